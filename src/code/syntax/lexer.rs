@@ -56,7 +56,7 @@ pub(super) struct Lexer<'a> {
     comments: Vec<Comment>,
     open: Vec<Open>,
     line: u32,
-    starts_line: bool,
+    pub starts_line: bool,
 }
 
 pub(super) fn lex(language: Language, text: &str) -> (Vec<Token>, Vec<Comment>) {

@@ -57,6 +57,11 @@ impl Lexer<'_> {
             }
             if interpolation.first() == Some(&byte) && self.rest(at).starts_with(interpolation) {
                 self.push_literal(TokenKind::Str, (from, at), at, true);
+                // A fragment's text takes in the marks around it, so that `,` is never taken for a comma.
+                if let Some(fragment) = self.tokens.last_mut() {
+                    fragment.start -= u32::from(resumed);
+                    fragment.end += interpolation.len() as u32;
+                }
                 let closer = if interpolation.ends_with(b"(") {
                     b')'
                 } else {
@@ -118,6 +123,7 @@ impl Lexer<'_> {
             (Language::Ruby, b'<') => self.heredoc(b"<<"),
             (Language::Php, b'<') => self.heredoc(b"<<<"),
             (Language::Swift, b'#') => self.raw_string(self.at),
+            (Language::Swift, b'/') if self.before() == b'#' => self.regex(),
             _ => false,
         }
     }
@@ -197,7 +203,7 @@ impl Lexer<'_> {
             b'|' | b'/' | b'!' if has_letter => opener,
             _ => return false,
         };
-        if !has_letter && !self.expects_value() {
+        if !has_letter && !self.starts_line && !self.expects_value() {
             return false;
         }
         let mut stop = open_at + 1;
@@ -248,7 +254,8 @@ impl Lexer<'_> {
             return false;
         }
         let mut start = self.at + marker.len();
-        let indented = matches!(self.byte(start), b'~' | b'-');
+        let indented = matches!(self.byte(start), b'~' | b'-')
+            || self.language == Language::Php && self.byte(start) == b' ';
         start += usize::from(indented);
         let quoted = usize::from(matches!(self.byte(start), b'"' | b'\''));
         start += quoted;

@@ -10,7 +10,7 @@ const MODIFIERS: &[&str] = &[
     "public", "private", "protected", "internal", "fileprivate", "open", "static", "final", "abstract", "sealed", "readonly",
     "override", "data", "inner", "value", "annotation", "companion", "inline", "suspend", "operator", "infix", "lateinit",
     "expect", "actual", "external", "tailrec", "default", "synchronized", "native", "transient", "volatile", "mutating",
-    "nonisolated", "lazy", "weak", "indirect", "convenience", "required", "dynamic",
+    "nonisolated", "lazy", "weak", "indirect", "convenience", "required", "dynamic", "package",
 ];
 
 const TYPE_KEYWORDS: &[(&str, ItemKind)] = &[
@@ -30,7 +30,10 @@ pub(super) fn read<'a>(builder: &mut Builder<'a>, body: Span<'a>, parent: Option
     let language = body.source.language;
     let around = builder.kind_of(parent);
     let mut tok = body.first();
-    if around == Some(ItemKind::Enum) && matches!(language, Language::Java | Language::Kotlin) {
+    if around == Some(ItemKind::Enum)
+        && !tok.behind(2).is("object")
+        && matches!(language, Language::Java | Language::Kotlin)
+    {
         tok = enum_constants(builder, body, parent);
     }
     let public =
@@ -201,7 +204,16 @@ fn body_after(from: Tok<'_>) -> (Option<Tok<'_>>, Tok<'_>) {
         return (open.is("{").then_some(open), open.after());
     }
     let mut header = from.statement();
-    // A list of bases may start on the line after its colon.
+    // Bases, and a Kotlin constructor with its modifiers, may start on a new line.
+    let next = header.last().next();
+    let constructor = next
+        .until(next.ahead(8))
+        .top_level()
+        .take_while(|tok| !tok.is_any(&["class", "fun", "val", "var", "{", "}"]))
+        .find(|tok| tok.is("constructor"));
+    if let Some(constructor) = constructor.filter(|_| header.len() == 1) {
+        header.end = constructor.statement().end;
+    }
     if header.last().is(":") {
         header.end = header.last().next().statement().end;
     }

@@ -58,9 +58,7 @@ pub(super) fn read<'a>(builder: &mut Builder<'a>, body: Span<'a>, parent: Option
                     .into_iter()
                     .flat_map(|call| call.arguments.split(",")),
             ),
-            "class_methods" | "included" if tok.next().is("do") => {
-                builder.pending.push((tok.next().group(), parent))
-            }
+            "do" | "begin" | "if" | "unless" => builder.pending.push((tok.group(), parent)),
             word if DECLARES_FIELDS.contains(&word) => {
                 for name in tok
                     .call()
