@@ -1,0 +1,151 @@
+//! Which files are manifests, told by their names.
+
+use serde::{Deserialize, Serialize};
+
+use crate::paths;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Kind {
+    PackageJson,
+    PnpmWorkspace,
+    Cargo,
+    Pyproject,
+    SetupCfg,
+    SetupPy,
+    Pipfile,
+    Requirements,
+    GoMod,
+    GoWork,
+    Gemspec,
+    Gemfile,
+    Rake,
+    Composer,
+    Maven,
+    Gradle,
+    GradleCatalog,
+    Swift,
+    Make,
+    Just,
+    Taskfile,
+    Mise,
+    Compose,
+    /// `.nvmrc`, `.tool-versions`, `rust-toolchain.toml` and their like.
+    Pins,
+    License,
+}
+
+/// The family of packages that a manifest's dependencies are named in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Ecosystem {
+    Npm,
+    Cargo,
+    Python,
+    Go,
+    Ruby,
+    Composer,
+    Java,
+    Swift,
+}
+
+impl Kind {
+    pub fn of(path: &str) -> Option<Kind> {
+        let name = paths::name(path);
+        Some(match name {
+            "package.json" => Kind::PackageJson,
+            "pnpm-workspace.yaml" => Kind::PnpmWorkspace,
+            "Cargo.toml" => Kind::Cargo,
+            "pyproject.toml" => Kind::Pyproject,
+            "setup.cfg" => Kind::SetupCfg,
+            "setup.py" => Kind::SetupPy,
+            "Pipfile" => Kind::Pipfile,
+            "go.mod" => Kind::GoMod,
+            "go.work" => Kind::GoWork,
+            "Gemfile" | "gems.rb" => Kind::Gemfile,
+            "Rakefile" | "rakefile" | "Rakefile.rb" | "tasks.rb" => Kind::Rake,
+            "composer.json" => Kind::Composer,
+            "pom.xml" => Kind::Maven,
+            "build.gradle" | "build.gradle.kts" | "settings.gradle" | "settings.gradle.kts" => {
+                Kind::Gradle
+            }
+            "libs.versions.toml" => Kind::GradleCatalog,
+            "Package.swift" => Kind::Swift,
+            "Makefile" | "makefile" | "GNUmakefile" => Kind::Make,
+            "justfile" | "Justfile" | "JUSTFILE" | ".justfile" => Kind::Just,
+            ".nvmrc"
+            | ".node-version"
+            | ".python-version"
+            | ".ruby-version"
+            | ".go-version"
+            | ".java-version"
+            | ".php-version"
+            | ".swift-version"
+            | ".tool-versions"
+            | "rust-toolchain"
+            | "rust-toolchain.toml" => Kind::Pins,
+            _ => return Kind::of_family(path, name),
+        })
+    }
+
+    /// Formats whose files go by many names.
+    fn of_family(path: &str, name: &str) -> Option<Kind> {
+        let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
+        let folder = || paths::name(paths::parent(path));
+        match paths::extension(name) {
+            "gemspec" => Some(Kind::Gemspec),
+            "rake" => Some(Kind::Rake),
+            "mk" | "make" => Some(Kind::Make),
+            "just" => Some(Kind::Just),
+            "yml" | "yaml" if starts(&["Taskfile.", "taskfile."]) => Some(Kind::Taskfile),
+            "yml" | "yaml" if starts(&["docker-compose", "compose.", "compose-"]) => {
+                Some(Kind::Compose)
+            }
+            "toml" if starts(&["mise.", ".mise."]) => Some(Kind::Mise),
+            "toml" if name == "config.toml" && matches!(folder(), "mise" | ".mise") => {
+                Some(Kind::Mise)
+            }
+            "txt" | "in" if name.contains("requirements") || folder() == "requirements" => {
+                Some(Kind::Requirements)
+            }
+            "am" | "in" | "md" if starts(&["Makefile."]) => None,
+            _ if starts(&["Makefile."]) => Some(Kind::Make),
+            _ => is_license_text(name).then_some(Kind::License),
+        }
+    }
+
+    pub fn ecosystem(self) -> Option<Ecosystem> {
+        Some(match self {
+            Kind::PackageJson | Kind::PnpmWorkspace => Ecosystem::Npm,
+            Kind::Cargo => Ecosystem::Cargo,
+            Kind::Pyproject
+            | Kind::SetupCfg
+            | Kind::SetupPy
+            | Kind::Pipfile
+            | Kind::Requirements => Ecosystem::Python,
+            Kind::GoMod | Kind::GoWork => Ecosystem::Go,
+            Kind::Gemspec | Kind::Gemfile => Ecosystem::Ruby,
+            Kind::Composer => Ecosystem::Composer,
+            Kind::Maven | Kind::Gradle | Kind::GradleCatalog => Ecosystem::Java,
+            Kind::Swift => Ecosystem::Swift,
+            _ => return None,
+        })
+    }
+}
+
+/// `LICENSE`, `license.md`, `LICENSE-MIT`, `MIT-LICENSE.txt`, `COPYING.LESSER`; not `license.go`.
+fn is_license_text(name: &str) -> bool {
+    const STEMS: [&str; 5] = ["LICENSE", "LICENCE", "COPYING", "UNLICENSE", "MIT-LICENSE"];
+    let after = |stem: &&str| {
+        let (start, rest) = name.split_at_checked(stem.len())?;
+        start
+            .eq_ignore_ascii_case(stem)
+            .then_some((start == *stem, rest))
+    };
+    STEMS.iter().filter_map(after).any(|(shouts, rest)| {
+        let is_text = |extension: &str| {
+            matches!(extension, "md" | "txt" | "rst" | "markdown")
+                || !extension.contains(|c: char| c.is_ascii_lowercase())
+        };
+        let is_variant = shouts && rest.starts_with(['-', '_', '.']);
+        matches!(rest, "" | ".md" | ".txt") || (is_variant && is_text(paths::extension(name)))
+    })
+}

@@ -1,0 +1,149 @@
+//! Language runtimes, and version numbers as manifests and docs write them.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Runtime {
+    Node,
+    Python,
+    Rust,
+    Go,
+    Ruby,
+    Php,
+    Java,
+    Swift,
+}
+
+/// Each runtime's proper name, and the names that docs and version managers give it.
+const NAMES: [(Runtime, &str, &[&str]); 8] = [
+    (Runtime::Node, "Node.js", &["node", "nodejs", "node.js"]),
+    (Runtime::Python, "Python", &["python", "python3", "cpython"]),
+    (Runtime::Rust, "Rust", &["rust", "rustc", "msrv"]),
+    (Runtime::Go, "Go", &["go", "golang"]),
+    (Runtime::Ruby, "Ruby", &["ruby"]),
+    (Runtime::Php, "PHP", &["php"]),
+    (Runtime::Java, "Java", &["java", "jdk", "openjdk", "jre"]),
+    (Runtime::Swift, "Swift", &["swift"]),
+];
+
+impl Runtime {
+    pub fn named(name: &str) -> Option<Runtime> {
+        let is_name = |known: &&str| known.eq_ignore_ascii_case(name);
+        NAMES
+            .iter()
+            .find(|(_, _, names)| names.iter().any(is_name))
+            .map(|row| row.0)
+    }
+
+    pub fn title(self) -> &'static str {
+        NAMES[self as usize].1
+    }
+
+    /// How many leading numbers name a release: Node.js 20, but Python 3.12.
+    pub fn release_length(self) -> usize {
+        if matches!(self, Runtime::Node | Runtime::Java) {
+            1
+        } else {
+            2
+        }
+    }
+
+    /// Java 1.8 is Java 8.
+    pub fn normalise(self, mut version: Version) -> Version {
+        if self == Runtime::Java && version.0.len() > 1 && version.0[0] == 1 {
+            version.0 = vec![version.0[1]];
+        }
+        version
+    }
+}
+
+/// One to three numbers.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Version(pub Vec<u32>);
+
+impl Version {
+    /// The numbers at the start of the text, after an optional `v`.
+    pub fn parse(text: &str) -> Option<Version> {
+        let text = text.strip_prefix(['v', 'V']).unwrap_or(text);
+        let digits = text
+            .split(|c: char| !c.is_ascii_digit() && c != '.')
+            .next()?;
+        let parts: Vec<_> = digits
+            .split('.')
+            .take(3)
+            .map_while(|part| part.parse().ok())
+            .collect();
+        (!parts.is_empty()).then_some(Version(parts))
+    }
+
+    /// The lower bound of each alternative in a range, lowest first. None if any is unbounded.
+    pub fn floors(range: &str) -> Vec<Version> {
+        let alternatives = range.split('|').filter(|part| !part.trim().is_empty());
+        let mut floors: Vec<_> = alternatives
+            .map(floor)
+            .collect::<Option<_>>()
+            .unwrap_or_default();
+        floors.sort();
+        floors
+    }
+
+    /// Are the two the same as far as both go, and no further than `length` numbers?
+    pub fn agrees(&self, other: &Version, length: usize) -> bool {
+        self.0
+            .iter()
+            .zip(&other.0)
+            .take(length)
+            .all(|(ours, theirs)| ours == theirs)
+    }
+
+    pub fn truncated(&self, length: usize) -> Version {
+        Version(self.0.iter().copied().take(length).collect())
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts: Vec<_> = self.0.iter().map(u32::to_string).collect();
+        f.write_str(&parts.join("."))
+    }
+}
+
+/// The first version in `<4, >= 3.9, != 3.9.1` that is not an upper bound or an exception.
+fn floor(range: &str) -> Option<Version> {
+    let mut rest = range;
+    loop {
+        let (operator, number) = rest.split_at(rest.find(|c: char| c.is_ascii_digit())?);
+        if !operator.contains(['<', '!']) {
+            return Version::parse(number);
+        }
+        rest = number.trim_start_matches(|c: char| c.is_alphanumeric() || c == '.');
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ranges_give_their_lower_bounds() {
+        for (range, expected) in [
+            (">=20", "20"),
+            (">=22.12 || ^20.19.0", "20.19.0 22.12"),
+            ("<4, != 3.9.1, >= 3.9", "3.9"),
+            ("~> 3.2", "3.2"),
+            ("^7.4|^8.0", "7.4 8.0"),
+            ("18.x", "18"),
+            ("temurin-21.0.2", "21.0.2"),
+            ("<20", ""),
+            ("lts/*", ""),
+        ] {
+            let floors: Vec<_> = Version::floors(range)
+                .iter()
+                .map(Version::to_string)
+                .collect();
+            assert_eq!(floors.join(" "), expected);
+        }
+    }
+}
