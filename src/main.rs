@@ -1,1 +1,24 @@
-fn main(){}
+//! truedoc keeps what a repository says about itself true. `docs/architecture.md` is the map.
+
+mod cache;
+mod cli;
+mod code;
+mod context;
+mod data;
+mod disk;
+mod docs;
+mod history;
+mod log;
+mod news;
+mod paths;
+mod project;
+mod repo;
+mod report;
+mod rules;
+mod settings;
+mod subject;
+mod text;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

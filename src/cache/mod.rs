@@ -1,0 +1,92 @@
+//! Results that are kept between runs, in `truedoc/` under the common git directory.
+//!
+//! The cache is a set of immutable segment files. A run maps those that its own build wrote, and
+//! adds one by rename when it ends. So there are no locks, and a killed run leaves no half-written
+//! entry. Every failure to read or write is a miss, never an error.
+
+mod record;
+mod segment;
+mod upkeep;
+
+use std::collections::BTreeMap;
+use std::hash::Hash;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use xxhash_rust::xxh3::Xxh3Default;
+
+pub use record::{Bytes, Sections, decode, encode};
+use segment::Segment;
+
+use crate::log;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key(u128);
+
+impl Key {
+    /// Names a result by its table, and by everything that it was worked out from.
+    pub fn new(table: &str, inputs: impl Hash) -> Self {
+        let mut hasher = Xxh3Default::new();
+        (table, inputs).hash(&mut hasher);
+        Self(hasher.digest128())
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Cache(Arc<Store>);
+
+#[derive(Default)]
+struct Store {
+    folder: Option<PathBuf>,
+    segments: Vec<Segment>,
+    fresh: Mutex<BTreeMap<Key, Bytes>>,
+}
+
+impl Cache {
+    /// Opens the cache in a folder. The default cache has none, and lasts for one run.
+    pub fn open(folder: PathBuf) -> Self {
+        Self(Arc::new(Store {
+            segments: upkeep::open_segments(&folder),
+            folder: Some(folder),
+            fresh: Mutex::default(),
+        }))
+    }
+
+    pub fn get(&self, key: Key) -> Option<Bytes> {
+        let stored = self.0.segments.iter().find_map(|segment| segment.get(key));
+        stored.or_else(|| self.fresh().get(&key).cloned())
+    }
+
+    pub fn put(&self, key: Key, value: Vec<u8>) -> Bytes {
+        let value = Bytes::from(value);
+        self.fresh().insert(key, value.clone());
+        value
+    }
+
+    /// Recalls a result, or works it out and keeps it.
+    pub fn memo<T: Serialize + DeserializeOwned>(&self, key: Key, work: impl FnOnce() -> T) -> T {
+        self.get(key)
+            .and_then(|bytes| decode(&bytes))
+            .unwrap_or_else(|| {
+                let value = work();
+                self.put(key, encode(&value));
+                value
+            })
+    }
+
+    /// Writes what this run worked out.
+    pub fn save(&self) {
+        let fresh = std::mem::take(&mut *self.fresh());
+        if let Some(folder) = self.0.folder.as_ref().filter(|_| !fresh.is_empty())
+            && let Err(error) = upkeep::add(folder, &self.0.segments, fresh)
+        {
+            log::detail(&format!("the cache was not written: {error}"));
+        }
+    }
+
+    fn fresh(&self) -> MutexGuard<'_, BTreeMap<Key, Bytes>> {
+        self.0.fresh.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,96 @@
+//! The values that the cache holds.
+
+use std::ops::{Deref, Range};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+/// A part of a mapped segment or of a fresh result, shared without copying.
+#[derive(Clone)]
+pub struct Bytes {
+    owner: Arc<dyn AsRef<[u8]> + Send + Sync>,
+    range: Range<usize>,
+}
+
+impl Bytes {
+    pub(super) fn new(owner: impl AsRef<[u8]> + Send + Sync + 'static) -> Self {
+        let range = 0..owner.as_ref().len();
+        Self {
+            owner: Arc::new(owner),
+            range,
+        }
+    }
+
+    pub fn slice(&self, range: Range<usize>) -> Option<Self> {
+        self.get(range.clone())?;
+        let start = self.range.start;
+        Some(Self {
+            owner: self.owner.clone(),
+            range: start + range.start..start + range.end,
+        })
+    }
+}
+
+impl From<Vec<u8>> for Bytes {
+    fn from(mut bytes: Vec<u8>) -> Self {
+        bytes.shrink_to_fit();
+        Self::new(bytes)
+    }
+}
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &(*self.owner).as_ref()[self.range.clone()]
+    }
+}
+
+/// Encodes with postcard, which does not support serde's `skip_serializing_if`, `flatten` or `untagged`.
+pub fn encode(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("cached types have a fixed shape")
+}
+
+pub fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Option<T> {
+    postcard::from_bytes(bytes).ok()
+}
+
+/// Several results of one pass over a blob, each decoded only when it is wanted.
+#[derive(Clone)]
+pub struct Sections(pub Bytes);
+
+impl Sections {
+    pub fn pack(sections: impl IntoIterator<Item = Vec<u8>>) -> Vec<u8> {
+        let mut packed = Vec::new();
+        for section in sections {
+            packed.extend((section.len() as u32).to_le_bytes());
+            packed.extend(section);
+        }
+        packed
+    }
+
+    pub fn raw(&self, index: usize) -> &[u8] {
+        self.range(index)
+            .and_then(|range| self.0.get(range))
+            .unwrap_or_default()
+    }
+
+    pub fn shared(&self, index: usize) -> Bytes {
+        self.range(index)
+            .and_then(|range| self.0.slice(range))
+            .unwrap_or_else(|| Vec::new().into())
+    }
+
+    fn range(&self, index: usize) -> Option<Range<usize>> {
+        let bytes = &*self.0;
+        (0..=index).try_fold(0..0, |before, _| {
+            let length = bytes.get(before.end..)?.first_chunk()?;
+            let start = before.end + length.len();
+            Some(start..start + u32::from_le_bytes(*length) as usize)
+        })
+    }
+
+    pub fn get<'a, T: Deserialize<'a> + Default>(&'a self, index: usize) -> T {
+        decode(self.raw(index)).unwrap_or_default()
+    }
+}

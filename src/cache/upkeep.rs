@@ -1,0 +1,93 @@
+//! The cache's folder: finding segments, adding one, merging small ones and pruning old ones.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, BufWriter};
+use std::path::Path;
+use std::time::Duration;
+
+use super::{Bytes, Key, Segment};
+
+const BUILD: &str = env!("TRUEDOC_BUILD");
+const SUFFIX: &str = ".segment";
+const MAX_SEGMENTS: usize = 8;
+const MAX_BYTES: u64 = 256 << 20;
+/// A file that is still unfinished after this long was left by a killed run.
+const ABANDONED: Duration = Duration::from_secs(600);
+
+/// This build's segments, largest first, because most look-ups end there.
+pub fn open_segments(folder: &Path) -> Vec<Segment> {
+    let is_ours = |name: &str| name.starts_with(BUILD) && name.ends_with(SUFFIX);
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut segments: Vec<_> = entries
+        .filter(|entry| entry.file_name().to_str().is_some_and(is_ours))
+        .filter_map(|entry| Segment::open(entry.path()).ok())
+        .collect();
+    segments.sort_by_key(|segment| Reverse(segment.size()));
+    segments
+}
+
+pub fn add(
+    folder: &Path,
+    segments: &[Segment],
+    mut entries: BTreeMap<Key, Bytes>,
+) -> io::Result<()> {
+    let merged = to_merge(segments);
+    for (key, value) in merged.iter().flat_map(Segment::entries) {
+        entries.entry(key).or_insert(value);
+    }
+    fs::create_dir_all(folder)?;
+    let file = tempfile::Builder::new().prefix(BUILD).tempfile_in(folder)?;
+    Segment::write(
+        &entries,
+        &mut BufWriter::with_capacity(1 << 16, file.as_file()),
+    )?;
+    let mut name = file.path().as_os_str().to_owned();
+    name.push(SUFFIX);
+    file.persist(name)?;
+    for segment in merged {
+        // Another run may have merged it too.
+        let _ = fs::remove_file(&segment.path);
+    }
+    prune(folder)
+}
+
+/// The small segments, once there are too many. A large one is rewritten only when the smaller
+/// ones have grown to match it, which keeps the usual merge cheap.
+fn to_merge(segments: &[Segment]) -> &[Segment] {
+    if segments.len() < MAX_SEGMENTS {
+        return &[];
+    }
+    let size_after = |at: usize| segments[at + 1..].iter().map(Segment::size).sum::<usize>();
+    let last_kept = MAX_SEGMENTS - 2;
+    let first = (0..last_kept).find(|&at| segments[at].size() <= size_after(at));
+    &segments[first.unwrap_or(last_kept)..]
+}
+
+/// Keeps the folder within its size: other builds' segments go first, then the oldest.
+fn prune(folder: &Path) -> io::Result<()> {
+    let mut segments = Vec::new();
+    for entry in fs::read_dir(folder)?.flatten() {
+        let Ok(about) = entry.metadata() else {
+            continue;
+        };
+        let age = about.modified()?.elapsed().unwrap_or_default();
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if name.ends_with(SUFFIX) {
+            segments.push((!name.starts_with(BUILD), age, about.len(), entry.path()));
+        } else if age > ABANDONED {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+    segments.sort();
+    let mut kept = 0;
+    for (_, _, size, path) in segments {
+        if kept + size > MAX_BYTES {
+            let _ = fs::remove_file(path);
+        } else {
+            kept += size;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,78 @@
+//! The command line. These doc comments are its `--help`.
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand, ValueEnum};
+
+use super::{check, context, sync};
+
+/// Keeps what a repository says about itself true
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit codes: 0 clean, 1 findings or stale context, 2 could not do the work."
+)]
+pub struct Args {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Run as if started in DIR
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    pub folder: Vec<PathBuf>,
+    /// Neither read nor write the cache
+    #[arg(long, global = true)]
+    pub no_cache: bool,
+    /// Say what was reused, overridden and left out
+    #[arg(long, short, global = true)]
+    pub verbose: bool,
+    /// When to use colour
+    #[arg(long, value_name = "WHEN", default_value = "auto", global = true)]
+    pub color: Color,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Report contradictions, and whether the context files are stale
+    Check(check::Args),
+    /// Write the context files under .claude/
+    Sync(sync::Args),
+    /// Show how the stored context files differ from fresh ones
+    Diff(Source),
+    /// Print the fresh context, and write nothing
+    Context(context::Args),
+}
+
+/// What to read. With neither, the work tree.
+#[derive(clap::Args, Default)]
+pub struct Source {
+    /// Read this commit, not the work tree
+    #[arg(long, value_name = "REV", conflicts_with = "staged")]
+    pub rev: Option<String>,
+    /// Read the index, not the work tree
+    #[arg(long)]
+    pub staged: bool,
+}
+
+/// For the commands that print either for people or for programs.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum PlainFormat {
+    Human,
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Color {
+    Auto,
+    Always,
+    Never,
+}
+
+impl Color {
+    pub fn apply(self) {
+        match self {
+            Self::Auto => anstream::ColorChoice::Auto,
+            Self::Always => anstream::ColorChoice::Always,
+            Self::Never => anstream::ColorChoice::Never,
+        }
+        .write_global();
+    }
+}

@@ -1,0 +1,111 @@
+//! The commands: arguments in, output and an exit code out.
+
+mod args;
+mod check;
+mod context;
+mod sync;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::Parser;
+
+use crate::cache::Cache;
+use crate::log;
+use crate::repo::Repo;
+use crate::subject::{Subject, Target};
+use args::{Args, Command, Source};
+
+/// How a command that did its work ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Clean,
+    Findings,
+}
+
+impl Outcome {
+    pub fn clean_if(is_clean: bool) -> Self {
+        if is_clean {
+            Self::Clean
+        } else {
+            Self::Findings
+        }
+    }
+}
+
+/// The repository that a command works on, and its cache.
+pub struct Session {
+    pub repo: Repo,
+    pub cache: Cache,
+}
+
+impl Session {
+    fn open(args: &Args) -> Result<Self> {
+        for folder in &args.folder {
+            std::env::set_current_dir(folder)
+                .with_context(|| format!("cannot enter {}", folder.display()))?;
+        }
+        let repo = Repo::discover()?;
+        let cache = if args.no_cache {
+            Cache::default()
+        } else {
+            Cache::open(repo.common_dir().join("truedoc"))
+        };
+        Ok(Self { repo, cache })
+    }
+
+    pub fn subject(&self, target: Target) -> Result<Subject> {
+        Subject::open(&self.repo, &self.cache, target)
+    }
+
+    fn read(&self, source: &Source) -> Result<Subject> {
+        self.subject(match &source.rev {
+            Some(revision) => Target::Commit(self.repo.resolve(revision)?),
+            None if source.staged => Target::Index,
+            None => Target::WorkTree,
+        })
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.cache.save();
+        log::print_tallies();
+    }
+}
+
+pub fn main() -> ExitCode {
+    let args = Args::parse();
+    log::set_verbose(args.verbose);
+    args.color.apply();
+    match run(&args) {
+        Ok(Outcome::Clean) => ExitCode::SUCCESS,
+        Ok(Outcome::Findings) => ExitCode::from(1),
+        Err(error) => {
+            log::notice(&format!("{error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(args: &Args) -> Result<Outcome> {
+    let session = || Session::open(args);
+    match &args.command {
+        Command::Check(check) => check::run(&session()?, check),
+        Command::Sync(sync) => sync::run(&session()?, sync),
+        Command::Diff(source) => sync::diff(&session()?, source),
+        Command::Context(context) => context::run(&session()?, context),
+    }
+}
+
+/// Writes to standard output, with colour only where it is wanted. A closed pipe is no error.
+pub fn print(text: &str) -> Result<()> {
+    let mut out = anstream::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(error).context("cannot write the output")
+        }
+        _ => Ok(()),
+    }
+}

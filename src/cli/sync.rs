@@ -1,0 +1,164 @@
+//! `sync` and `diff`.
+
+use anyhow::Result;
+
+use super::args::Source;
+use super::{Outcome, Session, print};
+use crate::context::stored::{self, Comparison, Keep, State};
+use crate::context::{ContextFile, MERGE_RULES};
+use crate::subject::{Subject, Target};
+use crate::text::counted;
+use crate::{disk, log, report};
+
+const NAMED_UNTRACKED: usize = 5;
+const UNION_MERGE: &str = "_extracted-*.md merge=union";
+
+#[derive(clap::Args, Default)]
+#[command(after_help = "Examples:
+  truedoc sync            mend the files whose facts changed
+  truedoc sync --force    also refresh dates, line numbers and bands")]
+pub struct Args {
+    #[command(flatten)]
+    source: Source,
+    /// Rewrite every file, and adopt those that truedoc did not write
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
+    let subject = session.read(&args.source)?;
+    let root = session.repo.root()?;
+    let mut said = String::new();
+    for file in ContextFile::kept(&subject.settings) {
+        // Whatever is read, it is the file on disk that gets replaced.
+        let place = disk::inside(root, file.path())?;
+        let bytes = disk::read(&place)?;
+        let stored = bytes
+            .as_deref()
+            .map(|bytes| crate::text::decode(bytes).unwrap_or_default());
+        let comparison = Comparison::new(file, stored.clone(), || subject.fresh(file))?;
+        let Some(text) = replacement(&subject, &comparison, stored.as_deref(), args.force)? else {
+            comparison.notice().inspect(|notice| log::notice(notice));
+            continue;
+        };
+        if stored.as_ref() == Some(&text) {
+            continue;
+        }
+        let has_crlf = bytes.is_some_and(|bytes| bytes.ends_with(b"\r\n"));
+        disk::write(
+            &place,
+            if has_crlf {
+                text.replace('\n', "\r\n")
+            } else {
+                text
+            }
+            .as_bytes(),
+        )?;
+        said += &format!(
+            "{} {}\n",
+            if stored.is_some() {
+                "updated"
+            } else {
+                "created"
+            },
+            file.path()
+        );
+        if file == ContextFile::Codebase
+            && matches!(comparison.state, State::Absent | State::Foreign)
+        {
+            add_merge_rule(session)?;
+        }
+    }
+    if said.is_empty() {
+        said += "The context files are up to date.\n";
+    }
+    print(&said)?;
+    if subject.target == Target::WorkTree {
+        name_left_out(&subject)?;
+    }
+    Ok(Outcome::Clean)
+}
+
+pub fn diff(session: &Session, source: &Source) -> Result<Outcome> {
+    let subject = session.read(source)?;
+    let comparisons = subject.comparisons()?;
+    for comparison in &comparisons {
+        comparison.notice().inspect(|notice| log::notice(notice));
+        let stored = subject.stored(comparison.file)?;
+        let adopt = comparison.state == State::Foreign;
+        if comparison.state == State::Absent {
+            log::notice(&format!(
+                "{} is absent; `truedoc sync` creates it",
+                comparison.file.path()
+            ));
+        } else if let Some(text) = replacement(&subject, comparison, stored.as_deref(), adopt)? {
+            print(&report::unified_diff(
+                comparison.file.path(),
+                &stored.unwrap_or_default(),
+                &text,
+            ))?;
+        }
+    }
+    Ok(Outcome::clean_if(
+        comparisons.iter().all(|file| file.state != State::Stale),
+    ))
+}
+
+/// The text that `sync` puts in a file's place, if any.
+fn replacement(
+    subject: &Subject,
+    comparison: &Comparison,
+    stored: Option<&str>,
+    force: bool,
+) -> Result<Option<String>> {
+    let file = comparison.file;
+    if comparison.is_newer() {
+        return Ok(None);
+    }
+    if !force && comparison.state != State::Absent && comparison.other_revision.is_none() {
+        return Ok(comparison.update.clone().map(|update| update.mended));
+    }
+    Ok(subject.fresh(file)?.map(|fresh| match stored {
+        Some(stored) if subject.repo.lacks_history() => {
+            stored::mend(file, stored, &fresh, Keep::Approximate)
+        }
+        _ => fresh,
+    }))
+}
+
+fn add_merge_rule(session: &Session) -> Result<()> {
+    let place = disk::inside(session.repo.root()?, MERGE_RULES)?;
+    let mut rules = disk::read(&place)?.unwrap_or_default();
+    if String::from_utf8_lossy(&rules).contains(UNION_MERGE) {
+        return Ok(());
+    }
+    if rules.last().is_some_and(|byte| *byte != b'\n') {
+        rules.push(b'\n');
+    }
+    rules.extend(
+        format!("# One fact a line, so branches merge without conflict.\n{UNION_MERGE}\n").bytes(),
+    );
+    disk::write(&place, &rules)
+}
+
+fn name_left_out(subject: &Subject) -> Result<()> {
+    let files = subject.left_out()?;
+    if !files.is_empty() {
+        let names: Vec<_> = files
+            .iter()
+            .take(NAMED_UNTRACKED)
+            .map(|file| file.path.as_str())
+            .collect();
+        let more = if files.len() > names.len() {
+            ", …"
+        } else {
+            ""
+        };
+        log::notice(&format!(
+            "the context leaves out {} ({}{more}); `git add` what belongs in it, and sync again",
+            counted(files.len(), "untracked file"),
+            names.join(", "),
+        ));
+    }
+    Ok(())
+}

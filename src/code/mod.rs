@@ -1,0 +1,124 @@
+//! Blobs to facts. Each source file is tokenised once, and every extractor reads those tokens.
+//! Nothing here knows about docs.
+
+pub mod manifests;
+pub mod syntax;
+mod words;
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+pub use words::{Word, words};
+
+use crate::cache::Sections;
+use crate::paths::{self, Role};
+use crate::repo::{File, FileKind, Id};
+use syntax::{Language, Source};
+
+/// Larger files are generated or data.
+const MAX_SOURCE_BYTES: usize = 1 << 20;
+/// Code whose lines are longer than this on average is minified.
+const MINIFIED_LINE_BYTES: usize = 500;
+
+/// The sections of a file's cached facts, in the order in which `extract` lists them.
+const WORDS: usize = 0;
+
+pub fn extract(path: &str, text: &str) -> Result<Vec<u8>, String> {
+    let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1;
+    if text.len() > MAX_SOURCE_BYTES || text.len() > 4096 + lines * MINIFIED_LINE_BYTES {
+        return Err("it is generated or minified".into());
+    }
+    let source = Source::parse(path, text).ok_or("its language is unknown")?;
+    Ok(Sections::pack([words::pack(&source)]))
+}
+
+/// Is this code or configuration that the project wrote?
+pub fn is_source(file: &File) -> bool {
+    let name = paths::name(&file.path);
+    let is_machine_made = || {
+        ["-lock.", ".lock.", ".min.", "shrinkwrap."]
+            .iter()
+            .any(|mark| name.contains(mark))
+    };
+    file.kind == FileKind::Regular
+        && file.role != Role::Vendored
+        && !file.path.starts_with(".claude/")
+        && name != crate::settings::FILE
+        && Language::of(name)
+            .is_some_and(|language| file.role != Role::Test || !language.is_config())
+        && !is_machine_made()
+}
+
+/// One file's facts. Each kind is decoded only when it is asked for.
+pub struct SourceFile {
+    pub path: String,
+    pub id: Id,
+    pub role: Role,
+    sections: Sections,
+}
+
+impl SourceFile {
+    pub fn new(file: &File, sections: Sections) -> Self {
+        Self {
+            path: file.path.clone(),
+            id: file.id,
+            role: file.role,
+            sections,
+        }
+    }
+
+    /// Does the name occur outside comments, in any spelling? That alone makes it no definition.
+    pub fn mentions(&self, name: &str) -> bool {
+        words::holds(self.sections.raw(WORDS), Word::new(name))
+    }
+}
+
+/// The facts of a whole snapshot.
+pub struct Code {
+    files: Vec<SourceFile>,
+    wanted: Vec<Word>,
+    mentions: OnceLock<FxHashMap<Word, Vec<usize>>>,
+}
+
+impl Code {
+    /// `wanted` lists the words that `mentioning` will be asked for.
+    pub fn new(files: Vec<SourceFile>, wanted: impl Iterator<Item = Word>) -> Self {
+        Self {
+            files,
+            wanted: wanted.collect(),
+            mentions: OnceLock::new(),
+        }
+    }
+
+    /// Sorted by path.
+    pub fn files(&self) -> &[SourceFile] {
+        &self.files
+    }
+
+    pub fn file(&self, path: &str) -> Option<&SourceFile> {
+        self.files.get(
+            self.files
+                .binary_search_by(|file| file.path.as_str().cmp(path))
+                .ok()?,
+        )
+    }
+
+    /// The files in which the name occurs outside comments, in any spelling. This is instant for
+    /// a name that a rule listed in `Rule::words`, and searches every file for any other.
+    pub fn mentioning(&self, name: &str) -> Vec<&SourceFile> {
+        let packed = self.files.iter().map(|file| file.sections.raw(WORDS));
+        match self
+            .mentions
+            .get_or_init(|| words::index(packed, &self.wanted))
+            .get(&Word::new(name))
+        {
+            Some(found) => found.iter().map(|index| &self.files[*index]).collect(),
+            None => self
+                .files
+                .iter()
+                .filter(|file| file.mentions(name))
+                .collect(),
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! The words that occur in a file: the cheap filter that points a claim at the files worth asking.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::syntax::Source;
+
+const FILTER_BITS: usize = 1 << 18;
+
+/// The hash of a name's letters and digits in lower case, so that `--dry-run`, `dry_run`, `DryRun`
+/// and `DRY_RUN` are one word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Word(#[serde(with = "postcard::fixint::le")] pub u32);
+
+impl Word {
+    const EMPTY: Self = Self(0x811c_9dc5);
+
+    pub fn new(name: &str) -> Self {
+        name.bytes()
+            .filter(u8::is_ascii_alphanumeric)
+            .fold(Self::EMPTY, Self::then)
+    }
+
+    /// One step of FNV-1a.
+    fn then(self, byte: u8) -> Self {
+        Self((self.0 ^ u32::from(byte | 0x20)).wrapping_mul(0x0100_0193))
+    }
+}
+
+/// Each run of letters, digits and underscores, and also each chain of them joined by hyphens.
+pub fn words(text: &str) -> impl Iterator<Item = Word> {
+    let mut bytes = text.bytes().chain([b' ']);
+    let mut chain = Word::EMPTY;
+    let mut ended_chain = None;
+    std::iter::from_fn(move || {
+        if let Some(chain) = ended_chain.take() {
+            return Some(chain);
+        }
+        let mut run = Word::EMPTY;
+        for byte in bytes.by_ref() {
+            if byte.is_ascii_alphanumeric() {
+                (run, chain) = (run.then(byte), chain.then(byte));
+            } else if byte != b'_' {
+                let whole = if byte == b'-' {
+                    run
+                } else {
+                    std::mem::replace(&mut chain, Word::EMPTY)
+                };
+                if run != Word::EMPTY {
+                    ended_chain = (whole != run).then_some(whole);
+                    return Some(run);
+                }
+            }
+        }
+        None
+    })
+}
+
+/// The words outside comments, sorted, four bytes each.
+pub(super) fn pack(source: &Source) -> Vec<u8> {
+    let starts = [0]
+        .into_iter()
+        .chain(source.comments.iter().map(|comment| comment.end as usize));
+    let ends = source
+        .comments
+        .iter()
+        .map(|comment| comment.start as usize)
+        .chain([source.text.len()]);
+    let code = starts
+        .zip(ends)
+        .filter_map(|(start, end)| source.text.get(start..end));
+    // Most words repeat, and dropping the repeats that this catches makes the sort short.
+    let mut recent = [Word::EMPTY; 1024];
+    let is_new =
+        |word: &Word| std::mem::replace(&mut recent[(word.0 >> 22) as usize], *word) != *word;
+    let mut found: Vec<_> = code.flat_map(words).filter(is_new).collect();
+    found.sort_unstable();
+    found.dedup();
+    found.iter().flat_map(|word| word.0.to_le_bytes()).collect()
+}
+
+pub(super) fn holds(packed: &[u8], word: Word) -> bool {
+    packed
+        .as_chunks()
+        .0
+        .binary_search_by_key(&word.0, |bytes| u32::from_le_bytes(*bytes))
+        .is_ok()
+}
+
+/// For each wanted word, the positions of the files that hold it.
+pub(super) fn index<'a>(
+    files: impl Iterator<Item = &'a [u8]>,
+    wanted: &[Word],
+) -> FxHashMap<Word, Vec<usize>> {
+    let bit = |word: Word| (word.0 as usize % FILTER_BITS / 64, 1u64 << (word.0 % 64));
+    let mut filter = vec![0; FILTER_BITS / 64];
+    let mut index: FxHashMap<_, Vec<_>> = wanted.iter().map(|word| (*word, Vec::new())).collect();
+    wanted
+        .iter()
+        .map(|word| bit(*word))
+        .for_each(|(slot, bit)| filter[slot] |= bit);
+    for (position, packed) in files.enumerate() {
+        for word in packed
+            .as_chunks()
+            .0
+            .iter()
+            .map(|bytes| Word(u32::from_le_bytes(*bytes)))
+        {
+            let (slot, bit) = bit(word);
+            if filter[slot] & bit != 0
+                && let Some(found) = index.get_mut(&word)
+            {
+                found.push(position);
+            }
+        }
+    }
+    index
+}

@@ -1,0 +1,83 @@
+//! What the Markdown context files have in common.
+//!
+//! A file is one fact a line. Its lines are compared without their order within a section, their
+//! cited line numbers or a formatter's changes, and lines marked by `approximate` not at all.
+
+use super::REVISION;
+use crate::project::Project;
+use crate::text;
+
+pub(super) const MARK: &str = "<!-- truedoc revision ";
+pub(super) const APPROXIMATE: &str = "<!-- approximate -->";
+pub(super) const GENERATED: &str = "Generated:";
+
+/// The line that says truedoc wrote the file.
+pub fn mark() -> String {
+    format!("{MARK}{REVISION}: written by `truedoc sync`; edits will be lost -->")
+}
+
+/// The `Generated:` line, with HEAD's commit date.
+pub fn generated(project: &Project) -> String {
+    let head = project
+        .tree
+        .head
+        .and_then(|id| project.tree.repo.commit(id));
+    let date = head.map_or("before the first commit".into(), |commit| commit.date());
+    format!("{GENERATED} {date} by truedoc")
+}
+
+/// Marks a line that rests on history or on a band. It never makes the file stale, only `--force`
+/// refreshes it, and it is carried over in a clone that lacks history. The text before its first
+/// colon names it, so write it as "- Authors: 6–15".
+pub fn approximate(line: &str) -> String {
+    format!("{line} {APPROXIMATE}")
+}
+
+/// A repository's text as one line of plain text: it opens no markup, comment or `@import`.
+pub fn plain(words: &str) -> String {
+    let line = text::inert(words.trim());
+    let mut escaped = String::with_capacity(line.len());
+    let mut before = None;
+    for c in line.chars() {
+        let starts_word = !before.is_some_and(char::is_alphanumeric);
+        match c {
+            '<' => escaped.push_str("&lt;"),
+            '@' if starts_word => escaped.push_str("&#64;"),
+            '\\' | '`' | '*' | '[' | ']' | '|' | '~' => escaped.extend(['\\', c]),
+            '_' if starts_word => escaped.extend(['\\', c]),
+            '#' | '>' | '-' | '+' | '=' if before.is_none() => escaped.extend(['\\', c]),
+            c => escaped.push(c),
+        }
+        before = Some(c);
+    }
+    escaped
+}
+
+/// A name or a path from the repository, as a code span.
+pub fn code(name: &str) -> String {
+    format!(
+        "`{}`",
+        text::inert(name.trim())
+            .replace('`', "'")
+            .replace("<!--", "<!")
+            .replace('|', "¦")
+    )
+}
+
+/// `path:line`, for a citation.
+pub fn place(path: &str, line: u32) -> String {
+    let is_harmless = |c: char| c.is_alphanumeric() || "/.-_+()$@ ".contains(c);
+    // A formatter would turn `__init__` into bold text, and a citation must still resolve.
+    let is_bare = path.chars().all(is_harmless)
+        && !path.starts_with(['_', '@'])
+        && !["/_", "_/", "_.", "._", " @"]
+            .iter()
+            .any(|mark| path.contains(mark));
+    let cited = format!("{path}:{line}");
+    if is_bare { cited } else { code(&cited) }
+}
+
+/// The citation that ends a claim.
+pub fn found(path: &str, line: u32) -> String {
+    format!("[found: {}]", place(path, line))
+}

@@ -1,0 +1,67 @@
+//! The project's context: plain models, and the files under `.claude/` that are rendered from them.
+
+pub mod markdown;
+pub mod stored;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::project::Project;
+use crate::settings::Settings;
+
+/// Goes up when a release renders different facts from the same repository.
+pub const REVISION: u64 = 1;
+
+/// Makes git merge the Markdown files line by line, so that two branches' new facts never conflict.
+pub const MERGE_RULES: &str = ".claude/.gitattributes";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum ContextFile {
+    Project,
+    Codebase,
+    Business,
+    Brief,
+}
+
+impl ContextFile {
+    pub const ALL: [Self; 4] = [Self::Project, Self::Codebase, Self::Business, Self::Brief];
+
+    pub fn path(self) -> &'static str {
+        match self {
+            Self::Project => ".claude/project-context.json",
+            Self::Codebase => ".claude/_extracted-codebase.md",
+            Self::Business => ".claude/_extracted-business.md",
+            Self::Brief => ".claude/rules/project-context.md",
+        }
+    }
+
+    pub fn kept(settings: &Settings) -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().filter(|file| match file {
+            Self::Project => settings.context.project,
+            Self::Codebase => settings.context.codebase,
+            Self::Business => settings.context.business,
+            Self::Brief => settings.context.brief,
+        })
+    }
+
+    /// The file as it would be written afresh, or nothing where the project asks for none. JSON
+    /// carries `"truedoc": {"revision": REVISION}`, and Markdown carries `markdown::mark()`.
+    pub fn render(self, _project: &Project) -> Option<String> {
+        match self {
+            Self::Project => None,
+            Self::Codebase => None,
+            Self::Business => None,
+            Self::Brief => None,
+        }
+    }
+}
+
+/// What `context --format json` prints.
+pub fn to_json(_project: &Project) -> Value {
+    json!({
+        "schema": 1,
+        "project": {},
+        "codebase": {},
+        "business": {},
+    })
+}

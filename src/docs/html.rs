@@ -1,0 +1,106 @@
+//! The HTML inside a doc: its links, images, ids, `<code>` elements and comments.
+
+use super::{Doc, Link, Place};
+
+const ENTITIES: [(&str, &str); 7] = [
+    ("&nbsp;", " "),
+    ("&lt;", "<"),
+    ("&gt;", ">"),
+    ("&quot;", "\""),
+    ("&#39;", "'"),
+    ("&middot;", "·"),
+    ("&amp;", "&"),
+];
+
+/// Records what a piece of HTML holds, and returns its visible text.
+pub(super) fn read(doc: &mut Doc, place: &Place) -> String {
+    let mut rest = doc.slice(place);
+    // MDX components wrap code fences, whose HTML is only an example.
+    if let Some((before, _)) = rest.split_once("```") {
+        rest = before;
+    }
+    let mut plain = String::new();
+    let mut heading = None;
+    while let Some(open) = rest.find('<') {
+        plain.push_str(&rest[..open]);
+        rest = &rest[open..];
+        let closer = if rest.starts_with("<!--") { "-->" } else { ">" };
+        let (tag, after) =
+            rest.split_at(rest.find(closer).map_or(rest.len(), |at| at + closer.len()));
+        rest = after;
+        let name = tag[1..]
+            .split([' ', '\n', '\t', '>'])
+            .next()
+            .unwrap_or_default()
+            .to_lowercase();
+        let content = &rest[..rest.find('<').unwrap_or(rest.len())];
+        match name.as_str() {
+            _ if closer == "-->" => doc.comments.push(doc.place_of(tag)),
+            "script" | "style" | "pre" => {
+                rest = rest
+                    .split_once(&format!("</{name}"))
+                    .map_or("", |(_, after)| after)
+            }
+            "code" if !content.is_empty() => doc.literals.push(doc.place_of(content)),
+            "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => heading = Some(plain.len()),
+            "/h1" | "/h2" | "/h3" | "/h4" | "/h5" | "/h6" => {
+                doc.html_headings
+                    .extend(heading.take().map(|start| unescape(&plain[start..])));
+                plain.push('\n');
+            }
+            "br" | "br/" | "/p" | "/div" | "/li" | "/td" | "/summary" => plain.push('\n'),
+            _ => {}
+        }
+        if closer == ">" {
+            read_attributes(doc, &name, tag, content);
+        }
+    }
+    plain.push_str(rest);
+    unescape(&plain)
+}
+
+fn read_attributes(doc: &mut Doc, name: &str, tag: &str, content: &str) {
+    for (key, value) in attributes(tag) {
+        let is_image = match (name, key.to_lowercase().as_str()) {
+            (_, "id" | "name") => {
+                doc.ids.push(value.to_owned());
+                continue;
+            }
+            ("a", "href") => false,
+            ("img" | "source" | "video", "src") => true,
+            ("source", "srcset") if !value.contains([' ', ',']) => true,
+            _ => continue,
+        };
+        let alt = attributes(tag).find(|(key, _)| *key == "alt");
+        let label = alt.map_or(content.trim(), |(_, alt)| alt).to_owned();
+        doc.links.push(Link {
+            target: unescape(value),
+            place: doc.place_of(value),
+            label,
+            is_image,
+        });
+    }
+}
+
+fn attributes(tag: &str) -> impl Iterator<Item = (&str, &str)> {
+    let mut rest = tag;
+    std::iter::from_fn(move || {
+        let (before, after) = rest.split_once('=')?;
+        let key = before.split_whitespace().next_back()?;
+        let after = after.trim_start();
+        let value;
+        (value, rest) = match after.chars().next()? {
+            quote @ ('"' | '\'') => after[1..].split_once(quote)?,
+            _ => after.split_once([' ', '\n', '>'])?,
+        };
+        Some((key, value.trim()))
+    })
+}
+
+fn unescape(text: &str) -> String {
+    ENTITIES
+        .iter()
+        .fold(text.to_owned(), |text, (entity, character)| {
+            text.replace(entity, character)
+        })
+}

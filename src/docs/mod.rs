@@ -1,0 +1,283 @@
+//! Markdown as blocks, literals and links, each with its exact place in the text. Rules pick their
+//! claims from these. Nothing here knows about code.
+
+mod anchors;
+mod html;
+mod ignores;
+mod markdown;
+mod selection;
+pub mod shell;
+mod stance;
+pub mod trees;
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+pub use anchors::{Anchors, Slugs};
+pub use ignores::InlineIgnores;
+pub use selection::{is_agent_file, is_checked_by_default, is_doc, is_markdown};
+pub use stance::{Stance, is_placeholder};
+
+use crate::text::{self, Lines};
+
+/// Byte offsets into `Doc::text`.
+pub type Place = Range<usize>;
+
+/// A doc's own words and where they stand: what a finding points at. It never crosses a line end.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Span {
+    pub text: String,
+    pub line: u32,
+    /// In characters, from 1.
+    pub column: u32,
+}
+
+pub struct Doc<'a> {
+    pub path: &'a str,
+    pub text: &'a str,
+    /// The YAML between the opening `---` lines, or `""`.
+    pub front_matter: &'a str,
+    /// In order, and not nested: a list is its items, and a table its rows.
+    pub blocks: Vec<Block>,
+    /// The contents of code spans and `<code>` elements, in order.
+    pub literals: Vec<Place>,
+    pub links: Vec<Link>,
+    /// The runs of text outside code, links and HTML tags, in order.
+    pub prose: Vec<Place>,
+    /// The HTML comments, with their delimiters.
+    pub comments: Vec<Place>,
+    /// The texts of `<h1>` to `<h6>` elements.
+    pub html_headings: Vec<String>,
+    ids: Vec<String>,
+    lines: Lines,
+    stances: stance::Memory,
+    commands: OnceCell<Vec<ShellCommand>>,
+}
+
+pub struct Block {
+    pub kind: BlockKind,
+    /// Of a code block, the code without its fences.
+    pub place: Place,
+    /// The text as a reader sees it, without markup or images. Empty for a code block.
+    pub plain: String,
+    /// The index of the heading above it. For a heading, that is its parent.
+    pub heading: Option<usize>,
+    /// The index of the list item that it is nested in.
+    pub item: Option<usize>,
+    /// The index of the paragraph that introduces its list, table or code.
+    pub lead_in: Option<usize>,
+    pub quoted: bool,
+}
+
+#[derive(PartialEq, Eq)]
+pub enum BlockKind {
+    Heading(u8),
+    Paragraph,
+    /// The first paragraph of a list item.
+    Item,
+    /// `header` is the index of the table's first row, which may be this one.
+    Row {
+        cells: Vec<Cell>,
+        header: usize,
+    },
+    /// The language is in lower case, and `""` when none is given. `info` is the whole fence line.
+    Code {
+        language: String,
+        info: String,
+    },
+    Html,
+}
+
+#[derive(PartialEq, Eq)]
+pub struct Cell {
+    pub place: Place,
+    pub plain: String,
+}
+
+/// A link, an image or a badge, in Markdown or HTML.
+pub struct Link {
+    /// With escapes resolved.
+    pub target: String,
+    /// Where the target is written, which for a reference link is its definition.
+    pub place: Place,
+    /// The link's text, or the image's alternative text.
+    pub label: String,
+    pub is_image: bool,
+}
+
+/// A command in a shell block or a code span.
+pub struct ShellCommand {
+    pub command: shell::Command,
+    /// The offset in the doc from which the command's own offsets count.
+    pub offset: usize,
+    pub is_inline: bool,
+}
+
+impl ShellCommand {
+    pub fn place(&self, word: &shell::Word) -> Place {
+        self.offset + word.start as usize..self.offset + word.end as usize
+    }
+}
+
+const SHELLS: &str = "sh bash zsh fish shell console terminal shell-session shellsession sh-session \
+    shell-script shellscript bash-session powershell pwsh ps1 cmd bat";
+
+impl Block {
+    pub fn language(&self) -> Option<&str> {
+        match &self.kind {
+            BlockKind::Code { language, .. } => Some(language),
+            _ => None,
+        }
+    }
+
+    /// A code block that is marked as shell, or not marked at all.
+    pub fn is_shell(&self) -> bool {
+        self.language()
+            .is_some_and(|language| language.is_empty() || text::listed(SHELLS, language))
+    }
+}
+
+impl<'a> Doc<'a> {
+    pub fn parse(path: &'a str, text: &'a str) -> Result<Self, String> {
+        if text.starts_with("version https://git-lfs.github.com/spec/") {
+            return Err("it is a Git LFS pointer".into());
+        }
+        let mut doc = Self {
+            path,
+            text,
+            front_matter: "",
+            blocks: Vec::new(),
+            literals: Vec::new(),
+            links: Vec::new(),
+            prose: Vec::new(),
+            comments: Vec::new(),
+            html_headings: Vec::new(),
+            ids: Vec::new(),
+            lines: Lines::new(text),
+            stances: stance::Memory::default(),
+            commands: OnceCell::new(),
+        };
+        markdown::read(&mut doc)?;
+        Ok(doc)
+    }
+
+    pub fn slice(&self, place: &Place) -> &'a str {
+        self.text.get(place.clone()).unwrap_or_default()
+    }
+
+    /// The place of a piece that was sliced from this doc's text.
+    pub fn place_of(&self, piece: &str) -> Place {
+        let start = (piece.as_ptr() as usize).wrapping_sub(self.text.as_ptr() as usize);
+        let start = start.min(self.text.len());
+        start..self.text.len().min(start + piece.len())
+    }
+
+    pub fn line(&self, offset: usize) -> u32 {
+        self.lines.line(offset)
+    }
+
+    pub fn span(&self, place: &Place) -> Span {
+        let before = self.slice(&(self.lines.start(place.start)..place.start));
+        Span {
+            text: self
+                .slice(place)
+                .lines()
+                .next()
+                .unwrap_or_default()
+                .to_owned(),
+            line: self.line(place.start),
+            column: before.chars().count() as u32 + 1,
+        }
+    }
+
+    pub fn block_at(&self, offset: usize) -> Option<&Block> {
+        let after = self
+            .blocks
+            .partition_point(|block| block.place.start <= offset);
+        self.blocks[..after]
+            .last()
+            .filter(|block| offset <= block.place.end)
+    }
+
+    /// The headings above a block, nearest first.
+    pub fn headings_over(&self, block: &Block) -> impl Iterator<Item = &Block> {
+        let above = |block: &Block| block.heading.map(|index| &self.blocks[index]);
+        std::iter::successors(above(block), move |heading| above(heading))
+    }
+
+    /// The paragraph or list item that introduces a list, a table or a code block.
+    pub fn lead_in(&self, block: &Block) -> Option<&Block> {
+        block.lead_in.map(|index| &self.blocks[index])
+    }
+
+    /// The sentence around a place. In a table it is the row, and in code the line.
+    pub fn sentence(&self, place: &Place) -> Place {
+        const REACH: usize = 400;
+        let Some(block) = self.block_at(place.start) else {
+            return place.clone();
+        };
+        let bytes = self.text.as_bytes();
+        let ends_before = |at: &usize| match block.kind {
+            BlockKind::Code { .. } => bytes[at - 1] == b'\n',
+            BlockKind::Row { .. } => false,
+            _ => {
+                let before = &bytes[..at - 1];
+                bytes[at - 1].is_ascii_whitespace()
+                    && matches!(before.last(), Some(b'.' | b'!' | b'?'))
+                    && !(before.ends_with(b".g.")
+                        || before.ends_with(b".e.")
+                        || before.ends_with(b"ex."))
+            }
+        };
+        let mut first = block.place.start.max(place.start.saturating_sub(REACH));
+        let mut last = block.place.end.min(place.end + REACH).max(place.end);
+        while !self.text.is_char_boundary(first) {
+            first += 1;
+        }
+        while !self.text.is_char_boundary(last) {
+            last -= 1;
+        }
+        let start = (first + 1..=place.start)
+            .rev()
+            .find(ends_before)
+            .unwrap_or(first);
+        start..(place.end + 1..=last).find(ends_before).unwrap_or(last)
+    }
+
+    /// The literals that start within a place.
+    pub fn literals_in(&self, place: &Place) -> &[Place] {
+        let from = |offset: usize| {
+            self.literals
+                .partition_point(|literal| literal.start < offset)
+        };
+        &self.literals[from(place.start)..from(place.end.max(place.start))]
+    }
+
+    /// The commands in shell blocks, and in code spans of more than one word, in order.
+    pub fn commands(&self) -> &[ShellCommand] {
+        self.commands.get_or_init(|| {
+            let blocks = self
+                .blocks
+                .iter()
+                .filter(|block| block.is_shell())
+                .map(|block| (&block.place, false));
+            let inline = self
+                .literals
+                .iter()
+                .filter(|literal| self.slice(literal).contains(' '));
+            let mut commands = Vec::new();
+            for (place, is_inline) in blocks.chain(inline.map(|literal| (literal, true))) {
+                let found = shell::commands(self.slice(place)).into_iter();
+                commands.extend(found.map(|command| ShellCommand {
+                    command,
+                    offset: place.start,
+                    is_inline,
+                }));
+            }
+            commands.sort_by_key(|command| command.offset);
+            commands
+        })
+    }
+}

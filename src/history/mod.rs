@@ -1,0 +1,141 @@
+//! What the ancestors of a snapshot removed: the witness that a name or a path was once true.
+//!
+//! History is the line of first parents, so a merge stands for all that it brought. What a commit
+//! touched is worked out once and cached, whatever is asked later, so a new commit costs only its
+//! own diff. Changes that are not committed yet come first, as a step without a commit.
+
+mod edits;
+mod marks;
+mod steps;
+
+use std::sync::OnceLock;
+
+use crate::cache::Cache;
+use crate::code::Word;
+use crate::paths;
+use crate::repo::{Change, Id, Snapshot};
+use marks::{Mark, Marks};
+use steps::Step;
+
+/// How many commits are searched for a path.
+const PATH_COMMITS: usize = 2000;
+/// Searching for a name reads blobs, so it ends after this many commits or changed source files.
+const WORD_COMMITS: usize = 1000;
+const WORD_FILES: usize = 4000;
+/// A name that more edits than this have touched is too common to be traced.
+const MAX_EDITS: usize = 24;
+
+/// One file's change in one commit.
+#[derive(Clone, Debug)]
+pub struct Edit {
+    /// None, if the change is not committed yet.
+    pub commit: Option<Id>,
+    pub path: String,
+    pub old: Id,
+    /// None, if the file was deleted.
+    pub new: Option<Id>,
+    /// How many steps back it lies.
+    pub depth: usize,
+}
+
+impl Edit {
+    /// "in 4f2a9c1", to end a label such as "removed".
+    pub fn when(&self) -> String {
+        self.commit
+            .map_or("by an uncommitted change".into(), |commit| {
+                format!("in {}", commit.short())
+            })
+    }
+}
+
+pub struct History {
+    tree: Snapshot,
+    cache: Cache,
+    steps: Vec<Step>,
+    paths: OnceLock<Marks>,
+    words: OnceLock<Marks>,
+}
+
+impl History {
+    pub fn new(tree: &Snapshot, cache: &Cache) -> Self {
+        Self {
+            steps: steps::walk(tree, cache, PATH_COMMITS),
+            // Only content that git does not have yet is read through the snapshot.
+            tree: tree.filtered(|file| file.is_on_disk()),
+            cache: cache.clone(),
+            paths: OnceLock::new(),
+            words: OnceLock::new(),
+        }
+    }
+
+    /// The edits and deletions of a file, newest first.
+    pub fn edits_of(&self, path: &str) -> impl Iterator<Item = Edit> {
+        self.touching(Mark::changed(path))
+            .filter(move |edit| edit.path == path)
+    }
+
+    /// The edits that took away or rewrote a line holding this name, in any of its spellings (see
+    /// `Word`), in the product's source and config files. Newest first. Whether the line defined
+    /// the name is for the caller to judge, from the facts of `old` and `new`.
+    pub fn edits_dropping(&self, name: &str) -> impl Iterator<Item = Edit> {
+        let marks = self.words.get_or_init(|| {
+            let mut files = 0;
+            let within = |step: &&Step| {
+                let has_room = files < WORD_FILES;
+                files += step.sources();
+                has_room
+            };
+            let steps = self
+                .steps
+                .iter()
+                .take(WORD_COMMITS)
+                .take_while(within)
+                .count();
+            Marks::new(steps::dropped_words(
+                &self.tree,
+                &self.cache,
+                &self.steps[..steps],
+            ))
+        });
+        self.edits(marks, Mark::from(Word::new(name)))
+            .take(MAX_EDITS)
+    }
+
+    /// The newest deletion of this file, or of a file in this folder.
+    pub fn deletion(&self, path: &str) -> Option<Edit> {
+        self.touching(Mark::deleted(paths::name(path)))
+            .find(|edit| paths::is_within(&edit.path, path))
+    }
+
+    /// The deletions of files that have this name, or lay in a folder that has it. Newest first.
+    pub fn deletions_named(&self, name: &str) -> impl Iterator<Item = Edit> {
+        self.touching(Mark::deleted(name))
+            .filter(move |edit| edit.path.split('/').any(|part| part == name))
+    }
+
+    /// Everything that the same commit changed.
+    pub fn changes_beside(&self, edit: &Edit) -> &[Change] {
+        self.steps[edit.depth].changes()
+    }
+
+    fn touching(&self, mark: Mark) -> impl Iterator<Item = Edit> {
+        let marks = self
+            .paths
+            .get_or_init(|| Marks::new(self.steps.iter().map(Step::path_marks).collect()));
+        self.edits(marks, mark)
+    }
+
+    fn edits(&self, marks: &Marks, mark: Mark) -> impl Iterator<Item = Edit> {
+        marks.find(mark).filter_map(|(depth, index)| {
+            let step = &self.steps[depth];
+            let change = step.changes().get(index)?;
+            Some(Edit {
+                commit: step.commit,
+                path: change.path.clone(),
+                old: change.old?,
+                new: change.new,
+                depth,
+            })
+        })
+    }
+}

@@ -1,0 +1,206 @@
+//! What each commit changed against its first parent, worked out once and cached.
+
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::marks::{self, Mark};
+use crate::cache::{self, Bytes, Cache, Key, Sections};
+use crate::paths::Role;
+use crate::repo::{Change, FileKind, Id, Repo, Snapshot, Unreadable};
+use crate::{code, log};
+
+/// Neighbouring commits share deltas, so a thread takes a run of them.
+const RUN: usize = 50;
+const HEADER: usize = 0;
+const CHANGES: usize = 1;
+
+pub struct Step {
+    pub commit: Option<Id>,
+    sections: Sections,
+    changes: OnceLock<Vec<Change>>,
+}
+
+/// The first parent, and how many source files were changed.
+type Header = (Option<Id>, usize);
+
+impl Step {
+    fn new(commit: Option<Id>, record: Bytes) -> Self {
+        Self {
+            commit,
+            sections: Sections(record),
+            changes: OnceLock::new(),
+        }
+    }
+
+    pub fn changes(&self) -> &[Change] {
+        self.changes.get_or_init(|| self.sections.get(CHANGES))
+    }
+
+    pub fn sources(&self) -> usize {
+        self.sections.get::<Header>(HEADER).1
+    }
+
+    pub fn path_marks(&self) -> Bytes {
+        self.sections.shared(CHANGES + 1)
+    }
+}
+
+/// The steps that lead to a snapshot, newest first.
+pub fn walk(tree: &Snapshot, cache: &Cache, limit: usize) -> Vec<Step> {
+    let repo = &tree.repo;
+    let mut line = Vec::new();
+    let mut next = tree.head;
+    while let Some(id) = next.filter(|_| line.len() < limit) {
+        let cached = recall(repo, cache, "step", id);
+        next = match &cached {
+            Some(record) => Sections(record.clone()).get::<Header>(HEADER).0,
+            None => repo
+                .commit(id)
+                .and_then(|commit| commit.parents.first().copied()),
+        };
+        line.push(((id, next), cached));
+    }
+    let records = complete("history step", &mut line, |&(id, parent)| {
+        let changes = parent.map_or(Some(Vec::new()), |parent| {
+            repo.changes(repo.commit(parent)?.tree, repo.commit(id)?.tree)
+        });
+        let key = key(repo, "step", id, changes.is_some());
+        cache.put(key, record(parent, &changes.unwrap_or_default()))
+    });
+
+    let head = tree
+        .head
+        .filter(|_| !tree.is_commit)
+        .and_then(|id| Snapshot::of_commit(repo, cache, id).ok());
+    let pending =
+        head.map(|head| Step::new(None, record(tree.head, &tree.changes_from(&head)).into()));
+    let pending = pending.filter(|step| !step.changes().is_empty());
+    let committed = line
+        .iter()
+        .zip(records)
+        .map(|(((id, _), _), record)| Step::new(Some(*id), record));
+    pending.into_iter().chain(committed).collect()
+}
+
+/// For each step, the marks of the words on the lines that it took from source files.
+pub fn dropped_words(tree: &Snapshot, cache: &Cache, steps: &[Step]) -> Vec<Bytes> {
+    let repo = &tree.repo;
+    let cached = |step: &Step| recall(repo, cache, "dropped words", step.commit?);
+    let mut line: Vec<_> = steps.iter().map(|step| (step, cached(step))).collect();
+    complete("history diff", &mut line, |step| {
+        let mut is_whole = !step.changes().is_empty();
+        let mut marks = Vec::new();
+        for (index, change) in step
+            .changes()
+            .iter()
+            .enumerate()
+            .filter(|(_, change)| is_traced(change))
+        {
+            let read = |id: Option<Id>| {
+                id.map_or(Ok(String::new()), |id| {
+                    tree.text(&tree.version(&change.path, id))
+                })
+            };
+            match (read(change.old), read(change.new)) {
+                (Ok(old), Ok(new)) => {
+                    let words = dropped_lines(&old, &new).flat_map(code::words);
+                    marks.extend(words.map(|word| (Mark::from(word), index)));
+                }
+                (Err(Unreadable::Missing), _) | (_, Err(Unreadable::Missing)) => is_whole = false,
+                _ => {}
+            }
+        }
+        match step.commit {
+            Some(id) => cache.put(key(repo, "dropped words", id, is_whole), marks::pack(marks)),
+            None => marks::pack(marks).into(),
+        }
+    })
+}
+
+/// Works out the results that the cache did not have.
+fn complete<T: Send>(
+    kind: &str,
+    line: &mut [(T, Option<Bytes>)],
+    work: impl Fn(&T) -> Bytes + Sync,
+) -> Vec<Bytes> {
+    let total = line.len();
+    let mut missing: Vec<_> = line
+        .iter_mut()
+        .filter(|(_, result)| result.is_none())
+        .collect();
+    log::tally(kind, total - missing.len(), missing.len());
+    let fill = |run: &mut [&mut (T, Option<Bytes>)]| {
+        run.iter_mut()
+            .for_each(|(input, result)| *result = Some(work(input)))
+    };
+    if missing.len() <= RUN {
+        fill(&mut missing);
+    } else {
+        missing.par_chunks_mut(RUN).for_each(fill);
+    }
+    line.iter()
+        .filter_map(|(_, result)| result.clone())
+        .collect()
+}
+
+/// A result that lacked objects holds only until the clone gains some.
+fn key(repo: &Repo, table: &str, commit: Id, is_whole: bool) -> Key {
+    Key::new(table, (commit, (!is_whole).then(|| repo.extent())))
+}
+
+fn recall(repo: &Repo, cache: &Cache, table: &str, commit: Id) -> Option<Bytes> {
+    [true, false]
+        .into_iter()
+        .find_map(|is_whole| cache.get(key(repo, table, commit, is_whole)))
+}
+
+fn record(parent: Option<Id>, changes: &[Change]) -> Vec<u8> {
+    let mut marks = Vec::new();
+    for (index, change) in changes
+        .iter()
+        .enumerate()
+        .filter(|(_, change)| change.old.is_some())
+    {
+        marks.push((Mark::changed(&change.path), index));
+        if change.new.is_none() && Role::of(&change.path) != Role::Vendored {
+            marks.extend(
+                change
+                    .path
+                    .split('/')
+                    .map(|name| (Mark::deleted(name), index)),
+            );
+        }
+    }
+    let header: Header = (
+        parent,
+        changes.iter().filter(|change| is_traced(change)).count(),
+    );
+    Sections::pack([
+        cache::encode(&header),
+        cache::encode(&changes),
+        marks::pack(marks),
+    ])
+}
+
+fn is_traced(change: &Change) -> bool {
+    change.old.is_some_and(|id| {
+        let file = crate::repo::File::new(change.path.clone(), id, FileKind::Regular);
+        file.role == Role::Product && code::is_source(&file)
+    })
+}
+
+/// The lines of the old text that the changed part of the new one does not have.
+fn dropped_lines<'a>(old: &'a str, new: &'a str) -> impl Iterator<Item = &'a str> {
+    let (mut old, mut new) = (old.lines().peekable(), new.lines().peekable());
+    while old.peek().is_some() && old.peek() == new.peek() {
+        (old.next(), new.next());
+    }
+    let (mut old, mut new) = (old.rev().peekable(), new.rev().peekable());
+    while old.peek().is_some() && old.peek() == new.peek() {
+        (old.next(), new.next());
+    }
+    let kept: FxHashSet<&str> = new.map(str::trim_ascii).collect();
+    old.filter(move |line| !kept.contains(line.trim_ascii()))
+}

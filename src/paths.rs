@@ -1,0 +1,125 @@
+//! Repository paths: relative to the root, separated by `/`, with `""` for the root itself.
+
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+pub fn name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// The name without its last extension. A leading dot is part of the name.
+pub fn stem(path: &str) -> &str {
+    match name(path).rsplit_once('.') {
+        Some((stem, _)) if !stem.is_empty() => stem,
+        _ => name(path),
+    }
+}
+
+/// The last extension without its dot, or `""`.
+pub fn extension(path: &str) -> &str {
+    name(path).get(stem(path).len() + 1..).unwrap_or("")
+}
+
+/// The folders that hold the path, nearest first, ending with the root.
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(parent(path)), |folder| {
+        (!folder.is_empty()).then(|| parent(folder))
+    })
+}
+
+/// Is the path this folder, or inside it?
+pub fn is_within(path: &str, folder: &str) -> bool {
+    let rest = path.strip_prefix(folder);
+    folder.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// Follows a relative path from a folder. A path that climbs out of the repository gives nothing.
+pub fn join(folder: &str, relative: &str) -> Option<String> {
+    let mut joined = String::with_capacity(folder.len() + relative.len() + 1);
+    joined.push_str(folder);
+    for part in relative.split('/') {
+        match part {
+            "" | "." => {}
+            ".." if joined.is_empty() => return None,
+            ".." => joined.truncate(parent(&joined).len()),
+            _ => {
+                if !joined.is_empty() {
+                    joined.push('/');
+                }
+                joined.push_str(part);
+            }
+        }
+    }
+    Some(joined)
+}
+
+/// The way from a folder to a path.
+pub fn relative(folder: &str, path: &str) -> String {
+    let mut common = folder;
+    let mut way = String::new();
+    while !is_within(path, common) {
+        common = parent(common);
+        way.push_str("../");
+    }
+    way + path[common.len()..].trim_start_matches('/')
+}
+
+/// What a file is to its project, as far as its path tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Product,
+    Test,
+    Example,
+    /// The code of a documentation site.
+    Docs,
+    /// Other people's code, and build output.
+    Vendored,
+}
+
+impl Role {
+    pub fn of(path: &str) -> Self {
+        let mut role = Self::Product;
+        let mut in_package = false;
+        for folder in parent(path).split('/') {
+            match Self::of_folder(folder) {
+                Self::Vendored => return Self::Vendored,
+                // Java's `com/example/` is a package name.
+                Self::Example | Self::Docs if in_package => {}
+                found if role == Self::Product => role = found,
+                _ => {}
+            }
+            in_package |= matches!(folder, "java" | "kotlin");
+        }
+        if role == Self::Product && is_test_name(name(path)) {
+            return Self::Test;
+        }
+        role
+    }
+
+    fn of_folder(folder: &str) -> Self {
+        match folder {
+            "node_modules" | "vendor" | "vendored" | "_vendor" | "third_party" | "third-party"
+            | "thirdparty" | "bower_components" | "site-packages" | "Pods" | ".yarn" | ".venv"
+            | "dist" => Self::Vendored,
+            "test" | "tests" | "Tests" | "__tests__" | "spec" | "e2e" | "testdata"
+            | "test-data" | "test_data" | "fixtures" | "fixture" | "__fixtures__" | "Fixtures"
+            | "__mocks__" | "__snapshots__" | "cassettes" | "cypress" | "benches"
+            | "benchmarks" | "androidTest" => Self::Test,
+            "example" | "examples" | "Examples" | "sample" | "samples" | "demo" | "demos"
+            | "playground" | "docs_src" => Self::Example,
+            "docs" | "doc" | "documentation" => Self::Docs,
+            _ => Self::Product,
+        }
+    }
+}
+
+fn is_test_name(name: &str) -> bool {
+    const ENDINGS: [&str; 8] = [
+        "_test", "_tests", "_spec", ".test", ".spec", ".stories", "Test", "Tests",
+    ];
+    let stem = stem(name);
+    matches!(stem, "tests" | "conftest")
+        || stem.starts_with("test_")
+        || ENDINGS.iter().any(|ending| stem.ends_with(ending))
+}

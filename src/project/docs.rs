@@ -1,0 +1,90 @@
+//! The docs that are checked, as the cache holds them: parsed once, for all rules.
+
+use serde::de::DeserializeOwned;
+
+use super::Project;
+use crate::cache::{self, Sections};
+use crate::code::Word;
+use crate::docs::{self, Anchors, Doc, InlineIgnores};
+use crate::repo::{File, FileKind};
+use crate::rules;
+
+const ANCHORS: usize = 0;
+const IGNORES: usize = 1;
+const WORDS: usize = 2;
+const FIRST_RULE: usize = 3;
+
+pub struct DocFile {
+    pub path: String,
+    sections: Sections,
+}
+
+impl DocFile {
+    pub fn anchors(&self) -> Anchors {
+        self.sections.get(ANCHORS)
+    }
+
+    pub fn ignores(&self) -> InlineIgnores {
+        self.sections.get(IGNORES)
+    }
+
+    /// The words that the rules will look for in the code.
+    pub fn words(&self) -> Vec<Word> {
+        self.sections.get(WORDS)
+    }
+
+    pub fn claims<T: DeserializeOwned>(&self, rule: usize) -> Vec<T> {
+        self.sections.get(FIRST_RULE + rule)
+    }
+}
+
+pub(super) fn load(project: &Project) -> Vec<DocFile> {
+    let Project { tree, settings, .. } = project;
+    let is_wanted = |file: &&File| {
+        (docs::is_checked_by_default(file)
+            || docs::is_doc(&file.path) && settings.docs.matches(&file.path))
+            && file.kind != FileKind::Submodule
+            && !settings.exclude.matches(&file.path)
+    };
+    let mut files = Vec::new();
+    for file in tree.files().iter().filter(is_wanted) {
+        match tree.real_file(&file.path) {
+            Some(real) if settings.exclude.matches(&real.path) => {}
+            Some(real) => files.push(real),
+            None => project.skip(&file.path, crate::repo::Unreadable::BadLink.to_string()),
+        }
+    }
+    files.sort_by_key(|file| &file.path);
+    files.dedup_by_key(|file| &file.path);
+
+    let scanned = project.scan("doc", &files, extract).into_iter().zip(files);
+    let docs = scanned.filter_map(|(result, file)| {
+        let sections = Sections(
+            result
+                .map_err(|reason| project.skip(&file.path, reason))
+                .ok()?,
+        );
+        Some(DocFile {
+            path: file.path.clone(),
+            sections,
+        })
+    });
+    docs.collect()
+}
+
+fn extract(path: &str, text: &str) -> Result<Vec<u8>, String> {
+    let doc = Doc::parse(path, text)?;
+    let mut words = Vec::new();
+    let claims: Vec<_> = rules::ALL
+        .iter()
+        .map(|rule| (rule.claims)(&doc, &mut words))
+        .collect();
+    words.sort_unstable();
+    words.dedup();
+    let shared = [
+        cache::encode(&doc.anchors()),
+        cache::encode(&doc.ignores()),
+        cache::encode(&words),
+    ];
+    Ok(Sections::pack(shared.into_iter().chain(claims)))
+}

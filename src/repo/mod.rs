@@ -1,0 +1,187 @@
+//! All reading of git: objects, refs, the index and the work tree. The only user of gix.
+
+mod commits;
+mod id;
+mod ignores;
+mod refs;
+mod snapshot;
+mod trees;
+mod work_tree;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::{fmt, fs};
+
+use anyhow::{Context, Result, anyhow};
+use gix::objs::{Find, FindHeader};
+
+pub use commits::Commit;
+pub use id::Id;
+pub use ignores::Ignores;
+pub use snapshot::{File, FileKind, Snapshot};
+pub use trees::Change;
+
+use crate::cache::Key;
+use crate::text;
+
+/// Larger files are skipped by name.
+pub const MAX_FILE_BYTES: u64 = 4 << 20;
+const HANDLES: usize = 64;
+
+/// Why a file gives no text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unreadable {
+    Missing,
+    TooLarge,
+    Binary,
+    BadLink,
+}
+
+impl fmt::Display for Unreadable {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Missing => write!(out, "its content is not available in this clone"),
+            Self::TooLarge => write!(out, "it is larger than {} MiB", MAX_FILE_BYTES >> 20),
+            Self::Binary => write!(
+                out,
+                "it is binary, encrypted, or UTF-16 without a byte order mark"
+            ),
+            Self::BadLink => write!(
+                out,
+                "it is a symlink that leads to no file in the repository"
+            ),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Repo(Arc<Shared>);
+
+struct Shared {
+    git: gix::ThreadSafeRepository,
+    /// A handle has its own delta cache, so each thread keeps to one.
+    handles: Vec<Mutex<Option<Box<gix::Repository>>>>,
+    git_dir: PathBuf,
+    common_dir: PathBuf,
+    root: Option<PathBuf>,
+    shallow: Vec<Id>,
+    promised_packs: Vec<PathBuf>,
+}
+
+impl Repo {
+    /// Finds the repository that holds the current folder.
+    pub fn discover() -> Result<Self> {
+        let here = std::env::current_dir().context("cannot read the current folder")?;
+        let mut trust = gix::sec::trust::Mapping::<gix::open::Options>::default();
+        trust.full = trust
+            .full
+            .config_overrides(["core.deltaBaseCacheLimit=16m"]);
+        let git = gix::ThreadSafeRepository::discover_with_environment_overrides_opts(
+            &here,
+            Default::default(),
+            trust,
+        )
+        .map_err(|error| {
+            anyhow!(
+                "{} is not in a git repository that can be read: {error}",
+                here.display()
+            )
+        })?;
+        let local = git.to_thread_local();
+        let common_dir = here.join(local.common_dir());
+        let shallow = local.shallow_commits().map_err(failure)?;
+        Ok(Self(Arc::new(Shared {
+            handles: (0..HANDLES).map(|_| Mutex::default()).collect(),
+            git_dir: here.join(local.git_dir()),
+            root: local.workdir().map(|root| here.join(root)),
+            shallow: shallow
+                .iter()
+                .flat_map(|ids| ids.iter())
+                .map(|id| Id(*id))
+                .collect(),
+            promised_packs: promised_packs(&common_dir),
+            common_dir,
+            git,
+        })))
+    }
+
+    /// This work tree's own git directory.
+    pub fn git_dir(&self) -> &Path {
+        &self.0.git_dir
+    }
+
+    /// The git directory that all linked work trees share.
+    pub fn common_dir(&self) -> &Path {
+        &self.0.common_dir
+    }
+
+    pub fn root(&self) -> Result<&Path> {
+        let root = self.0.root.as_deref();
+        root.context("this repository has no work tree; `--rev HEAD` reads a commit without one")
+    }
+
+    /// Is this a shallow or a partial clone?
+    pub fn lacks_history(&self) -> bool {
+        !self.0.shallow.is_empty() || !self.0.promised_packs.is_empty()
+    }
+
+    /// Changes when a shallow or partial clone gains objects, and results may change with it.
+    pub fn extent(&self) -> Key {
+        Key::new("extent", (&self.0.shallow, &self.0.promised_packs))
+    }
+
+    pub fn is_rebasing(&self) -> bool {
+        ["rebase-merge", "rebase-apply"]
+            .iter()
+            .any(|name| self.git_dir().join(name).is_dir())
+    }
+
+    pub fn blob(&self, id: Id) -> Result<Vec<u8>, Unreadable> {
+        let header = self.with(|git| git.objects.try_header(&id.0).ok().flatten());
+        if header.ok_or(Unreadable::Missing)?.size > MAX_FILE_BYTES {
+            return Err(Unreadable::TooLarge);
+        }
+        self.object(id).ok_or(Unreadable::Missing)
+    }
+
+    pub fn text(&self, id: Id) -> Result<String, Unreadable> {
+        text::decode(&self.blob(id)?).ok_or(Unreadable::Binary)
+    }
+
+    fn object(&self, id: Id) -> Option<Vec<u8>> {
+        if id.0.is_empty_tree() {
+            return Some(Vec::new());
+        }
+        let mut bytes = Vec::new();
+        let length =
+            self.with(|git| Some(git.objects.try_find(&id.0, &mut bytes).ok()??.data.len()))?;
+        bytes.truncate(length);
+        Some(bytes)
+    }
+
+    /// Lends this thread's handle. The work must not call back into `Repo`.
+    fn with<T>(&self, work: impl FnOnce(&gix::Repository) -> T) -> T {
+        let slot = rayon::current_thread_index().map_or(0, |index| (index + 1) % HANDLES);
+        let mut handle = self.0.handles[slot]
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        work(handle.get_or_insert_with(|| Box::new(self.0.git.to_thread_local())))
+    }
+}
+
+fn promised_packs(common_dir: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(common_dir.join("objects/pack"))
+        .into_iter()
+        .flatten()
+        .flatten();
+    let mut packs: Vec<_> = entries
+        .map(|entry| PathBuf::from(entry.file_name()))
+        .filter(|name| name.extension().is_some_and(|ending| ending == "promisor"))
+        .collect();
+    packs.sort();
+    packs
+}
+
+fn failure(error: impl fmt::Display) -> anyhow::Error {
+    anyhow!("cannot read the repository: {error}")
+}

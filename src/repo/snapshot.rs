@@ -1,0 +1,216 @@
+//! The files of a commit, of the index or of the work tree, behind one type.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::trees::paired;
+use super::{Change, Id, Repo, Unreadable};
+use crate::cache::Cache;
+use crate::paths::{self, Role};
+use crate::text;
+
+const MAX_LINK_HOPS: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Regular,
+    Symlink,
+    Submodule,
+}
+
+#[derive(Clone, Debug)]
+pub struct File {
+    pub path: String,
+    pub id: Id,
+    pub kind: FileKind,
+    pub role: Role,
+    pub tracked: bool,
+    /// Where the content is, when git does not have it yet.
+    pub(super) on_disk: Option<Arc<Path>>,
+}
+
+impl File {
+    pub fn new(path: String, id: Id, kind: FileKind) -> Self {
+        Self {
+            role: Role::of(&path),
+            path,
+            id,
+            kind,
+            tracked: true,
+            on_disk: None,
+        }
+    }
+
+    pub fn is_on_disk(&self) -> bool {
+        self.on_disk.is_some()
+    }
+}
+
+#[derive(Clone)]
+pub struct Snapshot {
+    pub repo: Repo,
+    /// The commit that this is, or that it would be committed on.
+    pub head: Option<Id>,
+    /// Is this `head` itself, and not the index or the work tree?
+    pub is_commit: bool,
+    files: Vec<File>,
+}
+
+impl Snapshot {
+    pub fn of_commit(repo: &Repo, cache: &Cache, id: Id) -> Result<Self> {
+        let commit = repo
+            .commit(id)
+            .with_context(|| format!("this clone lacks the commit {id}"))?;
+        let files = repo.list(cache, commit.tree, String::new())?;
+        Ok(Self::new(repo, Some(id), true, files))
+    }
+
+    pub(super) fn new(
+        repo: &Repo,
+        head: Option<Id>,
+        is_commit: bool,
+        mut files: Vec<File>,
+    ) -> Self {
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        files.dedup_by(|a, b| a.path == b.path);
+        Self {
+            repo: repo.clone(),
+            head,
+            is_commit,
+            files,
+        }
+    }
+
+    /// The same snapshot with fewer files.
+    pub fn filtered(&self, keep: impl Fn(&File) -> bool) -> Self {
+        let files = self
+            .files
+            .iter()
+            .filter(|file| keep(file))
+            .cloned()
+            .collect();
+        Self::new(&self.repo, self.head, self.is_commit, files)
+    }
+
+    /// Every file, sorted by path.
+    pub fn files(&self) -> &[File] {
+        &self.files
+    }
+
+    pub fn file(&self, path: &str) -> Option<&File> {
+        let at = self
+            .files
+            .binary_search_by(|file| file.path.as_str().cmp(path));
+        self.files.get(at.ok()?)
+    }
+
+    /// The files in a folder, at any depth.
+    pub fn under(&self, folder: &str) -> &[File] {
+        if folder.is_empty() {
+            return &self.files;
+        }
+        let prefix = [folder, "/"].concat();
+        let rest = &self.files[self.files.partition_point(|file| file.path < prefix)..];
+        &rest[..rest.partition_point(|file| file.path.starts_with(&prefix))]
+    }
+
+    pub fn is_folder(&self, path: &str) -> bool {
+        !self.under(path).is_empty()
+    }
+
+    /// Is there a file or a folder at exactly this path?
+    pub fn contains(&self, path: &str) -> bool {
+        self.file(path).is_some() || self.is_folder(path)
+    }
+
+    /// The paths of the files and folders directly in a folder.
+    pub fn children(&self, folder: &str) -> impl Iterator<Item = &str> {
+        let skip = if folder.is_empty() {
+            0
+        } else {
+            folder.len() + 1
+        };
+        let mut rest = self.under(folder);
+        std::iter::from_fn(move || {
+            let path = &rest.first()?.path;
+            let Some(slash) = path[skip..].find('/') else {
+                rest = &rest[1..];
+                return Some(path.as_str());
+            };
+            let prefix = &path[..=skip + slash];
+            rest = &rest[rest.partition_point(|file| file.path.starts_with(prefix))..];
+            Some(&path[..skip + slash])
+        })
+    }
+
+    /// The path with its symlinks followed. It is unknown where one loops or leaves the
+    /// repository, and inside a submodule.
+    pub fn real_path(&self, path: &str) -> Option<String> {
+        let mut path = path.to_owned();
+        for _ in 0..MAX_LINK_HOPS {
+            let found = self
+                .file(&path)
+                .or_else(|| paths::ancestors(&path).find_map(|place| self.file(place)));
+            let Some(file) = found else { return Some(path) };
+            let rest = &path[file.path.len()..];
+            path = match file.kind {
+                FileKind::Submodule if !rest.is_empty() => return None,
+                FileKind::Regular | FileKind::Submodule => return Some(path),
+                FileKind::Symlink => {
+                    let target = String::from_utf8(self.bytes(file).ok()?).ok();
+                    let target = target.filter(|target| !target.starts_with('/'))?;
+                    paths::join(paths::parent(&file.path), &(target + rest))?
+                }
+            };
+        }
+        None
+    }
+
+    /// The regular file that a path leads to, through any symlinks inside the repository.
+    pub fn real_file(&self, path: &str) -> Option<&File> {
+        self.file(&self.real_path(path)?)
+            .filter(|file| file.kind == FileKind::Regular)
+    }
+
+    /// A file's text. This is not cached: see `Project::per_file`.
+    pub fn text(&self, file: &File) -> Result<String, Unreadable> {
+        let file = match file.kind {
+            FileKind::Regular => file,
+            _ => self.real_file(&file.path).ok_or(Unreadable::BadLink)?,
+        };
+        text::decode(&self.bytes(file)?).ok_or(Unreadable::Binary)
+    }
+
+    pub fn bytes(&self, file: &File) -> Result<Vec<u8>, Unreadable> {
+        match &file.on_disk {
+            Some(place) => self.repo.read_unchanged(place, file),
+            None => self.repo.blob(file.id),
+        }
+    }
+
+    /// A file as it was, or is, with this content.
+    pub fn version(&self, path: &str, id: Id) -> File {
+        let current = self.file(path).filter(|file| file.id == id);
+        current
+            .cloned()
+            .unwrap_or_else(|| File::new(path.to_owned(), id, FileKind::Regular))
+    }
+
+    pub fn changes_from(&self, old: &Self) -> Vec<Change> {
+        let pairs = paired(old.files.iter(), self.files.iter(), |a, b| {
+            a.path.cmp(&b.path)
+        });
+        let change = |(before, after): (Option<&File>, Option<&File>)| {
+            let (old, new) = (before.map(|file| file.id), after.map(|file| file.id));
+            let file = before.or(after).filter(|_| old != new)?;
+            Some(Change {
+                path: file.path.clone(),
+                old,
+                new,
+            })
+        };
+        pairs.filter_map(change).collect()
+    }
+}

@@ -1,0 +1,170 @@
+//! Findings in the manner of a compiler's warnings: the claim, then what contradicts it.
+
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use owo_colors::OwoColorize;
+
+use super::{invocation, unified_diff};
+use crate::context::stored::Comparison;
+use crate::news::Report;
+use crate::rules::Finding;
+use crate::subject::Subject;
+use crate::text::{counted, inert};
+
+const HOOK_FINDINGS: usize = 10;
+const HOOK_DIFF_LINES: usize = 40;
+const WIDTH: usize = 110;
+
+/// What `check` prints.
+pub fn whole(report: &Report, subject: &Subject) -> String {
+    let mut text: String = report
+        .findings
+        .iter()
+        .map(|found| finding(found, subject))
+        .collect();
+    text.extend(report.stale().map(stale));
+    let other_revisions = report
+        .context
+        .iter()
+        .filter(|file| file.other_revision.is_some());
+    text.extend(
+        other_revisions
+            .filter_map(Comparison::notice)
+            .map(|notice| note(&notice)),
+    );
+    text.extend(
+        report
+            .skipped
+            .iter()
+            .map(|file| note(&format!("skipped {}: {}", file.path, file.reason))),
+    );
+
+    let mut parts = Vec::new();
+    if !report.findings.is_empty() {
+        parts.push(counted(report.findings.len(), "contradiction"));
+    }
+    if let stale @ 1.. = report.stale().count() {
+        parts.push(format!(
+            "{} (run `{}`)",
+            counted(stale, "stale context file"),
+            invocation("sync")
+        ));
+    }
+    let older = match report.older {
+        0 => String::new(),
+        older => format!(" {} not shown.", counted(older, "older finding")),
+    };
+    let summary = if parts.is_empty() {
+        "No contradictions".into()
+    } else {
+        parts.join(", ")
+    };
+    format!("{text}{}{older}\n", format!("{summary}.").bold())
+}
+
+/// What a hook prints: nothing when there is no news, and never more than a screen or two.
+pub fn brief(report: &Report, subject: &Subject) -> String {
+    let mut text: String = report
+        .findings
+        .iter()
+        .take(HOOK_FINDINGS)
+        .map(|found| finding(found, subject))
+        .collect();
+    if let more @ 1.. = report.findings.len().saturating_sub(HOOK_FINDINGS) {
+        text += &note(&format!(
+            "{more} more; `{}` shows them all",
+            invocation("check")
+        ));
+    }
+    let diff: String = report.stale().map(stale).collect();
+    text.extend(diff.split_inclusive('\n').take(HOOK_DIFF_LINES));
+    if let more @ 1.. = diff
+        .trim_end()
+        .lines()
+        .count()
+        .saturating_sub(HOOK_DIFF_LINES)
+    {
+        text += &note(&format!(
+            "{}; `{}` shows them all",
+            counted(more, "more line"),
+            invocation("diff")
+        ));
+    }
+    if !diff.is_empty() {
+        text += &format!(
+            "{}: `{}` updates the context files\n",
+            "help".cyan().bold(),
+            invocation("sync")
+        );
+    }
+    text
+}
+
+pub fn note(message: &str) -> String {
+    format!("{}: {}\n", "note".green().bold(), inert(message))
+}
+
+fn stale(comparison: &Comparison) -> String {
+    let path = comparison.file.path();
+    let diff = comparison
+        .update
+        .as_ref()
+        .map(|update| unified_diff(path, &update.stored, &update.mended));
+    let title = format!(": {path} is stale");
+    format!(
+        "{}{}\n{}\n",
+        "warning[context]".yellow().bold(),
+        title.bold(),
+        diff.unwrap_or_default()
+    )
+}
+
+pub fn finding(finding: &Finding, subject: &Subject) -> String {
+    let line = subject.line(&finding.doc, finding.line).unwrap_or_default();
+    let line = inert(&line);
+    let offset = |column: usize| {
+        line.char_indices()
+            .nth(column)
+            .map_or(line.len(), |(at, _)| at)
+    };
+    let column = (finding.column as usize).saturating_sub(1);
+    let claim = AnnotationKind::Primary
+        .span(offset(column)..offset(column + finding.claim.chars().count()));
+    let label = Some(inert(&finding.label)).filter(|label| !label.is_empty());
+    let title = Level::WARNING
+        .primary_title(inert(&finding.message))
+        .id(&finding.rule);
+    let mut group = Group::with_title(title)
+        .element(excerpt(&finding.doc, finding.line, &line).annotation(claim.label(label)));
+
+    for evidence in &finding.evidence {
+        let shown = evidence
+            .line
+            .and_then(|number| Some((number, subject.line(&evidence.path, number)?)));
+        group = match shown {
+            Some((number, line)) => {
+                let line = inert(&line).into_owned();
+                let content = line.len() - line.trim_start().len()..line.len();
+                group.element(
+                    excerpt(&evidence.path, number, &line)
+                        .annotation(AnnotationKind::Context.span(content)),
+                )
+            }
+            None => group.element(Origin::path(inert(&evidence.path))),
+        };
+    }
+    if let Some(suggestion) = &finding.suggestion {
+        let help = format!(
+            "`{}` rewrites it to `{}`",
+            invocation("fix"),
+            inert(suggestion)
+        );
+        group = group.element(Level::HELP.message(help));
+    }
+    Renderer::styled().term_width(WIDTH).render(&[group]) + "\n\n"
+}
+
+fn excerpt<'a>(path: &'a str, number: u32, line: &str) -> Snippet<'a, Annotation<'a>> {
+    Snippet::source(line.to_owned())
+        .path(inert(path))
+        .line_start(number as usize)
+}

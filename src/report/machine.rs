@@ -1,0 +1,104 @@
+//! The formats that programs read: JSON, one line a finding, and GitHub's annotations.
+
+use serde_json::{Value, json};
+
+use crate::news::Report;
+use crate::rules::Finding;
+use crate::text::inert;
+
+pub(super) const STALE: &str = "this context file is stale; `truedoc sync` updates it";
+
+pub fn json(report: &Report) -> Value {
+    let context = report
+        .context
+        .iter()
+        .map(|file| json!({"path": file.file.path(), "state": file.state}));
+    json!({
+        "schema": 1,
+        "findings": report.findings,
+        "context": context.collect::<Vec<_>>(),
+        "skipped": report.skipped,
+    })
+}
+
+pub fn short(report: &Report) -> String {
+    let line = |path: &str, line: u32, column: u32, rule: &str, message: &str| {
+        // A path that starts with `::` would be a command to a CI runner.
+        let prefix = if path.trim_start().starts_with("::") {
+            "./"
+        } else {
+            ""
+        };
+        format!(
+            "{}\n",
+            inert(&format!(
+                "{prefix}{path}:{line}:{column}: {rule}: {message}"
+            ))
+        )
+    };
+    let findings = report.findings.iter().map(|it| {
+        line(
+            &it.doc,
+            it.line,
+            it.column,
+            &format!("warning[{}]", it.rule),
+            &one_line(it),
+        )
+    });
+    let stale = report
+        .stale()
+        .map(|stale| line(stale.file.path(), 1, 1, "warning[context]", STALE));
+    let skipped = report
+        .skipped
+        .iter()
+        .map(|file| line(&file.path, 1, 1, "note[skipped]", &file.reason));
+    findings.chain(stale).chain(skipped).collect()
+}
+
+pub fn github(report: &Report) -> String {
+    let data = |text: &str| inert(text).replace('%', "%25");
+    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+    let findings = report.findings.iter().map(|it| {
+        let end = it.column as usize + it.claim.chars().count();
+        let place = format!(
+            "file={},line={},col={},endColumn={end}",
+            property(&it.doc),
+            it.line,
+            it.column
+        );
+        format!(
+            "::warning {place},title=truedoc {}::{}\n",
+            it.rule,
+            data(&one_line(it))
+        )
+    });
+    let stale = report.stale().map(|stale| {
+        format!(
+            "::warning file={},title=truedoc context::{STALE}\n",
+            stale.file.path()
+        )
+    });
+    let skipped = report.skipped.iter().map(|file| {
+        format!(
+            "::notice file={},title=truedoc skipped::{}\n",
+            property(&file.path),
+            data(&file.reason)
+        )
+    });
+    findings.chain(stale).chain(skipped).collect()
+}
+
+/// The message, the label and the other side's place.
+pub fn one_line(finding: &Finding) -> String {
+    let places = finding.evidence.iter().map(|evidence| match evidence.line {
+        Some(line) => format!("{}:{line}", evidence.path),
+        None => evidence.path.clone(),
+    });
+    let separator = if finding.label.is_empty() { "" } else { ": " };
+    format!(
+        "{}{separator}{} (see {})",
+        finding.message,
+        finding.label,
+        places.collect::<Vec<_>>().join(", ")
+    )
+}

@@ -1,0 +1,65 @@
+//! Reports as text, for people, editors and CI. Nothing here knows how findings arise.
+
+mod diff;
+pub mod human;
+mod machine;
+mod sarif;
+
+use serde_json::Value;
+
+pub use diff::unified_diff;
+
+use crate::news::Report;
+use crate::subject::Subject;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// Each finding with the lines of both sides
+    #[default]
+    Human,
+    /// One line each: path:line:column: message
+    Short,
+    /// For programs
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+}
+
+impl Format {
+    pub fn render(self, report: &Report, subject: &Subject) -> String {
+        match self {
+            Self::Human => human::whole(report, subject),
+            Self::Short => machine::short(report),
+            Self::Json => json_text(&machine::json(report)),
+            Self::Github => machine::github(report),
+            Self::Sarif => json_text(&sarif::log(report)),
+        }
+    }
+}
+
+/// JSON that is safe on a terminal: serde escapes the ASCII controls, but not the later ones.
+pub fn json_text(value: &Value) -> String {
+    let mut text = String::new();
+    for c in format!("{value:#}\n").chars() {
+        match c {
+            '\u{7f}'..='\u{9f}' => text += &format!("\\u{:04x}", u32::from(c)),
+            // The start of a CI runner's legacy `##[command]`.
+            '[' if text.ends_with("##") => text += "\\u005b",
+            _ => text.push(c),
+        }
+    }
+    text
+}
+
+/// How the user runs a command. Under pre-commit the binary is not on their PATH.
+pub fn invocation(command: &str) -> String {
+    match std::env::var_os("PRE_COMMIT") {
+        Some(_) => {
+            let id = if command == "diff" { "check" } else { command };
+            format!("pre-commit run --hook-stage manual truedoc-{id}")
+        }
+        None => format!("truedoc {command}"),
+    }
+}

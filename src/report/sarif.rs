@@ -1,0 +1,102 @@
+//! SARIF 2.1.0.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use rustc_hash::FxHashMap;
+use serde_json::{Value, json};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::machine::{STALE, one_line};
+use crate::news::Report;
+use crate::rules::{self, Finding};
+
+const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_');
+
+pub fn log(report: &Report) -> Value {
+    let rules = rules::ALL.iter().map(|rule| {
+        let manual = rule.manual();
+        json!({"id": rule.name, "shortDescription": {"text": rule.summary()}, "help": {"text": manual, "markdown": manual}})
+    });
+    let context = json!({"id": "context", "shortDescription": {"text": "A context file no longer matches the repository."}});
+
+    let mut seen = FxHashMap::<_, usize>::default();
+    let findings = report.findings.iter().map(|finding| {
+        let earlier = seen
+            .entry((&finding.rule, &finding.doc, &finding.claim))
+            .or_default();
+        *earlier += 1;
+        result(finding, *earlier)
+    });
+    let stale = report.stale().map(|stale| {
+        let path = stale.file.path();
+        json!({
+            "ruleId": "context",
+            "level": "warning",
+            "message": {"text": STALE},
+            "locations": [location(path, Some(json!({"startLine": 1})))],
+            "partialFingerprints": fingerprint(&["context", path], 1),
+        })
+    });
+    let skipped = report.skipped.iter().map(|file| {
+        json!({"level": "note", "message": {"text": literal(&file.reason)}, "locations": [location(&file.path, None)]})
+    });
+    json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "tool": {"driver": {"name": "truedoc", "version": env!("CARGO_PKG_VERSION"), "rules": rules.chain([context]).collect::<Vec<_>>()}},
+            "columnKind": "unicodeCodePoints",
+            "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": skipped.collect::<Vec<_>>()}],
+            "results": findings.chain(stale).collect::<Vec<_>>(),
+        }],
+    })
+}
+
+fn result(finding: &Finding, occurrence: usize) -> Value {
+    let end = finding.column as usize + finding.claim.chars().count();
+    let region =
+        json!({"startLine": finding.line, "startColumn": finding.column, "endColumn": end});
+    let related = finding.evidence.iter().enumerate().map(|(id, evidence)| {
+        let mut related = location(
+            &evidence.path,
+            evidence.line.map(|line| json!({"startLine": line})),
+        );
+        related["id"] = json!(id);
+        related["message"] = json!({"text": "what contradicts it"});
+        related
+    });
+    json!({
+        "ruleId": finding.rule,
+        "level": "warning",
+        "message": {"text": literal(&one_line(finding))},
+        "locations": [location(&finding.doc, Some(region))],
+        "relatedLocations": related.collect::<Vec<_>>(),
+        "partialFingerprints": fingerprint(&[&finding.rule, &finding.doc, &finding.claim], occurrence),
+    })
+}
+
+fn location(path: &str, region: Option<Value>) -> Value {
+    let uri = utf8_percent_encode(path, ESCAPED_IN_URI).to_string();
+    let mut physical = json!({"artifactLocation": {"uri": uri, "uriBaseId": "%SRCROOT%"}});
+    if let Some(region) = region {
+        physical["region"] = region;
+    }
+    json!({"physicalLocation": physical})
+}
+
+/// It leaves out the line, so that it survives edits elsewhere in the doc.
+fn fingerprint(identity: &[&str], occurrence: usize) -> Value {
+    json!({"truedoc/v1": format!("{:016x}:{occurrence}", xxh3_64(identity.join("\0").as_bytes()))})
+}
+
+/// In a message, square brackets make a link and braces a placeholder.
+fn literal(text: &str) -> String {
+    text.replace('\\', "\\\\")
+        .replace('[', "\\[")
+        .replace(']', "\\]")
+        .replace('{', "{{")
+        .replace('}', "}}")
+}

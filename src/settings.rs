@@ -1,0 +1,174 @@
+//! `.truedoc.toml`.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, anyhow};
+use globset::{GlobBuilder, GlobSet};
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+use crate::text::Lines;
+use crate::{paths, rules};
+
+pub const FILE: &str = ".truedoc.toml";
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// Docs to check besides the usual ones.
+    pub docs: Globs,
+    pub exclude: Globs,
+    pub strict: bool,
+    rules: BTreeMap<RuleName, Switch>,
+    ignore: Vec<Ignore>,
+    pub context: Kept,
+    pub answers: BTreeMap<Facet, String>,
+    /// The text that these were read from, which stands for them in cache keys.
+    #[serde(skip)]
+    pub source: String,
+}
+
+/// Which context files the project keeps.
+#[derive(Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Kept {
+    pub project: bool,
+    pub codebase: bool,
+    pub business: bool,
+    pub brief: bool,
+}
+
+impl Default for Kept {
+    fn default() -> Self {
+        Self {
+            project: true,
+            codebase: true,
+            business: true,
+            brief: false,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Facet {
+    Mission,
+    TargetUsers,
+    BusinessModel,
+    MaturityStage,
+    SuccessKpis,
+    Constraints,
+    AntiGoals,
+    CompetitiveContext,
+}
+
+impl Settings {
+    pub fn parse(text: &str) -> Result<Self> {
+        let settings: Self = toml::from_str(text).map_err(|error| {
+            let line = Lines::new(text).line(error.span().map_or(0, |span| span.start));
+            anyhow!(
+                "{FILE}:{line}: {}",
+                with_nearest_key(error.message().trim())
+            )
+        })?;
+        Ok(Self {
+            source: text.to_owned(),
+            ..settings
+        })
+    }
+
+    pub fn is_on(&self, rule: &'static str) -> bool {
+        self.rules
+            .get(&RuleName(rule))
+            .is_none_or(|switch| switch.0)
+    }
+
+    pub fn ignores(&self, rule: &str, doc: &str, claim: &str) -> bool {
+        self.ignore.iter().any(|entry| {
+            entry.rule.is_none_or(|name| name.0 == rule)
+                && entry.doc.as_ref().is_none_or(|globs| globs.matches(doc))
+                && entry.claim.as_ref().is_none_or(|text| text == claim)
+        })
+    }
+}
+
+/// Shortens serde's "unknown field `a`, expected one of `b`, `c`" to the one that was meant.
+fn with_nearest_key(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let unknown = quoted.next().filter(|_| message.starts_with("unknown "));
+    let nearest = unknown.and_then(|unknown| {
+        let likeness = |known: &str| strsim::jaro_winkler(unknown, known);
+        let known = quoted.max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?;
+        Some(format!(
+            "unknown key `{unknown}`; the nearest known key is `{known}`"
+        ))
+    });
+    nearest.unwrap_or_else(|| message.to_owned())
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Ignore {
+    rule: Option<RuleName>,
+    doc: Option<Globs>,
+    claim: Option<String>,
+    #[serde(rename = "reason")]
+    _reason: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct RuleName(&'static str);
+
+impl<'de> Deserialize<'de> for RuleName {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(input)?;
+        let known = rules::NAMES.iter().find(|known| **known == name);
+        known
+            .map(|known| Self(known))
+            .ok_or_else(|| de::Error::unknown_field(&name, &rules::NAMES))
+    }
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(try_from = "toml::Value")]
+struct Switch(bool);
+
+impl TryFrom<toml::Value> for Switch {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        match (value.as_bool(), value.as_str()) {
+            (Some(on), _) => Ok(Self(on)),
+            (_, Some(word @ ("on" | "off"))) => Ok(Self(word == "on")),
+            _ => Err(r#"a rule is true, false, "on" or "off""#),
+        }
+    }
+}
+
+/// One glob or a list, relative to the root. A glob that matches a folder covers all that it holds.
+#[derive(Clone, Default, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct Globs(GlobSet);
+
+impl Globs {
+    pub fn matches(&self, path: &str) -> bool {
+        let mut places = std::iter::once(path).chain(paths::ancestors(path));
+        !self.0.is_empty() && places.any(|place| !place.is_empty() && self.0.is_match(place))
+    }
+}
+
+impl TryFrom<toml::Value> for Globs {
+    type Error = anyhow::Error;
+
+    fn try_from(value: toml::Value) -> Result<Self> {
+        let mut set = GlobSet::builder();
+        for item in value
+            .as_array()
+            .map_or(std::slice::from_ref(&value), Vec::as_slice)
+        {
+            let glob = item.as_str().ok_or_else(|| anyhow!("a glob is a string"))?;
+            let glob = glob.trim_start_matches("./").trim_matches('/');
+            set.add(GlobBuilder::new(glob).literal_separator(true).build()?);
+        }
+        Ok(Self(set.build()?))
+    }
+}

@@ -1,0 +1,3 @@
+//! Every test drives the built binary against real git, in one test program so that it links once.
+
+mod support;
