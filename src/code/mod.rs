@@ -1,6 +1,7 @@
 //! Blobs to facts. Each source file is tokenised once, and every extractor reads those tokens.
 //! Nothing here knows about docs.
 
+pub mod evidence;
 pub mod manifests;
 pub mod syntax;
 mod words;

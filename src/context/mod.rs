@@ -1,5 +1,6 @@
 //! The project's context: plain models, and the files under `.claude/` that are rendered from them.
 
+pub mod codebase;
 pub mod markdown;
 pub mod stored;
 

@@ -13,6 +13,7 @@ pub use docs::DocFile;
 
 use crate::cache::{Cache, Sections};
 use crate::code::{self, Code, SourceFile};
+use crate::context::codebase::{self, Codebase};
 use crate::history::History;
 use crate::paths;
 use crate::repo::{Id, Ignores, Snapshot};
@@ -31,6 +32,7 @@ pub struct Project {
     pub cache: Cache,
     docs: OnceLock<Vec<DocFile>>,
     code: OnceLock<Code>,
+    codebase: OnceLock<Codebase>,
     history: OnceLock<History>,
     ignores: OnceLock<Ignores>,
     skipped: Mutex<BTreeSet<Skipped>>,
@@ -44,6 +46,7 @@ impl Project {
             cache,
             docs: OnceLock::new(),
             code: OnceLock::new(),
+            codebase: OnceLock::new(),
             history: OnceLock::new(),
             ignores: OnceLock::new(),
             skipped: Mutex::default(),
@@ -90,6 +93,11 @@ impl Project {
         let file = self.tree.version(path, id);
         let facts = self.scan("source", &[&file], code::extract).pop()?.ok()?;
         Some(SourceFile::new(&file, Sections(facts)))
+    }
+
+    /// What the code shows about the product.
+    pub fn codebase(&self) -> &Codebase {
+        self.codebase.get_or_init(|| codebase::build(self))
     }
 
     pub fn history(&self) -> &History {

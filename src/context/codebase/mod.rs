@@ -1,0 +1,11 @@
+//! `_extracted-codebase.md`: the evidence of all files, joined into one model.
+
+mod model;
+
+pub use model::*;
+
+use crate::project::Project;
+
+pub fn build(_project: &Project) -> Codebase {
+    Codebase::default()
+}

@@ -1,0 +1,216 @@
+//! What the code shows. Every list is whole and sorted; only the renderer caps.
+
+use serde::{Deserialize, Serialize};
+
+pub use crate::code::evidence::{Charge, Relation, RelationKind, Topic};
+
+/// A name, and where the code has it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Cited {
+    pub name: String,
+    pub path: String,
+    pub line: u32,
+}
+
+impl Cited {
+    pub fn new(name: impl Into<String>, path: &str, line: u32) -> Self {
+        Self {
+            name: name.into(),
+            path: path.to_owned(),
+            line,
+        }
+    }
+}
+
+#[derive(Default, Serialize)]
+pub struct Codebase {
+    pub entities: Vec<Entity>,
+    /// Columns that tie rows to a tenant.
+    pub tenancy: Vec<TenantKey>,
+    pub markers: Vec<Marker>,
+    /// Entities that store roles or permissions.
+    pub role_tables: Vec<Cited>,
+    pub roles: Vec<Actor>,
+    /// Providers that the code calls, in lower case.
+    pub payments: Vec<Payment>,
+    /// Queue and scheduler libraries, in lower case.
+    pub queues: Vec<Cited>,
+    pub jobs: Vec<Cited>,
+    /// Languages that have a catalogue, spelled as the code spells them.
+    pub locales: Vec<Cited>,
+    pub flags: Vec<Cited>,
+    pub concerns: Vec<Concern>,
+    pub routes: Vec<RouteGroup>,
+    pub cli_commands: Vec<Cited>,
+    pub base_classes: Vec<BaseClass>,
+    pub architecture: Vec<Pattern>,
+    pub modules: Vec<Cited>,
+    pub conventions: Vec<Convention>,
+    pub tests: Tests,
+    pub anti_patterns: Vec<AntiPattern>,
+    /// Folders of decision records.
+    pub decisions: Vec<Cited>,
+    pub coverage: Coverage,
+    /// None without commits, and in a shallow clone.
+    pub census: Option<Census>,
+}
+
+impl Codebase {
+    pub fn concern(&self, topic: Topic) -> Option<&Concern> {
+        self.concerns.iter().find(|concern| concern.topic == topic)
+    }
+}
+
+/// A stored thing: an ORM's model, or else a table.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entity {
+    pub name: String,
+    pub table: Option<String>,
+    pub path: String,
+    pub line: u32,
+    /// The ORM that declares it, or "SQL".
+    pub orm: String,
+    /// Inherited ones included, and the columns of its table.
+    pub fields: Vec<Cited>,
+    pub relations: Vec<Relation>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TenantKey {
+    /// The column: `team_id`.
+    pub name: String,
+    pub path: String,
+    pub line: u32,
+    /// The entity that it points at: `Team`.
+    pub tenant: String,
+    /// How many entities carry it.
+    pub entities: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum MarkerKind {
+    SoftDelete,
+    Audit,
+    Translation,
+}
+
+/// A column, mixin or table that shows how data is kept.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Marker {
+    pub kind: MarkerKind,
+    pub name: String,
+    pub path: String,
+    pub line: u32,
+}
+
+/// A role that a user can have.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Actor {
+    pub name: String,
+    pub path: String,
+    pub line: u32,
+    /// The enum, constant or column that holds it.
+    pub set: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Payment {
+    pub name: String,
+    pub path: String,
+    pub line: u32,
+    /// The kinds of money movement that the code asks for, each with the call that does.
+    pub charges: Vec<(Charge, Cited)>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Concern {
+    pub topic: Topic,
+    /// Do two files show it?
+    pub confirmed: bool,
+    /// The libraries, services and columns that show it. Never empty.
+    pub entry_points: Vec<Cited>,
+}
+
+/// A controller, or the routes that share a prefix or a file.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RouteGroup {
+    pub name: String,
+    pub path: String,
+    pub line: u32,
+    /// The guards that are named on its routes. Empty is not public: one may apply from elsewhere.
+    pub auth: Vec<String>,
+    /// Each named like `GET /users/:id`.
+    pub routes: Vec<Cited>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct BaseClass {
+    pub name: String,
+    pub path: String,
+    pub line: u32,
+    pub subclasses: usize,
+}
+
+/// An architecture that one member of the repository follows.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Pattern {
+    /// "layered MVC", "MVVM", "hexagonal or clean", "repository" or "module per feature".
+    pub name: String,
+    /// The member's root folder; empty for the repository's.
+    pub member: String,
+    /// The folders or file names that show it.
+    pub basis: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Convention {
+    /// "Python files", "Types", "Entity fields" or "Go tests".
+    pub subject: String,
+    /// "snake_case" or "*_test.go".
+    pub style: String,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Tests {
+    pub frameworks: Vec<Cited>,
+    /// Folders that hold tests.
+    pub folders: Vec<String>,
+    pub beside_code: bool,
+    pub inside_code: bool,
+    /// Services of continuous integration.
+    pub ci: Vec<Cited>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct AntiPattern {
+    /// "TODO comments", "Type escapes" or "Empty catches".
+    pub name: String,
+    pub path: String,
+    pub line: u32,
+    pub count: usize,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Coverage {
+    /// The product's source files that were read.
+    pub files: usize,
+    pub tests: usize,
+    pub examples: usize,
+    pub vendored: usize,
+    /// Generated, minified or unreadable.
+    pub unread: usize,
+}
+
+/// Activity, measured back from the commit's date.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Census {
+    /// Days since the oldest commit that was searched.
+    pub age_days: u32,
+    /// Did the search reach the first commit? If not, the project is older than `age_days`.
+    pub is_whole: bool,
+    /// Commits by people in the last 12 months.
+    pub commits: usize,
+    /// People who wrote them.
+    pub authors: usize,
+}
