@@ -112,6 +112,12 @@ impl Kind {
         }
     }
 
+    /// Does it make its folder a package or an application?
+    pub fn is_package(self) -> bool {
+        let is_aid = matches!(self, Kind::PnpmWorkspace | Kind::SetupCfg | Kind::GoWork | Kind::GradleCatalog);
+        self.ecosystem().is_some() && !is_aid
+    }
+
     pub fn ecosystem(self) -> Option<Ecosystem> {
         Some(match self {
             Kind::PackageJson | Kind::PnpmWorkspace => Ecosystem::Npm,

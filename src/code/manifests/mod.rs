@@ -3,6 +3,7 @@
 //! Each format is read by one module into the same [`Manifest`].
 
 mod cargo;
+mod collection;
 mod compose;
 mod composer;
 mod go;
@@ -25,6 +26,8 @@ mod taskfile;
 #[cfg(test)]
 mod tests;
 
+pub use collection::{ManifestFile, Manifests};
+pub use go::without_major;
 pub use kind::{Ecosystem, Kind};
 pub use model::{Defined, Definition, Dependency, Item, Manifest, Requirement};
 pub use python::python_name;
@@ -38,7 +41,7 @@ pub fn is_manifest(path: &str) -> bool {
     Kind::of(path).is_some()
 }
 
-/// Reads a manifest. Only the file's name matters, so the result can be cached by blob and name.
+/// Reads a manifest, or says why it cannot.
 pub fn parse(path: &str, text: &str) -> Result<Manifest, String> {
     let kind = Kind::of(path).ok_or("not a manifest")?;
     let name = paths::name(path);
@@ -74,6 +77,9 @@ pub fn parse(path: &str, text: &str) -> Result<Manifest, String> {
         Kind::Compose => compose::read(&tree(Format::Yaml)?, into),
         Kind::Pins => pins::read(name, text, into)?,
         Kind::License => license::read(text, into),
+    }
+    if let Some(name) = manifest.name.clone() {
+        manifest.define(Defined::Package, &name.text, "", name.line);
     }
     Ok(manifest)
 }

@@ -70,8 +70,10 @@ pub struct Definition {
     pub line: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Defined {
+    /// The package itself.
+    Package,
     /// A script, make target, recipe or task.
     Task,
     /// A program that the package installs.

@@ -42,7 +42,7 @@ fn facts(path: &str, text: &str) -> String {
         what, name, line, ..
     } in &manifest.definitions
     {
-        facts.push(format!("{what:?} {name}@{line}"));
+        if *what != Defined::Package { facts.push(format!("{what:?} {name}@{line}")); }
     }
     facts.join("; ")
 }
