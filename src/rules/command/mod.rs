@@ -1,0 +1,53 @@
+//! Commands in docs that name a script, target, package or service which is not there.
+
+mod arguments;
+mod claim;
+mod files;
+mod judge;
+mod lists;
+mod tools;
+
+use super::{Finding, Rule, rule};
+use crate::docs::Doc;
+use crate::project::{DocFile, Project};
+
+rule! {
+    /// Finds a documented command that names something which the project does not define.
+    ///
+    /// | Tool | What is checked |
+    /// |---|---|
+    /// | npm, pnpm, yarn, bun, turbo | Scripts and workspace packages, with `--filter`, `-w`, `-C` and `--prefix` |
+    /// | make, just, task, mise, rake, composer | Targets, recipes, tasks and scripts, with includes and aliases |
+    /// | cargo | Packages, binaries, examples and features |
+    /// | pip, uv, poetry, pdm, poe, python | Extras, groups, scripts, tasks and `-m` modules |
+    /// | go | The packages given to `run`, `build`, `install` and `get` |
+    /// | docker, docker compose | Services and container names |
+    /// | any | A program or package of the project's that was renamed or removed |
+    ///
+    /// The witness is the manifest's closed list, or the commit that removed or renamed the name.
+    /// With `"start"` as the only script in `package.json`, this is reported:
+    ///
+    /// ```text
+    /// npm run dev
+    /// ```
+    ///
+    /// A name that any manifest of the repository defines is accepted, unless the command or its
+    /// introduction says where it runs. The tools' own subcommands, placeholders, names that the
+    /// doc itself defines, and commands for the reader's own project are left alone. In a user's
+    /// guide, and where a list is open (a Makefile's pattern rule, a gem's rake tasks, a
+    /// dependency's program), only history or a near miss counts.
+    Command = "command"
+}
+
+impl Rule for Command {
+    type Claim = claim::Claim;
+
+    fn claims(doc: &Doc) -> Vec<Self::Claim> {
+        claim::claims(doc)
+    }
+
+    fn check(project: &Project, claims: &[(&DocFile, Self::Claim)]) -> Vec<Finding> {
+        let judge = judge::Judge::new(project);
+        claims.iter().filter_map(|(doc, claim)| judge.finding(&doc.path, claim)).collect()
+    }
+}

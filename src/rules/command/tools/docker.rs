@@ -1,0 +1,40 @@
+//! docker and docker compose.
+
+use super::{Proof, Target, Use};
+use crate::docs::shell::Word;
+use crate::rules::command::arguments::{Arguments, Syntax};
+use crate::rules::command::lists::List;
+use crate::text::listed;
+
+const SYNTAX: Syntax = Syntax {
+    valued: "--file -p --project-name --profile --env-file -e --env -u --user -w --workdir --tail --since --name --entrypoint --scale",
+    switches: "-d --detach -f --follow -i -t -T -it -ti --rm --build --no-deps --no-cache --force-recreate --service-ports --wait",
+};
+
+pub fn docker(words: &[Word]) -> Vec<Use> {
+    if words.first().is_some_and(|word| word.text == "compose") {
+        return compose(&words[1..]);
+    }
+    let arguments = Arguments::parse(words, SYNTAX);
+    let container = arguments.operands().get(1).filter(|_| listed("exec logs attach restart start stop", arguments.text(0)));
+    container.map(|name| Use::new(List::Container, name, &Target::Any, Proof::Likeness)).into_iter().collect()
+}
+
+pub fn compose(mut words: &[Word]) -> Vec<Use> {
+    // Before the subcommand, `-f` names a file; after `logs`, it follows.
+    let mut file = None;
+    while let [option, value, rest @ ..] = words
+        && listed("-f --file", &option.text)
+    {
+        (file, words) = (Some(value.text.clone()), rest);
+    }
+    let arguments = Arguments::parse(words, SYNTAX);
+    let count = match arguments.text(0) {
+        "exec" | "run" => 1,
+        "up" | "build" | "logs" | "pull" | "restart" | "start" | "stop" => usize::MAX,
+        _ => 0,
+    };
+    let target = file.map_or(Target::Any, Target::File);
+    let services = arguments.operands().iter().skip(1).take(count);
+    services.map(|name| Use::new(List::Service, name, &target, Proof::Absence)).collect()
+}

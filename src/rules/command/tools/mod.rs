@@ -1,0 +1,105 @@
+//! What each tool's command line says about the project.
+
+mod cargo;
+mod docker;
+mod node;
+mod python;
+mod runners;
+
+use serde::{Deserialize, Serialize};
+
+use super::arguments::{Arguments, Syntax};
+use super::lists::List;
+use crate::docs::shell::Word;
+use crate::text::listed;
+
+/// A word that must be in one of the project's lists for its command to work.
+pub struct Use {
+    pub list: List,
+    pub word: Word,
+    pub target: Target,
+    pub proof: Proof,
+}
+
+/// Which manifest a command's own options select.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Target {
+    /// The one where it is run.
+    #[default]
+    Here,
+    /// Any of the workspace's.
+    Any,
+    Folder(String),
+    File(String),
+    /// A workspace member, by name.
+    Member(String),
+    /// A package from a registry, which is ours only if a manifest has that name.
+    Published(String),
+}
+
+/// The least that shows a word to be wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Proof {
+    /// The list lacks it.
+    Absence,
+    /// A plugin or a dependency could supply it: it must be nearly a name of ours, or once was.
+    Likeness,
+    /// It is most likely not ours, unless it once was.
+    History,
+}
+
+impl Use {
+    fn new(list: List, word: &Word, target: &Target, proof: Proof) -> Self {
+        Self { list, word: word.clone(), target: target.clone(), proof }
+    }
+}
+
+/// The uses of a command. Its program is one, unless it is a tool that we know.
+pub fn uses(words: &[Word]) -> Vec<Use> {
+    let Some((program, rest)) = unwrapped(words).split_first() else { return Vec::new() };
+    match program.text.trim_start_matches("./").trim_start_matches("bin/") {
+        tool @ ("npm" | "pnpm" | "yarn" | "bun" | "turbo") => node::manager(tool, rest),
+        "npx" | "pnpx" | "bunx" => node::execute(rest),
+        "make" | "gmake" => runners::make(rest),
+        "just" => runners::just(rest),
+        "task" => runners::task(rest),
+        "mise" => runners::mise(rest),
+        tool @ ("rake" | "rails") => runners::rake(tool, rest),
+        "composer" => runners::composer(rest),
+        "cargo" => cargo::uses(rest),
+        "go" => go(rest),
+        "docker" | "podman" => docker::docker(rest),
+        "docker-compose" | "podman-compose" => docker::compose(rest),
+        "python" | "python3" | "py" => python::interpreter(rest),
+        "poe" => python::poe(rest),
+        "pip" | "pip3" | "pipx" | "uv" | "uvx" | "poetry" | "pdm" => python::installer(rest),
+        _ => vec![Use::new(List::Program, program, &Target::Here, Proof::History)],
+    }
+}
+
+/// The command that `bundle exec`, `uv run` or `python -m pip` hands over to.
+fn unwrapped(mut words: &[Word]) -> &[Word] {
+    const WRAPPERS: [(&str, &str); 3] = [("bundle", "exec"), ("uv poetry pipenv hatch", "run"), ("pnpm", "exec")];
+    while let [first, second, third, ..] = words {
+        let wraps = WRAPPERS.iter().any(|(tools, verb)| listed(tools, &first.text) && second.text == *verb);
+        let runs_pip = first.text.starts_with("python") && second.text == "-m" && third.text == "pip";
+        if !(runs_pip || (wraps && !third.text.starts_with('-'))) {
+            break;
+        }
+        words = &words[2..];
+    }
+    words
+}
+
+fn go(words: &[Word]) -> Vec<Use> {
+    const SYNTAX: Syntax = Syntax { valued: "-o -tags -ldflags -gcflags -mod -C", switches: "-u -v -x -a -d -race -trimpath -tool" };
+    let arguments = Arguments::parse(words, SYNTAX);
+    let target = arguments.value("-C").map_or(Target::Here, Target::Folder);
+    // Only a package that is run or installed has to be a program.
+    let proof = match arguments.text(0) {
+        "run" | "install" => Proof::Absence,
+        "get" | "build" => Proof::Likeness,
+        _ => return Vec::new(),
+    };
+    arguments.operands().get(1).map(|package| Use::new(List::GoPackage, package, &target, proof)).into_iter().collect()
+}
