@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Project;
 use crate::cache::Key;
-use crate::code::manifests::{self, Defined, Definition, Manifest, ManifestFile, Manifests, Runtime};
+use crate::code::manifests::{
+    self, Defined, Definition, Manifest, ManifestFile, Manifests, Runtime,
+};
 use crate::history::Edit;
 use crate::paths::Role;
 use crate::repo::{FileKind, Id};
@@ -35,7 +37,10 @@ pub(super) fn load(project: &Project) -> Manifests {
         .filter(|file| manifests::is_manifest(&file.path))
         .collect();
     let (mut parsed, mut broken) = (Vec::new(), Vec::new());
-    for (file, result) in files.iter().zip(project.per_file("manifest", &files, manifests::parse)) {
+    for (file, result) in files
+        .iter()
+        .zip(project.per_file("manifest", &files, manifests::parse))
+    {
         match result {
             Ok(manifest) => parsed.push(ManifestFile::new(&file.path, manifest)),
             // Fixtures are broken on purpose.
@@ -56,26 +61,42 @@ impl Project {
         let versions: Vec<_> = edits.iter().map(|edit| (edit.old, edit.new)).collect();
         let key = Key::new("manifest losses", (path, versions, self.tree.repo.extent()));
         let losses = self.cache.memo(key, || {
-            let losses = edits.iter().map(|edit| self.lost_by(edit).unwrap_or_default());
+            let losses = edits
+                .iter()
+                .map(|edit| self.lost_by(edit).unwrap_or_default());
             losses.collect::<Vec<_>>()
         });
         let with_edit = edits.into_iter().zip(losses).flat_map(|(edit, lost)| {
-            lost.into_iter().map(move |(statement, successor)| Loss { statement, successor, edit: edit.clone() })
+            lost.into_iter().map(move |(statement, successor)| Loss {
+                statement,
+                successor,
+                edit: edit.clone(),
+            })
         });
         with_edit.collect()
     }
 
     fn lost_by(&self, edit: &Edit) -> Option<Vec<(Statement, Option<String>)>> {
-        let key = Key::new("manifest edit", (&edit.path, edit.old, edit.new, self.tree.repo.extent()));
+        let key = Key::new(
+            "manifest edit",
+            (&edit.path, edit.old, edit.new, self.tree.repo.extent()),
+        );
         self.cache.memo(key, || {
             let old = self.manifest_at(&edit.path, edit.old)?;
             let new = edit.new.and_then(|id| self.manifest_at(&edit.path, id));
             let kept: FxHashSet<_> = new.iter().flat_map(statements).collect();
-            let renames = new.map(|new| self.renames(edit, &old, &new)).unwrap_or_default();
-            let lost = statements(&old).filter(|statement| !kept.contains(statement)).map(|statement| {
-                let successor = renames.iter().find(|(from, _)| *from == statement).map(|(_, to)| to.clone());
-                (statement, successor)
-            });
+            let renames = new
+                .map(|new| self.renames(edit, &old, &new))
+                .unwrap_or_default();
+            let lost = statements(&old)
+                .filter(|statement| !kept.contains(statement))
+                .map(|statement| {
+                    let successor = renames
+                        .iter()
+                        .find(|(from, _)| *from == statement)
+                        .map(|(_, to)| to.clone());
+                    (statement, successor)
+                });
             Some(lost.collect())
         })
     }
@@ -90,7 +111,9 @@ impl Project {
         }
         let hunks = self.history().hunks(edit);
         let successor = |gone: &Definition| {
-            let same_body = sole(&added, gone.what, |other| !other.body.is_empty() && other.body == gone.body);
+            let same_body = sole(&added, gone.what, |other| {
+                !other.body.is_empty() && other.body == gone.body
+            });
             same_body.or_else(|| {
                 let hunk = hunks.iter().find(|hunk| hunk.old.contains(&gone.line))?;
                 sole(&removed, gone.what, |other| hunk.old.contains(&other.line))?;
@@ -98,31 +121,65 @@ impl Project {
             })
         };
         let renamed = removed.iter().filter_map(|gone| {
-            Some((Statement::Defines(gone.what, gone.name.clone()), successor(gone)?.name.clone()))
+            Some((
+                Statement::Defines(gone.what, gone.name.clone()),
+                successor(gone)?.name.clone(),
+            ))
         });
         renamed.collect()
     }
 
     fn manifest_at(&self, path: &str, id: Id) -> Option<Manifest> {
-        self.per_file("manifest", &[&self.tree.version(path, id)], manifests::parse).pop()?.ok()
+        self.per_file(
+            "manifest",
+            &[&self.tree.version(path, id)],
+            manifests::parse,
+        )
+        .pop()?
+        .ok()
     }
 }
 
 fn statements(manifest: &Manifest) -> impl Iterator<Item = Statement> {
-    let definitions = manifest.definitions.iter().map(|item| Statement::Defines(item.what, item.name.clone()));
-    let requirements = manifest.requirements.iter().map(|item| Statement::Requires(item.runtime, item.version.clone()));
-    let dependencies = (manifest.dependencies.iter())
-        .map(|item| Statement::DependsOn { name: item.name.clone(), version: item.version.clone() });
-    let version = manifest.version.iter().map(|item| Statement::HasVersion(item.text.clone()));
-    definitions.chain(requirements).chain(dependencies).chain(version)
+    let definitions = manifest
+        .definitions
+        .iter()
+        .map(|item| Statement::Defines(item.what, item.name.clone()));
+    let requirements = manifest
+        .requirements
+        .iter()
+        .map(|item| Statement::Requires(item.runtime, item.version.clone()));
+    let dependencies = (manifest.dependencies.iter()).map(|item| Statement::DependsOn {
+        name: item.name.clone(),
+        version: item.version.clone(),
+    });
+    let version = manifest
+        .version
+        .iter()
+        .map(|item| Statement::HasVersion(item.text.clone()));
+    definitions
+        .chain(requirements)
+        .chain(dependencies)
+        .chain(version)
 }
 
 fn only_in<'a>(one: &'a Manifest, other: &Manifest) -> Vec<&'a Definition> {
-    let known: FxHashSet<_> = other.definitions.iter().map(|item| (item.what, &item.name)).collect();
-    one.definitions.iter().filter(|item| !known.contains(&(item.what, &item.name))).collect()
+    let known: FxHashSet<_> = other
+        .definitions
+        .iter()
+        .map(|item| (item.what, &item.name))
+        .collect();
+    one.definitions
+        .iter()
+        .filter(|item| !known.contains(&(item.what, &item.name)))
+        .collect()
 }
 
-fn sole<'a>(among: &[&'a Definition], what: Defined, test: impl Fn(&Definition) -> bool) -> Option<&'a Definition> {
+fn sole<'a>(
+    among: &[&'a Definition],
+    what: Defined,
+    test: impl Fn(&Definition) -> bool,
+) -> Option<&'a Definition> {
     let mut found = among.iter().filter(|item| item.what == what && test(item));
     let first = found.next()?;
     found.next().is_none().then_some(*first)

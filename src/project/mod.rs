@@ -2,6 +2,7 @@
 //! Rules and the context read the repository only through this.
 
 mod docs;
+mod manifests;
 mod scan;
 
 use std::collections::BTreeSet;
@@ -10,8 +11,10 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use serde::{Deserialize, Serialize};
 
 pub use docs::DocFile;
+pub use manifests::{Loss, Statement};
 
 use crate::cache::{Cache, Sections};
+use crate::code::manifests::Manifests;
 use crate::code::{self, Code, SourceFile};
 use crate::context::codebase::{self, Codebase};
 use crate::history::History;
@@ -31,6 +34,7 @@ pub struct Project {
     pub settings: Settings,
     pub cache: Cache,
     docs: OnceLock<Vec<DocFile>>,
+    manifests: OnceLock<Manifests>,
     code: OnceLock<Code>,
     codebase: OnceLock<Codebase>,
     history: OnceLock<History>,
@@ -45,6 +49,7 @@ impl Project {
             settings,
             cache,
             docs: OnceLock::new(),
+            manifests: OnceLock::new(),
             code: OnceLock::new(),
             codebase: OnceLock::new(),
             history: OnceLock::new(),
@@ -56,6 +61,10 @@ impl Project {
     /// The docs that are checked, sorted by path.
     pub fn docs(&self) -> &[DocFile] {
         self.docs.get_or_init(|| docs::load(self))
+    }
+
+    pub fn manifests(&self) -> &Manifests {
+        self.manifests.get_or_init(|| manifests::load(self))
     }
 
     pub fn doc(&self, path: &str) -> Option<&DocFile> {

@@ -1,6 +1,11 @@
 //! The rules: claims and facts in, findings out. Each is one file and one row of `ALL`.
 
+mod badges;
+mod command;
 mod finding;
+mod license;
+mod readers;
+mod version;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -16,10 +21,10 @@ use crate::project::{DocFile, Project};
 pub const ALL: &[Entry] = &[
     // link
     // anchor
-    // command
+    entry::<command::Command>(),
     // path
-    // version
-    // license
+    entry::<version::Version>(),
+    entry::<license::License>(),
     // flag
     // env
     // symbol

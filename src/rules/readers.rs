@@ -16,7 +16,9 @@ const CONTRIBUTOR_HEADINGS: &str = "contributing contribute contributor contribu
 const PORTABLE_FOLDERS: &str = "skills commands agents";
 
 pub fn is_readme(path: &str) -> bool {
-    paths::name(path).get(..6).is_some_and(|start| start.eq_ignore_ascii_case("readme"))
+    paths::name(path)
+        .get(..6)
+        .is_some_and(|start| start.eq_ignore_ascii_case("readme"))
 }
 
 pub fn is_portable(path: &str) -> bool {
@@ -32,12 +34,20 @@ pub fn is_for_contributors(path: &str) -> bool {
 /// Is this block about working on this repository? In a user's guide, "Development" means the
 /// reader's own, so headings count only in READMEs and at the root.
 pub fn addresses_contributors(doc: &Doc, block: &Block) -> bool {
-    let trusts_headings = (is_readme(doc.path) || !doc.path.contains('/')) && !is_portable(doc.path);
+    let trusts_headings =
+        (is_readme(doc.path) || !doc.path.contains('/')) && !is_portable(doc.path);
     is_for_contributors(doc.path)
-        || (trusts_headings && doc.headings_over(block).any(|heading| mentions(&heading.plain, CONTRIBUTOR_HEADINGS)))
+        || (trusts_headings
+            && doc
+                .headings_over(block)
+                .any(|heading| mentions(&heading.plain, CONTRIBUTOR_HEADINGS)))
 }
 
 /// Does the text hold one of a table's words, in any letter case?
 pub fn mentions(text: &str, table: &str) -> bool {
-    text::words(text).any(|word| table.split_ascii_whitespace().any(|entry| entry.eq_ignore_ascii_case(word)))
+    text::words(text).any(|word| {
+        table
+            .split_ascii_whitespace()
+            .any(|entry| entry.eq_ignore_ascii_case(word))
+    })
 }

@@ -16,7 +16,11 @@ pub struct ManifestFile {
 
 impl ManifestFile {
     pub fn new(path: &str, manifest: Manifest) -> Self {
-        Self { path: path.to_owned(), role: Role::of(path), manifest }
+        Self {
+            path: path.to_owned(),
+            role: Role::of(path),
+            manifest,
+        }
     }
 
     /// The folder that it governs, which is not always the one that it is tucked away in.
@@ -27,7 +31,9 @@ impl ManifestFile {
             Kind::GradleCatalog => &["gradle"],
             _ => &[],
         };
-        paths::ancestors(&self.path).find(|folder| !holders.contains(&paths::name(folder))).unwrap_or_default()
+        paths::ancestors(&self.path)
+            .find(|folder| !holders.contains(&paths::name(folder)))
+            .unwrap_or_default()
     }
 
     pub fn package_name(&self) -> Option<&str> {
@@ -36,7 +42,8 @@ impl ManifestFile {
 
     /// What people call the package: its name without a scope, a host or Go's `/v2`.
     pub fn short_name(&self) -> Option<&str> {
-        self.package_name().map(|name| paths::name(super::without_major(name)))
+        self.package_name()
+            .map(|name| paths::name(super::without_major(name)))
     }
 }
 
@@ -77,19 +84,25 @@ impl Manifests {
     }
 
     pub fn get(&self, path: &str) -> Option<&ManifestFile> {
-        self.above(paths::parent(path)).find(|file| file.path == path)
+        self.above(paths::parent(path))
+            .find(|file| file.path == path)
     }
 
     /// The manifests in a folder and in those above it, nearest first.
     pub fn above(&self, folder: &str) -> impl Iterator<Item = &ManifestFile> + use<'_> {
         let up = paths::ancestors(folder).filter(|_| !folder.is_empty());
-        let found: Vec<_> = std::iter::once(folder).chain(up).map(|folder| self.in_folder(folder)).collect();
+        let found: Vec<_> = std::iter::once(folder)
+            .chain(up)
+            .map(|folder| self.in_folder(folder))
+            .collect();
         found.into_iter().flatten()
     }
 
     /// Could a manifest that did not parse be one of these? Then the list has a hole.
     pub fn any_broken(&self, is_relevant: impl Fn(&str, Kind) -> bool) -> bool {
-        self.broken.iter().any(|path| Kind::of(path).is_some_and(|kind| is_relevant(path, kind)))
+        self.broken
+            .iter()
+            .any(|path| Kind::of(path).is_some_and(|kind| is_relevant(path, kind)))
     }
 
     /// The package that the repository is about: the root's, or the member that bears its name.
@@ -102,7 +115,10 @@ impl Manifests {
         }
         let names = self.repository_names();
         let is_namesake = |file: &&ManifestFile| {
-            !file.private && file.short_name().is_some_and(|name| names.contains(&name.to_lowercase()))
+            !file.private
+                && file
+                    .short_name()
+                    .is_some_and(|name| names.contains(&name.to_lowercase()))
         };
         self.product().find(is_namesake).or(top)
     }
@@ -113,10 +129,17 @@ impl Manifests {
             let address = file.repository.as_ref()?.text.split("/tree/").next()?;
             Some(paths::name(address.trim_end_matches('/')).trim_end_matches(".git"))
         });
-        let packages = self.in_folder("").iter().filter_map(ManifestFile::short_name).map(|name| {
-            let suffixes = ["-monorepo", "-workspace", "-root"];
-            suffixes.iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name)
-        });
+        let packages = self
+            .in_folder("")
+            .iter()
+            .filter_map(ManifestFile::short_name)
+            .map(|name| {
+                let suffixes = ["-monorepo", "-workspace", "-root"];
+                suffixes
+                    .iter()
+                    .find_map(|suffix| name.strip_suffix(suffix))
+                    .unwrap_or(name)
+            });
         let mut names: Vec<_> = packages.chain(addresses).map(str::to_lowercase).collect();
         names.sort();
         names.dedup();
@@ -130,9 +153,14 @@ impl Manifests {
 
     /// One manifest for each folder that a workspace lists, apart from the workspace's own.
     pub fn members_of(&self, workspace: &ManifestFile) -> Vec<&ManifestFile> {
-        let (listed, excluded) = (member_globs(workspace, false), member_globs(workspace, true));
+        let (listed, excluded) = (
+            member_globs(workspace, false),
+            member_globs(workspace, true),
+        );
         let mut members: Vec<_> = (self.iter())
-            .filter(|file| file.kind.is_package() && file.kind.ecosystem() == workspace.kind.ecosystem())
+            .filter(|file| {
+                file.kind.is_package() && file.kind.ecosystem() == workspace.kind.ecosystem()
+            })
             .filter(|file| file.folder() != workspace.folder())
             .filter(|file| listed.is_match(file.folder()) && !excluded.is_match(file.folder()))
             .collect();
@@ -143,12 +171,17 @@ impl Manifests {
     /// The product's packages below the root, one to a folder: the members of its workspaces or,
     /// where there is none, the outermost folders that have a manifest of their own.
     pub fn members(&self) -> Vec<&ManifestFile> {
-        let mut members: Vec<_> = self.workspaces().flat_map(|workspace| self.members_of(workspace)).collect();
+        let mut members: Vec<_> = self
+            .workspaces()
+            .flat_map(|workspace| self.members_of(workspace))
+            .collect();
         let is_package = |file: &&ManifestFile| file.kind.is_package() && !file.folder().is_empty();
         let is_outermost = |file: &&ManifestFile| {
             let mut outer = self.above(paths::parent(file.folder()));
             let claims_it = |other: &ManifestFile| {
-                is_package(&other) || (!other.members.is_empty() && other.kind.ecosystem() == file.kind.ecosystem())
+                is_package(&other)
+                    || (!other.members.is_empty()
+                        && other.kind.ecosystem() == file.kind.ecosystem())
             };
             !outer.any(claims_it) && !file.path.starts_with('.')
         };
@@ -161,23 +194,36 @@ impl Manifests {
 
     /// The project's licence: what its licence text grants, or else what a manifest declares.
     pub fn license(&self) -> Option<(&ManifestFile, &Item)> {
-        let texts = self.in_folder("").iter().filter(|file| file.kind == Kind::License);
+        let texts = self
+            .in_folder("")
+            .iter()
+            .filter(|file| file.kind == Kind::License);
         let mut stating = texts.chain(self.in_folder("")).chain(self.root());
         stating.find_map(|file| Some((file, file.licenses.first()?)))
     }
 
     /// The dependencies of all the product's manifests.
     pub fn dependencies(&self) -> impl Iterator<Item = (&ManifestFile, &Dependency)> {
-        self.product().flat_map(|file| file.dependencies.iter().map(move |dependency| (file, dependency)))
+        self.product().flat_map(|file| {
+            file.dependencies
+                .iter()
+                .map(move |dependency| (file, dependency))
+        })
     }
 }
 
 /// A workspace's globs as paths from the root. One that is not valid matches nothing.
 fn member_globs(workspace: &ManifestFile, excluding: bool) -> GlobSet {
     let mut set = GlobSetBuilder::new();
-    for member in workspace.members.iter().filter(|member| member.text.starts_with('!') == excluding) {
+    for member in workspace
+        .members
+        .iter()
+        .filter(|member| member.text.starts_with('!') == excluding)
+    {
         let pattern = paths::join(workspace.folder(), member.text.trim_start_matches('!'));
-        if let Some(Ok(glob)) = pattern.map(|pattern| GlobBuilder::new(&pattern).literal_separator(true).build()) {
+        if let Some(Ok(glob)) =
+            pattern.map(|pattern| GlobBuilder::new(&pattern).literal_separator(true).build())
+        {
             set.add(glob);
         }
     }

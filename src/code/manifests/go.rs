@@ -29,6 +29,8 @@ pub(super) fn read(text: &str, manifest: &mut Manifest) {
 
 /// A module path without its major version: `host/tool` for `host/tool/v3`.
 pub fn without_major(module: &str) -> &str {
-    let versioned = module.rsplit_once("/v").filter(|(_, major)| major.parse::<u32>().is_ok());
+    let versioned = module
+        .rsplit_once("/v")
+        .filter(|(_, major)| major.parse::<u32>().is_ok());
     versioned.map_or(module, |(path, _)| path)
 }

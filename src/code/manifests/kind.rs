@@ -114,7 +114,10 @@ impl Kind {
 
     /// Does it make its folder a package or an application?
     pub fn is_package(self) -> bool {
-        let is_aid = matches!(self, Kind::PnpmWorkspace | Kind::SetupCfg | Kind::GoWork | Kind::GradleCatalog);
+        let is_aid = matches!(
+            self,
+            Kind::PnpmWorkspace | Kind::SetupCfg | Kind::GoWork | Kind::GradleCatalog
+        );
         self.ecosystem().is_some() && !is_aid
     }
 

@@ -42,7 +42,9 @@ fn facts(path: &str, text: &str) -> String {
         what, name, line, ..
     } in &manifest.definitions
     {
-        if *what != Defined::Package { facts.push(format!("{what:?} {name}@{line}")); }
+        if *what != Defined::Package {
+            facts.push(format!("{what:?} {name}@{line}"));
+        }
     }
     facts.join("; ")
 }

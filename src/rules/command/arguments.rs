@@ -22,7 +22,11 @@ pub struct Arguments {
 impl Arguments {
     /// Reads up to `--`, which passes the rest to another program.
     pub fn parse(words: &[Word], syntax: Syntax) -> Self {
-        let mut parsed = Self { options: Vec::new(), operands: Vec::new(), sure: usize::MAX };
+        let mut parsed = Self {
+            options: Vec::new(),
+            operands: Vec::new(),
+            sure: usize::MAX,
+        };
         let mut words = words.iter().take_while(|word| word.text != "--").peekable();
         while let Some(word) = words.next() {
             if !word.text.starts_with('-') {
@@ -30,7 +34,9 @@ impl Arguments {
             } else if let Some((name, value)) = word.text.split_once('=') {
                 parsed.options.push((name.to_owned(), part(word, value)));
             } else if listed(syntax.valued, &word.text) {
-                parsed.options.push((word.text.clone(), words.next().cloned().unwrap_or_default()));
+                parsed
+                    .options
+                    .push((word.text.clone(), words.next().cloned().unwrap_or_default()));
             } else {
                 let is_followed = words.peek().is_some_and(|next| !next.text.starts_with('-'));
                 if is_followed && !listed(syntax.switches, &word.text) {
@@ -53,7 +59,10 @@ impl Arguments {
     }
 
     pub fn values<'a>(&'a self, names: &'a str) -> impl Iterator<Item = &'a Word> {
-        self.options.iter().filter(move |(name, _)| listed(names, name)).map(|(_, value)| value)
+        self.options
+            .iter()
+            .filter(move |(name, _)| listed(names, name))
+            .map(|(_, value)| value)
     }
 
     pub fn value(&self, names: &str) -> Option<String> {
@@ -71,10 +80,17 @@ pub fn part(word: &Word, piece: &str) -> Word {
     // A quote that opens inside the word, as in `--name="value"`, shifts what follows it.
     let quote = (word.end - word.start).saturating_sub(word.text.len() as u32) / 2;
     let start = word.start + offset + quote.min(offset);
-    Word { text: piece.to_owned(), start, end: start + piece.len() as u32 }
+    Word {
+        text: piece.to_owned(),
+        start,
+        end: start + piece.len() as u32,
+    }
 }
 
 /// The items of `a,b` or `"a b"`.
 pub fn items(word: &Word) -> impl Iterator<Item = Word> {
-    word.text.split([',', ' ']).filter(|item| !item.is_empty()).map(|item| part(word, item))
+    word.text
+        .split([',', ' '])
+        .filter(|item| !item.is_empty())
+        .map(|item| part(word, item))
 }

@@ -16,7 +16,8 @@ const SCAFFOLDERS: &str = "npm:create npm:init pnpm:create pnpm:init yarn:create
 const GENERATORS: &str = "cmake ./configure ../configure qmake phpize cookiecutter";
 
 /// Programs that every machine has, which are not worth a claim.
-const EVERYDAY: &str = "cd git ls cat echo cp mv rm mkdir curl wget brew apt apt-get source node grep chmod tar";
+const EVERYDAY: &str =
+    "cd git ls cat echo cp mv rm mkdir curl wget brew apt apt-get source node grep chmod tar";
 
 /// Words that stand for a name in a description of a command.
 const STAND_INS: &str = "name script scripts command cmd target task recipe package pkg service feature features \
@@ -61,9 +62,17 @@ pub fn claims(doc: &Doc) -> Vec<Claim> {
     let mut own_names = None;
     let mut programs = FxHashSet::default();
     for command in doc.commands() {
-        let Some(block) = doc.block_at(command.offset) else { continue };
+        let Some(block) = doc.block_at(command.offset) else {
+            continue;
+        };
         trail.follow(doc, block, command);
-        for Use { list, word, target, proof } in tools::uses(&command.command.words) {
+        for Use {
+            list,
+            word,
+            target,
+            proof,
+        } in tools::uses(&command.command.words)
+        {
             let place = command.place(&word);
             let is_everyday = list == List::Program && listed(EVERYDAY, &word.text);
             if is_everyday || !is_name(&word.text, list) || doc.slice(&place) != word.text {
@@ -74,12 +83,27 @@ pub fn claims(doc: &Doc) -> Vec<Claim> {
                 continue;
             }
             let stance = doc.stance(&place);
-            if stance == Stance::NotNow || own_names.get_or_insert_with(|| defined_by(doc)).contains(word.text.as_str()) {
+            if stance == Stance::NotNow
+                || own_names
+                    .get_or_insert_with(|| defined_by(doc))
+                    .contains(word.text.as_str())
+            {
                 continue;
             }
-            let reader = if trail.is_scaffolded || stance == Stance::Elsewhere { Reader::Builder } else { reader(doc, block) };
+            let reader = if trail.is_scaffolded || stance == Stance::Elsewhere {
+                Reader::Builder
+            } else {
+                reader(doc, block)
+            };
             let whereabouts = trail.whereabouts.clone();
-            claims.push(Claim { name: doc.span(&place), list, target, proof, whereabouts, reader });
+            claims.push(Claim {
+                name: doc.span(&place),
+                list,
+                target,
+                proof,
+                whereabouts,
+                reader,
+            });
         }
     }
     claims
@@ -107,13 +131,28 @@ fn reader(doc: &Doc, block: &Block) -> Reader {
 
 /// The names that the doc's own snippets define, for the reader to copy.
 fn defined_by<'a>(doc: &Doc<'a>) -> FxHashSet<&'a str> {
-    let snippets = doc.blocks.iter().filter(|block| block.language().is_some()).map(|block| &block.place);
+    let snippets = doc
+        .blocks
+        .iter()
+        .filter(|block| block.language().is_some())
+        .map(|block| &block.place);
     let mut names = FxHashSet::default();
-    for line in snippets.chain(&doc.literals).flat_map(|place| doc.slice(place).lines()) {
-        let words: Vec<_> = line.split([' ', '\t', '{', ',']).filter(|word| !word.is_empty()).collect();
-        let bare = |word: &'a str| word.trim_end_matches(':').trim_matches(['"', '\'', ':', '@', ']']);
+    for line in snippets
+        .chain(&doc.literals)
+        .flat_map(|place| doc.slice(place).lines())
+    {
+        let words: Vec<_> = line
+            .split([' ', '\t', '{', ','])
+            .filter(|word| !word.is_empty())
+            .collect();
+        let bare = |word: &'a str| {
+            word.trim_end_matches(':')
+                .trim_matches(['"', '\'', ':', '@', ']'])
+        };
         for pair in words.windows(2) {
-            if listed("--name container_name: task", pair[0]) && (pair[0] != "task" || pair[1].contains(':') && pair[1].starts_with(':')) {
+            if listed("--name container_name: task", pair[0])
+                && (pair[0] != "task" || pair[1].contains(':') && pair[1].starts_with(':'))
+            {
                 names.insert(bare(pair[1]));
             } else if pair[0].ends_with("\":") || pair[1] == "=" {
                 names.insert(bare(pair[0]));
@@ -143,16 +182,31 @@ struct Trail {
 impl Trail {
     fn follow(&mut self, doc: &Doc, block: &Block, shell: &ShellCommand) {
         let is_major = |heading: &&Block| matches!(heading.kind, BlockKind::Heading(..=2));
-        let section = doc.headings_over(block).find(is_major).map(|heading| heading.place.start);
+        let section = doc
+            .headings_over(block)
+            .find(is_major)
+            .map(|heading| heading.place.start);
         if section != self.section {
             // A guide goes on in the project that it started; a README turns to other things.
             let is_guide = !readers::is_readme(doc.path) && !readers::is_for_contributors(doc.path);
-            *self = Self { section, is_scaffolded: self.is_scaffolded && is_guide, ..Self::default() };
+            *self = Self {
+                section,
+                is_scaffolded: self.is_scaffolded && is_guide,
+                ..Self::default()
+            };
         }
 
         let command = &shell.command;
-        let word = |index: usize| command.words.get(index).map_or("", |word| word.text.as_str());
-        let line = command.words.first().map_or(0, |first| doc.line(shell.place(first).start));
+        let word = |index: usize| {
+            command
+                .words
+                .get(index)
+                .map_or("", |word| word.text.as_str())
+        };
+        let line = command
+            .words
+            .first()
+            .map_or(0, |first| doc.line(shell.place(first).start));
         let whereabouts = &mut self.whereabouts;
         if !command.dir.is_empty() || command.cloned.is_some() {
             whereabouts.dir = command.dir.clone();
@@ -166,13 +220,21 @@ impl Trail {
                 whereabouts.dir = dir.to_owned();
             }
             ("git", "clone") => {
-                let address = command.words.iter().find(|word| word.text.contains('/') && word.text.contains(':'));
-                let name = address.and_then(|address| address.text.trim_end_matches('/').rsplit('/').next());
-                whereabouts.cloned = name.filter(|name| !is_placeholder(name)).map(|name| name.trim_end_matches(".git").to_lowercase());
+                let address = command
+                    .words
+                    .iter()
+                    .find(|word| word.text.contains('/') && word.text.contains(':'));
+                let name = address
+                    .and_then(|address| address.text.trim_end_matches('/').rsplit('/').next());
+                whereabouts.cloned = name
+                    .filter(|name| !is_placeholder(name))
+                    .map(|name| name.trim_end_matches(".git").to_lowercase());
             }
             (program, verb) => {
                 let creates = listed("npx bunx pnpx", program) && verb.contains("create");
-                self.is_scaffolded |= creates || listed(GENERATORS, program) || listed(SCAFFOLDERS, &format!("{program}:{verb}"));
+                self.is_scaffolded |= creates
+                    || listed(GENERATORS, program)
+                    || listed(SCAFFOLDERS, &format!("{program}:{verb}"));
             }
         }
         // The splitter knows better, once a later command of the block tells what the `cd` did.
@@ -184,8 +246,20 @@ impl Trail {
 
 /// Does the block's introduction say that its commands are run at the repository's root?
 fn says_root(doc: &Doc, block: &Block) -> bool {
-    const PHRASES: [&str; 6] = ["repository root", "repo root", "monorepo root", "workspace root", "root of the repo", "root of the monorepo"];
-    let Some(lead_in) = doc.lead_in(block).filter(|lead_in| lead_in.plain.len() < 120) else { return false };
+    const PHRASES: [&str; 6] = [
+        "repository root",
+        "repo root",
+        "monorepo root",
+        "workspace root",
+        "root of the repo",
+        "root of the monorepo",
+    ];
+    let Some(lead_in) = doc
+        .lead_in(block)
+        .filter(|lead_in| lead_in.plain.len() < 120)
+    else {
+        return false;
+    };
     let words = lead_in.plain.to_lowercase();
     let has_exception = text::words(&words).any(|word| listed("or not unless except", word));
     !has_exception && PHRASES.iter().any(|phrase| words.contains(phrase))

@@ -33,12 +33,29 @@ pub enum List {
     PythonModule,
 }
 
-const PYTHON: &[Kind] = &[Kind::Pyproject, Kind::SetupCfg, Kind::SetupPy, Kind::Pipfile];
-const INSTALLERS: &[Kind] =
-    &[Kind::PackageJson, Kind::Cargo, Kind::Pyproject, Kind::SetupCfg, Kind::SetupPy, Kind::Gemspec];
+const PYTHON: &[Kind] = &[
+    Kind::Pyproject,
+    Kind::SetupCfg,
+    Kind::SetupPy,
+    Kind::Pipfile,
+];
+const INSTALLERS: &[Kind] = &[
+    Kind::PackageJson,
+    Kind::Cargo,
+    Kind::Pyproject,
+    Kind::SetupCfg,
+    Kind::SetupPy,
+    Kind::Gemspec,
+];
 
 /// Where mise finds tasks that are scripts.
-const MISE_FOLDERS: [&str; 5] = ["mise-tasks", ".mise-tasks", "mise/tasks", ".mise/tasks", ".config/mise/tasks"];
+const MISE_FOLDERS: [&str; 5] = [
+    "mise-tasks",
+    ".mise-tasks",
+    "mise/tasks",
+    ".mise/tasks",
+    ".config/mise/tasks",
+];
 
 /// The manifests that hold a list, what they call its entries, and what we do.
 pub struct Holder {
@@ -56,9 +73,19 @@ impl List {
         let (kinds, what, noun, file_names): (&[Kind], _, _, &[&str]) = match self {
             List::NpmScript => (&[Kind::PackageJson], Task, "script", &["package.json"]),
             List::NpmPackage => (&[Kind::PackageJson], Package, "package", &[]),
-            List::MakeTarget => (&[Kind::Make], Task, "make target", &["Makefile", "makefile"]),
+            List::MakeTarget => (
+                &[Kind::Make],
+                Task,
+                "make target",
+                &["Makefile", "makefile"],
+            ),
             List::JustRecipe => (&[Kind::Just], Task, "recipe", &["justfile", "Justfile"]),
-            List::TaskfileTask => (&[Kind::Taskfile], Task, "task", &["Taskfile.yml", "Taskfile.yaml"]),
+            List::TaskfileTask => (
+                &[Kind::Taskfile],
+                Task,
+                "task",
+                &["Taskfile.yml", "Taskfile.yaml"],
+            ),
             List::MiseTask => (&[Kind::Mise], Task, "task", &["mise.toml", ".mise.toml"]),
             List::RakeTask => (&[Kind::Rake], Task, "rake task", &["Rakefile"]),
             List::ComposerScript => (&[Kind::Composer], Task, "script", &[]),
@@ -76,7 +103,12 @@ impl List {
             List::Program => (INSTALLERS, Bin, "program", &[]),
             List::GoPackage => (&[Kind::GoMod], Package, "package", &[]),
         };
-        Holder { kinds, what, noun, file_names }
+        Holder {
+            kinds,
+            what,
+            noun,
+            file_names,
+        }
     }
 
     /// A name as the tool compares it.
@@ -89,16 +121,30 @@ impl List {
 
     /// The paths, from a manifest's folder, at which a file would define the name by itself.
     pub fn implying_paths(self, name: &str) -> Vec<String> {
-        let targets = |folder| vec![format!("{folder}/{name}.rs"), format!("{folder}/{name}/main.rs")];
+        let targets = |folder| {
+            vec![
+                format!("{folder}/{name}.rs"),
+                format!("{folder}/{name}/main.rs"),
+            ]
+        };
         match self {
             List::CargoBin => targets("src/bin"),
             List::CargoExample => targets("examples"),
-            List::Program => [targets("src/bin"), vec![format!("bin/{name}"), format!("exe/{name}")]].concat(),
+            List::Program => [
+                targets("src/bin"),
+                vec![format!("bin/{name}"), format!("exe/{name}")],
+            ]
+            .concat(),
             List::MiseTask => (MISE_FOLDERS.iter())
-                .flat_map(|folder| ["", ".sh", ".py", ".ts", ".js"].map(|end| format!("{folder}/{}{end}", name.replace(':', "/"))))
+                .flat_map(|folder| {
+                    ["", ".sh", ".py", ".ts", ".js"]
+                        .map(|end| format!("{folder}/{}{end}", name.replace(':', "/")))
+                })
                 .collect(),
             // make is content with a file that exists, and builds a program from its source.
-            List::MakeTarget => ["", ".c", ".cc", ".cpp"].map(|end| format!("{name}{end}")).into(),
+            List::MakeTarget => ["", ".c", ".cc", ".cpp"]
+                .map(|end| format!("{name}{end}"))
+                .into(),
             List::NpmScript if name == "start" => vec!["server.js".to_owned()],
             _ => Vec::new(),
         }
@@ -106,8 +152,11 @@ impl List {
 
     /// Does the name work in this manifest's folder although the manifest does not list it?
     pub fn is_implied(self, name: &str, file: &ManifestFile, tree: &Snapshot) -> bool {
-        let is_default_bin = matches!(self, List::CargoBin | List::Program) && file.short_name() == Some(name);
-        let exists = |path: &String| paths::join(file.folder(), path).is_some_and(|path| tree.contains(&path));
+        let is_default_bin =
+            matches!(self, List::CargoBin | List::Program) && file.short_name() == Some(name);
+        let exists = |path: &String| {
+            paths::join(file.folder(), path).is_some_and(|path| tree.contains(&path))
+        };
         is_default_bin || self.implying_paths(name).iter().any(exists)
     }
 }

@@ -48,6 +48,9 @@ impl Rule for Command {
 
     fn check(project: &Project, claims: &[(&DocFile, Self::Claim)]) -> Vec<Finding> {
         let judge = judge::Judge::new(project);
-        claims.iter().filter_map(|(doc, claim)| judge.finding(&doc.path, claim)).collect()
+        claims
+            .iter()
+            .filter_map(|(doc, claim)| judge.finding(&doc.path, claim))
+            .collect()
     }
 }

@@ -20,13 +20,21 @@ pub fn uses(words: &[Word]) -> Vec<Use> {
     let mut uses = Vec::new();
     let target = match (arguments.text(0), arguments.operands().get(1)) {
         ("install" | "add" | "binstall", Some(name)) => {
-            uses.push(Use::new(List::CargoPackage, name, &Target::Any, Proof::History));
+            uses.push(Use::new(
+                List::CargoPackage,
+                name,
+                &Target::Any,
+                Proof::History,
+            ));
             Target::Published(name.text.clone())
         }
         (verb, _) if !listed(BUILDING, verb) || arguments.has("--git") => return uses,
         _ => {
             let packages = arguments.values("-p --package");
-            uses.extend(packages.map(|name| Use::new(List::CargoPackage, name, &Target::Any, Proof::Absence)));
+            uses.extend(
+                packages
+                    .map(|name| Use::new(List::CargoPackage, name, &Target::Any, Proof::Absence)),
+            );
             match &uses[..] {
                 [only] => Target::Member(only.word.text.clone()),
                 _ => Target::Any,
@@ -34,7 +42,11 @@ pub fn uses(words: &[Word]) -> Vec<Use> {
         }
     };
     for (option, list) in [("--bin", List::CargoBin), ("--example", List::CargoExample)] {
-        uses.extend(arguments.values(option).map(|name| Use::new(list, name, &target, Proof::Absence)));
+        uses.extend(
+            arguments
+                .values(option)
+                .map(|name| Use::new(list, name, &target, Proof::Absence)),
+        );
     }
     // `dependency/feature` is another package's, and `default` need not be declared.
     let features = arguments.values("-F --features").flat_map(items);

@@ -16,8 +16,14 @@ pub fn docker(words: &[Word]) -> Vec<Use> {
         return compose(&words[1..]);
     }
     let arguments = Arguments::parse(words, SYNTAX);
-    let container = arguments.operands().get(1).filter(|_| listed("exec logs attach restart start stop", arguments.text(0)));
-    container.map(|name| Use::new(List::Container, name, &Target::Any, Proof::Likeness)).into_iter().collect()
+    let container = arguments
+        .operands()
+        .get(1)
+        .filter(|_| listed("exec logs attach restart start stop", arguments.text(0)));
+    container
+        .map(|name| Use::new(List::Container, name, &Target::Any, Proof::Likeness))
+        .into_iter()
+        .collect()
 }
 
 pub fn compose(mut words: &[Word]) -> Vec<Use> {
@@ -36,5 +42,7 @@ pub fn compose(mut words: &[Word]) -> Vec<Use> {
     };
     let target = file.map_or(Target::Any, Target::File);
     let services = arguments.operands().iter().skip(1).take(count);
-    services.map(|name| Use::new(List::Service, name, &target, Proof::Absence)).collect()
+    services
+        .map(|name| Use::new(List::Service, name, &target, Proof::Absence))
+        .collect()
 }

@@ -50,14 +50,25 @@ pub enum Proof {
 
 impl Use {
     fn new(list: List, word: &Word, target: &Target, proof: Proof) -> Self {
-        Self { list, word: word.clone(), target: target.clone(), proof }
+        Self {
+            list,
+            word: word.clone(),
+            target: target.clone(),
+            proof,
+        }
     }
 }
 
 /// The uses of a command. Its program is one, unless it is a tool that we know.
 pub fn uses(words: &[Word]) -> Vec<Use> {
-    let Some((program, rest)) = unwrapped(words).split_first() else { return Vec::new() };
-    match program.text.trim_start_matches("./").trim_start_matches("bin/") {
+    let Some((program, rest)) = unwrapped(words).split_first() else {
+        return Vec::new();
+    };
+    match program
+        .text
+        .trim_start_matches("./")
+        .trim_start_matches("bin/")
+    {
         tool @ ("npm" | "pnpm" | "yarn" | "bun" | "turbo") => node::manager(tool, rest),
         "npx" | "pnpx" | "bunx" => node::execute(rest),
         "make" | "gmake" => runners::make(rest),
@@ -73,16 +84,28 @@ pub fn uses(words: &[Word]) -> Vec<Use> {
         "python" | "python3" | "py" => python::interpreter(rest),
         "poe" => python::poe(rest),
         "pip" | "pip3" | "pipx" | "uv" | "uvx" | "poetry" | "pdm" => python::installer(rest),
-        _ => vec![Use::new(List::Program, program, &Target::Here, Proof::History)],
+        _ => vec![Use::new(
+            List::Program,
+            program,
+            &Target::Here,
+            Proof::History,
+        )],
     }
 }
 
 /// The command that `bundle exec`, `uv run` or `python -m pip` hands over to.
 fn unwrapped(mut words: &[Word]) -> &[Word] {
-    const WRAPPERS: [(&str, &str); 3] = [("bundle", "exec"), ("uv poetry pipenv hatch", "run"), ("pnpm", "exec")];
+    const WRAPPERS: [(&str, &str); 3] = [
+        ("bundle", "exec"),
+        ("uv poetry pipenv hatch", "run"),
+        ("pnpm", "exec"),
+    ];
     while let [first, second, third, ..] = words {
-        let wraps = WRAPPERS.iter().any(|(tools, verb)| listed(tools, &first.text) && second.text == *verb);
-        let runs_pip = first.text.starts_with("python") && second.text == "-m" && third.text == "pip";
+        let wraps = WRAPPERS
+            .iter()
+            .any(|(tools, verb)| listed(tools, &first.text) && second.text == *verb);
+        let runs_pip =
+            first.text.starts_with("python") && second.text == "-m" && third.text == "pip";
         if !(runs_pip || (wraps && !third.text.starts_with('-'))) {
             break;
         }
@@ -92,7 +115,10 @@ fn unwrapped(mut words: &[Word]) -> &[Word] {
 }
 
 fn go(words: &[Word]) -> Vec<Use> {
-    const SYNTAX: Syntax = Syntax { valued: "-o -tags -ldflags -gcflags -mod -C", switches: "-u -v -x -a -d -race -trimpath -tool" };
+    const SYNTAX: Syntax = Syntax {
+        valued: "-o -tags -ldflags -gcflags -mod -C",
+        switches: "-u -v -x -a -d -race -trimpath -tool",
+    };
     let arguments = Arguments::parse(words, SYNTAX);
     let target = arguments.value("-C").map_or(Target::Here, Target::Folder);
     // Only a package that is run or installed has to be a program.
@@ -101,5 +127,10 @@ fn go(words: &[Word]) -> Vec<Use> {
         "get" | "build" => Proof::Likeness,
         _ => return Vec::new(),
     };
-    arguments.operands().get(1).map(|package| Use::new(List::GoPackage, package, &target, proof)).into_iter().collect()
+    arguments
+        .operands()
+        .get(1)
+        .map(|package| Use::new(List::GoPackage, package, &target, proof))
+        .into_iter()
+        .collect()
 }

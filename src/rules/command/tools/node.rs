@@ -6,8 +6,14 @@ use crate::rules::command::arguments::{Arguments, Syntax, part};
 use crate::rules::command::lists::List;
 use crate::text::listed;
 
-const NPM: Syntax = Syntax { valued: "--prefix -C -w --workspace", switches: SWITCHES };
-const OTHERS: Syntax = Syntax { valued: "-C --dir --cwd --prefix -F --filter", switches: SWITCHES };
+const NPM: Syntax = Syntax {
+    valued: "--prefix -C -w --workspace",
+    switches: SWITCHES,
+};
+const OTHERS: Syntax = Syntax {
+    valued: "-C --dir --cwd --prefix -F --filter",
+    switches: SWITCHES,
+};
 const SWITCHES: &str = "-r --recursive -w --workspace-root --workspaces -ws -s --silent --parallel --stream \
     --bun -g --global -D --save-dev --save -S -y --yes -T";
 
@@ -21,12 +27,17 @@ const BUILT_IN: &str = "a access add approve-builds audit autoclean bin bugs c c
     update upgrade upgrade-interactive version versions view whoami why workspaces x";
 
 /// Names that are scripts wherever they occur, and no package's program.
-const SCRIPT_NAMES: &str = "build dev start test lint format fmt typecheck type-check preview watch coverage e2e";
+const SCRIPT_NAMES: &str =
+    "build dev start test lint format fmt typecheck type-check preview watch coverage e2e";
 
 pub fn manager(tool: &str, words: &[Word]) -> Vec<Use> {
     let arguments = Arguments::parse(words, if tool == "npm" { NPM } else { OTHERS });
     let mut operands = arguments.operands();
-    let selectors = if tool == "npm" { "-w --workspace" } else { "-F --filter" };
+    let selectors = if tool == "npm" {
+        "-w --workspace"
+    } else {
+        "-F --filter"
+    };
     let mut member = arguments.values(selectors).next();
     if let ("yarn", [verb, name, rest @ ..]) = (tool, operands)
         && verb.text == "workspace"
@@ -37,27 +48,53 @@ pub fn manager(tool: &str, words: &[Word]) -> Vec<Use> {
     let mut uses = Vec::new();
     let target = match (member, arguments.value("-C --dir --cwd --prefix")) {
         // After the script's name, the option belongs to the script.
-        (Some(member), _) if tool != "npm" && operands.last().is_some_and(|last| last.start < member.start) => Target::Any,
-        (Some(member), _) if member.text.starts_with("./") && !member.text.contains('*') => Target::Folder(member.text.clone()),
-        (Some(member), _) if member.text.contains(['*', '.', '!', '{', '[', '^']) || tool == "turbo" => Target::Any,
+        (Some(member), _)
+            if tool != "npm"
+                && operands
+                    .last()
+                    .is_some_and(|last| last.start < member.start) =>
+        {
+            Target::Any
+        }
+        (Some(member), _) if member.text.starts_with("./") && !member.text.contains('*') => {
+            Target::Folder(member.text.clone())
+        }
+        (Some(member), _)
+            if member.text.contains(['*', '.', '!', '{', '[', '^']) || tool == "turbo" =>
+        {
+            Target::Any
+        }
         (Some(member), _) => {
-            uses.push(Use::new(List::NpmPackage, member, &Target::Any, Proof::Absence));
+            uses.push(Use::new(
+                List::NpmPackage,
+                member,
+                &Target::Any,
+                Proof::Absence,
+            ));
             Target::Member(member.text.clone())
         }
         (None, Some(folder)) => Target::Folder(folder),
-        _ if tool == "turbo" || arguments.has("-r --recursive --workspaces -ws -w -T") => Target::Any,
+        _ if tool == "turbo" || arguments.has("-r --recursive --workspaces -ws -w -T") => {
+            Target::Any
+        }
         _ => Target::Here,
     };
 
     let script = match operands {
         [verb, name, ..] if listed("run run-script", &verb.text) => Some(name),
         [verb, packages @ ..] if listed("install i add", &verb.text) => {
-            uses.extend(packages.iter().map(|word| published(List::NpmPackage, word)));
+            uses.extend(
+                packages
+                    .iter()
+                    .map(|word| published(List::NpmPackage, word)),
+            );
             None
         }
         [name, ..] if tool == "npm" => Some(name).filter(|name| listed("start test", &name.text)),
         [name, ..] if tool == "bun" && listed("test build", &name.text) => None,
-        [name, ..] if tool != "turbo" && !listed("run workspace", &name.text) => Some(name).filter(|name| !listed(BUILT_IN, &name.text)),
+        [name, ..] if tool != "turbo" && !listed("run workspace", &name.text) => {
+            Some(name).filter(|name| !listed(BUILT_IN, &name.text))
+        }
         _ => None,
     };
     // bun also runs files.
@@ -68,19 +105,44 @@ pub fn manager(tool: &str, words: &[Word]) -> Vec<Use> {
         // Yarn finds a name with a colon in any workspace.
         let is_global = tool == "yarn" && name.text.contains(':') && target == Target::Here;
         let target = if is_global { Target::Any } else { target };
-        uses.push(Use::new(List::NpmScript, name, &target, if is_script { Proof::Absence } else { Proof::Likeness }));
+        uses.push(Use::new(
+            List::NpmScript,
+            name,
+            &target,
+            if is_script {
+                Proof::Absence
+            } else {
+                Proof::Likeness
+            },
+        ));
     }
     uses
 }
 
 /// `npx NAME` runs a package or one of its programs.
 pub fn execute(words: &[Word]) -> Vec<Use> {
-    let arguments = Arguments::parse(words, Syntax { valued: "-p --package", switches: SWITCHES });
-    let Some(name) = arguments.operands().first() else { return Vec::new() };
-    vec![published(List::NpmPackage, name), published(List::Program, name)]
+    let arguments = Arguments::parse(
+        words,
+        Syntax {
+            valued: "-p --package",
+            switches: SWITCHES,
+        },
+    );
+    let Some(name) = arguments.operands().first() else {
+        return Vec::new();
+    };
+    vec![
+        published(List::NpmPackage, name),
+        published(List::Program, name),
+    ]
 }
 
 /// A name on the registry. One with a fixed version may well be an old name on purpose.
 fn published(list: List, word: &Word) -> Use {
-    Use::new(list, &part(word, word.text.trim_end_matches("@latest")), &Target::Any, Proof::History)
+    Use::new(
+        list,
+        &part(word, word.text.trim_end_matches("@latest")),
+        &Target::Any,
+        Proof::History,
+    )
 }

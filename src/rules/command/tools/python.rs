@@ -13,14 +13,21 @@ const SYNTAX: Syntax = Syntax {
 
 pub fn interpreter(words: &[Word]) -> Vec<Use> {
     match words {
-        [option, module, ..] if option.text == "-m" => vec![Use::new(List::PythonModule, module, &Target::Here, Proof::Absence)],
+        [option, module, ..] if option.text == "-m" => vec![Use::new(
+            List::PythonModule,
+            module,
+            &Target::Here,
+            Proof::Absence,
+        )],
         _ => Vec::new(),
     }
 }
 
 pub fn poe(words: &[Word]) -> Vec<Use> {
     let task = words.first().filter(|word| !word.text.starts_with('-'));
-    task.map(|task| Use::new(List::PythonTask, task, &Target::Here, Proof::Absence)).into_iter().collect()
+    task.map(|task| Use::new(List::PythonTask, task, &Target::Here, Proof::Absence))
+        .into_iter()
+        .collect()
 }
 
 /// pip, pipx, uv, poetry and pdm spell these things alike.
@@ -30,17 +37,33 @@ pub fn installer(words: &[Word]) -> Vec<Use> {
     let verb = usize::from(listed("pip tool", arguments.text(0)));
     let operands = arguments.operands().get(verb + 1..).unwrap_or_default();
     match arguments.text(verb) {
-        "install" | "add" if !operands.is_empty() => operands.iter().for_each(|word| requirement(word, &mut uses)),
+        "install" | "add" if !operands.is_empty() => operands
+            .iter()
+            .for_each(|word| requirement(word, &mut uses)),
         "install" | "sync" => {
             let extras = arguments.values("-E --extra --extras").flat_map(items);
-            uses.extend(extras.map(|name| Use::new(List::PythonExtra, &name, &Target::Any, Proof::Absence)));
+            uses.extend(
+                extras.map(|name| Use::new(List::PythonExtra, &name, &Target::Any, Proof::Absence)),
+            );
             // `main` is Poetry's name for what is in no group.
-            let groups = arguments.values("--group --only-group --with --only").flat_map(items).filter(|name| name.text != "main");
-            uses.extend(groups.map(|name| Use::new(List::PythonGroup, &name, &Target::Any, Proof::Absence)));
+            let groups = arguments
+                .values("--group --only-group --with --only")
+                .flat_map(items)
+                .filter(|name| name.text != "main");
+            uses.extend(
+                groups.map(|name| Use::new(List::PythonGroup, &name, &Target::Any, Proof::Absence)),
+            );
         }
         "run" => {
             let lists = [List::PythonTask, List::Program].into_iter();
-            uses.extend(lists.filter_map(|list| Some(Use::new(list, operands.first()?, &Target::Any, Proof::History))));
+            uses.extend(lists.filter_map(|list| {
+                Some(Use::new(
+                    list,
+                    operands.first()?,
+                    &Target::Any,
+                    Proof::History,
+                ))
+            }));
         }
         _ => {}
     }
@@ -50,15 +73,24 @@ pub fn installer(words: &[Word]) -> Vec<Use> {
 /// Reads `name`, `name[extra,…]` and `.[extra,…]`.
 fn requirement(word: &Word, uses: &mut Vec<Use>) {
     let Some((name, rest)) = word.text.split_once('[') else {
-        return uses.push(Use::new(List::PythonPackage, word, &Target::Any, Proof::History));
+        return uses.push(Use::new(
+            List::PythonPackage,
+            word,
+            &Target::Any,
+            Proof::History,
+        ));
     };
     // A fixed version has the extras of its day.
-    let Some(extras) = rest.strip_suffix(']') else { return };
+    let Some(extras) = rest.strip_suffix(']') else {
+        return;
+    };
     let target = match name.trim_end_matches('\\') {
         "." | "./" => Target::Here,
         name if name.contains('/') => Target::Folder(name.to_owned()),
         name => Target::Published(name.to_owned()),
     };
     let extras = part(word, extras);
-    uses.extend(items(&extras).map(|extra| Use::new(List::PythonExtra, &extra, &target, Proof::Absence)));
+    uses.extend(
+        items(&extras).map(|extra| Use::new(List::PythonExtra, &extra, &target, Proof::Absence)),
+    );
 }

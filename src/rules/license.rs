@@ -1,0 +1,222 @@
+//! A licence named in a doc, against the licence text and the manifests.
+
+use serde::{Deserialize, Serialize};
+
+use super::readers::{self, mentions};
+use super::{Evidence, Finding, Rule, Witness, badges, rule};
+use crate::code::manifests::{Kind, ManifestFile};
+use crate::docs::{Block, BlockKind, Doc, Span, Stance};
+use crate::paths::{self, Role};
+use crate::project::{DocFile, Project};
+use crate::text::{self, listed};
+
+rule! {
+    /// Finds a doc that puts the project under another licence than the one it has.
+    ///
+    /// A README's licence section, a licence badge, and a sentence such as "this project is
+    /// licensed under…" are compared with the nearest licence text or, where there is none, with
+    /// the manifest's licence field. With the Apache License in `LICENSE`, this is reported:
+    ///
+    /// ```text
+    /// Released under the MIT License.
+    /// ```
+    ///
+    /// A section that also names the right licence is left alone, as are the licences of
+    /// documentation, assets and third parties, and a project whose licence text is not known.
+    License = "license"
+}
+
+/// Each family of licences, and how words for it begin. The GPL's relatives come before it.
+const FAMILIES: [(&str, &[&str]); 13] = [
+    ("AGPL", &["AGPL", "Affero"]),
+    ("LGPL", &["LGPL", "Lesser"]),
+    ("GPL", &["GPL", "General"]),
+    ("MIT", &["MIT"]),
+    ("Apache", &["Apache"]),
+    ("BSD", &["BSD", "0BSD"]),
+    ("MPL", &["MPL", "Mozilla"]),
+    ("ISC", &["ISC"]),
+    ("EPL", &["EPL"]),
+    ("Unlicense", &["Unlicense"]),
+    ("BUSL", &["BUSL"]),
+    ("SSPL", &["SSPL"]),
+    ("Elastic", &["Elastic", "ELv"]),
+];
+
+const LICENCE_WORDS: &str = "license licence licensed licenced licensing";
+/// Words of a sentence about the licence of something other than the project's code.
+const OTHER_THINGS: &str = "third party parts portions some documentation docs font fonts icon icons logo logos \
+    image images assets data dataset model models weights based derived adapted fork forked original \
+    dependency dependencies bundled includes uses except sdk sdks client examples compatible not";
+
+#[derive(Serialize, Deserialize)]
+pub struct Claim {
+    name: Span,
+    /// The families that the claim's section names. One right answer among them is enough.
+    families: Vec<String>,
+    /// The number that follows the name, as in "GPLv3".
+    major: Option<char>,
+}
+
+impl Rule for License {
+    type Claim = Claim;
+
+    fn claims(doc: &Doc) -> Vec<Claim> {
+        if readers::is_portable(doc.path) {
+            return Vec::new();
+        }
+        let badges = badges::of(doc)
+            .filter(|badge| listed(LICENCE_WORDS, &badge.label))
+            .filter_map(|badge| {
+                let (word, _) = named_families(&badge.message).next()?;
+                let families = named_families(&badge.message)
+                    .map(|(_, family)| family.to_owned())
+                    .collect();
+                Some(Claim {
+                    name: doc.span(&badge.place_of(doc, word)?),
+                    families,
+                    major: major(&badge.message, word),
+                })
+            });
+        let sections = doc
+            .blocks
+            .chunk_by(|_, next| !matches!(next.kind, BlockKind::Heading(_)));
+        badges
+            .chain(sections.filter_map(|section| section_claim(doc, section)))
+            .collect()
+    }
+
+    fn check(project: &Project, claims: &[(&DocFile, Claim)]) -> Vec<Finding> {
+        claims
+            .iter()
+            .filter_map(|(doc, claim)| judge(project, &doc.path, claim))
+            .collect()
+    }
+}
+
+fn section_claim(doc: &Doc, section: &[Block]) -> Option<Claim> {
+    let first = section.first()?;
+    let is_titled = matches!(first.kind, BlockKind::Heading(_))
+        && mentions(&first.plain, LICENCE_WORDS)
+        && !mentions(&first.plain, OTHER_THINGS);
+    let is_licence_section =
+        is_titled && (readers::is_readme(doc.path) || readers::is_for_contributors(doc.path));
+    let speaks = |block: &&Block| {
+        !matches!(block.kind, BlockKind::Row { .. })
+            && (is_licence_section || block.plain.contains("icen"))
+    };
+    let (block, word) = section
+        .iter()
+        .filter(speaks)
+        .find_map(|block| Some((block, named_families(&block.plain).next()?.0)))?;
+
+    let written = doc.slice(&block.place);
+    let written_word = text::words(written).find(|candidate| *candidate == word)?;
+    let place = doc.place_of(written_word);
+    let sentence = doc.slice(&doc.sentence(&place)).to_lowercase();
+    let words: Vec<_> = sentence
+        .split([' ', '\n', '('])
+        .filter(|word| !word.contains('/'))
+        .collect();
+    let sentence = words.join(" ");
+    let is_about_us = [
+        "this project",
+        "this repository",
+        "this software",
+        "contributions",
+    ]
+    .iter()
+    .any(|subject| sentence.contains(subject));
+    let is_claim = is_licence_section
+        || (is_about_us && sentence.contains("under") && mentions(&sentence, LICENCE_WORDS));
+    if !is_claim || mentions(&sentence, OTHER_THINGS) || doc.stance(&place) == Stance::NotNow {
+        return None;
+    }
+    let families = section
+        .iter()
+        .flat_map(|block| named_families(&block.plain))
+        .map(|(_, family)| family.to_owned());
+    Some(Claim {
+        name: doc.span(&place),
+        families: families.collect(),
+        major: major(&block.plain, word),
+    })
+}
+
+/// The words of a text that name a licence, each with its family.
+fn named_families(text: &str) -> impl Iterator<Item = (&str, &'static str)> {
+    text::words(text).filter_map(move |word| {
+        let letters = word.trim_end_matches(|c: char| c.is_ascii_digit());
+        let is_it = |start: &&str| letters == *start || letters.strip_suffix('v') == Some(start);
+        let (family, _) = FAMILIES
+            .iter()
+            .find(|(_, starts)| starts.iter().any(is_it))?;
+        // "General" names the GPL only in "GNU General Public License".
+        (word != "General" || text.contains("GNU General")).then_some((word, *family))
+    })
+}
+
+/// The first digit just after a licence's name.
+fn major(text: &str, word: &str) -> Option<char> {
+    let (_, after) = text.split_once(word.trim_end_matches(|c: char| c.is_ascii_digit()))?;
+    after
+        .trim_start_matches([' ', '-', 'v'])
+        .chars()
+        .next()
+        .filter(char::is_ascii_digit)
+}
+
+fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
+    let manifests = project.manifests();
+    let speaks = |file: &&ManifestFile| file.kind == Kind::License || !file.licenses.is_empty();
+    let folder = manifests
+        .above(paths::parent(doc))
+        .filter(|file| file.role != Role::Docs)
+        .find(speaks)?
+        .folder();
+    // A folder with a README of its own may hold other people's work.
+    if folder != paths::parent(doc) && readers::is_readme(doc) && Role::of(doc) != Role::Docs {
+        return None;
+    }
+    let has_text = manifests
+        .in_folder(folder)
+        .iter()
+        .any(|file| file.kind == Kind::License);
+    let homes: Vec<_> = manifests
+        .in_folder(folder)
+        .iter()
+        .filter(|file| speaks(file) && (file.kind == Kind::License) == has_text)
+        .collect();
+    let granted: Vec<_> = homes.iter().flat_map(|file| &file.licenses).collect();
+    let is_known = |id: &str| has_text || named_families(id).next().is_some();
+    let is_claimed = |id: &str| {
+        named_families(id).any(|(word, family)| {
+            let differs = |(said, real): (char, char)| {
+                said != real
+                    && family.contains("GPL")
+                    && claim.families.iter().all(|named| named == family)
+            };
+            claim.families.iter().any(|named| named == family)
+                && !claim.major.zip(major(id, word)).is_some_and(differs)
+        })
+    };
+    // A text that we do not know may grant anything.
+    if homes.iter().any(|file| file.licenses.is_empty())
+        || granted
+            .iter()
+            .any(|id| !is_known(&id.text) || is_claimed(&id.text))
+    {
+        return None;
+    }
+    let (home, actual) = (homes.first()?, granted.first()?);
+    let message = format!("the project's licence is {}", actual.text);
+    let finding = Finding::new(
+        doc,
+        &claim.name,
+        message,
+        Witness::ClosedList,
+        Evidence::line(&home.path, actual.line),
+    );
+    // Which side is wrong is a legal question, so nothing is suggested.
+    Some(finding.label(format!("`{}` says {}", home.path, actual.text)))
+}

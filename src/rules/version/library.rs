@@ -1,0 +1,153 @@
+//! "Built with React 18", against the dependencies.
+
+use serde::{Deserialize, Serialize};
+
+use super::tokens::{Form, Mention};
+use crate::code::manifests::Version;
+use crate::docs::{BlockKind, Doc, Span, Stance};
+use crate::paths;
+use crate::project::{Project, Statement};
+use crate::rules::readers::{self, mentions};
+use crate::rules::{Evidence, Finding, Witness};
+
+/// Frameworks whose version a doc gives when it describes a stack: their names, and their package.
+const LIBRARIES: &[(&[&str], &str)] = &[
+    (&["angular"], "@angular/core"),
+    (&["astro"], "astro"),
+    (&["bootstrap"], "bootstrap"),
+    (&["django"], "django"),
+    (&["electron"], "electron"),
+    (&["eslint"], "eslint"),
+    (&["expo"], "expo"),
+    (&["express", "express.js"], "express"),
+    (&["fastify"], "fastify"),
+    (&["laravel"], "laravel/framework"),
+    (&["nestjs"], "@nestjs/core"),
+    (&["next", "next.js", "nextjs"], "next"),
+    (&["nuxt"], "nuxt"),
+    (&["prisma"], "prisma"),
+    (&["rails"], "rails"),
+    (&["react", "react.js"], "react"),
+    (&["react native"], "react-native"),
+    (&["react router"], "react-router"),
+    (
+        &["spring boot"],
+        "org.springframework.boot:spring-boot-starter-parent",
+    ),
+    (&["storybook"], "storybook"),
+    (&["svelte"], "svelte"),
+    (&["tailwind", "tailwindcss", "tailwind css"], "tailwindcss"),
+    (&["tauri"], "tauri"),
+    (&["typescript"], "typescript"),
+    (&["vite"], "vite"),
+    (&["vitest"], "vitest"),
+    (&["vue", "vue.js"], "vue"),
+    (&["webpack"], "webpack"),
+    (&["zod"], "zod"),
+];
+
+const STACK_TITLES: &str = "stack technologies technology built";
+/// Words of a sentence about what the project works with, and not what it is made of.
+const COMPATIBILITY: &str = "support supports supported compatible compatibility works since until if or requires \
+    introduced added upgrade migrate migration not";
+
+#[derive(Serialize, Deserialize)]
+pub struct Claim {
+    number: Span,
+    package: String,
+    version: Version,
+    /// It is an entry in a list of the project's technologies.
+    is_in_stack: bool,
+}
+
+pub fn claims(doc: &Doc, found: &[Mention]) -> Vec<Claim> {
+    if !readers::is_readme(doc.path) && !readers::is_for_contributors(doc.path) {
+        return Vec::new();
+    }
+    let claim = |mention: &Mention| {
+        let names = [
+            format!("{} {}", mention.qualifier, mention.name),
+            mention.name.clone(),
+        ];
+        let (_, package) = names.iter().find_map(|name| {
+            LIBRARIES
+                .iter()
+                .find(|(known, _)| known.contains(&name.as_str()))
+        })?;
+        let is_plain = mention.is_badge
+            || (doc.stance(&mention.place) < Stance::Elsewhere
+                && !mentions(&mention.sentence(doc), COMPATIBILITY));
+        let is_entry = matches!(mention.block.kind, BlockKind::Item | BlockKind::Row { .. });
+        let is_in_stack = is_entry
+            && doc
+                .headings_over(mention.block)
+                .any(|heading| mentions(&heading.plain, STACK_TITLES));
+        (is_plain && mention.form == Form::Plain).then(|| Claim {
+            number: mention.span(doc),
+            package: (*package).to_owned(),
+            version: mention.version.clone(),
+            is_in_stack,
+        })
+    };
+    found.iter().filter_map(claim).collect()
+}
+
+pub fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
+    let manifests = project.manifests();
+    let folder = paths::parent(doc);
+    let below = manifests
+        .product()
+        .filter(|file| paths::is_within(file.folder(), folder));
+    let holders = manifests.above(folder).chain(below);
+    let declared: Vec<_> = holders
+        .flat_map(|file| {
+            file.dependencies
+                .iter()
+                .filter(|found| found.name == claim.package)
+                .map(move |found| (file, found))
+        })
+        .collect();
+    // The patch number of a framework is not worth a warning.
+    let agrees = |range: &str| {
+        Version::floors(range)
+            .iter()
+            .any(|floor| claim.version.agrees(floor, 2))
+    };
+    let may_agree = |range: &str| {
+        let is_open = range.contains(['>', '|']) || Version::floors(range).is_empty();
+        // A caret lets the lock file hold a later minor release than the manifest names.
+        let may_be_later =
+            |floor: &Version| floor.agrees(&claim.version, 1) && *floor < claim.version;
+        is_open || agrees(range) || Version::floors(range).iter().any(may_be_later)
+    };
+    if declared.iter().any(|(_, found)| may_agree(&found.version)) {
+        return None;
+    }
+    let &(file, dependency) = declared.first()?;
+    let change = project.manifest_losses(&file.path).into_iter().find(|loss| {
+        matches!(&loss.statement, Statement::DependsOn { name, version } if *name == claim.package && agrees(version))
+    });
+    // A library may be tested with one version and speak of another.
+    let is_application = file.private || file.name.is_none() || !dependency.dev;
+    if !(claim.is_in_stack || (change.is_some() && is_application)) {
+        return None;
+    }
+    let actual = Version::floors(&dependency.version)
+        .first()?
+        .truncated(claim.version.0.len());
+    let message = format!(
+        "the project uses `{}` {actual}, not {}",
+        claim.package, claim.number.text
+    );
+    let evidence = Evidence::line(&file.path, dependency.line)
+        .commit(change.as_ref().and_then(|loss| loss.edit.commit));
+    let label = change.map_or(
+        format!("`{}` says `{}`", file.path, dependency.version),
+        |loss| format!("changed {}", loss.edit.when()),
+    );
+    Some(
+        Finding::new(doc, &claim.number, message, Witness::ClosedList, evidence)
+            .label(label)
+            .suggest(Some(actual.to_string())),
+    )
+}

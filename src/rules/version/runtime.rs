@@ -1,0 +1,300 @@
+//! "Requires Node 18 or later", against the minimums and pins of the manifests.
+
+use serde::{Deserialize, Serialize};
+
+use super::tokens::{Form, Mention};
+use crate::code::manifests::{Kind, ManifestFile, Requirement, Runtime, Version};
+use crate::docs::{BlockKind, Doc, Span, Stance};
+use crate::history::Edit;
+use crate::paths::{self, Role};
+use crate::project::{Project, Statement};
+use crate::rules::readers::{self, mentions};
+use crate::rules::{Evidence, Finding, Witness};
+use crate::text;
+
+/// Words of a heading or a lead-in under which a version is the project's requirement.
+const REQUIREMENT_TITLES: &str = "requirements requirement prerequisites prerequisite requisites prereqs \
+    requires required need needs dependencies msrv stack technologies";
+/// Words of a sentence that states a requirement.
+const REQUIRING: &str = "require requires required requirement requirements need needs must minimum msrv \
+    supports supported support compatible install installed ensure targets";
+/// Words of a heading about getting the project to run.
+const SETUP_TITLES: &str = "install installation installing setup started quickstart start build building \
+    compatibility support supported version versions development environment overview";
+/// Words of a sentence whose version is for some part or some readers only.
+const PARTIAL: &str = "if when unless optional optionally recommended recommend recommends prefer preferred \
+    feature features option flag plugin extra experimental native natively tested since until added \
+    introduced available e.g example bug issue not cannot older previous prior but except however while";
+
+#[derive(Serialize, Deserialize)]
+pub struct Claim {
+    number: Span,
+    runtime: Runtime,
+    version: Version,
+    form: Form,
+    /// In lower case.
+    sentence: String,
+    /// It stands where a project states what all of it needs.
+    is_headline: bool,
+    is_for_contributors: bool,
+}
+
+pub fn claims(doc: &Doc, found: &[Mention]) -> Vec<Claim> {
+    let runtimes: Vec<_> = found
+        .iter()
+        .filter_map(|mention| Some((Runtime::named(&mention.name)?, mention)))
+        .collect();
+    // A section with two versions of one runtime tells releases, features or platforms apart.
+    let mut versions = rustc_hash::FxHashMap::<_, Option<Version>>::default();
+    let release = |runtime: Runtime, mention: &Mention| {
+        runtime
+            .normalise(mention.version.clone())
+            .truncated(runtime.release_length())
+    };
+    for &(runtime, mention) in runtimes.iter().filter(|(_, mention)| !mention.is_badge) {
+        let known = versions
+            .entry((runtime, mention.block.heading))
+            .or_insert_with(|| Some(release(runtime, mention)));
+        known.take_if(|known| *known != release(runtime, mention));
+    }
+    let claim = |&(runtime, mention): &(Runtime, &Mention)| {
+        let is_alone = mention.is_badge || versions[&(runtime, mention.block.heading)].is_some();
+        claim(doc, runtime, mention, is_alone)
+    };
+    runtimes.iter().filter_map(claim).collect()
+}
+
+fn claim(doc: &Doc, runtime: Runtime, mention: &Mention, is_alone: bool) -> Option<Claim> {
+    let version = runtime.normalise(mention.version.clone());
+    let is_plausible = match runtime {
+        Runtime::Node | Runtime::Java => (4..100).contains(&version.0[0]),
+        _ => version.0.len() > 1 && version.0[0] < 10,
+    };
+    let block = mention.block;
+    let sentence = if mention.is_badge {
+        String::new()
+    } else {
+        mention.sentence(doc)
+    };
+    let is_current = mention.is_badge || doc.stance(&mention.place) < Stance::NotNow;
+    if !is_plausible || !is_current || mentions(&sentence, PARTIAL) || names_a_release(&sentence) {
+        return None;
+    }
+
+    let heading = doc
+        .headings_over(block)
+        .next()
+        .map_or("", |heading| &heading.plain);
+    let lead_in = doc.lead_in(block).map_or("", |lead_in| &lead_in.plain);
+    let is_listed = mentions(heading, REQUIREMENT_TITLES)
+        || (lead_in.len() < 200 && mentions(lead_in, REQUIREMENT_TITLES));
+    let is_entry = readers::is_readme(doc.path) || readers::is_for_contributors(doc.path);
+    let is_setup = mentions(heading, SETUP_TITLES) || doc.headings_over(block).count() <= 1;
+    let is_setup_page = mentions(
+        paths::stem(doc.path),
+        "index install installation setup started quickstart requirements",
+    );
+    let is_required = mentions(&sentence, REQUIRING) || (is_entry && mentions(&sentence, "uses"));
+    let is_headline =
+        mention.is_badge || is_listed || (is_required && is_setup && (is_entry || is_setup_page));
+    // A minimum in passing counts only if it is too low, and only where the project is set up.
+    let is_in_passing =
+        mention.form == Form::Minimum && (is_entry || is_setup_page) && (is_required || is_setup);
+    let is_tabled = matches!(block.kind, BlockKind::Row { .. }) && !is_listed;
+    if !(is_headline || is_in_passing)
+        || is_tabled
+        || (!is_alone && (mention.form != Form::Minimum || !is_required))
+    {
+        return None;
+    }
+    Some(Claim {
+        number: mention.span(doc),
+        runtime,
+        version,
+        form: mention.form,
+        sentence,
+        is_headline: is_headline && is_alone,
+        is_for_contributors: readers::addresses_contributors(doc, block),
+    })
+}
+
+/// "2.x supports Node 12" speaks of one line of releases.
+fn names_a_release(sentence: &str) -> bool {
+    let words: Vec<_> = sentence.split(' ').collect();
+    let is_number = |word: &str| {
+        word.trim_start_matches('v')
+            .starts_with(|c: char| c.is_ascii_digit())
+    };
+    words.windows(2).any(|pair| {
+        is_number(pair[0])
+            && text::listed("supports requires required needs supported", pair[1])
+            && pair[1].ends_with('s')
+    })
+}
+
+type Stated<'a> = (&'a ManifestFile, &'a Requirement);
+
+pub fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
+    let manifests = project.manifests();
+    let stated = |file| requirements(file, claim.runtime);
+    let above: Vec<_> = manifests
+        .above(paths::parent(doc))
+        .filter(|file| file.role != Role::Docs)
+        .flat_map(stated)
+        .collect();
+    let product: Vec<_> = manifests.product().flat_map(stated).collect();
+    // An example has needs of its own, whether or not it declares them.
+    let is_own = |(file, _): &Stated| Role::of(doc) != Role::Example || file.role == Role::Example;
+    if manifests.any_broken(|path, _| paths::is_within(doc, paths::parent(path))) {
+        return None;
+    }
+
+    let is_minimum = |stated: &&Stated| !stated.1.pinned;
+    let is_named = |(file, _): &&Stated| {
+        file.short_name().is_some_and(|name| {
+            claim
+                .sentence
+                .starts_with(&format!("{} ", name.to_lowercase()))
+        })
+    };
+    let of_main = |(file, _): &&Stated| manifests.root().is_some_and(|root| root.path == file.path);
+    let named = product.iter().filter(is_minimum).find(is_named);
+    let home = named
+        .or(above.iter().find(is_minimum))
+        .or_else(|| product.iter().filter(is_minimum).find(of_main));
+    let home = home.or_else(|| {
+        product
+            .iter()
+            .find(is_minimum)
+            .filter(|_| !doc.contains('/'))
+    });
+    let Some(&home) = home else {
+        return against_pin(project, doc, claim, &above)
+            .filter(|_| above.first().is_some_and(is_own));
+    };
+
+    let length = claim.runtime.release_length();
+    let floor = floors(home.1).into_iter().next()?;
+    let is_too_low = claim.version < floor && !claim.version.agrees(&floor, 2);
+    let others = above
+        .iter()
+        .chain(&product)
+        .filter(|other| named.is_none() || other.1.pinned || other.0.path == home.0.path);
+    let mut agreeing = others.filter(|(_, other)| {
+        floors(other).iter().any(|floor| {
+            claim
+                .version
+                .agrees(floor, if is_too_low { 2 } else { length })
+        })
+    });
+    // A pin excuses asking for more than the minimum, but never for less.
+    if agreeing.any(|(_, other)| !other.pinned || !is_too_low) {
+        return None;
+    }
+    if !is_too_low {
+        // Contributors' tools often need more than the package does, unless it is compiled.
+        let is_compiled = matches!(claim.runtime, Runtime::Go | Runtime::Rust | Runtime::Swift);
+        let is_firm = claim.form == Form::Minimum
+            || (claim.form == Form::Plain && mentions(&claim.sentence, "requires"));
+        if !is_firm
+            || !claim.is_headline
+            || !is_own(&home)
+            || (claim.is_for_contributors && !is_compiled)
+        {
+            return None;
+        }
+    }
+    let message = format!(
+        "the minimum {} version is {}, not {}",
+        claim.runtime.title(),
+        shortened(&floor, claim),
+        claim.number.text
+    );
+    let change = change(project, home, claim, length.max(2));
+    Some(
+        finding(doc, claim, message, home, change).suggest(
+            Some(shortened(&floor, claim).to_string()).filter(|_| claim.form != Form::First),
+        ),
+    )
+}
+
+/// Without a minimum, only a doc that quotes the pin can be wrong about it.
+fn against_pin(project: &Project, doc: &str, claim: &Claim, pins: &[Stated]) -> Option<Finding> {
+    let agrees = |(_, pin): &Stated| {
+        floors(pin)
+            .iter()
+            .any(|pinned| claim.version.agrees(pinned, 3))
+    };
+    if claim.form != Form::Plain || pins.iter().any(agrees) {
+        return None;
+    }
+    let cites = |(file, _): &&Stated| {
+        file.kind == Kind::Pins
+            && claim
+                .sentence
+                .contains(&paths::name(&file.path)[1..].replace('-', " - "))
+    };
+    let changed = pins
+        .iter()
+        .find_map(|&pin| Some((pin, Some(change(project, pin, claim, 3)?))));
+    let (home, change) = changed.or_else(|| Some((*pins.iter().find(cites)?, None)))?;
+    let pinned = floors(home.1).first()?.truncated(claim.version.0.len());
+    let message = format!(
+        "the project uses {} {pinned}, not {}",
+        claim.runtime.title(),
+        claim.number.text
+    );
+    Some(finding(doc, claim, message, home, change).suggest(Some(pinned.to_string())))
+}
+
+fn requirements(file: &ManifestFile, runtime: Runtime) -> impl Iterator<Item = Stated<'_>> {
+    let stated = file
+        .requirements
+        .iter()
+        .filter(move |stated| stated.runtime == runtime && !floors(stated).is_empty());
+    stated.map(move |stated| (file, stated))
+}
+
+fn floors(requirement: &Requirement) -> Vec<Version> {
+    let floors = Version::floors(&requirement.version).into_iter();
+    floors
+        .map(|floor| requirement.runtime.normalise(floor))
+        .collect()
+}
+
+/// The version as precise as the claim, and as it takes to be true of the release.
+fn shortened(version: &Version, claim: &Claim) -> Version {
+    version.truncated(claim.version.0.len().max(claim.runtime.release_length()))
+}
+
+/// The edit after which the manifest no longer said what the doc says.
+fn change(project: &Project, (file, _): Stated, claim: &Claim, length: usize) -> Option<Edit> {
+    let loss = project
+        .manifest_losses(&file.path)
+        .into_iter()
+        .find(|loss| match &loss.statement {
+            Statement::Requires(runtime, range) if *runtime == claim.runtime => {
+                Version::floors(range)
+                    .into_iter()
+                    .any(|floor| claim.version.agrees(&runtime.normalise(floor), length))
+            }
+            _ => false,
+        });
+    Some(loss?.edit)
+}
+
+fn finding(
+    doc: &str,
+    claim: &Claim,
+    message: String,
+    (file, stated): Stated,
+    change: Option<Edit>,
+) -> Finding {
+    let evidence = Evidence::line(&file.path, stated.line)
+        .commit(change.as_ref().and_then(|edit| edit.commit));
+    let label = match change {
+        Some(edit) => format!("changed {}", edit.when()),
+        None => format!("`{}` says `{}`", file.path, stated.version),
+    };
+    Finding::new(doc, &claim.number, message, Witness::ClosedList, evidence).label(label)
+}
