@@ -1,6 +1,9 @@
 //! `_extracted-codebase.md`: the evidence of all files, joined into one model.
 
 mod model;
+mod shape;
+mod stack;
+mod technologies;
 
 pub use model::*;
 

@@ -1,0 +1,153 @@
+//! The frameworks, databases and tools that a dependency's name stands for.
+
+/// A technology's name, and the packages of any ecosystem that bring it. A `*` ends a prefix.
+type Technology = (&'static str, &'static str);
+
+/// Each label of the Stack section, whether development dependencies count, and its technologies.
+pub const GROUPS: [(&str, bool, &[Technology]); 5] = [
+    ("Framework", false, FRAMEWORKS),
+    ("Database", false, DATABASES),
+    ("ORM", false, ORMS),
+    ("Build tool", true, BUILD_TOOLS),
+    ("Test tool", true, TEST_TOOLS),
+];
+
+#[rustfmt::skip]
+const FRAMEWORKS: &[Technology] = &[
+    ("Actix Web", "actix-web"),
+    ("aiohttp", "aiohttp"),
+    ("Angular", "@angular/core"),
+    ("Astro", "astro"),
+    ("Axum", "axum"),
+    ("Bubble Tea", "github.com/charmbracelet/bubbletea*"),
+    ("chi", "github.com/go-chi/chi*"),
+    ("clap", "clap"),
+    ("Click", "click"),
+    ("Cobra", "github.com/spf13/cobra"),
+    ("Commander", "commander"),
+    ("Django", "django"),
+    ("Django REST framework", "djangorestframework"),
+    ("Echo", "github.com/labstack/echo*"),
+    ("Electron", "electron"),
+    ("Expo", "expo"),
+    ("Express", "express"),
+    ("FastAPI", "fastapi"),
+    ("Fastify", "fastify"),
+    ("Fiber", "github.com/gofiber/fiber*"),
+    ("Flask", "flask"),
+    ("Gin", "github.com/gin-gonic/gin"),
+    ("Gorilla mux", "github.com/gorilla/mux"),
+    ("Hono", "hono"),
+    ("Inertia", "@inertiajs/* inertiajs/inertia-laravel"),
+    ("Koa", "koa"),
+    ("Ktor", "io.ktor:ktor-server*"),
+    ("Laravel", "laravel/framework"),
+    ("Livewire", "livewire/livewire"),
+    ("NestJS", "@nestjs/core"),
+    ("Next.js", "next"),
+    ("Nuxt", "nuxt"),
+    ("Quarkus", "io.quarkus:*"),
+    ("Rails", "rails railties"),
+    ("React", "react"),
+    ("React Native", "react-native"),
+    ("React Router", "react-router"),
+    ("Remix", "@remix-run/react"),
+    ("Rocket", "rocket"),
+    ("Sinatra", "sinatra"),
+    ("Solid", "solid-js"),
+    ("Spring Boot", "org.springframework.boot*"),
+    ("Starlette", "starlette"),
+    ("Streamlit", "streamlit"),
+    ("Swift Argument Parser", "swift-argument-parser"),
+    ("Symfony", "symfony/framework-bundle"),
+    ("Tauri", "tauri"),
+    ("Thor", "thor"),
+    ("Tokio", "tokio"),
+    ("tRPC", "@trpc/server"),
+    ("Typer", "typer"),
+    ("urfave/cli", "github.com/urfave/cli*"),
+    ("Vapor", "vapor"),
+    ("Vue", "vue"),
+];
+
+#[rustfmt::skip]
+const DATABASES: &[Technology] = &[
+    ("ClickHouse", "@clickhouse/client clickhouse-connect clickhouse-driver github.com/ClickHouse/* clickhouse/clickhouse-server"),
+    ("DuckDB", "duckdb"),
+    ("DynamoDB", "@aws-sdk/client-dynamodb"),
+    ("H2", "com.h2database:h2"),
+    ("MongoDB", "mongo mongodb mongoose mongoid pymongo motor go.mongodb.org/* org.mongodb:*"),
+    ("MySQL", "mysql mysql2 mariadb trilogy mysqlclient pymysql aiomysql github.com/go-sql-driver/mysql com.mysql:* mysql:*"),
+    ("PostgreSQL", "pg postgres psycopg psycopg2 psycopg2-binary asyncpg tokio-postgres github.com/lib/pq github.com/jackc/pgx* org.postgresql:postgresql postgis/postgis pgvector/pgvector fluent-postgres-driver"),
+    ("Redis", "redis ioredis django-redis predis/predis github.com/redis/go-redis* github.com/go-redis/redis* redis.clients:jedis"),
+    ("SQLite", "sqlite3 better-sqlite3 @libsql/client aiosqlite rusqlite github.com/mattn/go-sqlite3 modernc.org/sqlite org.xerial:sqlite-jdbc"),
+];
+
+#[rustfmt::skip]
+const ORMS: &[Technology] = &[
+    ("Active Record", "activerecord"),
+    ("Diesel", "diesel"),
+    ("Doctrine", "doctrine/orm"),
+    ("Drizzle", "drizzle-orm"),
+    ("Eloquent", "laravel/framework illuminate/database"),
+    ("Ent", "entgo.io/ent"),
+    ("Exposed", "org.jetbrains.exposed:*"),
+    ("Fluent", "fluent"),
+    ("GORM", "gorm.io/gorm"),
+    ("JPA", "org.springframework.boot:spring-boot-starter-data-jpa org.hibernate:hibernate-core org.hibernate.orm:*"),
+    ("Knex", "knex"),
+    ("Kysely", "kysely"),
+    ("MikroORM", "@mikro-orm/core"),
+    ("Mongoose", "mongoose"),
+    ("Peewee", "peewee"),
+    ("Prisma", "@prisma/client"),
+    ("SeaORM", "sea-orm"),
+    ("Sequel", "sequel"),
+    ("Sequelize", "sequelize"),
+    ("SQLAlchemy", "sqlalchemy flask-sqlalchemy"),
+    ("SQLModel", "sqlmodel"),
+    ("SQLx", "sqlx"),
+    ("TypeORM", "typeorm"),
+];
+
+#[rustfmt::skip]
+const BUILD_TOOLS: &[Technology] = &[
+    ("esbuild", "esbuild"),
+    ("Flit", "flit-core"),
+    ("Hatch", "hatchling"),
+    ("Lerna", "lerna"),
+    ("maturin", "maturin"),
+    ("Nx", "nx"),
+    ("Rollup", "rollup"),
+    ("setuptools", "setuptools"),
+    // Svelte is a compiler, and so a development dependency.
+    ("Svelte", "svelte"),
+    ("SvelteKit", "@sveltejs/kit"),
+    ("Tailwind CSS", "tailwindcss tailwindcss-rails"),
+    ("tsdown", "tsdown"),
+    ("tsup", "tsup"),
+    ("Turborepo", "turbo"),
+    ("Vite", "vite"),
+    ("webpack", "webpack"),
+];
+
+#[rustfmt::skip]
+const TEST_TOOLS: &[Technology] = &[
+    ("AVA", "ava"),
+    ("Capybara", "capybara"),
+    ("Cypress", "cypress"),
+    ("Ginkgo", "github.com/onsi/ginkgo*"),
+    ("insta", "insta"),
+    ("Jest", "jest"),
+    ("JUnit", "junit:junit org.junit* org.springframework.boot:spring-boot-starter-test"),
+    ("Minitest", "minitest"),
+    ("Mocha", "mocha"),
+    ("Pest", "pestphp/pest"),
+    ("PHPUnit", "phpunit/phpunit"),
+    ("Playwright", "@playwright/test pytest-playwright"),
+    ("pytest", "pytest"),
+    ("RSpec", "rspec rspec-rails"),
+    ("Testify", "github.com/stretchr/testify"),
+    ("tox", "tox"),
+    ("Vitest", "vitest"),
+];
