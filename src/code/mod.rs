@@ -3,6 +3,7 @@
 
 pub mod evidence;
 pub mod manifests;
+pub mod options;
 pub mod syntax;
 mod words;
 
@@ -24,6 +25,8 @@ const MINIFIED_LINE_BYTES: usize = 500;
 
 /// The sections of a file's cached facts, in the order in which `extract` lists them.
 const WORDS: usize = 0;
+const OPTIONS: usize = 1;
+const TRACES: usize = 2;
 
 pub fn extract(path: &str, text: &str) -> Result<Vec<u8>, String> {
     let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1;
@@ -31,7 +34,11 @@ pub fn extract(path: &str, text: &str) -> Result<Vec<u8>, String> {
         return Err("it is generated or minified".into());
     }
     let source = Source::parse(path, text).ok_or("its language is unknown")?;
-    Ok(Sections::pack([words::pack(&source)]))
+    Ok(Sections::pack([
+        words::pack(&source),
+        crate::cache::encode(&options::extract(&source)),
+        crate::cache::encode(&options::traces(&source)),
+    ]))
 }
 
 /// Is this code or configuration that the project wrote?
@@ -67,6 +74,14 @@ impl SourceFile {
             role: file.role,
             sections,
         }
+    }
+
+    pub fn options(&self) -> Option<options::Options> {
+        self.sections.get(OPTIONS)
+    }
+
+    pub fn traces(&self) -> options::Traces {
+        self.sections.get(TRACES)
     }
 
     /// Does the name occur outside comments, in any spelling? That alone makes it no definition.

@@ -15,6 +15,7 @@ pub use manifests::{Loss, Statement};
 
 use crate::cache::{Cache, Sections};
 use crate::code::manifests::Manifests;
+use crate::code::options::Interface;
 use crate::code::{self, Code, SourceFile};
 use crate::context::codebase::{self, Codebase};
 use crate::history::History;
@@ -36,6 +37,7 @@ pub struct Project {
     docs: OnceLock<Vec<DocFile>>,
     manifests: OnceLock<Manifests>,
     code: OnceLock<Code>,
+    interface: OnceLock<Interface>,
     codebase: OnceLock<Codebase>,
     history: OnceLock<History>,
     ignores: OnceLock<Ignores>,
@@ -51,6 +53,7 @@ impl Project {
             docs: OnceLock::new(),
             manifests: OnceLock::new(),
             code: OnceLock::new(),
+            interface: OnceLock::new(),
             codebase: OnceLock::new(),
             history: OnceLock::new(),
             ignores: OnceLock::new(),
@@ -95,6 +98,11 @@ impl Project {
                 self.docs().iter().flat_map(DocFile::words),
             )
         })
+    }
+
+    /// The flags, subcommands, variables, defaults and ports of the product's code.
+    pub fn interface(&self) -> &Interface {
+        self.interface.get_or_init(|| Interface::new(self.code()))
     }
 
     /// The facts of another version of a source file, such as one that history points at.

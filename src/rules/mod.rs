@@ -5,6 +5,7 @@ mod command;
 mod finding;
 mod license;
 mod readers;
+mod trace;
 mod version;
 
 use serde::Serialize;

@@ -1,0 +1,87 @@
+//! The options of a whole snapshot.
+
+use std::ops::Deref;
+
+use super::{Affix, Command, Flag, Options, Port, Setting, Variable};
+use crate::code::Code;
+use crate::paths::Role;
+
+/// A fact, and the file that states it.
+pub struct Located<'a, T> {
+    pub path: &'a str,
+    pub fact: &'a T,
+}
+
+impl<T> Clone for Located<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Located<'_, T> {}
+
+impl<T> Deref for Located<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.fact
+    }
+}
+
+/// Every list is in the order of paths, and leaves out tests, examples and docs sites.
+pub struct Interface {
+    files: Vec<(String, Options)>,
+}
+
+impl Interface {
+    pub fn new(code: &Code) -> Self {
+        let product = code
+            .files()
+            .iter()
+            .filter(|file| file.role == Role::Product);
+        let files = product.filter_map(|file| Some((file.options()?, file)));
+        Self {
+            files: files
+                .map(|(options, file)| (file.path.clone(), options))
+                .collect(),
+        }
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = Located<'_, Options>> {
+        self.files.iter().map(|(path, fact)| Located { path, fact })
+    }
+
+    pub fn flags(&self) -> impl Iterator<Item = Located<'_, Flag>> {
+        self.all(|options| &options.flags)
+    }
+
+    /// The subcommands of every program, at any depth.
+    pub fn commands(&self) -> impl Iterator<Item = Located<'_, Command>> {
+        self.all(|options| &options.commands)
+    }
+
+    pub fn variables(&self) -> impl Iterator<Item = Located<'_, Variable>> {
+        self.all(|options| &options.variables)
+    }
+
+    pub fn affixes(&self) -> impl Iterator<Item = Located<'_, Affix>> {
+        self.all(|options| &options.affixes)
+    }
+
+    pub fn defaults(&self) -> impl Iterator<Item = Located<'_, Setting>> {
+        self.all(|options| &options.defaults)
+    }
+
+    pub fn ports(&self) -> impl Iterator<Item = Located<'_, Port>> {
+        self.all(|options| &options.ports)
+    }
+
+    fn all<'a, T: 'a>(
+        &'a self,
+        list: fn(&Options) -> &Vec<T>,
+    ) -> impl Iterator<Item = Located<'a, T>> {
+        self.files.iter().flat_map(move |(path, options)| {
+            list(options).iter().map(|fact| Located { path, fact })
+        })
+    }
+}

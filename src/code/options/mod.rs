@@ -1,0 +1,38 @@
+//! Flags, subcommands, environment variables, default values and ports, as the code defines them.
+
+mod cli;
+mod defaults;
+mod deployment;
+mod env;
+mod interface;
+mod model;
+mod ports;
+mod reader;
+#[cfg(test)]
+mod tests;
+mod traces;
+mod value;
+
+pub use interface::{Interface, Located};
+pub use model::{
+    Affix, Command, Exposure, Flag, Options, Origin, Port, Setting, Traces, Usage, Value, Variable,
+    fold, is_flag, is_shouted, is_word,
+};
+pub use traces::extract as traces;
+
+use crate::code::syntax::{Language, Source};
+use reader::Reader;
+
+/// Nothing, for the many files that have no options.
+pub fn extract(source: &Source) -> Option<Options> {
+    let mut reader = Reader::new(source);
+    if source.language < Language::Shell {
+        cli::read(&mut reader);
+        env::read(&mut reader);
+        defaults::read(&mut reader);
+    } else {
+        deployment::read(&mut reader);
+    }
+    ports::read(&mut reader);
+    Some(reader.finish()).filter(|found| *found != Options::default())
+}
