@@ -4,6 +4,7 @@
 pub mod evidence;
 pub mod manifests;
 pub mod options;
+pub mod symbols;
 pub mod syntax;
 mod words;
 
@@ -27,6 +28,7 @@ const MINIFIED_LINE_BYTES: usize = 500;
 const WORDS: usize = 0;
 const OPTIONS: usize = 1;
 const TRACES: usize = 2;
+const SYMBOLS: usize = 3;
 
 pub fn extract(path: &str, text: &str) -> Result<Vec<u8>, String> {
     let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1;
@@ -38,6 +40,7 @@ pub fn extract(path: &str, text: &str) -> Result<Vec<u8>, String> {
         words::pack(&source),
         crate::cache::encode(&options::extract(&source)),
         crate::cache::encode(&options::traces(&source)),
+        symbols::extract(&source),
     ]))
 }
 

@@ -6,6 +6,7 @@ mod finding;
 mod license;
 mod readers;
 mod trace;
+mod symbol;
 mod version;
 
 use serde::Serialize;
@@ -28,7 +29,7 @@ pub const ALL: &[Entry] = &[
     entry::<license::License>(),
     // flag
     // env
-    // symbol
+    entry::<symbol::Symbol>(),
     // dependency
     // default
     // port

@@ -1,0 +1,122 @@
+//! The names that a file gives to things.
+
+use rustc_hash::FxHashSet;
+
+use super::name::{is_compound, is_name};
+use super::{Definition, Kind, keys};
+use crate::code::syntax::{Item, ItemKind, Language, Source, Span, Tok};
+use crate::paths::Role;
+use crate::text::listed;
+
+/// Decorators and derives that add no member which a doc would name.
+const INERT_DECORATORS: &str = "dataclass dataclasses final frozen slots True derive Debug Clone Copy Default PartialEq Eq PartialOrd Ord Hash \
+    Serialize Deserialize serde allow non_exhaustive must_use Injectable Component Service Deprecated SuppressWarnings";
+/// Methods through which a type answers to any name.
+const CATCH_ALLS: &str = "method_missing const_missing __getattr__ __getattribute__ __call __callStatic __get deref";
+
+pub(super) fn of<'a>(source: &'a Source<'a>) -> Vec<Definition<'a>> {
+    let mut found = Vec::new();
+    for item in source.outline().filter(|item| !item.name.is_empty()) {
+        declared(item, &mut found);
+    }
+    if Role::of(source.path) != Role::Test {
+        keys::add(source, &mut found);
+module(source, &mut found);
+        if source.language == Language::JavaScript {
+            exports(source, &mut found);
+        }
+        if !source.language.is_config() {
+            quoted(source, &mut found);
+        }
+    }
+    found
+}
+
+fn declared<'a>(item: Item<'a>, found: &mut Vec<Definition<'a>>) {
+    let owner = item.owner().unwrap_or("");
+    let kind = match item.kind {
+        ItemKind::Extension => Kind::Base,
+        kind if kind.is_type() => Kind::Type,
+        ItemKind::Function => Kind::Function,
+        ItemKind::Constant | ItemKind::Variable => Kind::Value,
+        _ => Kind::Member,
+    };
+    let base = |name| Definition { owner: item.name, ..Definition::new(Kind::Base, name, item.line) };
+    if kind != Kind::Base {
+        found.push(Definition { owner, public: item.public, ..Definition::new(kind, item.name, item.line) });
+    }
+    if listed(CATCH_ALLS, item.name) {
+        found.push(Definition { owner, ..base("") });
+    }
+    if item.kind.is_type() {
+        let is_generated = item.decorators().flat_map(Span::idents).any(|word| !listed(INERT_DECORATORS, word));
+        if is_generated || item.kind == ItemKind::TypeAlias {
+            found.push(base(""));
+        }
+        let path_end = |base: Span<'a>| base.top_level().take_while(|tok| !tok.is("<")).filter_map(Tok::ident).last();
+        found.extend(item.bases().map(|written| base(path_end(written).unwrap_or(""))));
+    }
+    // Where arguments are passed by name, a parameter is part of the interface.
+    if item.public || item.name == "__init__" {
+        let by_name = matches!(item.tok.source.language, Language::Python | Language::Ruby | Language::Kotlin | Language::Swift);
+        let names = item.parameters().split(",").map(Span::first).filter(|name| by_name && is_compound(name.text()) && name.ident().is_some());
+        found.extend(names.map(|name| Definition { owner: item.name, ..Definition::new(Kind::Parameter, name.text(), name.line()) }));
+    }
+}
+
+/// The file's package, and the modules whose every name it passes on.
+fn module<'a>(source: &'a Source<'a>, found: &mut Vec<Definition<'a>>) {
+    let (keyword, star): (&str, &[&str]) = match source.language {
+        Language::Java | Language::Kotlin => ("package", &[]),
+        Language::Php => ("namespace", &[]),
+        Language::JavaScript => ("", &["export", "*", "from"]),
+        Language::Python => ("", &["import", "*"]),
+        Language::Rust => ("", &["::", "*"]),
+        _ => return,
+    };
+    if star.is_empty() {
+        let declaration = source.find(&[keyword, "<ident>"]).next();
+        return found.extend(declaration.map(|tok| Definition::new(Kind::Package, tok.next().statement().text(), tok.line())));
+    }
+    for tok in source.find(star) {
+        let line_start = (0..16).map(|count| tok.behind(count)).find(|tok| tok.starts_line()).unwrap_or(tok);
+        let is_own = match source.language {
+            Language::JavaScript => tok.ahead(3).string().is_some_and(|path| path.starts_with('.')),
+            Language::Python => line_start.next().is_any(&[".", ".."]),
+            _ if !line_start.is("pub") => continue,
+            _ => line_start.ahead(2).is_any(&["crate", "self", "super"]),
+        };
+        found.push(Definition::new(Kind::Base, if is_own { "*" } else { "" }, tok.line()));
+    }
+}
+
+/// What a JavaScript module exports without declaring it in the same statement.
+fn exports<'a>(source: &'a Source<'a>, found: &mut Vec<Definition<'a>>) {
+    let mut export = |name: Tok<'a>| found.extend(name.ident().map(|text| Definition::new(Kind::Export, text, name.line())));
+    for tok in source.all().tokens().filter(|tok| tok.is("export") || tok.is("exports")) {
+        let next = tok.ahead(if tok.next().is_any(&["type", "=", "default", "const"]) { 2 } else { 1 });
+        match next.text() {
+            "{" => next.group().split(",").for_each(|part| export(if part.has("as") || tok.next().is("const") { part.last() } else { part.get(usize::from(part.first().is("type"))) })),
+            "*" if next.next().is("as") => export(next.ahead(2)),
+            "." => export(next.next()),
+            _ => {}
+        }
+    }
+}
+
+/// The names in string literals: tools, events, tables, keys, and the segments of routes.
+fn quoted<'a>(source: &'a Source<'a>, found: &mut Vec<Definition<'a>>) {
+    let mut seen = FxHashSet::default();
+    for tok in source.all().tokens() {
+        let Some(text) = tok.string().filter(|text| text.len() < 120 && !text.contains(' ')) else { continue };
+        let names_a_module = tok.prev().is_any(&["from", "import", "require"]) || tok.behind(2).is_any(&["require", "import"]);
+        if names_a_module {
+            continue;
+        }
+        let (kind, separator) = if text.starts_with('/') { (Kind::Route, '/') } else { (Kind::Text, '.') };
+        if kind == Kind::Route || !tok.is_fragment() && text.split(separator).all(is_name) {
+            let names = text.split(separator).filter(|name| is_name(name) && seen.insert((kind, *name)));
+            found.extend(names.map(|name| Definition::new(kind, name, tok.line())));
+        }
+    }
+}

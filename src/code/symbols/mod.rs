@@ -1,0 +1,88 @@
+//! The names that the code defines: types, members, exports, config keys and names in strings.
+
+mod definitions;
+mod index;
+mod keys;
+mod name;
+mod presence;
+
+use serde::{Deserialize, Serialize};
+
+pub use index::{Found, Hints, Symbols};
+pub use name::{folded, is_compound, is_name, parts};
+pub use presence::Presence;
+
+use super::syntax::{Language, Source};
+use super::{SYMBOLS, SourceFile, Word};
+use crate::cache;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Kind {
+    Type,
+    Function,
+    /// A constant or a variable.
+    Value,
+    /// A method, field or variant.
+    Member,
+    Parameter,
+    /// A name in a JavaScript module's list of exports.
+    Export,
+    /// A key of a configuration.
+    Key,
+    /// A name that is the whole of a string literal.
+    Text,
+    /// A segment of a string that starts with `/`.
+    Route,
+    /// The Java package or PHP namespace that the file is in.
+    Package,
+    /// What the owner takes further members from. The name is empty where that cannot be told.
+    Base,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Definition<'a> {
+    pub kind: Kind,
+    pub name: &'a str,
+    /// The type, function or key that it belongs to, or `""`.
+    pub owner: &'a str,
+    pub line: u32,
+    pub public: bool,
+}
+
+impl<'a> Definition<'a> {
+    fn new(kind: Kind, name: &'a str, line: u32) -> Self {
+        Self { kind, name, owner: "", line, public: true }
+    }
+
+    /// Is it of a kind that a doc would name on its own?
+    pub fn is_named_in_docs(&self) -> bool {
+        !matches!(self.kind, Kind::Base | Kind::Route | Kind::Package)
+    }
+}
+
+/// A file's presences, hints and definitions. Each is read in place.
+type Record<'a> = (&'a [u8], &'a [u8], &'a [u8]);
+
+pub(super) fn extract(source: &Source) -> Vec<u8> {
+    let definitions = definitions::of(source);
+    cache::encode(&(presence::pack(source, &definitions), presence::hints(source, &definitions), cache::encode(&definitions)))
+}
+
+impl SourceFile {
+    fn symbol_record(&self) -> Record<'_> {
+        self.sections.get(SYMBOLS)
+    }
+
+    pub fn definitions(&self) -> Vec<Definition<'_>> {
+        cache::decode(self.symbol_record().2).unwrap_or_default()
+    }
+
+    /// How firmly the file has the name, in any of its spellings.
+    pub fn presence(&self, name: &str) -> Presence {
+        if !self.mentions(name) {
+            return Presence::Absent;
+        }
+        let stored = presence::find(self.symbol_record().0, Word::new(name));
+        stored.unwrap_or_else(|| Language::of(&self.path).map_or(Presence::Used, presence::usual))
+    }
+}

@@ -1,0 +1,190 @@
+//! The names that a doc's prose, lists and tables speak of.
+
+use serde::{Deserialize, Serialize};
+
+use super::samples;
+use crate::code::symbols::{is_compound, is_name};
+use crate::code::syntax::Language;
+use crate::docs::{Block, BlockKind, Doc, Place, Span, Stance, is_placeholder};
+use crate::text::listed;
+
+/// Endings that make a dotted name a file or a host, beside the extensions of source files.
+const NOT_MEMBERS: &str = "md mdx txt csv log lock png jpg svg gif pdf zip gz exe jar so db sqlite pem crt sock jsonl bak mod sum \
+    com org net io dev ai app local internal";
+const KEYWORDS: [&str; 10] = ["async ", "await ", "def ", "class ", "new ", "fn ", "func ", "function ", "include ", "type "];
+const METHODS: &str = "GET POST PUT PATCH DELETE";
+
+#[derive(Serialize, Deserialize)]
+pub struct Claim {
+    /// One name, or a path of them such as `Client.fetch` or `server.tls.cert`.
+    pub span: Span,
+    pub stance: Stance,
+    pub form: Form,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Form {
+    /// In running text, a list or a table.
+    Named {
+        called: bool,
+        /// The list, table or run of headings in which it is an entry.
+        list: Option<u32>,
+        /// The file in which the text says that it is.
+        file: Option<String>,
+    },
+    /// In sample code. `from` is where the sample imports its first name from.
+    Sample { called: bool, from: Option<Module> },
+    /// A name that a sample imports.
+    Imported(Module),
+    /// The path in a sample's import.
+    Module(Language),
+    /// A key in a YAML, TOML or JSON sample.
+    Key { mapping: u32, parent: String },
+    /// The path in `GET /path`.
+    Route,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Module {
+    pub language: Language,
+    pub path: String,
+}
+
+impl Claim {
+    pub fn new(doc: &Doc, text: &str, form: Form) -> Option<Self> {
+        let place = doc.place_of(text);
+        let stance = doc.stance(&place);
+        (stance != Stance::NotNow && !text.contains('\n')).then(|| Self { span: doc.span(&place), stance, form })
+    }
+
+    /// The names in the path.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let text = self.span.text.as_str();
+        let is_parameter = move |name: &&str| matches!(self.form, Form::Route) && !text[..self.offset(name)].ends_with('/');
+        let names = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-');
+        names.map(|name| name.trim_end_matches('-')).filter(move |name| is_name(name) && !is_parameter(name))
+    }
+
+    fn offset(&self, name: &str) -> usize {
+        name.as_ptr().addr() - self.span.text.as_ptr().addr()
+    }
+
+    /// The place of one of [`Self::names`].
+    pub fn span_of(&self, name: &str) -> Span {
+        let before = self.span.text[..self.offset(name)].chars().count() as u32;
+        Span { text: name.to_owned(), line: self.span.line, column: self.span.column + before }
+    }
+
+    pub fn is_called(&self) -> bool {
+        matches!(self.form, Form::Named { called: true, .. } | Form::Sample { called: true, .. })
+    }
+}
+
+pub(super) fn of(doc: &Doc) -> Vec<Claim> {
+    let mut claims = Vec::new();
+    let declared = samples::read(doc, &mut claims);
+    let mut lists = Lists::default();
+    for (index, block) in doc.blocks.iter().enumerate() {
+        routes(doc, block, &mut claims);
+        let entry = entry_of(doc, block, index);
+        let list = lists.of(block, index);
+        let literals = doc.literals_in(&block.place).iter().filter(|literal| entry.as_ref() != Some(literal));
+        for (place, list) in entry.iter().map(|entry| (entry, list)).chain(literals.map(|literal| (literal, None))) {
+            let Some((path, called)) = path_in(doc.slice(place)).filter(|(path, _)| !declared.contains(path)) else { continue };
+            let file = file_beside(doc, place);
+            claims.extend(Claim::new(doc, path, Form::Named { called, list, file }));
+        }
+    }
+    claims
+}
+
+/// The name that a list item, a row or a heading starts with, and so is about.
+fn entry_of(doc: &Doc, block: &Block, index: usize) -> Option<Place> {
+    let place = match &block.kind {
+        BlockKind::Row { cells, header } if *header != index => &cells.first()?.place,
+        BlockKind::Item | BlockKind::Heading(_) => &block.place,
+        _ => return None,
+    };
+    let text = doc.slice(place).trim_start_matches([' ', '#', '*', '[']);
+    if text.starts_with('`') {
+        return doc.literals_in(place).first().cloned();
+    }
+    let name = text.split([' ', '*', ']', ':', '(', '\n']).next()?;
+    let rest = &text[name.len()..];
+    let stands_alone = rest.trim().is_empty() || rest.starts_with(['*', '(']) || rest.starts_with(" - ");
+    (stands_alone && is_compound(name) && is_name(name) && !name.contains('-')).then(|| doc.place_of(name))
+}
+
+/// Numbers the lists of a doc by their first blocks.
+#[derive(Default)]
+struct Lists {
+    /// Where the present run of list items began.
+    run: Option<usize>,
+}
+
+impl Lists {
+    fn of(&mut self, block: &Block, index: usize) -> Option<u32> {
+        if block.kind != BlockKind::Item && block.item.is_none() {
+            self.run = None;
+        }
+        // The low bit keeps what is under a block apart from what starts with it.
+        let (first, is_under) = match (&block.kind, block.item) {
+            (BlockKind::Row { header, .. }, _) => (*header, false),
+            (BlockKind::Item, Some(parent)) => (parent, true),
+            (BlockKind::Item, None) => (*self.run.get_or_insert(index), false),
+            (BlockKind::Heading(_), _) => (block.heading?, true),
+            _ => return None,
+        };
+        Some(first as u32 * 2 + u32::from(is_under))
+    }
+}
+
+/// The path of names that a code span consists of, and whether it is called.
+pub(super) fn path_in(literal: &str) -> Option<(&str, bool)> {
+    let text = KEYWORDS.iter().fold(literal, |text, keyword| text.strip_prefix(keyword).unwrap_or(text));
+    let text = text.trim_start_matches(['<', '[', '"', '\\', ':', '#', '@']);
+    let is_member = text.starts_with('.');
+    let text = text.trim_start_matches('.');
+    let mut rest = text;
+    let mut last;
+    loop {
+        let length = rest.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')).count();
+        last = rest[..length].trim_end_matches('-');
+        rest = &rest[last.len()..];
+        match ["[].", ".", "::", "#", "->", "\\"].iter().find_map(|separator| rest.strip_prefix(separator)) {
+            Some(after) if is_name(last) => rest = after,
+            _ => break,
+        }
+    }
+    let path = &text[..text.len() - rest.len()];
+    let rest = rest.trim_start_matches(['?', '!']);
+    let called = rest.starts_with('(');
+    let ends_well = called || matches!(rest, "" | ":" | "]" | "]]" | "[]" | "\"" | ">" | "/>" | " />") || ["=", " =", ": ", "\": ", "<"].iter().any(|mark| rest.starts_with(mark));
+    let is_file = !called && (is_member || path.contains('.') && (listed(NOT_MEMBERS, last) || Language::of(path).is_some()));
+    let is_blank_to_fill = literal.starts_with('<') && !path.starts_with(char::is_uppercase) || rest.starts_with('<') && last.ends_with('_');
+    (is_name(last) && !last.ends_with('_') && ends_well && !is_file && !is_blank_to_fill && !is_placeholder(path)).then_some((path, called))
+}
+
+/// The file in "`name` in `src/file.rs`".
+fn file_beside(doc: &Doc, place: &Place) -> Option<String> {
+    let next = doc.literals_in(&(place.end..place.end + 40)).first()?;
+    let between = doc.slice(&(place.end..next.start)).trim_matches(['`', ' ', '(', '[', '*', '\n']);
+    let words: Vec<_> = between.split_whitespace().collect();
+    let says_where = matches!(words[..], ["in" | "from"] | ["function" | "method" | "class" | "struct" | "constant" | "helper" | "defined", "in"]);
+    let file = doc.slice(next).split(':').next()?;
+    (says_where && Language::of(file).is_some_and(|language| !language.is_config())).then(|| file.to_owned())
+}
+
+fn routes(doc: &Doc, block: &Block, claims: &mut Vec<Claim>) {
+    let text = doc.slice(&block.place);
+    if !text.contains('/') {
+        return;
+    }
+    let mut after_method = false;
+    for word in text.split([' ', '`', '|', '*', '\n']).filter(|word| !word.is_empty()) {
+        if after_method && word.starts_with('/') {
+            claims.extend(Claim::new(doc, word.split('?').next().unwrap_or(word), Form::Route));
+        }
+        after_method = word.starts_with(['G', 'P', 'D']) && listed(METHODS, word);
+    }
+}
