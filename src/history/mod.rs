@@ -14,6 +14,7 @@ use crate::cache::Cache;
 use crate::code::Word;
 use crate::paths;
 use crate::repo::{Change, Id, Snapshot};
+pub use edits::Hunk;
 use marks::{Mark, Marks};
 use steps::Step;
 

@@ -2,11 +2,13 @@
 
 mod badges;
 mod command;
+mod dependency;
 mod finding;
 mod license;
+mod product;
 mod readers;
-mod trace;
 mod symbol;
+mod trace;
 mod version;
 
 use serde::Serialize;
@@ -30,10 +32,10 @@ pub const ALL: &[Entry] = &[
     // flag
     // env
     entry::<symbol::Symbol>(),
-    // dependency
+    entry::<dependency::Dependency>(),
     // default
     // port
-    // product
+    entry::<product::Product>(),
 ];
 
 pub const NAMES: [&str; ALL.len()] = {

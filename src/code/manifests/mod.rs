@@ -23,6 +23,7 @@ mod ruby;
 mod runtime;
 mod swift;
 mod taskfile;
+pub mod technologies;
 #[cfg(test)]
 mod tests;
 

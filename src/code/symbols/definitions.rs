@@ -12,7 +12,8 @@ use crate::text::listed;
 const INERT_DECORATORS: &str = "dataclass dataclasses final frozen slots True derive Debug Clone Copy Default PartialEq Eq PartialOrd Ord Hash \
     Serialize Deserialize serde allow non_exhaustive must_use Injectable Component Service Deprecated SuppressWarnings";
 /// Methods through which a type answers to any name.
-const CATCH_ALLS: &str = "method_missing const_missing __getattr__ __getattribute__ __call __callStatic __get deref";
+const CATCH_ALLS: &str =
+    "method_missing const_missing __getattr__ __getattribute__ __call __callStatic __get deref";
 
 pub(super) fn of<'a>(source: &'a Source<'a>) -> Vec<Definition<'a>> {
     let mut found = Vec::new();
@@ -21,7 +22,7 @@ pub(super) fn of<'a>(source: &'a Source<'a>) -> Vec<Definition<'a>> {
     }
     if Role::of(source.path) != Role::Test {
         keys::add(source, &mut found);
-module(source, &mut found);
+        module(source, &mut found);
         if source.language == Language::JavaScript {
             exports(source, &mut found);
         }
@@ -41,26 +42,54 @@ fn declared<'a>(item: Item<'a>, found: &mut Vec<Definition<'a>>) {
         ItemKind::Constant | ItemKind::Variable => Kind::Value,
         _ => Kind::Member,
     };
-    let base = |name| Definition { owner: item.name, ..Definition::new(Kind::Base, name, item.line) };
+    let base = |name| Definition {
+        owner: item.name,
+        ..Definition::new(Kind::Base, name, item.line)
+    };
     if kind != Kind::Base {
-        found.push(Definition { owner, public: item.public, ..Definition::new(kind, item.name, item.line) });
+        found.push(Definition {
+            owner,
+            public: item.public,
+            ..Definition::new(kind, item.name, item.line)
+        });
     }
     if listed(CATCH_ALLS, item.name) {
         found.push(Definition { owner, ..base("") });
     }
     if item.kind.is_type() {
-        let is_generated = item.decorators().flat_map(Span::idents).any(|word| !listed(INERT_DECORATORS, word));
+        let is_generated = item
+            .decorators()
+            .flat_map(Span::idents)
+            .any(|word| !listed(INERT_DECORATORS, word));
         if is_generated || item.kind == ItemKind::TypeAlias {
             found.push(base(""));
         }
-        let path_end = |base: Span<'a>| base.top_level().take_while(|tok| !tok.is("<")).filter_map(Tok::ident).last();
-        found.extend(item.bases().map(|written| base(path_end(written).unwrap_or(""))));
+        let path_end = |base: Span<'a>| {
+            base.top_level()
+                .take_while(|tok| !tok.is("<"))
+                .filter_map(Tok::ident)
+                .last()
+        };
+        found.extend(
+            item.bases()
+                .map(|written| base(path_end(written).unwrap_or(""))),
+        );
     }
     // Where arguments are passed by name, a parameter is part of the interface.
     if item.public || item.name == "__init__" {
-        let by_name = matches!(item.tok.source.language, Language::Python | Language::Ruby | Language::Kotlin | Language::Swift);
-        let names = item.parameters().split(",").map(Span::first).filter(|name| by_name && is_compound(name.text()) && name.ident().is_some());
-        found.extend(names.map(|name| Definition { owner: item.name, ..Definition::new(Kind::Parameter, name.text(), name.line()) }));
+        let by_name = matches!(
+            item.tok.source.language,
+            Language::Python | Language::Ruby | Language::Kotlin | Language::Swift
+        );
+        let names = item
+            .parameters()
+            .split(",")
+            .map(Span::first)
+            .filter(|name| by_name && is_compound(name.text()) && name.ident().is_some());
+        found.extend(names.map(|name| Definition {
+            owner: item.name,
+            ..Definition::new(Kind::Parameter, name.text(), name.line())
+        }));
     }
 }
 
@@ -76,27 +105,60 @@ fn module<'a>(source: &'a Source<'a>, found: &mut Vec<Definition<'a>>) {
     };
     if star.is_empty() {
         let declaration = source.find(&[keyword, "<ident>"]).next();
-        return found.extend(declaration.map(|tok| Definition::new(Kind::Package, tok.next().statement().text(), tok.line())));
+        return found.extend(
+            declaration.map(|tok| {
+                Definition::new(Kind::Package, tok.next().statement().text(), tok.line())
+            }),
+        );
     }
     for tok in source.find(star) {
-        let line_start = (0..16).map(|count| tok.behind(count)).find(|tok| tok.starts_line()).unwrap_or(tok);
+        let line_start = (0..16)
+            .map(|count| tok.behind(count))
+            .find(|tok| tok.starts_line())
+            .unwrap_or(tok);
         let is_own = match source.language {
-            Language::JavaScript => tok.ahead(3).string().is_some_and(|path| path.starts_with('.')),
+            Language::JavaScript => tok
+                .ahead(3)
+                .string()
+                .is_some_and(|path| path.starts_with('.')),
             Language::Python => line_start.next().is_any(&[".", ".."]),
             _ if !line_start.is("pub") => continue,
             _ => line_start.ahead(2).is_any(&["crate", "self", "super"]),
         };
-        found.push(Definition::new(Kind::Base, if is_own { "*" } else { "" }, tok.line()));
+        found.push(Definition::new(
+            Kind::Base,
+            if is_own { "*" } else { "" },
+            tok.line(),
+        ));
     }
 }
 
 /// What a JavaScript module exports without declaring it in the same statement.
 fn exports<'a>(source: &'a Source<'a>, found: &mut Vec<Definition<'a>>) {
-    let mut export = |name: Tok<'a>| found.extend(name.ident().map(|text| Definition::new(Kind::Export, text, name.line())));
-    for tok in source.all().tokens().filter(|tok| tok.is("export") || tok.is("exports")) {
-        let next = tok.ahead(if tok.next().is_any(&["type", "=", "default", "const"]) { 2 } else { 1 });
+    let mut export = |name: Tok<'a>| {
+        found.extend(
+            name.ident()
+                .map(|text| Definition::new(Kind::Export, text, name.line())),
+        )
+    };
+    for tok in source
+        .all()
+        .tokens()
+        .filter(|tok| tok.is("export") || tok.is("exports"))
+    {
+        let next = tok.ahead(if tok.next().is_any(&["type", "=", "default", "const"]) {
+            2
+        } else {
+            1
+        });
         match next.text() {
-            "{" => next.group().split(",").for_each(|part| export(if part.has("as") || tok.next().is("const") { part.last() } else { part.get(usize::from(part.first().is("type"))) })),
+            "{" => next.group().split(",").for_each(|part| {
+                export(if part.has("as") || tok.next().is("const") {
+                    part.last()
+                } else {
+                    part.get(usize::from(part.first().is("type")))
+                })
+            }),
             "*" if next.next().is("as") => export(next.ahead(2)),
             "." => export(next.next()),
             _ => {}
@@ -108,14 +170,26 @@ fn exports<'a>(source: &'a Source<'a>, found: &mut Vec<Definition<'a>>) {
 fn quoted<'a>(source: &'a Source<'a>, found: &mut Vec<Definition<'a>>) {
     let mut seen = FxHashSet::default();
     for tok in source.all().tokens() {
-        let Some(text) = tok.string().filter(|text| text.len() < 120 && !text.contains(' ')) else { continue };
-        let names_a_module = tok.prev().is_any(&["from", "import", "require"]) || tok.behind(2).is_any(&["require", "import"]);
+        let Some(text) = tok
+            .string()
+            .filter(|text| text.len() < 120 && !text.contains(' '))
+        else {
+            continue;
+        };
+        let names_a_module = tok.prev().is_any(&["from", "import", "require"])
+            || tok.behind(2).is_any(&["require", "import"]);
         if names_a_module {
             continue;
         }
-        let (kind, separator) = if text.starts_with('/') { (Kind::Route, '/') } else { (Kind::Text, '.') };
+        let (kind, separator) = if text.starts_with('/') {
+            (Kind::Route, '/')
+        } else {
+            (Kind::Text, '.')
+        };
         if kind == Kind::Route || !tok.is_fragment() && text.split(separator).all(is_name) {
-            let names = text.split(separator).filter(|name| is_name(name) && seen.insert((kind, *name)));
+            let names = text
+                .split(separator)
+                .filter(|name| is_name(name) && seen.insert((kind, *name)));
             found.extend(names.map(|name| Definition::new(kind, name, tok.line())));
         }
     }

@@ -14,8 +14,12 @@ use crate::paths::{self, Role};
 /// Bounds the walk up a type's ancestors.
 const MAX_ANCESTORS: usize = 32;
 /// Words that libraries put before and after a name to derive another.
-const DERIVED_STARTS: [&str; 12] = ["get", "set", "is", "with", "has", "use", "on", "find_by", "build", "create", "new", "edit"];
-const DERIVED_ENDS: [&str; 9] = ["path", "url", "id", "ids", "set", "kt", "builder", "total", "async"];
+const DERIVED_STARTS: [&str; 12] = [
+    "get", "set", "is", "with", "has", "use", "on", "find_by", "build", "create", "new", "edit",
+];
+const DERIVED_ENDS: [&str; 9] = [
+    "path", "url", "id", "ids", "set", "kt", "builder", "total", "async",
+];
 
 #[derive(Clone, Copy)]
 pub struct Found<'a> {
@@ -29,52 +33,95 @@ pub struct Symbols<'a> {
     code: &'a Code,
     /// Each file's definitions, decoded when they are first wanted.
     decoded: Vec<OnceCell<Vec<Definition<'a>>>>,
-live: RefCell<FxHashMap<Word, bool>>,
-homes: RefCell<FxHashMap<(Word, Presence), Files<'a>>>,
+    live: RefCell<FxHashMap<Word, bool>>,
+    homes: RefCell<FxHashMap<(Word, Presence), Files<'a>>>,
 }
 
 impl<'a> Symbols<'a> {
     pub fn new(code: &'a Code) -> Self {
-        Self { code, decoded: vec![OnceCell::new(); code.files().len()], live: RefCell::default(), homes: RefCell::default() }
+        Self {
+            code,
+            decoded: vec![OnceCell::new(); code.files().len()],
+            live: RefCell::default(),
+            homes: RefCell::default(),
+        }
     }
 
     pub fn in_file(&self, file: &'a SourceFile) -> impl Iterator<Item = Found<'a>> {
-        let position = self.code.files().binary_search_by(|other| other.path.cmp(&file.path));
-        let definitions = position.map(|position| self.decoded[position].get_or_init(|| file.definitions()).as_slice());
-        definitions.unwrap_or_default().iter().map(move |&definition| Found { file, definition })
+        let position = self
+            .code
+            .files()
+            .binary_search_by(|other| other.path.cmp(&file.path));
+        let definitions = position.map(|position| {
+            self.decoded[position]
+                .get_or_init(|| file.definitions())
+                .as_slice()
+        });
+        definitions
+            .unwrap_or_default()
+            .iter()
+            .map(move |&definition| Found { file, definition })
     }
 
     /// Does any code have the name other than in a message? A test's strings are only its data.
     pub fn is_live(&self, name: &str) -> bool {
-        let has = |file: &&SourceFile| file.presence(name) >= if file.role == Role::Test { Presence::Used } else { Presence::Quoted };
-*self.live.borrow_mut().entry(Word::new(name)).or_insert_with(|| self.code.mentioning(name).iter().any(has))
-}
+        let has = |file: &&SourceFile| {
+            file.presence(name)
+                >= if file.role == Role::Test {
+                    Presence::Used
+                } else {
+                    Presence::Quoted
+                }
+        };
+        *self
+            .live
+            .borrow_mut()
+            .entry(Word::new(name))
+            .or_insert_with(|| self.code.mentioning(name).iter().any(has))
+    }
 
-/// The same as [`Self::files_with`], remembered.
-pub fn homes(&self, name: &str, least: Presence) -> Files<'a> {
-self.homes.borrow_mut().entry((Word::new(name), least)).or_insert_with(|| self.files_with(name, least).collect()).clone()
+    /// The same as [`Self::files_with`], remembered.
+    pub fn homes(&self, name: &str, least: Presence) -> Files<'a> {
+        self.homes
+            .borrow_mut()
+            .entry((Word::new(name), least))
+            .or_insert_with(|| self.files_with(name, least).collect())
+            .clone()
     }
 
     /// The product's files that have the name at least this firmly.
     pub fn files_with(&self, name: &str, least: Presence) -> impl Iterator<Item = &'a SourceFile> {
         let word = Word::new(name);
         let has = move |file: &&SourceFile| match least {
-            Presence::Defined | Presence::Key => presence::find(file.symbol_record().0, word) >= Some(least),
+            Presence::Defined | Presence::Key => {
+                presence::find(file.symbol_record().0, word) >= Some(least)
+            }
             _ => file.presence(name) >= least,
         };
-        self.code.mentioning(name).into_iter().filter(|file| file.role == Role::Product).filter(has)
+        self.code
+            .mentioning(name)
+            .into_iter()
+            .filter(|file| file.role == Role::Product)
+            .filter(has)
     }
 
     /// The product's declarations and keys of this name, in any spelling.
     pub fn named(&self, name: &str, least: Presence) -> impl Iterator<Item = Found<'a>> {
         let word = Word::new(name);
-        let found = self.homes(name, least).to_vec().into_iter().flat_map(|file| self.in_file(file));
-        found.filter(move |found| found.definition.kind != Kind::Base && Word::new(found.definition.name) == word)
+        let found = self
+            .homes(name, least)
+            .to_vec()
+            .into_iter()
+            .flat_map(|file| self.in_file(file));
+        found.filter(move |found| {
+            found.definition.kind != Kind::Base && Word::new(found.definition.name) == word
+        })
     }
 
     /// The product's type of exactly this name.
     pub fn type_named(&self, name: &str) -> Option<Found<'a>> {
-        self.named(name, Presence::Defined).find(|found| found.definition.kind == Kind::Type && found.definition.name == name)
+        self.named(name, Presence::Defined)
+            .find(|found| found.definition.kind == Kind::Type && found.definition.name == name)
     }
 
     /// Every member of a type, inherited ones included, and whether that is all of them.
@@ -86,12 +133,27 @@ self.homes.borrow_mut().entry((Word::new(name), least)).or_insert_with(|| self.f
         while let Some(&owner) = lineage.get(next) {
             next += 1;
             is_closed &= next < MAX_ANCESTORS && self.type_named(owner).is_some();
-            let declaring = self.files_with(owner, Presence::Used).flat_map(|file| self.in_file(file));
+            let declaring = self
+                .files_with(owner, Presence::Used)
+                .flat_map(|file| self.in_file(file));
             for found in declaring.filter(|found| found.definition.owner == owner) {
                 match found.definition {
-                    Definition { kind: Kind::Base, name: "", .. } => is_closed = false,
-                    Definition { kind: Kind::Base, name, .. } if lineage.len() < MAX_ANCESTORS && !lineage.contains(&name) => lineage.push(name),
-                    Definition { kind: Kind::Base | Kind::Parameter, .. } => {}
+                    Definition {
+                        kind: Kind::Base,
+                        name: "",
+                        ..
+                    } => is_closed = false,
+                    Definition {
+                        kind: Kind::Base,
+                        name,
+                        ..
+                    } if lineage.len() < MAX_ANCESTORS && !lineage.contains(&name) => {
+                        lineage.push(name)
+                    }
+                    Definition {
+                        kind: Kind::Base | Kind::Parameter,
+                        ..
+                    } => {}
                     _ => members.push(found),
                 }
             }
@@ -102,9 +164,25 @@ self.homes.borrow_mut().entry((Word::new(name), least)).or_insert_with(|| self.f
     /// Looks up, in one pass, all that is known about names which the code lacks.
     pub fn hints<'n>(&self, missing: impl Iterator<Item = &'n str>) -> Hints<'a> {
         let missing: FxHashSet<_> = missing.collect();
-        let wanted: Vec<_> = missing.iter().flat_map(|name| [Word::new(name)].into_iter().chain(affixes(name)).chain(neighbours(name))).chain([FOREIGN_NAMES]).collect();
-        let files = if missing.is_empty() { &[] } else { self.code.files() };
-        Hints { code: self.code, found: words::index(files.iter().map(|file| file.symbol_record().1), &wanted) }
+        let wanted: Vec<_> = missing
+            .iter()
+            .flat_map(|name| {
+                [Word::new(name)]
+                    .into_iter()
+                    .chain(affixes(name))
+                    .chain(neighbours(name))
+            })
+            .chain([FOREIGN_NAMES])
+            .collect();
+        let files = if missing.is_empty() {
+            &[]
+        } else {
+            self.code.files()
+        };
+        Hints {
+            code: self.code,
+            found: words::index(files.iter().map(|file| file.symbol_record().1), &wanted),
+        }
     }
 }
 
@@ -115,7 +193,11 @@ pub struct Hints<'a> {
 
 impl<'a> Hints<'a> {
     fn files(&self, word: Word) -> impl Iterator<Item = &'a SourceFile> {
-        self.found.get(&word).into_iter().flatten().map(|&position| &self.code.files()[position])
+        self.found
+            .get(&word)
+            .into_iter()
+            .flatten()
+            .map(|&position| &self.code.files()[position])
     }
 
     /// Does any file have the name at all, if only in a comment, a message or a test?
@@ -124,27 +206,43 @@ impl<'a> Hints<'a> {
     }
 
     /// Does a module in the folder pass on all the names of another package?
-pub fn passes_on_foreign_names(&self, folder: &str) -> bool {
-self.files(FOREIGN_NAMES).any(|file| paths::is_within(&file.path, folder))
-}
+    pub fn passes_on_foreign_names(&self, folder: &str) -> bool {
+        self.files(FOREIGN_NAMES)
+            .any(|file| paths::is_within(&file.path, folder))
+    }
 
-/// Could the code put the name together, or a library derive it from another?
+    /// Could the code put the name together, or a library derive it from another?
     pub fn may_be_built(&self, name: &str) -> bool {
         let is_product = |file: &SourceFile| file.role == Role::Product;
-        let has = |part: &str, least: Presence| self.code.mentioning(part).iter().any(|file| is_product(file) && file.presence(part) >= least);
+        let has = |part: &str, least: Presence| {
+            self.code
+                .mentioning(part)
+                .iter()
+                .any(|file| is_product(file) && file.presence(part) >= least)
+        };
         let is_affix = |part: &str| self.files(affix(part)).any(is_product);
-        let is_among = |table: &[&str], part: &str| table.iter().any(|entry| Word::new(entry) == Word::new(part));
+        let is_among = |table: &[&str], part: &str| {
+            table
+                .iter()
+                .any(|entry| Word::new(entry) == Word::new(part))
+        };
         splits(name).any(|(start, end)| {
             is_affix(start) && has(end, Presence::Quoted)
                 || is_affix(end) && has(start, Presence::Quoted)
-                || is_among(&DERIVED_STARTS, start) && super::is_compound(end) && has(end, Presence::Quoted)
+                || is_among(&DERIVED_STARTS, start)
+                    && super::is_compound(end)
+                    && has(end, Presence::Quoted)
                 || is_among(&DERIVED_ENDS, end) && has(start, Presence::Quoted)
         })
     }
 
     /// The product's files that may define a name which is one slip from this one.
     pub fn files_near(&self, name: &str) -> Vec<&'a SourceFile> {
-        let mut files: Vec<_> = neighbours(name).into_iter().flat_map(|half| self.files(half)).filter(|file| file.role == Role::Product).collect();
+        let mut files: Vec<_> = neighbours(name)
+            .into_iter()
+            .flat_map(|half| self.files(half))
+            .filter(|file| file.role == Role::Product)
+            .collect();
         files.sort_by_key(|file| &file.path);
         files.dedup_by_key(|file| &file.path);
         files
@@ -153,7 +251,9 @@ self.files(FOREIGN_NAMES).any(|file| paths::is_within(&file.path, folder))
 
 /// Each way to cut a name in two between its words.
 fn splits(name: &str) -> impl Iterator<Item = (&str, &str)> {
-    parts(name).skip(1).map(move |part| name.split_at(part.as_ptr().addr() - name.as_ptr().addr()))
+    parts(name)
+        .skip(1)
+        .map(move |part| name.split_at(part.as_ptr().addr() - name.as_ptr().addr()))
 }
 
 fn affixes(name: &str) -> impl Iterator<Item = Word> {

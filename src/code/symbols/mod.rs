@@ -51,7 +51,13 @@ pub struct Definition<'a> {
 
 impl<'a> Definition<'a> {
     fn new(kind: Kind, name: &'a str, line: u32) -> Self {
-        Self { kind, name, owner: "", line, public: true }
+        Self {
+            kind,
+            name,
+            owner: "",
+            line,
+            public: true,
+        }
     }
 
     /// Is it of a kind that a doc would name on its own?
@@ -65,7 +71,11 @@ type Record<'a> = (&'a [u8], &'a [u8], &'a [u8]);
 
 pub(super) fn extract(source: &Source) -> Vec<u8> {
     let definitions = definitions::of(source);
-    cache::encode(&(presence::pack(source, &definitions), presence::hints(source, &definitions), cache::encode(&definitions)))
+    cache::encode(&(
+        presence::pack(source, &definitions),
+        presence::hints(source, &definitions),
+        cache::encode(&definitions),
+    ))
 }
 
 impl SourceFile {

@@ -4,43 +4,65 @@ use crate::code::Word;
 
 /// A name without its letter case and separators.
 pub fn folded(name: &str) -> String {
-    name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+    name.chars()
+        .filter(char::is_ascii_alphanumeric)
+        .map(|c| c.to_ascii_lowercase())
+        .collect()
 }
 
 /// The words of a name: `HTTPServer_url` has `HTTP`, `Server` and `url`.
 pub fn parts(name: &str) -> impl Iterator<Item = &str> {
-    name.split(|c: char| !c.is_ascii_alphanumeric()).flat_map(|mut rest| {
-        std::iter::from_fn(move || {
-            let bytes = rest.as_bytes();
-            let starts_word = |&at: &usize| {
-                let ends_acronym = bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase) && bytes[at + 1..] != *b"s";
-                bytes[at].is_ascii_uppercase() && (!bytes[at - 1].is_ascii_uppercase() || ends_acronym)
-            };
-            let part;
-            (part, rest) = rest.split_at((1..bytes.len()).find(starts_word).unwrap_or(bytes.len()));
-            (!part.is_empty()).then_some(part)
+    name.split(|c: char| !c.is_ascii_alphanumeric())
+        .flat_map(|mut rest| {
+            std::iter::from_fn(move || {
+                let bytes = rest.as_bytes();
+                let starts_word = |&at: &usize| {
+                    let ends_acronym = bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase)
+                        && bytes[at + 1..] != *b"s";
+                    bytes[at].is_ascii_uppercase()
+                        && (!bytes[at - 1].is_ascii_uppercase() || ends_acronym)
+                };
+                let part;
+                (part, rest) =
+                    rest.split_at((1..bytes.len()).find(starts_word).unwrap_or(bytes.len()));
+                (!part.is_empty()).then_some(part)
+            })
         })
-    })
 }
 
 /// Is the name made of several words, so that it is not English and will not recur by chance?
 pub fn is_compound(name: &str) -> bool {
-    name.len() >= 6 && parts(name).filter(|part| part.starts_with(char::is_alphabetic)).nth(1).is_some()
+    name.len() >= 6
+        && parts(name)
+            .filter(|part| part.starts_with(char::is_alphabetic))
+            .nth(1)
+            .is_some()
 }
 
 /// Could this text be an identifier or a key?
 pub fn is_name(text: &str) -> bool {
     (2..=80).contains(&text.len())
         && text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
+        && text
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
 }
 
 /// The start and the end of a folded name, marked with a length. Two names that are one slip
 /// apart share one of these, for the length of either.
 pub(super) fn halves(folded: &str, length: usize) -> [Word; 2] {
     let half = (length.saturating_sub(1) / 2).min(folded.len());
-    let marked = |part: &str, side: u32| Word(Word::new(part).0.wrapping_add((length as u32 * 2 + side).wrapping_mul(0x9e37_79b9)));
-    [marked(&folded[..half], 0), marked(&folded[folded.len() - half..], 1)]
+    let marked = |part: &str, side: u32| {
+        Word(
+            Word::new(part)
+                .0
+                .wrapping_add((length as u32 * 2 + side).wrapping_mul(0x9e37_79b9)),
+        )
+    };
+    [
+        marked(&folded[..half], 0),
+        marked(&folded[folded.len() - half..], 1),
+    ]
 }
 
 /// The fixed part of names that are built at run time: `on_` in `"on_" + event`.
@@ -54,7 +76,10 @@ mod tests {
 
     #[test]
     fn names_split_at_separators_and_capitals() {
-        assert_eq!(parts("HTTPServer_userIDs").collect::<Vec<_>>(), ["HTTP", "Server", "user", "IDs"]);
+        assert_eq!(
+            parts("HTTPServer_userIDs").collect::<Vec<_>>(),
+            ["HTTP", "Server", "user", "IDs"]
+        );
     }
 
     #[test]
@@ -65,8 +90,17 @@ mod tests {
             let mut swapped = right.as_bytes().to_vec();
             swapped.swap(at, at + 1);
             let (before, after) = right.split_at(at);
-            for slip in [String::from_utf8(swapped).unwrap(), format!("{before}x{after}"), format!("{before}{}", &after[1..])] {
-                assert!(halves(&slip, right.len()).iter().any(|half| wanted.contains(half)), "{slip}");
+            for slip in [
+                String::from_utf8(swapped).unwrap(),
+                format!("{before}x{after}"),
+                format!("{before}{}", &after[1..]),
+            ] {
+                assert!(
+                    halves(&slip, right.len())
+                        .iter()
+                        .any(|half| wanted.contains(half)),
+                    "{slip}"
+                );
             }
         }
     }

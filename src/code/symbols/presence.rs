@@ -21,7 +21,21 @@ pub enum Presence {
 /// A presence is stored in the low bits of its word.
 const MASK: u32 = 7;
 /// What marks a string with spaces as code rather than as a message.
-const CODE_MARKS: &[&str] = &["=", "</", "{\n", "{{", ";\n", ":\"", ":\n", "SELECT ", "CREATE ", "INSERT ", "ALTER ", "UPDATE ", "create table"];
+const CODE_MARKS: &[&str] = &[
+    "=",
+    "</",
+    "{\n",
+    "{{",
+    ";\n",
+    ":\"",
+    ":\n",
+    "SELECT ",
+    "CREATE ",
+    "INSERT ",
+    "ALTER ",
+    "UPDATE ",
+    "create table",
+];
 /// The hint that a module passes on names which are not written in the repository.
 pub(super) const FOREIGN_NAMES: Word = Word(0);
 /// Shorter names lie one slip apart by chance.
@@ -33,7 +47,14 @@ pub(super) fn pack(source: &Source, definitions: &[Definition]) -> Vec<u8> {
     let mut found = Vec::new();
     for content in source.all().strings() {
         let is_message = source.language != Language::Template && is_message(content);
-        found.extend(words(content).map(|word| word.0 & !MASK | if is_message { Presence::Mentioned } else { Presence::Quoted } as u32));
+        found.extend(words(content).map(|word| {
+            word.0 & !MASK
+                | if is_message {
+                    Presence::Mentioned
+                } else {
+                    Presence::Quoted
+                } as u32
+        }));
     }
     for definition in definitions {
         let presence = match definition.kind {
@@ -60,42 +81,73 @@ fn keep_firmest(entries: &mut Vec<u32>) {
 }
 
 pub(super) fn usual(language: Language) -> Presence {
-    if language.is_config() { Presence::Quoted } else { Presence::Used }
+    if language.is_config() {
+        Presence::Quoted
+    } else {
+        Presence::Used
+    }
 }
 
 pub(super) fn find(packed: &[u8], word: Word) -> Option<Presence> {
     use Presence::*;
     let entries = packed.as_chunks().0;
-    let at = entries.binary_search_by_key(&(word.0 & !MASK), |bytes| u32::from_le_bytes(*bytes) & !MASK).ok()?;
-    [Absent, Mentioned, Quoted, Used, Defined, Key].get((u32::from_le_bytes(entries[at]) & MASK) as usize).copied()
+    let at = entries
+        .binary_search_by_key(&(word.0 & !MASK), |bytes| {
+            u32::from_le_bytes(*bytes) & !MASK
+        })
+        .ok()?;
+    [Absent, Mentioned, Quoted, Used, Defined, Key]
+        .get((u32::from_le_bytes(entries[at]) & MASK) as usize)
+        .copied()
 }
 
 fn is_message(text: &str) -> bool {
-    let is_plain_word = |word: &str| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_lowercase());
-    text.contains(' ') && !text.starts_with('-') && text.split(' ').any(is_plain_word) && !CODE_MARKS.iter().any(|mark| text.contains(mark))
+    let is_plain_word =
+        |word: &str| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_lowercase());
+    text.contains(' ')
+        && !text.starts_with('-')
+        && text.split(' ').any(is_plain_word)
+        && !CODE_MARKS.iter().any(|mark| text.contains(mark))
 }
 
 /// What is asked only about names that the code lacks: the names in comments, the parts from
 /// which names are built, and the halves of defined names.
 pub(super) fn hints(source: &Source, definitions: &[Definition]) -> Vec<u8> {
     let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
-    let comments = source.comments.iter().flat_map(|comment| source.comment_text(comment).split(|c| !is_in_name(c)));
-    let mut hints: Vec<_> = comments.filter(|name| is_compound(name)).map(Word::new).collect();
-    for content in source.all().strings().filter(|content| content.len() < 80 && !content.contains(' ') && !content.starts_with("--")) {
-        let pieces = content.split("%s").flat_map(|piece| piece.split(|c| !is_in_name(c)));
-        let is_open = |piece: &&str| piece.len() > 2 && (piece.ends_with(['_', '-']) || piece.starts_with(['_', '-']));
+    let comments = source
+        .comments
+        .iter()
+        .flat_map(|comment| source.comment_text(comment).split(|c| !is_in_name(c)));
+    let mut hints: Vec<_> = comments
+        .filter(|name| is_compound(name))
+        .map(Word::new)
+        .collect();
+    for content in source.all().strings().filter(|content| {
+        content.len() < 80 && !content.contains(' ') && !content.starts_with("--")
+    }) {
+        let pieces = content
+            .split("%s")
+            .flat_map(|piece| piece.split(|c| !is_in_name(c)));
+        let is_open = |piece: &&str| {
+            piece.len() > 2 && (piece.ends_with(['_', '-']) || piece.starts_with(['_', '-']))
+        };
         hints.extend(pieces.filter(is_open).map(affix));
     }
-    for definition in definitions.iter().filter(|definition| definition.is_named_in_docs() && is_compound(definition.name)) {
+    for definition in definitions
+        .iter()
+        .filter(|definition| definition.is_named_in_docs() && is_compound(definition.name))
+    {
         let name = folded(definition.name);
         if name.len() >= SHORTEST_NEAR_MISS {
             hints.extend(halves(&name, name.len()));
         }
     }
-    if definitions.iter().any(|definition| definition.kind == Kind::Base && definition.owner.is_empty() && definition.name.is_empty()) {
-hints.push(FOREIGN_NAMES);
-}
-hints.sort_unstable();
+    if definitions.iter().any(|definition| {
+        definition.kind == Kind::Base && definition.owner.is_empty() && definition.name.is_empty()
+    }) {
+        hints.push(FOREIGN_NAMES);
+    }
+    hints.sort_unstable();
     hints.dedup();
     hints.iter().flat_map(|word| word.0.to_le_bytes()).collect()
 }

@@ -3,7 +3,6 @@
 mod model;
 mod shape;
 mod stack;
-mod technologies;
 
 pub use model::*;
 

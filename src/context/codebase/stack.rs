@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::technologies::GROUPS;
+use crate::code::manifests::technologies::GROUPS;
 use crate::code::manifests::{Defined, Ecosystem, Kind, ManifestFile, Requirement, Version};
 use crate::context::markdown::{code, found, plain};
 use crate::paths::{self, Role};

@@ -11,7 +11,18 @@ use crate::text::listed;
 /// Endings that make a dotted name a file or a host, beside the extensions of source files.
 const NOT_MEMBERS: &str = "md mdx txt csv log lock png jpg svg gif pdf zip gz exe jar so db sqlite pem crt sock jsonl bak mod sum \
     com org net io dev ai app local internal";
-const KEYWORDS: [&str; 10] = ["async ", "await ", "def ", "class ", "new ", "fn ", "func ", "function ", "include ", "type "];
+const KEYWORDS: [&str; 10] = [
+    "async ",
+    "await ",
+    "def ",
+    "class ",
+    "new ",
+    "fn ",
+    "func ",
+    "function ",
+    "include ",
+    "type ",
+];
 const METHODS: &str = "GET POST PUT PATCH DELETE";
 
 #[derive(Serialize, Deserialize)]
@@ -54,15 +65,23 @@ impl Claim {
     pub fn new(doc: &Doc, text: &str, form: Form) -> Option<Self> {
         let place = doc.place_of(text);
         let stance = doc.stance(&place);
-        (stance != Stance::NotNow && !text.contains('\n')).then(|| Self { span: doc.span(&place), stance, form })
+        (stance != Stance::NotNow && !text.contains('\n')).then(|| Self {
+            span: doc.span(&place),
+            stance,
+            form,
+        })
     }
 
     /// The names in the path.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let text = self.span.text.as_str();
-        let is_parameter = move |name: &&str| matches!(self.form, Form::Route) && !text[..self.offset(name)].ends_with('/');
+        let is_parameter = move |name: &&str| {
+            matches!(self.form, Form::Route) && !text[..self.offset(name)].ends_with('/')
+        };
         let names = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-');
-        names.map(|name| name.trim_end_matches('-')).filter(move |name| is_name(name) && !is_parameter(name))
+        names
+            .map(|name| name.trim_end_matches('-'))
+            .filter(move |name| is_name(name) && !is_parameter(name))
     }
 
     fn offset(&self, name: &str) -> usize {
@@ -72,11 +91,18 @@ impl Claim {
     /// The place of one of [`Self::names`].
     pub fn span_of(&self, name: &str) -> Span {
         let before = self.span.text[..self.offset(name)].chars().count() as u32;
-        Span { text: name.to_owned(), line: self.span.line, column: self.span.column + before }
+        Span {
+            text: name.to_owned(),
+            line: self.span.line,
+            column: self.span.column + before,
+        }
     }
 
     pub fn is_called(&self) -> bool {
-        matches!(self.form, Form::Named { called: true, .. } | Form::Sample { called: true, .. })
+        matches!(
+            self.form,
+            Form::Named { called: true, .. } | Form::Sample { called: true, .. }
+        )
     }
 }
 
@@ -88,9 +114,20 @@ pub(super) fn of(doc: &Doc) -> Vec<Claim> {
         routes(doc, block, &mut claims);
         let entry = entry_of(doc, block, index);
         let list = lists.of(block, index);
-        let literals = doc.literals_in(&block.place).iter().filter(|literal| entry.as_ref() != Some(literal));
-        for (place, list) in entry.iter().map(|entry| (entry, list)).chain(literals.map(|literal| (literal, None))) {
-            let Some((path, called)) = path_in(doc.slice(place)).filter(|(path, _)| !declared.contains(path)) else { continue };
+        let literals = doc
+            .literals_in(&block.place)
+            .iter()
+            .filter(|literal| entry.as_ref() != Some(literal));
+        for (place, list) in entry
+            .iter()
+            .map(|entry| (entry, list))
+            .chain(literals.map(|literal| (literal, None)))
+        {
+            let Some((path, called)) =
+                path_in(doc.slice(place)).filter(|(path, _)| !declared.contains(path))
+            else {
+                continue;
+            };
             let file = file_beside(doc, place);
             claims.extend(Claim::new(doc, path, Form::Named { called, list, file }));
         }
@@ -111,8 +148,10 @@ fn entry_of(doc: &Doc, block: &Block, index: usize) -> Option<Place> {
     }
     let name = text.split([' ', '*', ']', ':', '(', '\n']).next()?;
     let rest = &text[name.len()..];
-    let stands_alone = rest.trim().is_empty() || rest.starts_with(['*', '(']) || rest.starts_with(" - ");
-    (stands_alone && is_compound(name) && is_name(name) && !name.contains('-')).then(|| doc.place_of(name))
+    let stands_alone =
+        rest.trim().is_empty() || rest.starts_with(['*', '(']) || rest.starts_with(" - ");
+    (stands_alone && is_compound(name) && is_name(name) && !name.contains('-'))
+        .then(|| doc.place_of(name))
 }
 
 /// Numbers the lists of a doc by their first blocks.
@@ -141,17 +180,25 @@ impl Lists {
 
 /// The path of names that a code span consists of, and whether it is called.
 pub(super) fn path_in(literal: &str) -> Option<(&str, bool)> {
-    let text = KEYWORDS.iter().fold(literal, |text, keyword| text.strip_prefix(keyword).unwrap_or(text));
+    let text = KEYWORDS.iter().fold(literal, |text, keyword| {
+        text.strip_prefix(keyword).unwrap_or(text)
+    });
     let text = text.trim_start_matches(['<', '[', '"', '\\', ':', '#', '@']);
     let is_member = text.starts_with('.');
     let text = text.trim_start_matches('.');
     let mut rest = text;
     let mut last;
     loop {
-        let length = rest.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')).count();
+        let length = rest
+            .bytes()
+            .take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
+            .count();
         last = rest[..length].trim_end_matches('-');
         rest = &rest[last.len()..];
-        match ["[].", ".", "::", "#", "->", "\\"].iter().find_map(|separator| rest.strip_prefix(separator)) {
+        match ["[].", ".", "::", "#", "->", "\\"]
+            .iter()
+            .find_map(|separator| rest.strip_prefix(separator))
+        {
             Some(after) if is_name(last) => rest = after,
             _ => break,
         }
@@ -159,20 +206,46 @@ pub(super) fn path_in(literal: &str) -> Option<(&str, bool)> {
     let path = &text[..text.len() - rest.len()];
     let rest = rest.trim_start_matches(['?', '!']);
     let called = rest.starts_with('(');
-    let ends_well = called || matches!(rest, "" | ":" | "]" | "]]" | "[]" | "\"" | ">" | "/>" | " />") || ["=", " =", ": ", "\": ", "<"].iter().any(|mark| rest.starts_with(mark));
-    let is_file = !called && (is_member || path.contains('.') && (listed(NOT_MEMBERS, last) || Language::of(path).is_some()));
-    let is_blank_to_fill = literal.starts_with('<') && !path.starts_with(char::is_uppercase) || rest.starts_with('<') && last.ends_with('_');
-    (is_name(last) && !last.ends_with('_') && ends_well && !is_file && !is_blank_to_fill && !is_placeholder(path)).then_some((path, called))
+    let ends_well = called
+        || matches!(
+            rest,
+            "" | ":" | "]" | "]]" | "[]" | "\"" | ">" | "/>" | " />"
+        )
+        || ["=", " =", ": ", "\": ", "<"]
+            .iter()
+            .any(|mark| rest.starts_with(mark));
+    let is_file = !called
+        && (is_member
+            || path.contains('.') && (listed(NOT_MEMBERS, last) || Language::of(path).is_some()));
+    let is_blank_to_fill = literal.starts_with('<') && !path.starts_with(char::is_uppercase)
+        || rest.starts_with('<') && last.ends_with('_');
+    (is_name(last)
+        && !last.ends_with('_')
+        && ends_well
+        && !is_file
+        && !is_blank_to_fill
+        && !is_placeholder(path))
+    .then_some((path, called))
 }
 
 /// The file in "`name` in `src/file.rs`".
 fn file_beside(doc: &Doc, place: &Place) -> Option<String> {
     let next = doc.literals_in(&(place.end..place.end + 40)).first()?;
-    let between = doc.slice(&(place.end..next.start)).trim_matches(['`', ' ', '(', '[', '*', '\n']);
+    let between = doc
+        .slice(&(place.end..next.start))
+        .trim_matches(['`', ' ', '(', '[', '*', '\n']);
     let words: Vec<_> = between.split_whitespace().collect();
-    let says_where = matches!(words[..], ["in" | "from"] | ["function" | "method" | "class" | "struct" | "constant" | "helper" | "defined", "in"]);
+    let says_where = matches!(
+        words[..],
+        ["in" | "from"]
+            | [
+                "function" | "method" | "class" | "struct" | "constant" | "helper" | "defined",
+                "in"
+            ]
+    );
     let file = doc.slice(next).split(':').next()?;
-    (says_where && Language::of(file).is_some_and(|language| !language.is_config())).then(|| file.to_owned())
+    (says_where && Language::of(file).is_some_and(|language| !language.is_config()))
+        .then(|| file.to_owned())
 }
 
 fn routes(doc: &Doc, block: &Block, claims: &mut Vec<Claim>) {
@@ -181,9 +254,16 @@ fn routes(doc: &Doc, block: &Block, claims: &mut Vec<Claim>) {
         return;
     }
     let mut after_method = false;
-    for word in text.split([' ', '`', '|', '*', '\n']).filter(|word| !word.is_empty()) {
+    for word in text
+        .split([' ', '`', '|', '*', '\n'])
+        .filter(|word| !word.is_empty())
+    {
         if after_method && word.starts_with('/') {
-            claims.extend(Claim::new(doc, word.split('?').next().unwrap_or(word), Form::Route));
+            claims.extend(Claim::new(
+                doc,
+                word.split('?').next().unwrap_or(word),
+                Form::Route,
+            ));
         }
         after_method = word.starts_with(['G', 'P', 'D']) && listed(METHODS, word);
     }

@@ -16,28 +16,63 @@ impl<'a> Judge<'a> {
     pub(super) fn home_of(&self, module: &Module) -> Option<String> {
         let path = module.path.as_str();
         let package = |ecosystem: Ecosystem, is_it: &dyn Fn(&str) -> bool| {
-            let is_ours = |file: &&ManifestFile| file.kind.ecosystem() == Some(ecosystem) && file.package_name().is_some_and(is_it);
-            self.project.manifests().product().find(is_ours).map(|file| file.folder().to_owned())
+            let is_ours = |file: &&ManifestFile| {
+                file.kind.ecosystem() == Some(ecosystem) && file.package_name().is_some_and(is_it)
+            };
+            self.project
+                .manifests()
+                .product()
+                .find(is_ours)
+                .map(|file| file.folder().to_owned())
         };
         match module.language {
             Language::JavaScript => package(Ecosystem::Npm, &|name| paths::is_within(path, name)),
             Language::Go => package(Ecosystem::Go, &|name| paths::is_within(path, name)),
-            Language::Rust => package(Ecosystem::Cargo, &|name| Word::new(name) == Word::new(path.split("::").next().unwrap_or(path))),
+            Language::Rust => package(Ecosystem::Cargo, &|name| {
+                Word::new(name) == Word::new(path.split("::").next().unwrap_or(path))
+            }),
             Language::Python => self.python_root(path.split('.').next()?),
             Language::Java | Language::Kotlin | Language::Php => {
-                let mut files = self.symbols.files_with(path.rsplit(['.', '\\']).next()?, Presence::Used);
-                let declares = |file: &'a crate::code::SourceFile| self.symbols.in_file(file).any(|found| found.definition.kind == Kind::Package && found.definition.name == path);
-                files.find(|file| declares(file)).map(|file| paths::parent(&file.path).to_owned())
+                let mut files = self
+                    .symbols
+                    .files_with(path.rsplit(['.', '\\']).next()?, Presence::Used);
+                let declares = |file: &'a crate::code::SourceFile| {
+                    self.symbols.in_file(file).any(|found| {
+                        found.definition.kind == Kind::Package && found.definition.name == path
+                    })
+                };
+                files
+                    .find(|file| declares(file))
+                    .map(|file| paths::parent(&file.path).to_owned())
             }
             _ => None,
         }
     }
 
     fn python_root(&self, package: &str) -> Option<String> {
-        let manifests = self.project.manifests().product().filter(|file| file.kind.ecosystem() == Some(Ecosystem::Python));
+        let manifests = self
+            .project
+            .manifests()
+            .product()
+            .filter(|file| file.kind.ecosystem() == Some(Ecosystem::Python));
         let folders = manifests.map(ManifestFile::folder).chain([""]);
-        let mut roots = folders.flat_map(|folder| [paths::join(folder, package), paths::join(folder, &format!("src/{package}"))]).flatten();
-        roots.find(|root| !package.is_empty() && self.project.tree.file(&format!("{root}/__init__.py")).is_some() && paths::Role::of(&format!("{root}/a")) == paths::Role::Product)
+        let mut roots = folders
+            .flat_map(|folder| {
+                [
+                    paths::join(folder, package),
+                    paths::join(folder, &format!("src/{package}")),
+                ]
+            })
+            .flatten();
+        roots.find(|root| {
+            !package.is_empty()
+                && self
+                    .project
+                    .tree
+                    .file(&format!("{root}/__init__.py"))
+                    .is_some()
+                && paths::Role::of(&format!("{root}/a")) == paths::Role::Product
+        })
     }
 
     /// The file of a Python module, or else the last package on its path and the name that this lacks.
@@ -47,12 +82,20 @@ impl<'a> Judge<'a> {
         for name in names {
             let is_it = |child: &&str| paths::name(child).split('.').next() == Some(name);
             let children: Vec<_> = self.project.tree.children(&place).filter(is_it).collect();
-            match children.iter().find(|child| self.project.tree.is_folder(child)).or(children.first()) {
+            match children
+                .iter()
+                .find(|child| self.project.tree.is_folder(child))
+                .or(children.first())
+            {
                 Some(child) => place = (*child).to_owned(),
                 None => return Some(Err((place, name))),
             }
         }
-        Some(Ok(if self.project.tree.is_folder(&place) { format!("{place}/__init__.py") } else { place }))
+        Some(Ok(if self.project.tree.is_folder(&place) {
+            format!("{place}/__init__.py")
+        } else {
+            place
+        }))
     }
 
     /// A Python module or a Go package that its folder does not hold.
@@ -61,11 +104,22 @@ impl<'a> Judge<'a> {
         let (folder, name) = match language {
             Language::Python => self.python_module(path)?.err()?,
             Language::Go => {
-                let modules = self.project.manifests().product().filter(|file| file.kind.ecosystem() == Some(Ecosystem::Go));
-                let within = modules.filter_map(|file| Some((file, path.strip_prefix(file.package_name()?)?.strip_prefix('/')?)));
+                let modules = self
+                    .project
+                    .manifests()
+                    .product()
+                    .filter(|file| file.kind.ecosystem() == Some(Ecosystem::Go));
+                let within = modules.filter_map(|file| {
+                    Some((
+                        file,
+                        path.strip_prefix(file.package_name()?)?.strip_prefix('/')?,
+                    ))
+                });
                 let (module, inner) = within.min_by_key(|(_, inner)| inner.len())?;
                 let place = paths::join(module.folder(), inner)?;
-                let is_major_version = inner.strip_prefix('v').is_some_and(|rest| rest.starts_with(char::is_numeric));
+                let is_major_version = inner
+                    .strip_prefix('v')
+                    .is_some_and(|rest| rest.starts_with(char::is_numeric));
                 if self.project.tree.contains(&place) || is_major_version {
                     return None;
                 }
@@ -75,31 +129,67 @@ impl<'a> Judge<'a> {
         };
         let place = paths::join(&folder, name)?;
         let initialiser = self.project.code().file(&format!("{folder}/__init__.py"));
-        let is_arranged = language == Language::Python && initialiser.is_none_or(|file| file.mentions(name) || file.mentions("extend_path"));
+        let is_arranged = language == Language::Python
+            && initialiser.is_none_or(|file| file.mentions(name) || file.mentions("extend_path"));
         let module_file = format!("{place}.py");
-        if is_arranged || self.project.is_ignored(&module_file) || self.project.is_ignored(&format!("{place}/a")) {
+        if is_arranged
+            || self.project.is_ignored(&module_file)
+            || self.project.is_ignored(&format!("{place}/a"))
+        {
             return None;
         }
         let subject = Subject { name, ..subject };
         let history = self.project.history();
-        if let Some(edit) = history.deletion(&module_file).or_else(|| history.deletion(&place)) {
+        if let Some(edit) = history
+            .deletion(&module_file)
+            .or_else(|| history.deletion(&place))
+        {
             let moved = history.destination(&edit, |path| self.project.tree.contains(path));
-            let renamed = moved.filter(|path| edit.path == module_file && paths::parent(path) == folder).map(|path| paths::stem(&path).to_owned());
-            let label = renamed.as_ref().map_or(format!("removed {}", edit.when()), |name| format!("renamed to `{name}` {}", edit.when()));
-            let finding = subject.finding(format!("the module `{path}` no longer exists"), Witness::History, Evidence::path(&edit.path).commit(edit.commit));
+            let renamed = moved
+                .filter(|path| edit.path == module_file && paths::parent(path) == folder)
+                .map(|path| paths::stem(&path).to_owned());
+            let label = renamed
+                .as_ref()
+                .map_or(format!("removed {}", edit.when()), |name| {
+                    format!("renamed to `{name}` {}", edit.when())
+                });
+            let finding = subject.finding(
+                format!("the module `{path}` no longer exists"),
+                Witness::History,
+                Evidence::path(&edit.path).commit(edit.commit),
+            );
             return Some(finding.label(label).suggest(renamed));
         }
-        let meant = near_miss(name, self.project.tree.children(&folder).map(paths::stem)).map(str::to_owned);
+        let meant = near_miss(name, self.project.tree.children(&folder).map(paths::stem))
+            .map(str::to_owned);
         (subject.claim.stance <= Stance::Example).then(|| {
-            subject.finding(format!("there is no module `{path}`"), Witness::ClosedList, Evidence::path(&folder)).label("not in its package").suggest(meant)
+            subject
+                .finding(
+                    format!("there is no module `{path}`"),
+                    Witness::ClosedList,
+                    Evidence::path(&folder),
+                )
+                .label("not in its package")
+                .suggest(meant)
         })
     }
 
     /// An imported name that no code has.
-    pub(super) fn unknown_import(&self, subject: Subject, module: &Module, hints: &Hints) -> Option<Finding> {
-        let home = self.home_of(module).filter(|home| !hints.passes_on_foreign_names(home) && subject.claim.stance != Stance::ToBeMade)?;
+    pub(super) fn unknown_import(
+        &self,
+        subject: Subject,
+        module: &Module,
+        hints: &Hints,
+    ) -> Option<Finding> {
+        let home = self.home_of(module).filter(|home| {
+            !hints.passes_on_foreign_names(home) && subject.claim.stance != Stance::ToBeMade
+        })?;
         let message = format!("`{}` has no `{}`", module.path, subject.name);
-        Some(subject.finding(message, Witness::ClosedList, Evidence::path(&home)).label("defined nowhere"))
+        Some(
+            subject
+                .finding(message, Witness::ClosedList, Evidence::path(&home))
+                .label("defined nowhere"),
+        )
     }
 
     /// An imported name that the code has, but that this module does not give.
@@ -107,12 +197,26 @@ impl<'a> Judge<'a> {
         let name = subject.name;
         match module.language {
             Language::Python => {
-                let file = self.project.code().file(&self.python_module(&module.path)?.ok()?)?;
-                let is_submodule = || paths::stem(&file.path) == "__init__" && self.python_module(&format!("{}.{name}", module.path)).is_some_and(|found| found.is_ok());
-                let is_open = || self.symbols.in_file(file).any(|found| found.definition.kind == Kind::Base && found.definition.owner.is_empty());
+                let file = self
+                    .project
+                    .code()
+                    .file(&self.python_module(&module.path)?.ok()?)?;
+                let is_submodule = || {
+                    paths::stem(&file.path) == "__init__"
+                        && self
+                            .python_module(&format!("{}.{name}", module.path))
+                            .is_some_and(|found| found.is_ok())
+                };
+                let is_open = || {
+                    self.symbols.in_file(file).any(|found| {
+                        found.definition.kind == Kind::Base && found.definition.owner.is_empty()
+                    })
+                };
                 (!file.mentions(name) && !is_open() && !is_submodule()).then(|| {
                     let message = format!("`{}` has no `{name}`", module.path);
-                    subject.finding(message, Witness::ClosedList, Evidence::path(&file.path)).label("this module neither defines nor imports it")
+                    subject
+                        .finding(message, Witness::ClosedList, Evidence::path(&file.path))
+                        .label("this module neither defines nor imports it")
                 })
             }
             Language::JavaScript => {
@@ -122,8 +226,19 @@ impl<'a> Judge<'a> {
                 if found.any(|found| found.definition.public && found.definition.owner.is_empty()) {
                     return None;
                 }
-                let finding = self.removal(subject, |old| old.name == name && old.public && old.owner.is_empty() && matches!(old.kind, Kind::Type | Kind::Function | Kind::Value | Kind::Export))?;
-                Some(Finding { message: format!("`{}` no longer exports `{name}`", module.path), ..finding })
+                let finding = self.removal(subject, |old| {
+                    old.name == name
+                        && old.public
+                        && old.owner.is_empty()
+                        && matches!(
+                            old.kind,
+                            Kind::Type | Kind::Function | Kind::Value | Kind::Export
+                        )
+                })?;
+                Some(Finding {
+                    message: format!("`{}` no longer exports `{name}`", module.path),
+                    ..finding
+                })
             }
             _ => None,
         }

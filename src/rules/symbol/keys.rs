@@ -12,11 +12,21 @@ use crate::rules::{Evidence, Finding, Witness};
 impl<'a> Judge<'a> {
     /// The keys of one mapping that the type which it fills does not have.
     pub(super) fn stray_keys(&self, written: &[Subject]) -> Vec<Finding> {
-        let Some((accepted, is_closed)) = self.accepted_keys(written) else { return Vec::new() };
-        let has = |found: &Found, subject: &Subject| Word::new(found.definition.name) == Word::new(subject.name);
-        let (known, strays): (Vec<&Subject>, Vec<_>) = written.iter().partition(|subject| accepted.iter().any(|found| has(found, subject)));
-        let unwritten: Vec<_> = accepted.iter().filter(|found| !known.iter().any(|subject| has(found, subject))).collect();
-        let is_certain = is_closed && known.len() >= 3 && known.iter().any(|subject| is_compound(subject.name));
+        let Some((accepted, is_closed)) = self.accepted_keys(written) else {
+            return Vec::new();
+        };
+        let has = |found: &Found, subject: &Subject| {
+            Word::new(found.definition.name) == Word::new(subject.name)
+        };
+        let (known, strays): (Vec<&Subject>, Vec<_>) = written
+            .iter()
+            .partition(|subject| accepted.iter().any(|found| has(found, subject)));
+        let unwritten: Vec<_> = accepted
+            .iter()
+            .filter(|found| !known.iter().any(|subject| has(found, subject)))
+            .collect();
+        let is_certain =
+            is_closed && known.len() >= 3 && known.iter().any(|subject| is_compound(subject.name));
         let owner = accepted[0].definition.owner;
         let judge = |subject: &Subject| {
             let name = subject.name;
@@ -24,18 +34,38 @@ impl<'a> Judge<'a> {
             if removal.is_some() && (is_closed || !self.symbols.is_live(name)) {
                 return removal;
             }
-            let is_close = |found: &&&Found| name.len() >= 4 && strsim::osa_distance(&folded(name), &folded(found.definition.name)) == 1;
+            let is_close = |found: &&&Found| {
+                name.len() >= 4
+                    && strsim::osa_distance(&folded(name), &folded(found.definition.name)) == 1
+            };
             let close: Vec<_> = unwritten.iter().filter(is_close).collect();
             let (found, witness, meant) = match close[..] {
-                [found] if is_certain || !self.symbols.is_live(name) => (**found, Witness::NearMiss, Some(found.definition.name)),
-                _ if is_certain && self.project.code().mentioning(name).is_empty() => (accepted[0], Witness::ClosedList, None),
+                [found] if is_certain || !self.symbols.is_live(name) => {
+                    (**found, Witness::NearMiss, Some(found.definition.name))
+                }
+                _ if is_certain && self.project.code().mentioning(name).is_empty() => {
+                    (accepted[0], Witness::ClosedList, None)
+                }
                 _ => return None,
             };
-            let label = meant.map_or(format!("not among the keys of `{owner}`"), |meant| format!("did you mean `{meant}`?"));
+            let label = meant.map_or(format!("not among the keys of `{owner}`"), |meant| {
+                format!("did you mean `{meant}`?")
+            });
             let evidence = Evidence::line(&found.file.path, found.definition.line);
             // The code may spell the key in a style that its library converts.
-            let suggestion = meant.filter(|meant| strsim::osa_distance(name, meant) == 1).map(str::to_owned);
-            Some(subject.finding(format!("the key `{name}` is not accepted here"), witness, evidence).label(label).suggest(suggestion))
+            let suggestion = meant
+                .filter(|meant| strsim::osa_distance(name, meant) == 1)
+                .map(str::to_owned);
+            Some(
+                subject
+                    .finding(
+                        format!("the key `{name}` is not accepted here"),
+                        witness,
+                        evidence,
+                    )
+                    .label(label)
+                    .suggest(suggestion),
+            )
         };
         strays.into_iter().filter_map(judge).collect()
     }
@@ -44,29 +74,55 @@ impl<'a> Judge<'a> {
     fn accepted_keys(&self, written: &[Subject]) -> Option<(Vec<Found<'a>>, bool)> {
         let is_enough = |count: usize| count >= 2 && count * 3 >= written.len() * 2;
         let mut counts: FxHashMap<&str, (usize, &SourceFile)> = FxHashMap::default();
-        for file in written.iter().flat_map(|subject| self.symbols.homes(subject.name, Presence::Key).to_vec()) {
+        for file in written
+            .iter()
+            .flat_map(|subject| self.symbols.homes(subject.name, Presence::Key).to_vec())
+        {
             counts.entry(&file.path).or_insert((0, file)).0 += 1;
         }
-        let words: Vec<_> = written.iter().map(|subject| Word::new(subject.name)).collect();
+        let words: Vec<_> = written
+            .iter()
+            .map(|subject| Word::new(subject.name))
+            .collect();
         let mut owners: FxHashMap<(&str, &str), (Vec<Word>, &SourceFile)> = FxHashMap::default();
         for (_, file) in counts.into_values().filter(|(count, _)| is_enough(*count)) {
-            for Found { definition, .. } in self.symbols.in_file(file).filter(|found| found.definition.kind == Kind::Key) {
+            for Found { definition, .. } in self
+                .symbols
+                .in_file(file)
+                .filter(|found| found.definition.kind == Kind::Key)
+            {
                 let word = Word::new(definition.name);
                 if words.contains(&word) {
-                    let (matched, _) = owners.entry((&file.path, definition.owner)).or_insert((Vec::new(), file));
+                    let (matched, _) = owners
+                        .entry((&file.path, definition.owner))
+                        .or_insert((Vec::new(), file));
                     matched.extend((!matched.contains(&word)).then_some(word));
                 }
             }
         }
-        let ((_, owner), (matched, file)) = owners.into_iter().max_by_key(|(place, (matched, _))| (matched.len(), std::cmp::Reverse(*place)))?;
+        let ((_, owner), (matched, file)) = owners
+            .into_iter()
+            .max_by_key(|(place, (matched, _))| (matched.len(), std::cmp::Reverse(*place)))?;
         if !is_enough(matched.len()) || matched.len() == written.len() {
             return None;
         }
-        let all: Vec<_> = self.symbols.in_file(file).filter(|found| found.definition.owner == owner).collect();
+        let all: Vec<_> = self
+            .symbols
+            .in_file(file)
+            .filter(|found| found.definition.owner == owner)
+            .collect();
         // A sample file need not show every key, but an action declares all its inputs.
-        let is_sample = Language::of(&file.path).is_some_and(Language::is_config) && paths::stem(&file.path) != "action";
-        let is_open = all.iter().any(|found| found.definition.kind == Kind::Base && is_open_base(found.definition.name));
-        Some((all.into_iter().filter(|found| found.definition.kind == Kind::Key).collect(), !is_sample && !is_open))
+        let is_sample = Language::of(&file.path).is_some_and(Language::is_config)
+            && paths::stem(&file.path) != "action";
+        let is_open = all.iter().any(|found| {
+            found.definition.kind == Kind::Base && is_open_base(found.definition.name)
+        });
+        Some((
+            all.into_iter()
+                .filter(|found| found.definition.kind == Kind::Key)
+                .collect(),
+            !is_sample && !is_open,
+        ))
     }
 }
 

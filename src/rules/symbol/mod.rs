@@ -49,7 +49,13 @@ struct Subject<'a> {
 
 impl Subject<'_> {
     fn finding(self, message: String, witness: Witness, evidence: Evidence) -> Finding {
-        Finding::new(self.doc, &self.claim.span_of(self.name), message, witness, evidence)
+        Finding::new(
+            self.doc,
+            &self.claim.span_of(self.name),
+            message,
+            witness,
+            evidence,
+        )
     }
 }
 
@@ -75,7 +81,11 @@ impl Rule for Symbol {
         if claims.is_empty() {
             return Vec::new();
         }
-        let judge = Judge { project, symbols: Symbols::new(project.code()), path_words: OnceCell::new() };
+        let judge = Judge {
+            project,
+            symbols: Symbols::new(project.code()),
+            path_words: OnceCell::new(),
+        };
         let mut findings = Vec::new();
         let mut unknown = Vec::new();
         let mut mappings: FxHashMap<_, Vec<_>> = FxHashMap::default();
@@ -87,21 +97,44 @@ impl Rule for Symbol {
                 Verdict::Unknown(subject) => unknown.push(subject),
             }
             match &claim.form {
-                Form::Key { mapping, .. } => mappings.entry((&doc.path, mapping)).or_default().extend(subjects(&doc.path, claim)),
-                Form::Named { list: Some(list), .. } => lists.entry((doc.path.as_str(), *list)).or_default().extend(claim.names().last()),
+                Form::Key { mapping, .. } => mappings
+                    .entry((&doc.path, mapping))
+                    .or_default()
+                    .extend(subjects(&doc.path, claim)),
+                Form::Named {
+                    list: Some(list), ..
+                } => lists
+                    .entry((doc.path.as_str(), *list))
+                    .or_default()
+                    .extend(claim.names().last()),
                 _ => {}
             }
         }
         findings.extend(mappings.values().flat_map(|keys| judge.stray_keys(keys)));
-        let hints = judge.symbols.hints(unknown.iter().map(|subject| subject.name));
+        let hints = judge
+            .symbols
+            .hints(unknown.iter().map(|subject| subject.name));
         let mut mirrors = FxHashMap::default();
-        for subject in unknown.into_iter().filter(|subject| !hints.is_spoken_of(subject.name)) {
+        for subject in unknown
+            .into_iter()
+            .filter(|subject| !hints.is_spoken_of(subject.name))
+        {
             let mirror = match subject.claim.form {
-                Form::Named { list: Some(list), .. } => mirrors.entry((subject.doc, list)).or_insert_with(|| judge.mirror(lists.get(&(subject.doc, list))?)).as_ref(),
+                Form::Named {
+                    list: Some(list), ..
+                } => mirrors
+                    .entry((subject.doc, list))
+                    .or_insert_with(|| judge.mirror(lists.get(&(subject.doc, list))?))
+                    .as_ref(),
                 _ => None,
             };
-            let finding = judge.never_defined(subject, &hints).or_else(|| judge.stray_entry(subject, mirror?));
-            findings.extend(finding.filter(|_| !judge.is_path(subject.name) && !hints.may_be_built(subject.name)));
+            let finding = judge
+                .never_defined(subject, &hints)
+                .or_else(|| judge.stray_entry(subject, mirror?));
+            findings.extend(
+                finding
+                    .filter(|_| !judge.is_path(subject.name) && !hints.may_be_built(subject.name)),
+            );
         }
         findings
     }
@@ -119,20 +152,30 @@ fn subjects<'a>(doc: &'a str, claim: &'a Claim) -> impl Iterator<Item = Subject<
         Form::Key { parent, .. } => Some(parent.as_str()),
         _ => None,
     };
-    claim.names().map(move |name| Subject { doc, claim, name, owner: before.replace(name) })
+    claim.names().map(move |name| Subject {
+        doc,
+        claim,
+        name,
+        owner: before.replace(name),
+    })
 }
 
 impl<'a> Judge<'a> {
     /// Follows a claim's names up to the first that the code lacks, or has in another place.
     fn first_look(&self, doc: &'a str, claim: &'a Claim) -> Verdict<'a> {
-        let verdict = |finding: Option<Finding>| finding.map_or(Verdict::Fine, |finding| Verdict::Wrong(finding.into()));
+        let verdict = |finding: Option<Finding>| {
+            finding.map_or(Verdict::Fine, |finding| Verdict::Wrong(finding.into()))
+        };
         for subject in subjects(doc, claim) {
             if let Form::Module(language) = claim.form {
                 return verdict(self.missing_module(subject, language));
             }
             if !self.symbols.is_live(subject.name) {
                 return match &claim.form {
-                    Form::Imported(module) | Form::Sample { from: Some(module), .. } if self.home_of(module).is_none() => Verdict::Fine,
+                    Form::Imported(module)
+                    | Form::Sample {
+                        from: Some(module), ..
+                    } if self.home_of(module).is_none() => Verdict::Fine,
                     _ => match self.removed(subject) {
                         None => Verdict::Unknown(subject),
                         finding => verdict(finding.filter(|_| !self.is_path(subject.name))),
@@ -141,7 +184,11 @@ impl<'a> Judge<'a> {
             }
             let finding = match &claim.form {
                 Form::Imported(module) => self.unexported(subject, module),
-                Form::Sample { from: Some(module), .. } => self.misplaced_member(subject).filter(|_| self.home_of(module).is_some()),
+                Form::Sample {
+                    from: Some(module), ..
+                } => self
+                    .misplaced_member(subject)
+                    .filter(|_| self.home_of(module).is_some()),
                 Form::Named { .. } | Form::Sample { .. } => self.misplaced_member(subject),
                 _ => None,
             };
@@ -156,8 +203,13 @@ impl<'a> Judge<'a> {
     fn never_defined(&self, subject: Subject, hints: &Hints<'a>) -> Option<Finding> {
         match &subject.claim.form {
             Form::Route | Form::Module(_) => None,
-            Form::Imported(module) => self.misspelt(subject, hints).or_else(|| self.unknown_import(subject, module, hints)),
-            _ => self.unknown_member(subject).or_else(|| self.misspelt(subject, hints)).or_else(|| self.not_in_file(subject)),
+            Form::Imported(module) => self
+                .misspelt(subject, hints)
+                .or_else(|| self.unknown_import(subject, module, hints)),
+            _ => self
+                .unknown_member(subject)
+                .or_else(|| self.misspelt(subject, hints))
+                .or_else(|| self.not_in_file(subject)),
         }
     }
 
@@ -165,10 +217,18 @@ impl<'a> Judge<'a> {
         let collect = || {
             // A doc is often named after what it describes.
             let files = self.project.tree.files().iter();
-            let paths = files.map(|file| if crate::docs::is_doc(&file.path) { crate::paths::parent(&file.path) } else { &file.path });
+            let paths = files.map(|file| {
+                if crate::docs::is_doc(&file.path) {
+                    crate::paths::parent(&file.path)
+                } else {
+                    &file.path
+                }
+            });
             paths.flat_map(crate::code::words).collect()
         };
-        self.path_words.get_or_init(collect).contains(&Word::new(name))
+        self.path_words
+            .get_or_init(collect)
+            .contains(&Word::new(name))
     }
 }
 

@@ -4,11 +4,11 @@ use heck::{ToKebabCase, ToLowerCamelCase, ToSnakeCase};
 
 use super::claims::{Claim, Form};
 use super::{Judge, Subject, noun};
-use crate::code::symbols::{Definition, Kind, is_compound, parts};
+use crate::code::symbols::{Definition, Kind, Presence, is_compound, parts};
 use crate::code::{SourceFile, Word, words};
-use crate::history::Edit;
+use crate::history::{Edit, Hunk};
 use crate::paths::{self, Role};
-use crate::rules::{Evidence, Finding, Witness};
+use crate::rules::{Evidence, Finding, Witness, trace};
 
 /// In a hunk of at most this many lines, the new name took the old one's place whatever it is.
 const SMALL_HUNK: usize = 2;
@@ -16,75 +16,120 @@ const SMALL_HUNK: usize = 2;
 impl Judge<'_> {
     /// A name that no code has any more.
     pub(super) fn removed(&self, subject: Subject) -> Option<Finding> {
-        let Subject { claim, name, owner, .. } = subject;
-        self.removal(subject, |old| is_meant(claim, name, owner, old)).or_else(|| self.removed_package(subject))
+        let Subject {
+            claim, name, owner, ..
+        } = subject;
+        self.removal(subject, |old| is_meant(claim, name, owner, old))
+            .or_else(|| self.removed_package(subject))
     }
 
     /// The newest commit that took away a definition which `is_meant` accepts.
-    pub(super) fn removal(&self, subject: Subject, is_meant: impl Fn(&Definition) -> bool) -> Option<Finding> {
+    pub(super) fn removal(
+        &self,
+        subject: Subject,
+        is_meant: impl Fn(&Definition) -> bool,
+    ) -> Option<Finding> {
         let word = Word::new(subject.name);
-        let is_it = |definition: &&Definition| Word::new(definition.name) == word && is_meant(definition);
-        self.project.history().edits_dropping(subject.name).find_map(|edit| {
-            let old_file = self.project.code_at(&edit.path, edit.old)?;
-            let old = old_file.definitions();
-            let gone = old.iter().find(is_it)?;
-            let new_file = edit.new.and_then(|id| self.project.code_at(&edit.path, id));
-            let new = new_file.as_ref().map(SourceFile::definitions).unwrap_or_default();
-            if new.iter().any(|definition| is_it(&definition)) || !self.was_documented(subject, &edit) {
-                return None;
-            }
-            let successor = self.successor(&edit, gone, &old, &new);
-            let label = match &successor {
-                Some((name, _)) => format!("renamed to `{name}` {}", edit.when()),
-                None => format!("removed {}", edit.when()),
-            };
-            let evidence = successor.as_ref().map_or(Evidence::path(&edit.path), |(_, evidence)| evidence.clone());
-            let message = format!("the {} `{}` no longer exists", noun(gone.kind), subject.name);
-            let suggestion = successor.map(|(name, _)| respelled(&name, gone.name, subject.name));
-            Some(subject.finding(message, Witness::History, evidence.commit(edit.commit)).label(label).suggest(suggestion))
-        })
+        self.project
+            .history()
+            .edits_dropping(subject.name)
+            .find_map(|edit| {
+                let old_file = self.project.code_at(&edit.path, edit.old)?;
+                let old = old_file.definitions();
+                let gone = old
+                    .iter()
+                    .find(|old| Word::new(old.name) == word && is_meant(old))?;
+                let peers = |file: &SourceFile| {
+                    let peers = file.definitions().into_iter().filter(|other| {
+                        (other.kind, other.owner, other.public)
+                            == (gone.kind, gone.owner, gone.public)
+                    });
+                    peers
+                        .map(|peer| (peer.name.to_owned(), peer.line))
+                        .collect::<Vec<_>>()
+                };
+                let removal = trace::removal_among(self.project, [edit], gone.name, &peers)?;
+                if !self.was_documented(subject, &removal.edit) {
+                    return None;
+                }
+                let current = |name: &str| {
+                    let mut found = self
+                        .symbols
+                        .files_with(name, Presence::Quoted)
+                        .flat_map(|file| self.symbols.in_file(file));
+                    let now = found.find(|found| {
+                        (found.definition.name, found.definition.kind) == (name, gone.kind)
+                    })?;
+                    Some(Evidence::line(&now.file.path, now.definition.line))
+                };
+                let heir = removal
+                    .heir(self.project, &peers, current)
+                    .filter(|(name, _)| self.is_likely_heir(&removal.edit, gone, name));
+                let heir = heir
+                    .map(|(name, evidence)| (respelled(&name, gone.name, subject.name), evidence));
+                Some(removal.finding(
+                    subject.doc,
+                    &subject.claim.span_of(subject.name),
+                    noun(gone.kind),
+                    heir,
+                ))
+            })
     }
 
     /// Did the doc have the name when the code lost it? Whoever adds it later knows that it is
     /// gone, or means something else by it.
     fn was_documented(&self, subject: Subject, removal: &Edit) -> bool {
-        let later = self.project.history().edits_of(subject.doc).take_while(|edit| edit.depth <= removal.depth);
-        let Some(first) = later.last() else { return true };
+        let later = self
+            .project
+            .history()
+            .edits_of(subject.doc)
+            .take_while(|edit| edit.depth <= removal.depth);
+        let Some(first) = later.last() else {
+            return true;
+        };
         let version = self.project.tree.version(subject.doc, first.old);
-        let all_words = |_: &str, text: &str| Ok(words(text).collect::<std::collections::BTreeSet<_>>().into_iter().collect::<Vec<_>>());
-        let then = self.project.per_file("doc words", &[&version], all_words).pop();
-        then.and_then(Result::ok).is_none_or(|words| words.binary_search(&Word::new(subject.name)).is_ok())
+        let all_words = |_: &str, text: &str| {
+            Ok(words(text)
+                .collect::<std::collections::BTreeSet<_>>()
+                .into_iter()
+                .collect::<Vec<_>>())
+        };
+        let then = self
+            .project
+            .per_file("doc words", &[&version], all_words)
+            .pop();
+        then.and_then(Result::ok)
+            .is_none_or(|words| words.binary_search(&Word::new(subject.name)).is_ok())
     }
 
-    /// The one name of the same kind that came in the hunk where this one alone went.
-    fn successor(&self, edit: &Edit, gone: &Definition, old: &[Definition], new: &[Definition]) -> Option<(String, Evidence)> {
-        let hunk = self.project.history().hunks(edit).into_iter().find(|hunk| hunk.old.contains(&gone.line))?;
-        let only = |these: &[Definition], lines: &std::ops::Range<u32>, others: &[Definition]| {
-            let mut changed = these.iter().filter(|this| {
-                this.kind == gone.kind && this.owner == gone.owner && lines.contains(&this.line) && !others.iter().any(|other| (other.name, other.owner) == (this.name, this.owner))
-            });
-            changed.next().filter(|first| changed.all(|other| other.name == first.name)).map(|found| found.name.to_owned())
+    /// In a rewrite, an unrelated name can come to stand where the old one did.
+    fn is_likely_heir(&self, edit: &Edit, gone: &Definition, name: &str) -> bool {
+        let is_small = |hunk: &Hunk| {
+            hunk.old.contains(&gone.line) && hunk.old.len().max(hunk.new.len()) <= SMALL_HUNK
         };
-        only(old, &hunk.old, new)?;
-        let name = only(new, &hunk.new, old)?;
-        let shares_a_word = parts(&name).any(|part| parts(gone.name).any(|other| other.eq_ignore_ascii_case(part)));
-        if !shares_a_word && hunk.old.len().max(hunk.new.len()) > SMALL_HUNK {
-            return None;
-        }
-        let file = self.project.code().file(&edit.path)?;
-        let now = self.symbols.in_file(file).find(|found| found.definition.name == name && found.definition.kind == gone.kind)?;
-        Some((name, Evidence::line(&file.path, now.definition.line)))
+        parts(name).any(|part| parts(gone.name).any(|other| other.eq_ignore_ascii_case(part)))
+            || self.project.history().hunks(edit).iter().any(is_small)
     }
 
     /// A Python package, which its folder alone defines.
     fn removed_package(&self, subject: Subject) -> Option<Finding> {
         let marker = format!("{}/__init__.py", subject.name);
-        let is_marker = |edit: &Edit| edit.path.strip_suffix(&marker).is_some_and(|folder| matches!(folder, "" | "src/"));
-        let edit = self.project.history().deletions_named(subject.name).find(is_marker)?;
+        let is_marker = |edit: &Edit| {
+            edit.path
+                .strip_suffix(&marker)
+                .is_some_and(|folder| matches!(folder, "" | "src/"))
+        };
+        let edit = self
+            .project
+            .history()
+            .deletions_named(subject.name)
+            .find(is_marker)?;
         (Role::of(&edit.path) == Role::Product && self.was_documented(subject, &edit)).then(|| {
             let message = format!("the package `{}` no longer exists", subject.name);
             let evidence = Evidence::path(paths::parent(&edit.path)).commit(edit.commit);
-            subject.finding(message, Witness::History, evidence).label(format!("removed {}", edit.when()))
+            subject
+                .finding(message, Witness::History, evidence)
+                .label(format!("removed {}", edit.when()))
         })
     }
 }
@@ -93,24 +138,49 @@ impl Judge<'_> {
 fn is_meant(claim: &Claim, name: &str, owner: Option<&str>, old: &Definition) -> bool {
     let is_spelled_alike = old.name == name || old.name.trim_end_matches(['?', '!']) == name;
     let has_owner = owner.is_some_and(|owner| Word::new(owner) == Word::new(old.owner));
-    let is_declared = matches!(old.kind, Kind::Type | Kind::Function | Kind::Value | Kind::Export);
+    let is_declared = matches!(
+        old.kind,
+        Kind::Type | Kind::Function | Kind::Value | Kind::Export
+    );
     // `Other.name` is not our `Ours.name`.
-    if owner.is_some_and(|owner| owner.starts_with(char::is_uppercase)) && !has_owner && !old.owner.is_empty() && old.kind == Kind::Member {
+    if owner.is_some_and(|owner| owner.starts_with(char::is_uppercase))
+        && !has_owner
+        && !old.owner.is_empty()
+        && old.kind == Kind::Member
+    {
         return false;
     }
     match (&claim.form, old.kind) {
         (_, Kind::Base | Kind::Package) => false,
         (Form::Route, kind) => kind == Kind::Route && is_spelled_alike,
         (_, Kind::Route) => false,
-        (Form::Key { .. }, kind) => kind == Kind::Key && (is_compound(name) || has_owner) || kind == Kind::Text && is_spelled_alike && is_compound(name),
-        (Form::Imported(_) | Form::Sample { from: Some(_), .. }, _) if owner.is_none() => is_declared && is_spelled_alike,
-        (_, Kind::Key) => is_compound(name) && name.starts_with(char::is_lowercase) || has_owner || is_spelled_alike && is_entry(claim),
+        (Form::Key { .. }, kind) => {
+            kind == Kind::Key && (is_compound(name) || has_owner)
+                || kind == Kind::Text && is_spelled_alike && is_compound(name)
+        }
+        (Form::Imported(_) | Form::Sample { from: Some(_), .. }, _) if owner.is_none() => {
+            is_declared && is_spelled_alike
+        }
+        (_, Kind::Key) => {
+            is_compound(name) && name.starts_with(char::is_lowercase)
+                || has_owner
+                || is_spelled_alike && is_entry(claim)
+        }
         _ if !is_spelled_alike => false,
         // Variables in capitals are the `env` rule's.
-        (Form::Named { .. }, Kind::Text) => is_compound(name) && name.contains(char::is_lowercase) && !claim.is_called(),
+        (Form::Named { .. }, Kind::Text) => {
+            is_compound(name) && name.contains(char::is_lowercase) && !claim.is_called()
+        }
         (_, Kind::Text) => false,
         (Form::Sample { .. }, _) => old.public && (is_compound(name) || has_owner),
-        _ => is_compound(name) || has_owner || old.public && (claim.is_called() || old.kind == Kind::Type || old.kind == Kind::Function && owner.is_none()),
+        _ => {
+            is_compound(name)
+                || has_owner
+                || old.public
+                    && (claim.is_called()
+                        || old.kind == Kind::Type
+                        || old.kind == Kind::Function && owner.is_none())
+        }
     }
 }
 
@@ -120,7 +190,15 @@ fn is_entry(claim: &Claim) -> bool {
 
 /// The new name in the doc's spelling, where that is one derived from the code's.
 fn respelled(new: &str, old: &str, written: &str) -> String {
-    let styles: [fn(&str) -> String; 3] = [str::to_snake_case, str::to_kebab_case, str::to_lower_camel_case];
-    let style = styles.iter().find(|style| old != written && style(old) == written);
-    style.map_or(new.to_owned(), |style| style(new))
+    let styles: [fn(&str) -> String; 3] = [
+        str::to_snake_case,
+        str::to_kebab_case,
+        str::to_lower_camel_case,
+    ];
+    let style = styles
+        .iter()
+        .find(|style| old != written && style(old) == written);
+    style.map_or(new.trim_end_matches(['?', '!']).to_owned(), |style| {
+        style(new)
+    })
 }

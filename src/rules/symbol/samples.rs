@@ -11,7 +11,10 @@ use crate::text::listed;
 
 /// A file name for each set of fence labels.
 const FENCES: [(&str, &str); 12] = [
-    ("js jsx ts tsx javascript typescript mjs cjs vue svelte", "a.ts"),
+    (
+        "js jsx ts tsx javascript typescript mjs cjs vue svelte",
+        "a.ts",
+    ),
     ("py python python3 pycon", "a.py"),
     ("rs rust", "a.rs"),
     ("go golang", "a.go"),
@@ -25,7 +28,27 @@ const FENCES: [(&str, &str); 12] = [
     ("json jsonc json5", "a.json"),
 ];
 const ACCESS: &[&str] = &[".", "?.", "&.", "::", "->", "\\"];
-const DECLARES: &[&str] = &["def", "class", "module", "const", "let", "var", "val", "mut", "fn", "func", "fun", "function", "type", "struct", "enum", "trait", "interface", "as", "for"];
+const DECLARES: &[&str] = &[
+    "def",
+    "class",
+    "module",
+    "const",
+    "let",
+    "var",
+    "val",
+    "mut",
+    "fn",
+    "func",
+    "fun",
+    "function",
+    "type",
+    "struct",
+    "enum",
+    "trait",
+    "interface",
+    "as",
+    "for",
+];
 /// Keys that show a sample to be for another tool.
 const FOREIGN_KEYS: &str = "services jobs compilerOptions dependencies devDependencies dev-dependencies repos mcpServers build-system";
 
@@ -34,9 +57,15 @@ pub(super) fn read<'a>(doc: &Doc<'a>, claims: &mut Vec<Claim>) -> FxHashSet<&'a 
     let mut sources = Vec::new();
     let mut mappings = 0;
     for block in &doc.blocks {
-        let Some(label) = block.language() else { continue };
+        let Some(label) = block.language() else {
+            continue;
+        };
         let text = doc.slice(&block.place);
-        match FENCES.iter().find(|(labels, _)| listed(labels, label)).map(|(_, name)| (*name, Format::of(name))) {
+        match FENCES
+            .iter()
+            .find(|(labels, _)| listed(labels, label))
+            .map(|(_, name)| (*name, Format::of(name)))
+        {
             Some((_, Some(format))) => keys(doc, format, text, &mut mappings, claims),
             Some((name, None)) => sources.extend(Source::parse(name, text)),
             None => query_parameters(doc, text, claims),
@@ -44,17 +73,32 @@ pub(super) fn read<'a>(doc: &Doc<'a>, claims: &mut Vec<Claim>) -> FxHashSet<&'a 
     }
     let in_doc = |text: &str| doc.slice(&doc.place_of(text));
     let tokens = sources.iter().flat_map(|source| source.all().tokens());
-    let declared: FxHashSet<_> = tokens.filter(|tok| is_declared(*tok)).map(|tok| in_doc(tok.text())).collect();
+    let declared: FxHashSet<_> = tokens
+        .filter(|tok| is_declared(*tok))
+        .map(|tok| in_doc(tok.text()))
+        .collect();
     let mut imported = FxHashMap::default();
     for source in &sources {
         let lines = imports(doc, source, &mut imported, claims);
-        let tokens = source.all().tokens().filter(|tok| tok.ident().is_some() && !lines.contains(&tok.line()));
-        for first in tokens.filter(|tok| !tok.prev().is_any(ACCESS) || tok.behind(2).ident().is_none()) {
+        let tokens = source
+            .all()
+            .tokens()
+            .filter(|tok| tok.ident().is_some() && !lines.contains(&tok.line()));
+        for first in
+            tokens.filter(|tok| !tok.prev().is_any(ACCESS) || tok.behind(2).ident().is_none())
+        {
             claims.extend(path(doc, first, &declared, &imported));
         }
         // A comment may show another way to write the line.
-        let quoted = source.comments.iter().flat_map(|comment| source.comment_text(comment).split('`').skip(1).step_by(2));
-        for (path, called) in quoted.flat_map(|code| code.split(' ')).filter_map(path_in).filter(|(path, _)| path.contains('.')) {
+        let quoted = source
+            .comments
+            .iter()
+            .flat_map(|comment| source.comment_text(comment).split('`').skip(1).step_by(2));
+        for (path, called) in quoted
+            .flat_map(|code| code.split(' '))
+            .filter_map(path_in)
+            .filter(|(path, _)| path.contains('.'))
+        {
             claims.extend(Claim::new(doc, path, Form::Sample { called, from: None }));
         }
     }
@@ -62,28 +106,50 @@ pub(super) fn read<'a>(doc: &Doc<'a>, claims: &mut Vec<Claim>) -> FxHashSet<&'a 
 }
 
 fn is_declared(tok: Tok) -> bool {
-    let is_assigned = tok.next().is(":=") || tok.starts_line() && tok.next().is("=") && tok.next().indent() > 0;
-    tok.ident().is_some() && (is_assigned || tok.prev().is_any(DECLARES) && !tok.starts_line() && !tok.next().is_any(&[",", "}"]))
+    let is_assigned =
+        tok.next().is(":=") || tok.starts_line() && tok.next().is("=") && tok.next().indent() > 0;
+    tok.ident().is_some()
+        && (is_assigned
+            || tok.prev().is_any(DECLARES) && !tok.starts_line() && !tok.next().is_any(&[",", "}"]))
 }
 
 /// Claims what a sample imports, and notes where each name is from. Returns the imports' lines.
-fn imports<'s>(doc: &Doc, source: &'s Source, imported: &mut FxHashMap<&'s str, Module>, claims: &mut Vec<Claim>) -> FxHashSet<u32> {
+fn imports<'s>(
+    doc: &Doc,
+    source: &'s Source,
+    imported: &mut FxHashMap<&'s str, Module>,
+    claims: &mut Vec<Claim>,
+) -> FxHashSet<u32> {
     let mut lines = FxHashSet::default();
     let mut rest = source.text;
     for import in source.imports() {
-        let module = Module { language: source.language, path: import.module };
+        let module = Module {
+            language: source.language,
+            path: import.module,
+        };
         // Imports come in order, so the search goes on from the last one.
-        if let Some(at) = rest.find(&module.path).filter(|_| lines.insert(import.line)) {
+        if let Some(at) = rest
+            .find(&module.path)
+            .filter(|_| lines.insert(import.line))
+        {
             let written = &rest[at..at + module.path.len()];
             rest = &rest[at + written.len()..];
             if !is_placeholder(written) {
                 claims.extend(Claim::new(doc, written, Form::Module(source.language)));
             }
-            if import.names.is_empty() && matches!(source.language, Language::Go | Language::Python) {
-                imported.insert(written.rsplit('/').next().unwrap_or(written), module.clone());
+            if import.names.is_empty() && matches!(source.language, Language::Go | Language::Python)
+            {
+                imported.insert(
+                    written.rsplit('/').next().unwrap_or(written),
+                    module.clone(),
+                );
             }
         }
-        for name in import.names.iter().filter(|name| is_name(name.text()) && !is_placeholder(name.text())) {
+        for name in import
+            .names
+            .iter()
+            .filter(|name| is_name(name.text()) && !is_placeholder(name.text()))
+        {
             lines.insert(name.line());
             imported.insert(name.text(), module.clone());
             claims.extend(Claim::new(doc, name.text(), Form::Imported(module.clone())));
@@ -93,21 +159,41 @@ fn imports<'s>(doc: &Doc, source: &'s Source, imported: &mut FxHashMap<&'s str, 
 }
 
 /// Claims the path of names that starts at a token, if any of them could be told to be ours.
-fn path(doc: &Doc, first: Tok, declared: &FxHashSet<&str>, imported: &FxHashMap<&str, Module>) -> Option<Claim> {
+fn path(
+    doc: &Doc,
+    first: Tok,
+    declared: &FxHashSet<&str>,
+    imported: &FxHashMap<&str, Module>,
+) -> Option<Claim> {
     let mut last = first;
-    while last.next().is_any(ACCESS) && last.ahead(2).ident().is_some() && last.ahead(2).line() == first.line() {
+    while last.next().is_any(ACCESS)
+        && last.ahead(2).ident().is_some()
+        && last.ahead(2).line() == first.line()
+    {
         last = last.ahead(2);
     }
     let from = imported.get(first.text()).cloned();
     // What a sample's own variable holds is unknown, but its members may be ours.
     let is_local = declared.contains(first.text()) || first.text().starts_with(['$', '@']);
-    let start = if is_local && from.is_none() { first.ahead(2) } else { first };
+    let start = if is_local && from.is_none() {
+        first.ahead(2)
+    } else {
+        first
+    };
     let names = start.until(last.next());
     let is_member = start.prev().is_any(ACCESS);
     let called = last.next().is("(");
-    let is_telling = from.is_some() || names.idents().any(is_compound) || names.len() > 1 && start.text().starts_with(char::is_uppercase);
-    let is_variable = names.len() == 1 && !is_member && !last.next().is_any(&["(", ":", "=", "{"]) && !start.text().starts_with(char::is_uppercase);
-    let is_made_up = names.idents().any(|name| declared.contains(name) || is_placeholder(name)) || is_local && first.text().starts_with(char::is_uppercase);
+    let is_telling = from.is_some()
+        || names.idents().any(is_compound)
+        || names.len() > 1 && start.text().starts_with(char::is_uppercase);
+    let is_variable = names.len() == 1
+        && !is_member
+        && !last.next().is_any(&["(", ":", "=", "{"])
+        && !start.text().starts_with(char::is_uppercase);
+    let is_made_up = names
+        .idents()
+        .any(|name| declared.contains(name) || is_placeholder(name))
+        || is_local && first.text().starts_with(char::is_uppercase);
     if names.is_empty() || !is_telling || is_variable && from.is_none() || is_made_up {
         return None;
     }
@@ -115,18 +201,33 @@ fn path(doc: &Doc, first: Tok, declared: &FxHashSet<&str>, imported: &FxHashMap<
 }
 
 fn keys(doc: &Doc, format: Format, text: &str, mappings: &mut u32, claims: &mut Vec<Claim>) {
-    let Ok(root) = data::parse(format, text) else { return };
-    let is_foreign = root.entries().iter().any(|entry| listed(FOREIGN_KEYS, &entry.key));
+    let Ok(root) = data::parse(format, text) else {
+        return;
+    };
+    let is_foreign = root
+        .entries()
+        .iter()
+        .any(|entry| listed(FOREIGN_KEYS, &entry.key));
     let mut pending = vec![("", &root)];
     while let Some((parent, node)) = pending.pop() {
         pending.extend(node.items().iter().map(|item| (parent, item)));
         *mappings += 1;
         for entry in node.entries() {
             pending.push((&entry.key, &entry.node));
-            let written = text.get(entry.range.clone()).unwrap_or("").trim_matches(['"', '\'']);
+            let written = text
+                .get(entry.range.clone())
+                .unwrap_or("")
+                .trim_matches(['"', '\'']);
             // A workflow is GitHub's, but what it passes to an action may be ours.
             if is_name(written) && (!is_foreign || parent == "with") {
-                claims.extend(Claim::new(doc, written, Form::Key { mapping: *mappings, parent: parent.to_owned() }));
+                claims.extend(Claim::new(
+                    doc,
+                    written,
+                    Form::Key {
+                        mapping: *mappings,
+                        parent: parent.to_owned(),
+                    },
+                ));
             }
         }
     }
@@ -134,10 +235,24 @@ fn keys(doc: &Doc, format: Format, text: &str, mappings: &mut u32, claims: &mut 
 
 /// The names in `?a=1&b[]=2`.
 fn query_parameters(doc: &Doc, text: &str, claims: &mut Vec<Claim>) {
-    let queries = text.split_whitespace().filter(|word| !word.contains("://") || word.contains("://localhost"));
-    let parameters = queries.filter_map(|word| word.split_once('?')).flat_map(|(_, query)| query.split('&'));
-    let names = parameters.filter_map(|parameter| parameter.split_once('=')).map(|(name, _)| name.trim_end_matches("[]"));
+    let queries = text
+        .split_whitespace()
+        .filter(|word| !word.contains("://") || word.contains("://localhost"));
+    let parameters = queries
+        .filter_map(|word| word.split_once('?'))
+        .flat_map(|(_, query)| query.split('&'));
+    let names = parameters
+        .filter_map(|parameter| parameter.split_once('='))
+        .map(|(name, _)| name.trim_end_matches("[]"));
     for name in names.filter(|name| is_name(name) && is_compound(name)) {
-        claims.extend(Claim::new(doc, name, Form::Named { called: false, list: None, file: None }));
+        claims.extend(Claim::new(
+            doc,
+            name,
+            Form::Named {
+                called: false,
+                list: None,
+                file: None,
+            },
+        ));
     }
 }

@@ -71,7 +71,7 @@ const FRAMEWORKS: &[Technology] = &[
 ];
 
 #[rustfmt::skip]
-const DATABASES: &[Technology] = &[
+pub const DATABASES: &[Technology] = &[
     ("ClickHouse", "@clickhouse/client clickhouse-connect clickhouse-driver github.com/ClickHouse/* clickhouse/clickhouse-server"),
     ("DuckDB", "duckdb"),
     ("DynamoDB", "@aws-sdk/client-dynamodb"),

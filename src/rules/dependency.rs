@@ -1,0 +1,344 @@
+//! The `dependency` rule.
+
+use serde::{Deserialize, Serialize};
+
+use super::readers::{addresses_contributors, is_portable, is_readme, mentions};
+use super::{Evidence, Finding, Rule, Witness, rule};
+use crate::code::Word;
+use crate::code::manifests::technologies::GROUPS;
+use crate::code::manifests::{Ecosystem, without_major};
+use crate::code::symbols::{Presence, folded};
+use crate::docs::{Block, BlockKind, Doc, Span, Stance};
+use crate::history::Edit;
+use crate::paths::{self, Role};
+use crate::project::{DocFile, Project, Statement};
+use crate::text::{self, listed};
+
+rule! {
+    /// A library or a tool that a doc says the project uses, and that it does not.
+    ///
+    /// It reads sentences such as "built with X" and "we use X", and lists under headings such as
+    /// "Tech stack".
+    ///
+    /// | Witness | Example |
+    /// |---|---|
+    /// | history | "Built with Express", and a commit took `express` from the manifests; "CI runs on Travis", and `.travis.yml` was deleted |
+    /// | closed list | "The schema is managed by Prisma" in a doc for contributors, and no manifest or source file names it |
+    ///
+    /// Left alone: anything that the code or its configuration still names, comparisons, credits,
+    /// and what the reader may use with the project.
+    Dependency = "dependency"
+}
+
+/// Words that lead up to the name of something in use.
+const CUES: [&str; 22] = [
+    "uses",
+    "we use",
+    "using",
+    "built with",
+    "built on",
+    "built upon",
+    "built using",
+    "powered by",
+    "based on",
+    "written in",
+    "written with",
+    "managed by",
+    "managed with",
+    "handled by",
+    "backed by",
+    "relies on",
+    "rely on",
+    "depends on",
+    "used with",
+    "made with",
+    "runs on",
+    "via",
+];
+/// The cues that cannot be advice to the reader.
+const FIRM_CUES: &str =
+    "uses we built powered managed handled backed relies depends used made written";
+const STACK_HEADINGS: &str =
+    "stack technologies technology tech built dependencies libraries architecture tooling";
+/// Words that make a sentence a comparison, a choice or a thank-you.
+const HEDGES: &str = "not no never don't doesn't without unlike instead than similar inspired inspiration alternative alternatives compatible \
+    equivalent versus vs thanks fork forked port ported derived adapted or you your you're can may avoid users";
+/// Tools that a file at the root configures, rather than a manifest.
+const CONFIGURED: [(&str, &str); 10] = [
+    ("Travis", ".travis.yml"),
+    ("CircleCI", ".circleci"),
+    ("AppVeyor", "appveyor.yml"),
+    ("Jenkins", "Jenkinsfile"),
+    ("Drone", ".drone.yml"),
+    ("Buildkite", ".buildkite"),
+    ("Poetry", "poetry.lock"),
+    ("Pipenv", "Pipfile"),
+    ("Yarn", "yarn.lock"),
+    ("Vagrant", "Vagrantfile"),
+];
+/// Well-known tools that the Stack section has no group for.
+const OTHER_TOOLS: &str =
+    "Biome ESLint Prettier Husky Storybook Redux Zustand BullMQ Celery Sidekiq RuboCop Zod Axios";
+
+#[derive(Serialize, Deserialize)]
+pub struct Claim {
+    span: Span,
+    /// It is said of this repository, and could not be about the reader's.
+    is_firm: bool,
+}
+
+impl Rule for Dependency {
+    type Claim = Claim;
+
+    fn claims(doc: &Doc) -> Vec<Claim> {
+        let blocks = doc
+            .blocks
+            .iter()
+            .filter(|block| block.language().is_none() && !is_portable(doc.path));
+        blocks.flat_map(|block| claims_in(doc, block)).collect()
+    }
+
+    fn words(claim: &Claim) -> Vec<&str> {
+        vec![&claim.span.text]
+    }
+
+    fn check(project: &Project, claims: &[(&DocFile, Claim)]) -> Vec<Finding> {
+        claims
+            .iter()
+            .filter_map(|(doc, claim)| judge(project, &doc.path, claim))
+            .collect()
+    }
+}
+
+fn claims_in(doc: &Doc, block: &Block) -> Vec<Claim> {
+    let is_for_contributors = addresses_contributors(doc, block);
+    let is_listed = matches!(block.kind, BlockKind::Item | BlockKind::Row { .. }) && {
+        let column_titles = if let BlockKind::Row { header, .. } = block.kind {
+            doc.blocks.get(header)
+        } else {
+            None
+        };
+        doc.headings_over(block)
+            .take(2)
+            .chain(column_titles)
+            .any(|title| mentions(&title.plain, STACK_HEADINGS))
+    };
+    let is_about_us =
+        is_for_contributors || is_readme(doc.path) || mentions(doc.path, STACK_HEADINGS);
+    let lower = block.plain.to_lowercase();
+    if !is_listed && !is_for_contributors && !CUES.iter().any(|cue| lower.contains(cue)) {
+        return Vec::new();
+    }
+    let mut claims = Vec::new();
+    for name in names(doc.slice(&block.place)) {
+        let place = doc.place_of(name);
+        let sentence = doc.sentence(&place);
+        let before = doc.slice(&(sentence.start..place.start)).to_lowercase();
+        let cue = CUES.iter().find(|cue| text::has_phrase(&before, cue));
+        let is_firm_cue = cue.is_some_and(|cue| mentions(cue, FIRM_CUES));
+        let is_configured = is_for_contributors && CONFIGURED.iter().any(|(tool, _)| *tool == name);
+        let is_claimed = is_firm_cue
+            || is_about_us && is_listed
+            || is_for_contributors && cue.is_some()
+            || is_configured;
+        if is_claimed
+            && !mentions(&before, HEDGES)
+            && matches!(doc.stance(&place), Stance::Stated | Stance::ToBeMade)
+        {
+            let is_firm = is_for_contributors && (is_firm_cue || is_listed)
+                || is_listed && is_readme(doc.path);
+            claims.push(Claim {
+                span: doc.span(&place),
+                is_firm: is_firm && !mentions(doc.slice(&sentence), HEDGES),
+            });
+        }
+    }
+    claims
+}
+
+/// What could name a package: a word with a capital or in markup, or two such words.
+fn names(text: &str) -> Vec<&str> {
+    let is_edge = |c: char| !c.is_alphanumeric() && !"-_./@:".contains(c);
+    let offset = |word: &str| word.as_ptr().addr() - text.as_ptr().addr();
+    let words = text
+        .split(is_edge)
+        .map(|word| word.trim_end_matches(['.', ':']))
+        .filter(|word| word.len() > 1 && !word.contains("//"));
+    let mut names = Vec::new();
+    let mut previous: Option<&str> = None;
+    for word in words {
+        let (before, after) = (&text[..offset(word)], &text[offset(word) + word.len()..]);
+        let is_marked = before.ends_with(['`', '[', '*'])
+            && after.starts_with(['`', ']', '*', ' '])
+            && (!before.ends_with('`') || after.starts_with('`'));
+        let follows_cue = CUES.iter().any(|cue| {
+            before
+                .strip_suffix(' ')
+                .is_some_and(|before| before.ends_with(cue))
+        });
+        let is_capital = word.starts_with(char::is_uppercase);
+        if let Some(first) =
+            previous.filter(|first| is_capital && &before[offset(first) + first.len()..] == " ")
+        {
+            names.push(&text[offset(first)..offset(word) + word.len()]);
+        }
+        names.extend((is_capital || is_marked || follows_cue).then_some(word));
+        previous = is_capital.then_some(word);
+    }
+    names
+}
+
+fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
+    let name = claim.span.text.as_str();
+    let files = project.code().mentioning(name);
+    // In JavaScript a package is named by a string, so an identifier is only a namesake.
+    let is_named = |file: &&crate::code::SourceFile| match file.presence(name) {
+        Presence::Absent | Presence::Mentioned => false,
+        Presence::Used => !name.starts_with(char::is_lowercase) || !is_javascript(&file.path),
+        _ => true,
+    };
+    if files.iter().any(is_named) {
+        return None;
+    }
+    let removal = dropped_package(project, name).or_else(|| dropped_tool(project, name));
+    let is_declared = || {
+        project
+            .manifests()
+            .iter()
+            .flat_map(|file| &file.dependencies)
+            .any(|dependency| is_part_of(name, &dependency.name))
+    };
+    if let Some(edit) = removal {
+        let message = format!("the project no longer uses {name}");
+        let finding = Finding::new(
+            doc,
+            &claim.span,
+            message,
+            Witness::History,
+            Evidence::path(&edit.path).commit(edit.commit),
+        );
+        return (!is_declared()).then(|| finding.label(format!("removed {}", edit.when())));
+    }
+    let is_well_known = || {
+        listed(OTHER_TOOLS, name)
+            || GROUPS
+                .iter()
+                .filter(|(label, ..)| *label != "Database")
+                .flat_map(|(.., table)| *table)
+                .any(|(title, _)| *title == name)
+    };
+    if !claim.is_firm
+        || !files.is_empty()
+        || !is_well_known()
+        || is_declared()
+        || is_brought_by_another(project, name)
+    {
+        return None;
+    }
+    let manifest = project
+        .manifests()
+        .above(paths::parent(doc))
+        .find(|file| file.kind.is_package() && !file.dependencies.is_empty())?;
+    let is_in_a_path = project
+        .tree
+        .files()
+        .iter()
+        .any(|file| crate::code::words(&file.path).any(|word| word == Word::new(name)));
+    (!is_in_a_path && !project.manifests().any_broken(|_, kind| kind.is_package())).then(|| {
+        let message = format!("the project does not use {name}");
+        Finding::new(
+            doc,
+            &claim.span,
+            message,
+            Witness::ClosedList,
+            Evidence::path(&manifest.path),
+        )
+        .label("in no manifest and no source file")
+    })
+}
+
+fn is_javascript(path: &str) -> bool {
+    use crate::code::syntax::Language;
+    Language::of(path) == Some(Language::JavaScript)
+}
+
+/// Is the technology one that a declared package of another name stands for?
+fn is_brought_by_another(project: &Project, name: &str) -> bool {
+    let packages = GROUPS
+        .iter()
+        .flat_map(|(.., table)| *table)
+        .filter(|(title, _)| *title == name)
+        .flat_map(|(_, packages)| packages.split(' '));
+    packages.into_iter().any(|package| {
+        project
+            .manifests()
+            .dependencies()
+            .any(|(_, dependency)| dependency.name.starts_with(package.trim_end_matches('*')))
+    })
+}
+
+/// Is this the package's whole name, or its name without a scope, group or host?
+fn names_package(name: &str, package: &str) -> bool {
+    let short = without_major(package)
+        .rsplit(['/', ':'])
+        .next()
+        .unwrap_or(package);
+    let is_generic = short != package
+        && listed(
+            "core cli client server api sdk utils common types node react test parser plugin",
+            short,
+        );
+    folded(name) == folded(package)
+        || folded(name) == folded(short) && !is_generic && !package.starts_with("@types/")
+}
+
+/// Does a package bear the name, perhaps among other words, as `tailwind-merge` does?
+fn is_part_of(name: &str, package: &str) -> bool {
+    crate::code::words(package).any(|word| word == Word::new(name))
+        || names_package(name, package)
+        || name.starts_with(char::is_uppercase) && folded(package).contains(&folded(name))
+}
+
+/// The edit that took a package of this name from a manifest.
+fn dropped_package(project: &Project, name: &str) -> Option<Edit> {
+    let mut manifests = Vec::new();
+    for edit in project.history().edits_dropping(name) {
+        // Not every manifest is traced word by word, but the code that imported the package is.
+        manifests.extend(
+            project
+                .manifests()
+                .above(paths::parent(&edit.path))
+                .filter(|file| {
+                    file.kind
+                        .ecosystem()
+                        .is_some_and(|kind| kind != Ecosystem::Npm)
+                })
+                .map(|file| file.path.clone()),
+        );
+        manifests.extend(crate::code::manifests::is_manifest(&edit.path).then_some(edit.path));
+    }
+    manifests.sort();
+    manifests.dedup();
+    let losses = manifests
+        .iter()
+        .filter(|path| Role::of(path) == Role::Product)
+        .flat_map(|path| project.manifest_losses(path));
+    let is_it = |statement: &Statement| matches!(statement, Statement::DependsOn { name: package, .. } if names_package(name, package));
+    losses
+        .filter(|loss| is_it(&loss.statement))
+        .map(|loss| loss.edit)
+        .min_by_key(|edit| edit.depth)
+}
+
+fn dropped_tool(project: &Project, name: &str) -> Option<Edit> {
+    let (_, path) = CONFIGURED
+        .iter()
+        .find(|(tool, path)| tool.eq_ignore_ascii_case(name) && !project.tree.contains(path))?;
+    project.history().deletion(path).filter(|_| {
+        !project
+            .tree
+            .files()
+            .iter()
+            .any(|file| paths::name(&file.path) == *path)
+    })
+}
