@@ -8,16 +8,20 @@ mod data;
 mod disk;
 mod docs;
 mod history;
+mod hook;
 mod log;
 mod news;
 mod paths;
+mod progress;
 mod project;
 mod repo;
 mod report;
+mod rewrite;
 mod rules;
 mod settings;
 mod subject;
 mod text;
+mod watcher;
 
 fn main() -> std::process::ExitCode {
     cli::main()

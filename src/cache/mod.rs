@@ -54,6 +54,10 @@ impl Cache {
         }))
     }
 
+    pub fn is_kept(&self) -> bool {
+        self.0.folder.is_some()
+    }
+
     pub fn get(&self, key: Key) -> Option<Bytes> {
         let stored = self.0.segments.iter().find_map(|segment| segment.get(key));
         stored.or_else(|| self.fresh().get(&key).cloned())

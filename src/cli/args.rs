@@ -4,13 +4,18 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueEnum};
 
-use super::{check, context, sync};
+use super::{check, context, explain, fix, hook, init, install, sync, watch};
 
 /// Keeps what a repository says about itself true
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit codes: 0 clean, 1 findings or stale context, 2 could not do the work."
+    after_help = "Examples:
+  truedoc init     set up this repository
+  truedoc check    list what the docs get wrong
+  truedoc fix      mend what is unambiguous
+
+Exit codes: 0 clean, 1 findings or stale context, 2 could not do the work."
 )]
 pub struct Args {
     #[command(subcommand)]
@@ -31,14 +36,36 @@ pub struct Args {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Write the context files, install the hooks and check the docs
+    Init(init::Args),
     /// Report contradictions, and whether the context files are stale
     Check(check::Args),
+    /// Apply the unambiguous suggestions to the docs
+    Fix(fix::Args),
     /// Write the context files under .claude/
     Sync(sync::Args),
     /// Show how the stored context files differ from fresh ones
     Diff(Source),
     /// Print the fresh context, and write nothing
     Context(context::Args),
+    /// Check again whenever files or HEAD change
+    Watch(watch::Args),
+    /// Wire the git hooks
+    Install(install::Args),
+    /// Remove the git hooks, and restore the earlier ones
+    Uninstall(install::Scope),
+    /// Say what is wired, and what would keep it from running
+    Status,
+    /// What the hooks call
+    #[command(subcommand)]
+    Hook(hook::Hook),
+    /// Print a rule's manual
+    Explain(explain::Args),
+    /// Print completions for a shell
+    #[command(
+        after_help = "Example:\n  truedoc completions fish > ~/.config/fish/completions/truedoc.fish"
+    )]
+    Completions { shell: clap_complete::Shell },
 }
 
 /// What to read. With neither, the work tree.

@@ -3,7 +3,14 @@
 mod args;
 mod check;
 mod context;
+mod explain;
+mod fix;
+mod hook;
+mod init;
+mod install;
+mod status;
 mod sync;
+mod watch;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -12,9 +19,9 @@ use anyhow::{Context, Result};
 use clap::Parser;
 
 use crate::cache::Cache;
-use crate::log;
 use crate::repo::Repo;
 use crate::subject::{Subject, Target};
+use crate::{log, progress};
 use args::{Args, Command, Source};
 
 /// How a command that did its work ended.
@@ -46,13 +53,22 @@ impl Session {
             std::env::set_current_dir(folder)
                 .with_context(|| format!("cannot enter {}", folder.display()))?;
         }
+        Self::here(!args.no_cache)
+    }
+
+    fn here(keeps_cache: bool) -> Result<Self> {
         let repo = Repo::discover()?;
-        let cache = if args.no_cache {
-            Cache::default()
-        } else {
+        let cache = if keeps_cache {
             Cache::open(repo.common_dir().join("truedoc"))
+        } else {
+            Cache::default()
         };
         Ok(Self { repo, cache })
+    }
+
+    /// The same repository, with the refs, settings and cache that it has now.
+    fn reopen(&self) -> Result<Self> {
+        Self::here(self.cache.is_kept())
     }
 
     pub fn subject(&self, target: Target) -> Result<Subject> {
@@ -79,6 +95,7 @@ pub fn main() -> ExitCode {
     let args = Args::parse();
     log::set_verbose(args.verbose);
     args.color.apply();
+    progress::restart();
     match run(&args) {
         Ok(Outcome::Clean) => ExitCode::SUCCESS,
         Ok(Outcome::Findings) => ExitCode::from(1),
@@ -92,6 +109,15 @@ pub fn main() -> ExitCode {
 fn run(args: &Args) -> Result<Outcome> {
     let session = || Session::open(args);
     match &args.command {
+        Command::Init(init) => init::run(&session()?, init),
+        Command::Fix(fix) => fix::run(&session()?, fix),
+        Command::Watch(watch) => watch::run(&session()?, watch),
+        Command::Install(install) => install::install(&session()?, install),
+        Command::Uninstall(scope) => install::uninstall(&session()?, scope),
+        Command::Status => status::run(&session()?),
+        Command::Hook(hook) => Ok(hook::run(session, hook)),
+        Command::Explain(explain) => explain::explain(explain),
+        Command::Completions { shell } => explain::completions(*shell),
         Command::Check(check) => check::run(&session()?, check),
         Command::Sync(sync) => sync::run(&session()?, sync),
         Command::Diff(source) => sync::diff(&session()?, source),

@@ -27,56 +27,48 @@ pub struct Args {
 
 pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
     let subject = session.read(&args.source)?;
-    let root = session.repo.root()?;
-    let mut said = String::new();
+    let written = write_files(session, &subject, args.force)?;
+    print(if written.is_empty() {
+        "No context file needs a change.\n"
+    } else {
+        &written
+    })?;
+    if subject.target == Target::WorkTree {
+        name_left_out(&subject)?;
+    }
+    Ok(Outcome::Clean)
+}
+
+/// Writes the files that need it, and returns a line for each.
+pub fn write_files(session: &Session, subject: &Subject, force: bool) -> Result<String> {
+    let mut written = String::new();
     for file in ContextFile::kept(&subject.settings) {
         // Whatever is read, it is the file on disk that gets replaced.
-        let place = disk::inside(root, file.path())?;
+        let place = disk::inside(session.repo.root()?, file.path())?;
         let bytes = disk::read(&place)?;
         let stored = bytes
             .as_deref()
             .map(|bytes| crate::text::decode(bytes).unwrap_or_default());
         let comparison = Comparison::new(file, stored.clone(), || subject.fresh(file))?;
-        let Some(text) = replacement(&subject, &comparison, stored.as_deref(), args.force)? else {
+        let Some(mut text) = replacement(subject, &comparison, stored.as_deref(), force)? else {
             comparison.notice().inspect(|notice| log::notice(notice));
             continue;
         };
         if stored.as_ref() == Some(&text) {
             continue;
         }
-        let has_crlf = bytes.is_some_and(|bytes| bytes.ends_with(b"\r\n"));
-        disk::write(
-            &place,
-            if has_crlf {
-                text.replace('\n', "\r\n")
-            } else {
-                text
-            }
-            .as_bytes(),
-        )?;
-        said += &format!(
-            "{} {}\n",
-            if stored.is_some() {
-                "updated"
-            } else {
-                "created"
-            },
-            file.path()
-        );
-        if file == ContextFile::Codebase
-            && matches!(comparison.state, State::Absent | State::Foreign)
-        {
+        if bytes.is_some_and(|bytes| bytes.ends_with(b"\r\n")) {
+            text = text.replace('\n', "\r\n");
+        }
+        disk::write(&place, text.as_bytes())?;
+        let verb = stored.map_or("created", |_| "updated");
+        written += &format!("{verb} {}\n", file.path());
+        let is_new = matches!(comparison.state, State::Absent | State::Foreign);
+        if is_new && file == ContextFile::Codebase {
             add_merge_rule(session)?;
         }
     }
-    if said.is_empty() {
-        said += "The context files are up to date.\n";
-    }
-    print(&said)?;
-    if subject.target == Target::WorkTree {
-        name_left_out(&subject)?;
-    }
-    Ok(Outcome::Clean)
+    Ok(written)
 }
 
 pub fn diff(session: &Session, source: &Source) -> Result<Outcome> {

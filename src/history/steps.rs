@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::marks::{self, Mark};
 use crate::cache::{self, Bytes, Cache, Key, Sections};
 use crate::paths::Role;
+use crate::progress::Progress;
 use crate::repo::{Change, FileKind, Id, Repo, Snapshot, Unreadable};
 use crate::{code, log};
 
@@ -131,9 +132,12 @@ fn complete<T: Send>(
         .filter(|(_, result)| result.is_none())
         .collect();
     log::tally(kind, total - missing.len(), missing.len());
+    let progress = Progress::new(kind, missing.len());
     let fill = |run: &mut [&mut (T, Option<Bytes>)]| {
-        run.iter_mut()
-            .for_each(|(input, result)| *result = Some(work(input)))
+        for (input, result) in run {
+            progress.advance();
+            *result = Some(work(input));
+        }
     };
     if missing.len() <= RUN {
         fill(&mut missing);

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use super::Project;
 use crate::cache::{self, Bytes, Key};
 use crate::log;
+use crate::progress::Progress;
 use crate::repo::{File, FileKind, Unreadable};
 
 /// Below this many files, starting threads costs more than it saves.
@@ -51,7 +52,9 @@ impl Project {
             .collect();
         log::tally(table, files.len() - missing.len(), missing.len());
 
+        let progress = Progress::new(table, missing.len());
         let fill = |(result, file): &mut (&mut Option<Bytes>, &&File)| {
+            progress.advance();
             let extracted = match self.tree.text(file) {
                 // A later fetch may bring it.
                 Err(Unreadable::Missing) => return,

@@ -61,6 +61,24 @@ impl Repo {
         gix::index::File::at_or_default(path, hash, true, Default::default()).map_err(failure)
     }
 
+    /// Which of these paths git ignores in this work tree, personal ignore files included.
+    pub fn ignored_on_disk<'a>(&self, paths: impl Iterator<Item = &'a str>) -> Result<Vec<bool>> {
+        let root = self.root()?;
+        self.with(|git| {
+            let no_index = gix::index::State::new(git.object_hash());
+            let mut rules = git
+                .excludes(&no_index, None, Default::default())
+                .map_err(failure)?;
+            let is_ignored = |path: &str| {
+                let mode = root.join(path).is_dir().then_some(Mode::DIR);
+                rules
+                    .at_entry(path, mode)
+                    .is_ok_and(|found| found.is_excluded())
+            };
+            Ok(paths.map(is_ignored).collect())
+        })
+    }
+
     fn untracked(&self, index: &gix::index::File) -> Result<Vec<BString>> {
         self.with(|git| {
             let options = git.dirwalk_options().map_err(failure)?;

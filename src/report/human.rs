@@ -62,14 +62,16 @@ pub fn whole(report: &Report, subject: &Subject) -> String {
 }
 
 /// What a hook prints: nothing when there is no news, and never more than a screen or two.
-pub fn brief(report: &Report, subject: &Subject) -> String {
+/// `shown` counts the findings that it has printed already.
+pub fn brief(report: &Report, subject: &Subject, shown: usize) -> String {
+    let room = HOOK_FINDINGS.saturating_sub(shown);
     let mut text: String = report
         .findings
         .iter()
-        .take(HOOK_FINDINGS)
+        .take(room)
         .map(|found| finding(found, subject))
         .collect();
-    if let more @ 1.. = report.findings.len().saturating_sub(HOOK_FINDINGS) {
+    if let more @ 1.. = report.findings.len().saturating_sub(room) {
         text += &note(&format!(
             "{more} more; `{}` shows them all",
             invocation("check")
@@ -103,7 +105,7 @@ pub fn note(message: &str) -> String {
     format!("{}: {}\n", "note".green().bold(), inert(message))
 }
 
-fn stale(comparison: &Comparison) -> String {
+pub fn stale(comparison: &Comparison) -> String {
     let path = comparison.file.path();
     let diff = comparison
         .update

@@ -1,0 +1,88 @@
+//! `fix`.
+
+use anyhow::Result;
+
+use super::args::Source;
+use super::{Outcome, Session, print};
+use crate::text::{counted, decode, inert};
+use crate::{disk, log, report, rewrite};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  truedoc fix --dry-run    show the changes
+  truedoc fix              make them")]
+pub struct Args {
+    #[command(flatten)]
+    source: Source,
+    /// Show the diff, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
+    let findings = session.read(&args.source)?.checked()?.findings;
+    let mut fixed = 0;
+    for in_doc in findings.chunk_by(|a, b| a.doc == b.doc) {
+        let path = &in_doc[0].doc;
+        if in_doc.iter().all(|finding| finding.suggestion.is_none()) {
+            continue;
+        }
+        let place = disk::inside(session.repo.root()?, path)?;
+        let Some(old) = disk::read(&place)? else {
+            log::notice(&format!(
+                "{path} is not in the work tree, and was not fixed"
+            ));
+            continue;
+        };
+        let (mut new, mut said) = (old.clone(), Vec::new());
+        // From the end, so that the places of the others stay right.
+        for finding in in_doc.iter().rev() {
+            let Some(suggestion) = &finding.suggestion else {
+                continue;
+            };
+            let at = format!("{path}:{}", finding.line);
+            match rewrite::replace(
+                &new,
+                finding.line,
+                finding.column,
+                &finding.claim,
+                suggestion,
+            ) {
+                Some(bytes) => {
+                    new = bytes;
+                    said.push(format!(
+                        "{}\n",
+                        inert(&format!(
+                            "fixed {at}: `{}` is now `{suggestion}`",
+                            finding.claim
+                        ))
+                    ));
+                }
+                None => log::notice(&format!(
+                    "{at} was not fixed: the line has changed, or the file's encoding cannot hold the new text"
+                )),
+            }
+        }
+        fixed += said.len();
+        if args.dry_run {
+            print(&report::unified_diff(
+                path,
+                &decode(&old).unwrap_or_default(),
+                &decode(&new).unwrap_or_default(),
+            ))?;
+        } else if new != old {
+            disk::write(&place, &new)?;
+            print(&said.into_iter().rev().collect::<String>())?;
+        }
+    }
+    let verb = if args.dry_run { "would fix" } else { "fixed" };
+    let left = match findings.len() - fixed {
+        0 => String::new(),
+        left => format!(
+            "; {left} left for you, which `{}` shows",
+            report::invocation("check")
+        ),
+    };
+    log::notice(&format!("{verb} {}{left}", counted(fixed, "finding")));
+    Ok(Outcome::Clean)
+}

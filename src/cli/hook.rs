@@ -1,0 +1,48 @@
+//! `hook`: what the installed hooks call. Nothing that goes wrong here may stop git.
+
+use std::panic::{self, AssertUnwindSafe};
+
+use anyhow::Result;
+use clap::Subcommand;
+
+use super::{Outcome, Session, print};
+use crate::hook::{Stage, stages};
+use crate::log;
+
+#[derive(Subcommand)]
+pub enum Hook {
+    /// Report what HEAD introduced
+    PostCommit,
+    /// Report what the pushed commits introduce, reading git's list of refs from standard input
+    PrePush {
+        /// The remote's name
+        remote: Option<String>,
+        /// The remote's address
+        url: Option<String>,
+    },
+    /// Report what the staged changes introduce
+    PreCommit,
+}
+
+pub fn run(open: impl Fn() -> Result<Session>, hook: &Hook) -> Outcome {
+    panic::set_hook(Box::new(|_| {}));
+    let failure = match panic::catch_unwind(AssertUnwindSafe(|| speak(open, hook))) {
+        Ok(Ok(outcome)) => return outcome,
+        Ok(Err(error)) => format!("{error:#}"),
+        Err(_) => "an internal error occurred; `truedoc check` shows where".into(),
+    };
+    log::notice(&format!("nothing was checked: {failure}"));
+    Outcome::Clean
+}
+
+fn speak(open: impl Fn() -> Result<Session>, hook: &Hook) -> Result<Outcome> {
+    let (stage, remote) = match hook {
+        Hook::PostCommit => (Stage::PostCommit, None),
+        Hook::PrePush { remote, .. } => (Stage::PrePush, remote.as_deref()),
+        Hook::PreCommit => (Stage::PreCommit, None),
+    };
+    let session = open()?;
+    let verdict = stages::run(&session, stage, remote)?;
+    print(&verdict.text)?;
+    Ok(Outcome::clean_if(!verdict.blocks))
+}

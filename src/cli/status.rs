@@ -1,0 +1,83 @@
+//! `status`.
+
+use anyhow::Result;
+use owo_colors::OwoColorize;
+
+use super::{Outcome, Session, print};
+use crate::context::stored::State;
+use crate::hook::Stage;
+use crate::hook::managers::{Manager, read_config};
+use crate::hook::native::Hooks;
+use crate::hook::wiring::Wiring;
+use crate::repo::Snapshot;
+use crate::settings;
+use crate::subject::Target;
+use crate::text::inert;
+
+pub fn run(session: &Session) -> Result<Outcome> {
+    print(&hooks(session)?)?;
+    let subject = session.subject(Target::WorkTree)?;
+    let mode = if subject.settings.strict {
+        "strict: news stops a push"
+    } else {
+        "warnings never stop git"
+    };
+    let source = if subject.settings.source.is_empty() {
+        "defaults"
+    } else {
+        settings::FILE
+    };
+    let mut text = format!(
+        "{}\n  {source}; {mode}\n{}\n",
+        "Settings".bold(),
+        "Context".bold()
+    );
+    for comparison in subject.comparisons()? {
+        let state = match comparison.state {
+            State::Fresh => "fresh",
+            State::Stale => "stale; `truedoc sync` updates it",
+            State::Absent => "absent; `truedoc sync` creates it",
+            State::Foreign => "foreign",
+        };
+        text += &format!("  {:<35} {state}\n", comparison.file.path());
+        text.extend(comparison.notice().as_deref().map(problem));
+    }
+    print(&text)?;
+    Ok(Outcome::Clean)
+}
+
+fn hooks(session: &Session) -> Result<String> {
+    let hooks = Hooks::of(&session.repo)?;
+    let mut text = format!(
+        "{} in {}\n",
+        "Hooks".bold(),
+        inert(&hooks.folder.to_string_lossy())
+    );
+    for stage in Stage::ALL {
+        let wiring = Wiring::of(&session.repo, &hooks, stage);
+        let state = match wiring.through {
+            Some(through) => format!("installed, through {through}"),
+            None if stage == Stage::PreCommit => "not installed (optional)".into(),
+            None => "not installed; see `truedoc install`".into(),
+        };
+        text += &format!("  {:<12} {state}\n", stage.name());
+        text.extend(wiring.problems.iter().map(|found| problem(found)));
+    }
+    if Manager::owning(&hooks) == Some(Manager::PreCommit) && has_unstaged_config(session)? {
+        text += &problem(
+            "pre-commit refuses to commit or push while .pre-commit-config.yaml has unstaged changes",
+        );
+    }
+    Ok(text)
+}
+
+fn has_unstaged_config(session: &Session) -> Result<bool> {
+    let path = Manager::PreCommit.config_files()[0];
+    let index = Snapshot::of_index(&session.repo, &session.cache)?;
+    let staged = index.file(path).and_then(|file| index.text(file).ok());
+    Ok(staged.is_some() && staged != read_config(session.repo.root()?, path))
+}
+
+fn problem(text: &str) -> String {
+    format!("    {} {}\n", "!".yellow().bold(), inert(text))
+}

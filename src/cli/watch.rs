@@ -1,0 +1,126 @@
+//! `watch`.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::Result;
+use owo_colors::OwoColorize;
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::{Outcome, Session, print, sync};
+use crate::context::ContextFile;
+use crate::news::Report;
+use crate::repo::Snapshot;
+use crate::report::human;
+use crate::subject::Target;
+use crate::text::{counted, inert};
+use crate::watcher::Watcher;
+use crate::{disk, log, progress};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  truedoc watch           print findings as they appear and clear
+  truedoc watch --sync    also keep the context files current")]
+pub struct Args {
+    /// Keep the context files current
+    #[arg(long)]
+    sync: bool,
+}
+
+/// Each warning by its identity, with the text that announces it.
+type Warnings = BTreeMap<String, String>;
+
+pub fn run(first: &Session, args: &Args) -> Result<Outcome> {
+    // An interrupt ends an idle watch at once, and lets a busy one finish its writes.
+    let (is_idle, is_stopped) = (
+        Arc::new(AtomicBool::new(false)),
+        Arc::new(AtomicBool::new(false)),
+    );
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register_conditional_shutdown(signal, 0, is_idle.clone())?;
+        signal_hook::flag::register(signal, is_stopped.clone())?;
+    }
+    let mut watcher = Watcher::new(&first.repo)?;
+    let root = first.repo.root()?.to_owned();
+    let mut shown: Option<Warnings> = None;
+    let mut tree = None;
+    loop {
+        progress::restart();
+        match round(&first.reopen()?, args) {
+            Ok((warnings, now)) => {
+                print(&changes(shown.as_ref(), &warnings))?;
+                (shown, tree) = (Some(warnings), Some(now));
+            }
+            // Settings are broken while somebody is typing them.
+            Err(error) => log::notice(&format!("{error:#}")),
+        }
+        let stored = |path: &str| disk::read(&disk::inside(&root, path).ok()?).ok();
+        let written = ContextFile::ALL.map(|file| (file.path(), stored(file.path())));
+        let is_own = |path: &str| {
+            written
+                .iter()
+                .any(|(own, bytes)| *own == path && *bytes == stored(path))
+        };
+
+        is_idle.store(true, Ordering::SeqCst);
+        if is_stopped.load(Ordering::SeqCst) {
+            return Ok(Outcome::Clean);
+        }
+        watcher.wait(
+            |path| {
+                tree.as_ref()
+                    .is_some_and(|tree: &Snapshot| tree.contains(path))
+            },
+            is_own,
+        )?;
+        is_idle.store(false, Ordering::SeqCst);
+    }
+}
+
+fn round(session: &Session, args: &Args) -> Result<(Warnings, Snapshot)> {
+    let mut subject = session.subject(Target::WorkTree)?;
+    if args.sync {
+        let written = sync::write_files(session, &subject, false)?;
+        if !written.is_empty() {
+            print(&written)?;
+            subject = session.subject(Target::WorkTree)?;
+        }
+    }
+    let report = Report::whole(&subject)?;
+    let mut warnings = Warnings::new();
+    for found in &report.findings {
+        let identity = format!("[{}] {}: `{}`", found.rule, found.doc, found.claim);
+        *warnings.entry(identity).or_default() += &human::finding(found, &subject);
+    }
+    warnings.extend(report.stale().map(|stale| {
+        (
+            format!("[context] {}", stale.file.path()),
+            human::stale(stale),
+        )
+    }));
+    Ok((warnings, subject.tree()?.clone()))
+}
+
+fn changes(shown: Option<&Warnings>, now: &Warnings) -> String {
+    let is_shown = |identity: &String| shown.is_some_and(|shown| shown.contains_key(identity));
+    let mut text: String = now
+        .iter()
+        .filter(|(identity, _)| !is_shown(identity))
+        .map(|(_, text)| text.as_str())
+        .collect();
+    let cleared = shown
+        .into_iter()
+        .flat_map(Warnings::keys)
+        .filter(|identity| !now.contains_key(*identity));
+    text.extend(
+        cleared.map(|identity| format!("{}{}\n", "cleared".green().bold(), inert(identity))),
+    );
+    if shown.is_none() || !text.is_empty() {
+        text += &format!(
+            "{}. Watching; Ctrl-C stops.\n",
+            counted(now.len(), "warning")
+        );
+    }
+    text
+}

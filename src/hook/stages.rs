@@ -1,0 +1,137 @@
+//! What each git hook reads, and what it says.
+
+use anyhow::Result;
+use rustc_hash::FxHashSet;
+
+use super::{Stage, push};
+use crate::cli::Session;
+use crate::news::Report;
+use crate::repo::Id;
+use crate::report::{human, invocation};
+use crate::settings::{self, Settings};
+use crate::subject::{Subject, Target};
+use crate::text::counted;
+use crate::{disk, log, text};
+
+#[derive(Default)]
+pub struct Verdict {
+    pub text: String,
+    pub blocks: bool,
+}
+
+pub fn run(session: &Session, stage: Stage, remote: Option<&str>) -> Result<Verdict> {
+    let repo = &session.repo;
+    let mut hook = Hook {
+        session,
+        stage,
+        verdict: Verdict::default(),
+        said: FxHashSet::default(),
+        older: 0,
+    };
+    match stage {
+        // A rebase replays commits that were heard of when they were made.
+        Stage::PostCommit | Stage::PreCommit if repo.is_rebasing() => {}
+        Stage::PostCommit => {
+            if let Some(head) = repo.head().and_then(|id| repo.commit(id)) {
+                hook.judge(Target::Commit(head.id), &head.parents, None)?;
+            }
+        }
+        Stage::PreCommit => {
+            let bases: Vec<_> = repo.head().into_iter().chain(repo.merge_heads()).collect();
+            hook.judge(Target::Index, &bases, None)?;
+        }
+        Stage::PrePush => {
+            for pushed in push::pushed(repo, remote)? {
+                let name = Some(pushed.name.as_str())
+                    .filter(|_| repo.head() != Some(pushed.tip) || !hook.said.is_empty());
+                hook.judge(Target::Commit(pushed.tip), &pushed.bases, name)?;
+            }
+            if hook.older > 0 {
+                let older = counted(hook.older, "older finding");
+                hook.verdict.text += &human::note(&format!(
+                    "{older} not shown; `{}` lists everything",
+                    invocation("check")
+                ));
+            }
+        }
+    }
+    if hook.verdict.blocks {
+        hook.verdict.text += &human::note(&format!(
+            "stopped, because {} says `strict = true`",
+            settings::FILE
+        ));
+    }
+    Ok(hook.verdict)
+}
+
+struct Hook<'a> {
+    session: &'a Session,
+    stage: Stage,
+    verdict: Verdict,
+    /// Several pushed refs may share a finding, which is said once.
+    said: FxHashSet<[String; 3]>,
+    older: usize,
+}
+
+impl Hook<'_> {
+    fn judge(&mut self, target: Target, bases: &[Id], name: Option<&str>) -> Result<()> {
+        let Session { repo, cache } = self.session;
+        let may_block = self.stage != Stage::PostCommit;
+        let mut tip = Subject::with_settings(repo, cache, target, Settings::default())?;
+        tip.settings = match self.settings_for(&tip) {
+            Ok(settings) => settings,
+            Err(error) => {
+                log::notice(&format!("{error:#}"));
+                // Otherwise a typing error would switch strictness off.
+                let was_strict = |id: &Id| {
+                    self.session
+                        .subject(Target::Commit(*id))
+                        .is_ok_and(|base| base.settings.strict)
+                };
+                self.verdict.blocks |= may_block && bases.iter().any(was_strict);
+                return Ok(());
+            }
+        };
+        let mut report = Report::since(&tip, bases)?;
+        self.verdict.blocks |= may_block && tip.settings.strict && !report.is_clean();
+
+        let identity = |found: &crate::rules::Finding| {
+            [found.rule.clone(), found.doc.clone(), found.claim.clone()]
+        };
+        report
+            .findings
+            .retain(|found| !self.said.contains(&identity(found)));
+        if report.is_clean() {
+            return Ok(());
+        }
+        self.verdict
+            .text
+            .extend(name.map(|name| human::note(&format!("in {name}:"))));
+        self.verdict.text += &human::brief(&report, &tip, self.said.len());
+        self.said.extend(report.findings.iter().map(identity));
+        self.older = self.older.max(report.older);
+        Ok(())
+    }
+
+    /// The tip's settings. Without any, a settings file that was never committed counts.
+    fn settings_for(&self, tip: &Subject) -> Result<Settings> {
+        if let Some(settings) = tip.own_settings()? {
+            return Ok(settings);
+        }
+        let repo = &self.session.repo;
+        let Ok(root) = repo.root() else {
+            return Ok(Settings::default());
+        };
+        let is_committed = || {
+            repo.head()
+                .and_then(|id| repo.find(repo.commit(id)?.tree, settings::FILE))
+                .is_some()
+        };
+        let bytes = disk::read(&disk::inside(root, settings::FILE)?)?.filter(|_| !is_committed());
+        Settings::parse(
+            &bytes
+                .and_then(|bytes| text::decode(&bytes))
+                .unwrap_or_default(),
+        )
+    }
+}
