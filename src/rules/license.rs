@@ -208,6 +208,13 @@ fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
     {
         return None;
     }
+    // A package's manifest often keeps the licence that its scaffolder wrote.
+    let mut texts = manifests
+        .above(folder)
+        .filter(|file| file.kind == Kind::License);
+    if !has_text && texts.any(|file| file.licenses.iter().any(|id| is_claimed(&id.text))) {
+        return None;
+    }
     let (home, actual) = (homes.first()?, granted.first()?);
     let message = format!("the project's licence is {}", actual.text);
     let finding = Finding::new(

@@ -18,7 +18,10 @@ pub(super) fn script(source: &Source, manifest: &mut Manifest) {
             "version" if is_top_level() => manifest.version = literal(argument),
             "description" if is_top_level() => manifest.description = literal(argument),
             "include" if tok.starts_line() && !tok.prev().is("{") => members(argument, manifest),
-            "sourceCompatibility" | "targetCompatibility" | "jvmTarget" | "release" => {
+            "release" if tok.behind(2).is("options") => {
+                manifest.require(Runtime::Java, java_version(tok))
+            }
+            "sourceCompatibility" | "targetCompatibility" | "jvmTarget" => {
                 manifest.require(Runtime::Java, java_version(tok));
             }
             "languageVersion" if tok.statement().has("JavaLanguageVersion") => {

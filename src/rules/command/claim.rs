@@ -5,15 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::lists::List;
 use super::tools::{self, Proof, Target, Use};
-use crate::docs::{Block, BlockKind, Doc, ShellCommand, Span, Stance, is_placeholder};
+use super::trail::{Trail, Whereabouts};
+use crate::docs::{Block, Doc, Span, Stance, is_placeholder};
 use crate::rules::readers;
-use crate::text::{self, listed};
-
-/// Commands that start a project of the reader's, or generate its Makefile, as `program:verb`.
-const SCAFFOLDERS: &str = "npm:create npm:init pnpm:create pnpm:init yarn:create yarn:init bun:create bun:init \
-    cargo:new cargo:init cargo:generate rails:new uv:init poetry:new poetry:init composer:create-project \
-    laravel:new npx:degit npx:giget";
-const GENERATORS: &str = "cmake ./configure ../configure qmake phpize cookiecutter";
+use crate::text::listed;
 
 /// Programs that every machine has, which are not worth a claim.
 const EVERYDAY: &str =
@@ -34,21 +29,10 @@ pub struct Claim {
     pub reader: Reader,
 }
 
-/// What the doc says about the folder in which a command is run.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Whereabouts {
-    /// Where the section's `cd`s have led.
-    pub dir: String,
-    /// A `cd` on the same line, or "from the root", leaves no doubt about it.
-    pub is_stated: bool,
-    /// The name of the repository that the section cloned.
-    pub cloned: Option<String>,
-}
-
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reader {
     Contributor,
-    /// Whoever reads a README, in a passage that is not plainly for contributors.
+    /// Whoever reads a README or a doc at the root, where it is not plainly for contributors.
     Visitor,
     /// The reader of a guide, who most likely works in a project of their own.
     User,
@@ -60,7 +44,7 @@ pub fn claims(doc: &Doc) -> Vec<Claim> {
     let mut claims = Vec::new();
     let mut trail = Trail::default();
     let mut own_names = None;
-    let mut programs = FxHashSet::default();
+
     for command in doc.commands() {
         let Some(block) = doc.block_at(command.offset) else {
             continue;
@@ -76,10 +60,6 @@ pub fn claims(doc: &Doc) -> Vec<Claim> {
             let place = command.place(&word);
             let is_everyday = list == List::Program && listed(EVERYDAY, &word.text);
             if is_everyday || !is_name(&word.text, list) || doc.slice(&place) != word.text {
-                continue;
-            }
-            // Any line of output looks like a program, so only a doc's first use of one counts.
-            if list == List::Program && !programs.insert(word.text.clone()) {
                 continue;
             }
             let stance = doc.stance(&place);
@@ -122,7 +102,9 @@ fn is_name(word: &str, list: List) -> bool {
 fn reader(doc: &Doc, block: &Block) -> Reader {
     if readers::addresses_contributors(doc, block) {
         Reader::Contributor
-    } else if readers::is_readme(doc.path) && !readers::is_portable(doc.path) {
+    } else if (readers::is_readme(doc.path) || !doc.path.contains('/'))
+        && !readers::is_portable(doc.path)
+    {
         Reader::Visitor
     } else {
         Reader::User
@@ -166,101 +148,4 @@ fn defined_by<'a>(doc: &Doc<'a>) -> FxHashSet<&'a str> {
         }
     }
     names
-}
-
-/// Where a reader who has typed every command so far would be.
-#[derive(Default)]
-struct Trail {
-    whereabouts: Whereabouts,
-    is_scaffolded: bool,
-    /// The index of the heading of the current top-level section.
-    section: Option<usize>,
-    /// The line of the latest `cd`.
-    cd_line: u32,
-}
-
-impl Trail {
-    fn follow(&mut self, doc: &Doc, block: &Block, shell: &ShellCommand) {
-        let is_major = |heading: &&Block| matches!(heading.kind, BlockKind::Heading(..=2));
-        let section = doc
-            .headings_over(block)
-            .find(is_major)
-            .map(|heading| heading.place.start);
-        if section != self.section {
-            // A guide goes on in the project that it started; a README turns to other things.
-            let is_guide = !readers::is_readme(doc.path) && !readers::is_for_contributors(doc.path);
-            *self = Self {
-                section,
-                is_scaffolded: self.is_scaffolded && is_guide,
-                ..Self::default()
-            };
-        }
-
-        let command = &shell.command;
-        let word = |index: usize| {
-            command
-                .words
-                .get(index)
-                .map_or("", |word| word.text.as_str())
-        };
-        let line = command
-            .words
-            .first()
-            .map_or(0, |first| doc.line(shell.place(first).start));
-        let whereabouts = &mut self.whereabouts;
-        if !command.dir.is_empty() || command.cloned.is_some() {
-            whereabouts.dir = command.dir.clone();
-            whereabouts.is_stated = line == self.cd_line;
-        } else {
-            whereabouts.is_stated = whereabouts.dir.is_empty() && says_root(doc, block);
-        }
-        match (word(0), word(1)) {
-            ("cd", dir) => {
-                self.cd_line = line;
-                whereabouts.dir = dir.to_owned();
-            }
-            ("git", "clone") => {
-                let address = command
-                    .words
-                    .iter()
-                    .find(|word| word.text.contains('/') && word.text.contains(':'));
-                let name = address
-                    .and_then(|address| address.text.trim_end_matches('/').rsplit('/').next());
-                whereabouts.cloned = name
-                    .filter(|name| !is_placeholder(name))
-                    .map(|name| name.trim_end_matches(".git").to_lowercase());
-            }
-            (program, verb) => {
-                let creates = listed("npx bunx pnpx", program) && verb.contains("create");
-                self.is_scaffolded |= creates
-                    || listed(GENERATORS, program)
-                    || listed(SCAFFOLDERS, &format!("{program}:{verb}"));
-            }
-        }
-        // The splitter knows better, once a later command of the block tells what the `cd` did.
-        if command.cloned.is_some() && word(0) != "cd" {
-            whereabouts.dir = command.dir.clone();
-        }
-    }
-}
-
-/// Does the block's introduction say that its commands are run at the repository's root?
-fn says_root(doc: &Doc, block: &Block) -> bool {
-    const PHRASES: [&str; 6] = [
-        "repository root",
-        "repo root",
-        "monorepo root",
-        "workspace root",
-        "root of the repo",
-        "root of the monorepo",
-    ];
-    let Some(lead_in) = doc
-        .lead_in(block)
-        .filter(|lead_in| lead_in.plain.len() < 120)
-    else {
-        return false;
-    };
-    let words = lead_in.plain.to_lowercase();
-    let has_exception = text::words(&words).any(|word| listed("or not unless except", word));
-    !has_exception && PHRASES.iter().any(|phrase| words.contains(phrase))
 }

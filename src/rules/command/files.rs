@@ -1,7 +1,7 @@
 //! Go packages and Python modules, which the tree lists rather than a manifest.
 
 use super::claim::{Claim, Reader};
-use super::judge::{Judge, bases};
+use super::scope::{Locator, bases};
 use super::tools::Proof;
 use crate::code::manifests::{Kind, ManifestFile, without_major};
 use crate::docs::Span;
@@ -10,7 +10,12 @@ use crate::project::Project;
 use crate::repo::File;
 use crate::rules::{Evidence, Finding, Witness};
 
-pub fn go_package(judge: &Judge, doc: &str, claim: &Claim) -> Option<Finding> {
+pub fn go_package(
+    project: &Project,
+    locator: &Locator,
+    doc: &str,
+    claim: &Claim,
+) -> Option<Finding> {
     let (path, version) = claim
         .name
         .text
@@ -22,13 +27,13 @@ pub fn go_package(judge: &Judge, doc: &str, claim: &Claim) -> Option<Finding> {
         ..claim.name.clone()
     };
     if let Some(relative) = path.strip_prefix("./") {
-        return local_package(judge, doc, claim, &span, relative);
+        return local_package(project, locator, doc, claim, &span, relative);
     }
     // A fixed version has the layout of its day.
     if !matches!(version, "latest" | "main" | "master") {
         return None;
     }
-    let project = judge.project;
+
     let modules = project
         .manifests()
         .iter()
@@ -86,14 +91,14 @@ pub fn go_package(judge: &Judge, doc: &str, claim: &Claim) -> Option<Finding> {
 }
 
 fn local_package(
-    judge: &Judge,
+    project: &Project,
+    locator: &Locator,
     doc: &str,
     claim: &Claim,
     span: &Span,
     relative: &str,
 ) -> Option<Finding> {
-    let project = judge.project;
-    let from = judge
+    let from = locator
         .folder(doc, claim)
         .filter(|_| claim.reader != Reader::User && !relative.ends_with(".go"))?;
     let modules = project
@@ -170,11 +175,15 @@ fn sole_program(project: &Project, module: &ManifestFile) -> Option<String> {
     ))
 }
 
-pub fn python_module(judge: &Judge, doc: &str, claim: &Claim) -> Option<Finding> {
-    let project = judge.project;
+pub fn python_module(
+    project: &Project,
+    locator: &Locator,
+    doc: &str,
+    claim: &Claim,
+) -> Option<Finding> {
     let relative = claim.name.text.replace('.', "/");
     let top = relative.split('/').next()?;
-    let from = judge.folder(doc, claim).unwrap_or_default();
+    let from = locator.folder(doc, claim).unwrap_or_default();
     let packages = project
         .manifests()
         .product()

@@ -28,6 +28,8 @@ pub enum List {
     Container,
     /// The programs that any of the project's packages installs.
     Program,
+    /// The programs that dependencies bring.
+    Tool,
     /// These two are folders and files, not entries of a manifest.
     GoPackage,
     PythonModule,
@@ -101,6 +103,12 @@ impl List {
             List::Service => (&[Kind::Compose], Service, "service", COMPOSE),
             List::Container => (&[Kind::Compose], Container, "container", &[]),
             List::Program => (INSTALLERS, Bin, "program", &[]),
+            List::Tool => (
+                &[Kind::PackageJson, Kind::Pyproject, Kind::Gemfile],
+                Bin,
+                "tool",
+                &[],
+            ),
             List::GoPackage => (&[Kind::GoMod], Package, "package", &[]),
         };
         Holder {

@@ -1,11 +1,14 @@
 //! Commands in docs that name a script, target, package or service which is not there.
 
 mod arguments;
+mod catalog;
 mod claim;
 mod files;
 mod judge;
 mod lists;
+mod scope;
 mod tools;
+mod trail;
 
 use super::{Finding, Rule, rule};
 use crate::docs::Doc;
@@ -22,6 +25,7 @@ rule! {
     /// | pip, uv, poetry, pdm, poe, python | Extras, groups, scripts, tasks and `-m` modules |
     /// | go | The packages given to `run`, `build`, `install` and `get` |
     /// | docker, docker compose | Services and container names |
+    /// | npx, uv run, bundle exec | A tool whose dependency was removed |
     /// | any | A program or package of the project's that was renamed or removed |
     ///
     /// The witness is the manifest's closed list, or the commit that removed or renamed the name.

@@ -1,5 +1,6 @@
 //! "Built with React 18", against the dependencies.
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::tokens::{Form, Mention};
@@ -65,15 +66,7 @@ pub fn claims(doc: &Doc, found: &[Mention]) -> Vec<Claim> {
         return Vec::new();
     }
     let claim = |mention: &Mention| {
-        let names = [
-            format!("{} {}", mention.qualifier, mention.name),
-            mention.name.clone(),
-        ];
-        let (_, package) = names.iter().find_map(|name| {
-            LIBRARIES
-                .iter()
-                .find(|(known, _)| known.contains(&name.as_str()))
-        })?;
+        let package = package(mention)?;
         let is_plain = mention.is_badge
             || (doc.stance(&mention.place) < Stance::Elsewhere
                 && !mentions(&mention.sentence(doc), COMPATIBILITY));
@@ -84,12 +77,39 @@ pub fn claims(doc: &Doc, found: &[Mention]) -> Vec<Claim> {
                 .any(|heading| mentions(&heading.plain, STACK_TITLES));
         (is_plain && mention.form == Form::Plain).then(|| Claim {
             number: mention.span(doc),
-            package: (*package).to_owned(),
+            package: package.to_owned(),
             version: mention.version.clone(),
             is_in_stack,
         })
     };
-    found.iter().filter_map(claim).collect()
+    let mut claims: Vec<_> = found.iter().filter_map(claim).collect();
+    // A doc that gives two versions of one library is comparing them.
+    let mut versions = FxHashMap::<_, FxHashSet<_>>::default();
+    for mention in found {
+        versions
+            .entry(package(mention))
+            .or_default()
+            .insert(mention.version.0[0]);
+    }
+    claims.retain(|claim| {
+        versions
+            .iter()
+            .all(|(package, majors)| *package != Some(claim.package.as_str()) || majors.len() == 1)
+    });
+    claims
+}
+
+fn package(mention: &Mention) -> Option<&'static str> {
+    let names = [
+        format!("{} {}", mention.qualifier, mention.name),
+        mention.name.clone(),
+    ];
+    let known = names.iter().find_map(|name| {
+        LIBRARIES
+            .iter()
+            .find(|(known, _)| known.contains(&name.as_str()))
+    });
+    known.map(|(_, package)| *package)
 }
 
 pub fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
@@ -127,9 +147,9 @@ pub fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
     let change = project.manifest_losses(&file.path).into_iter().find(|loss| {
         matches!(&loss.statement, Statement::DependsOn { name, version } if *name == claim.package && agrees(version))
     });
-    // A library may be tested with one version and speak of another.
-    let is_application = file.private || file.name.is_none() || !dependency.dev;
-    if !(claim.is_in_stack || (change.is_some() && is_application)) {
+    // A README deep in the code may be about anything.
+    let describes_it = file.folder() == folder || readers::is_for_contributors(doc);
+    if !claim.is_in_stack && (change.is_none() || !describes_it) {
         return None;
     }
     let actual = Version::floors(&dependency.version)

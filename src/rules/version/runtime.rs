@@ -24,7 +24,10 @@ const SETUP_TITLES: &str = "install installation installing setup started quicks
 /// Words of a sentence whose version is for some part or some readers only.
 const PARTIAL: &str = "if when unless optional optionally recommended recommend recommends prefer preferred \
     feature features option flag plugin extra experimental native natively tested since until added \
-    introduced available e.g example bug issue not cannot older previous prior but except however while";
+    introduced available e.g example bug issue cannot older previous prior but except however while branch";
+/// Words in the path of a doc about one release, or about other people's code.
+const DATED_OR_FOREIGN: &str =
+    "announcement migration migrating upgrade upgrading fork forks external faq";
 
 #[derive(Serialize, Deserialize)]
 pub struct Claim {
@@ -40,9 +43,14 @@ pub struct Claim {
 }
 
 pub fn claims(doc: &Doc, found: &[Mention]) -> Vec<Claim> {
-    let runtimes: Vec<_> = found
+    if mentions(doc.path, DATED_OR_FOREIGN) {
+        return Vec::new();
+    }
+    let named = found
         .iter()
-        .filter_map(|mention| Some((Runtime::named(&mention.name)?, mention)))
+        .filter_map(|mention| Some((Runtime::named(&mention.name)?, mention)));
+    let runtimes: Vec<_> = named
+        .filter(|(runtime, mention)| is_plausible(*runtime, &mention.version))
         .collect();
     // A section with two versions of one runtime tells releases, features or platforms apart.
     let mut versions = rustc_hash::FxHashMap::<_, Option<Version>>::default();
@@ -64,30 +72,47 @@ pub fn claims(doc: &Doc, found: &[Mention]) -> Vec<Claim> {
     runtimes.iter().filter_map(claim).collect()
 }
 
+/// "Rust 2021" is an edition, and "Python 3" names no release.
+fn is_plausible(runtime: Runtime, version: &Version) -> bool {
+    match (runtime, &runtime.normalise(version.clone()).0[..]) {
+        (Runtime::Node | Runtime::Java, [major, ..]) => (4..100).contains(major),
+        (_, [major, _, ..]) => *major < 10,
+        _ => false,
+    }
+}
+
 fn claim(doc: &Doc, runtime: Runtime, mention: &Mention, is_alone: bool) -> Option<Claim> {
     let version = runtime.normalise(mention.version.clone());
-    let is_plausible = match runtime {
-        Runtime::Node | Runtime::Java => (4..100).contains(&version.0[0]),
-        _ => version.0.len() > 1 && version.0[0] < 10,
-    };
     let block = mention.block;
     let sentence = if mention.is_badge {
         String::new()
     } else {
         mention.sentence(doc)
     };
-    let is_current = mention.is_badge || doc.stance(&mention.place) < Stance::NotNow;
-    if !is_plausible || !is_current || mentions(&sentence, PARTIAL) || names_a_release(&sentence) {
+    let (before, after) = sentence
+        .split_once(doc.slice(&mention.place))
+        .unwrap_or_default();
+    let is_current = mention.is_badge
+        || (doc.stance(&mention.place) < Stance::NotNow
+            && doc.sentence_stance(&mention.place) < Stance::Elsewhere);
+    if !is_current
+        || mentions(before, PARTIAL)
+        || mentions(before, "not")
+        || names_a_release(before)
+    {
         return None;
     }
+    let is_qualified = mentions(after, PARTIAL) || mentions(after, "for");
 
     let heading = doc
         .headings_over(block)
         .next()
         .map_or("", |heading| &heading.plain);
     let lead_in = doc.lead_in(block).map_or("", |lead_in| &lead_in.plain);
-    let is_listed = mentions(heading, REQUIREMENT_TITLES)
-        || (lead_in.len() < 200 && mentions(lead_in, REQUIREMENT_TITLES));
+    let is_title = |text: &str, most_words| {
+        mentions(text, REQUIREMENT_TITLES) && text::words(text).count() <= most_words
+    };
+    let is_listed = is_title(heading, 5) || is_title(lead_in, 25);
     let is_entry = readers::is_readme(doc.path) || readers::is_for_contributors(doc.path);
     let is_setup = mentions(heading, SETUP_TITLES) || doc.headings_over(block).count() <= 1;
     let is_setup_page = mentions(
@@ -113,22 +138,21 @@ fn claim(doc: &Doc, runtime: Runtime, mention: &Mention, is_alone: bool) -> Opti
         version,
         form: mention.form,
         sentence,
-        is_headline: is_headline && is_alone,
+        is_headline: is_headline && is_alone && !is_qualified,
         is_for_contributors: readers::addresses_contributors(doc, block),
     })
 }
 
-/// "2.x supports Node 12" speaks of one line of releases.
-fn names_a_release(sentence: &str) -> bool {
-    let words: Vec<_> = sentence.split(' ').collect();
-    let is_number = |word: &str| {
-        word.trim_start_matches('v')
-            .starts_with(|c: char| c.is_ascii_digit())
-    };
-    words.windows(2).any(|pair| {
-        is_number(pair[0])
-            && text::listed("supports requires required needs supported", pair[1])
-            && pair[1].ends_with('s')
+/// "2.x supports Node 12" and "since v3, Node 12" speak of one line of releases.
+fn names_a_release(words: &str) -> bool {
+    let is_release = |word: &str| word.contains('.') || word.starts_with('v');
+    let pairs = words
+        .split(' ')
+        .zip(std::iter::once("").chain(words.split(' ')));
+    let mut numbers = pairs.filter(|(word, _)| Version::parse(word).is_some() && is_release(word));
+    // In "Python 3.10 and Node 20", the first number is another runtime's.
+    numbers.any(|(_, previous)| {
+        Runtime::named(previous).is_none() && !text::listed(">= > -", previous)
     })
 }
 

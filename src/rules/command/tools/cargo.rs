@@ -23,7 +23,7 @@ pub fn uses(words: &[Word]) -> Vec<Use> {
             uses.push(Use::new(
                 List::CargoPackage,
                 name,
-                &Target::Any,
+                &Target::Registry,
                 Proof::History,
             ));
             Target::Published(name.text.clone())

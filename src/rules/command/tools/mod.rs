@@ -35,6 +35,8 @@ pub enum Target {
     Member(String),
     /// A package from a registry, which is ours only if a manifest has that name.
     Published(String),
+    /// The word is itself a name on a registry.
+    Registry,
 }
 
 /// The least that shows a word to be wrong.
@@ -61,7 +63,8 @@ impl Use {
 
 /// The uses of a command. Its program is one, unless it is a tool that we know.
 pub fn uses(words: &[Word]) -> Vec<Use> {
-    let Some((program, rest)) = unwrapped(words).split_first() else {
+    let inner = unwrapped(words);
+    let Some((program, rest)) = inner.split_first() else {
         return Vec::new();
     };
     match program
@@ -84,6 +87,7 @@ pub fn uses(words: &[Word]) -> Vec<Use> {
         "python" | "python3" | "py" => python::interpreter(rest),
         "poe" => python::poe(rest),
         "pip" | "pip3" | "pipx" | "uv" | "uvx" | "poetry" | "pdm" => python::installer(rest),
+        _ if inner.len() < words.len() => installed_program(program),
         _ => vec![Use::new(
             List::Program,
             program,
@@ -91,6 +95,13 @@ pub fn uses(words: &[Word]) -> Vec<Use> {
             Proof::History,
         )],
     }
+}
+
+/// A program run from the project's environment is its own, or a dependency's.
+fn installed_program(name: &Word) -> Vec<Use> {
+    [List::Program, List::Tool]
+        .map(|list| Use::new(list, name, &Target::Any, Proof::History))
+        .into()
 }
 
 /// The command that `bundle exec`, `uv run` or `python -m pip` hands over to.

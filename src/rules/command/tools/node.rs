@@ -1,6 +1,6 @@
 //! npm, pnpm, yarn, bun and turbo.
 
-use super::{Proof, Target, Use};
+use super::{Proof, Target, Use, installed_program};
 use crate::docs::shell::Word;
 use crate::rules::command::arguments::{Arguments, Syntax, part};
 use crate::rules::command::lists::List;
@@ -83,11 +83,7 @@ pub fn manager(tool: &str, words: &[Word]) -> Vec<Use> {
     let script = match operands {
         [verb, name, ..] if listed("run run-script", &verb.text) => Some(name),
         [verb, packages @ ..] if listed("install i add", &verb.text) => {
-            uses.extend(
-                packages
-                    .iter()
-                    .map(|word| published(List::NpmPackage, word)),
-            );
+            uses.extend(packages.iter().map(published));
             None
         }
         [name, ..] if tool == "npm" => Some(name).filter(|name| listed("start test", &name.text)),
@@ -131,18 +127,13 @@ pub fn execute(words: &[Word]) -> Vec<Use> {
     let Some(name) = arguments.operands().first() else {
         return Vec::new();
     };
-    vec![
-        published(List::NpmPackage, name),
-        published(List::Program, name),
-    ]
+    let mut uses = installed_program(name);
+    uses.push(published(name));
+    uses
 }
 
 /// A name on the registry. One with a fixed version may well be an old name on purpose.
-fn published(list: List, word: &Word) -> Use {
-    Use::new(
-        list,
-        &part(word, word.text.trim_end_matches("@latest")),
-        &Target::Any,
-        Proof::History,
-    )
+fn published(word: &Word) -> Use {
+    let name = part(word, word.text.trim_end_matches("@latest"));
+    Use::new(List::NpmPackage, &name, &Target::Registry, Proof::History)
 }

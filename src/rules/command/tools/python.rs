@@ -76,7 +76,7 @@ fn requirement(word: &Word, uses: &mut Vec<Use>) {
         return uses.push(Use::new(
             List::PythonPackage,
             word,
-            &Target::Any,
+            &Target::Registry,
             Proof::History,
         ));
     };

@@ -1,0 +1,132 @@
+//! Follows a reader who types a doc's commands one after another.
+
+use serde::{Deserialize, Serialize};
+
+use crate::docs::shell::Word;
+use crate::docs::{Block, BlockKind, Doc, ShellCommand, is_placeholder};
+use crate::paths;
+use crate::rules::readers;
+use crate::text::listed;
+
+/// Commands that start a project of the reader's, or generate its Makefile, as `program:verb`.
+const SCAFFOLDERS: &str = "npm:create npm:init pnpm:create pnpm:init yarn:create yarn:init bun:create bun:init \
+    cargo:new cargo:init cargo:generate rails:new uv:init poetry:new poetry:init composer:create-project \
+    laravel:new npx:degit npx:giget";
+const GENERATORS: &str = "cmake ./configure ../configure qmake phpize cookiecutter";
+
+/// What the doc says about the folder in which a command is run.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Whereabouts {
+    /// Where the section's `cd`s have led.
+    pub dir: String,
+    /// A `cd` on the same line, or "from the root", leaves no doubt about it.
+    pub is_stated: bool,
+    /// The name of the cloned repository that a `cd` entered. `dir` starts from its root.
+    pub cloned: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Trail {
+    pub whereabouts: Whereabouts,
+    /// The reader has started a project of their own.
+    pub is_scaffolded: bool,
+    /// Where the heading of the current top-level section starts.
+    section: Option<usize>,
+    /// The name of what the latest `git clone` fetched, until a `cd` enters it.
+    clone: Option<String>,
+    /// The line of the latest `cd`.
+    cd_line: u32,
+}
+
+impl Trail {
+    pub fn follow(&mut self, doc: &Doc, block: &Block, shell: &ShellCommand) {
+        let is_major = |heading: &&Block| matches!(heading.kind, BlockKind::Heading(..=2));
+        let section = doc
+            .headings_over(block)
+            .find(is_major)
+            .map(|heading| heading.place.start);
+        if section != self.section {
+            // A guide goes on in the project that it started; a README turns to other things.
+            let is_guide = !readers::is_readme(doc.path) && !readers::is_for_contributors(doc.path);
+            *self = Self {
+                section,
+                is_scaffolded: self.is_scaffolded && is_guide,
+                ..Self::default()
+            };
+        }
+
+        let words = &shell.command.words;
+        let word = |index: usize| words.get(index).map_or("", |word| word.text.as_str());
+        let line = words
+            .first()
+            .map_or(0, |first| doc.line(shell.place(first).start));
+        let is_after_cd = line == self.cd_line;
+        if is_after_cd || !shell.command.dir.is_empty() {
+            // Within one block, the splitter has followed every `cd` and subshell.
+            let dir = self
+                .within_clone(&shell.command.dir)
+                .unwrap_or(&shell.command.dir);
+            self.whereabouts.dir = dir.to_owned();
+        }
+        self.whereabouts.is_stated =
+            is_after_cd || (self.whereabouts.dir.is_empty() && says_root(doc, block));
+        match (word(0), word(1)) {
+            ("cd", dir) => self.enter(dir, line),
+            ("git", "clone") => self.clone = cloned_name(words),
+            (program, verb) => {
+                let creates = listed("npx bunx pnpx", program) && verb.contains("create");
+                self.is_scaffolded |= creates
+                    || listed(GENERATORS, program)
+                    || listed(SCAFFOLDERS, &format!("{program}:{verb}"));
+            }
+        }
+    }
+
+    fn enter(&mut self, dir: &str, line: u32) {
+        self.cd_line = line;
+        if let Some(name) = self.clone.take() {
+            self.whereabouts.cloned = Some(name);
+        }
+        self.whereabouts.dir = self.within_clone(dir).unwrap_or(dir).to_owned();
+    }
+
+    /// What follows the clone's own folder in a path.
+    fn within_clone<'a>(&self, dir: &'a str) -> Option<&'a str> {
+        let dir = dir.trim_start_matches("./");
+        let (first, inside) = dir.split_once('/').unwrap_or((dir, ""));
+        self.whereabouts
+            .cloned
+            .as_ref()?
+            .eq_ignore_ascii_case(first)
+            .then_some(inside)
+    }
+}
+
+fn cloned_name(words: &[Word]) -> Option<String> {
+    let address = words
+        .iter()
+        .find(|word| word.text.contains('/') && word.text.contains(':'))?;
+    let name = paths::name(address.text.trim_end_matches('/')).trim_end_matches(".git");
+    (!is_placeholder(name)).then(|| name.to_owned())
+}
+
+/// Does the block's introduction say that its commands are run at the repository's root?
+fn says_root(doc: &Doc, block: &Block) -> bool {
+    const PHRASES: [&str; 6] = [
+        "repository root",
+        "repo root",
+        "monorepo root",
+        "workspace root",
+        "root of the repo",
+        "root of the monorepo",
+    ];
+    let Some(lead_in) = doc
+        .lead_in(block)
+        .filter(|lead_in| lead_in.plain.len() < 120)
+    else {
+        return false;
+    };
+    let words = lead_in.plain.to_lowercase();
+    PHRASES.iter().any(|phrase| words.contains(phrase))
+        && !readers::mentions(&words, "or not unless except")
+}
