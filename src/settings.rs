@@ -151,7 +151,7 @@ pub struct Globs(GlobSet);
 
 impl Globs {
     pub fn matches(&self, path: &str) -> bool {
-        let mut places = std::iter::once(path).chain(paths::ancestors(path));
+        let mut places = paths::upwards(path);
         !self.0.is_empty() && places.any(|place| !place.is_empty() && self.0.is_match(place))
     }
 }

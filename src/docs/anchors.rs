@@ -74,6 +74,8 @@ pub struct Anchors {
     pub headings: Vec<(String, u32)>,
     /// Ids that the doc declares itself.
     pub ids: Vec<String>,
+    /// The addresses that its front matter gives the page.
+    pub routes: Vec<String>,
     /// May a site generator add headings that are not in the text?
     pub is_open: bool,
 }
@@ -135,11 +137,24 @@ impl Doc<'_> {
             line.starts_with("::: ") && !self.text.contains("\n:::\n")
                 || line.starts_with("import ") && line.contains(".md")
         };
-        let is_open =
-            INCLUDES.iter().any(|mark| self.text.contains(mark)) || self.text.lines().any(pulls_in);
+        let has_component = || {
+            self.text.split('<').skip(1).any(|tag| {
+                tag.starts_with(char::is_uppercase)
+                    && tag.lines().next().is_some_and(|line| line.ends_with("/>"))
+            })
+        };
+        let is_open = INCLUDES.iter().any(|mark| self.text.contains(mark))
+            || self.text.lines().any(pulls_in)
+            || has_component();
+        let routes = self.front_matter.lines().filter_map(|line| {
+            let (key, value) = line.split_once(':')?;
+            matches!(key, "slug" | "id" | "permalink")
+                .then(|| value.trim_matches([' ', '"', '\'']).to_owned())
+        });
         Anchors {
             headings,
             ids,
+            routes: routes.collect(),
             is_open,
         }
     }

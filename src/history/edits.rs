@@ -63,6 +63,19 @@ impl History {
         None
     }
 
+    /// Did a file hold these words just before the edit was made?
+    pub fn held_before(&self, edit: &Edit, path: &str, words: &str) -> bool {
+        let repo = &self.tree.repo;
+        let before = self.steps[edit.depth].parent();
+        self.cache.memo(
+            Key::new("held before", (before, path, words, repo.extent())),
+            || {
+                let file = before.and_then(|id| repo.find(repo.commit(id)?.tree, path));
+                self.text(path, file.map(|file| file.id)).contains(words)
+            },
+        )
+    }
+
     /// The path in `new` of a file that was renamed since `old`.
     pub fn renamed_since(&self, old: &Snapshot, new: &Snapshot, path: &str) -> Option<String> {
         let id = old.file(path).filter(|_| new.file(path).is_none())?.id;

@@ -39,6 +39,10 @@ impl Step {
         self.changes.get_or_init(|| self.sections.get(CHANGES))
     }
 
+    pub fn parent(&self) -> Option<Id> {
+        self.sections.get::<Header>(HEADER).0
+    }
+
     pub fn sources(&self) -> usize {
         self.sections.get::<Header>(HEADER).1
     }

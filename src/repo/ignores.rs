@@ -28,7 +28,7 @@ impl Ignores {
 
     /// Would git ignore a file or a folder at this path?
     pub fn covers(&self, path: &str) -> bool {
-        let mut places = std::iter::once(path).chain(paths::ancestors(path));
+        let mut places = paths::upwards(path);
         places.any(|place| {
             let found =
                 self.0

@@ -1,10 +1,14 @@
 //! The rules: claims and facts in, findings out. Each is one file and one row of `ALL`.
 
+mod anchor;
 mod badges;
 mod command;
 mod dependency;
 mod finding;
 mod license;
+mod link;
+mod path;
+mod places;
 mod product;
 mod readers;
 mod symbol;
@@ -23,10 +27,10 @@ use crate::project::{DocFile, Project};
 
 /// Where two rules speak of the same text, the earlier one is heard.
 pub const ALL: &[Entry] = &[
-    // link
-    // anchor
+    entry::<link::Link>(),
+    entry::<anchor::Anchor>(),
     entry::<command::Command>(),
-    // path
+    entry::<path::Path>(),
     entry::<version::Version>(),
     entry::<license::License>(),
     // flag
