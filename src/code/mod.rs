@@ -29,6 +29,8 @@ const WORDS: usize = 0;
 const OPTIONS: usize = 1;
 const TRACES: usize = 2;
 const SYMBOLS: usize = 3;
+/// The first of several, one for each `evidence::Part`.
+const EVIDENCE: usize = 4;
 
 pub fn extract(path: &str, text: &str) -> Result<Vec<u8>, String> {
     let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1;
@@ -36,12 +38,15 @@ pub fn extract(path: &str, text: &str) -> Result<Vec<u8>, String> {
         return Err("it is generated or minified".into());
     }
     let source = Source::parse(path, text).ok_or("its language is unknown")?;
-    Ok(Sections::pack([
+    let sections = [
         words::pack(&source),
         crate::cache::encode(&options::extract(&source)),
         crate::cache::encode(&options::traces(&source)),
         symbols::extract(&source),
-    ]))
+    ];
+    Ok(Sections::pack(
+        sections.into_iter().chain(evidence::extract(&source)),
+    ))
 }
 
 /// Is this code or configuration that the project wrote?
@@ -81,6 +86,11 @@ impl SourceFile {
 
     pub fn options(&self) -> Option<options::Options> {
         self.sections.get(OPTIONS)
+    }
+
+    /// The encoded bytes, which serve as a cache key too.
+    pub fn evidence(&self, part: evidence::Part) -> &[u8] {
+        self.sections.raw(EVIDENCE + part as usize)
     }
 
     pub fn traces(&self) -> options::Traces {

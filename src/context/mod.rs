@@ -47,10 +47,10 @@ impl ContextFile {
 
     /// The file as it would be written afresh, or nothing where the project asks for none. JSON
     /// carries `"truedoc": {"revision": REVISION}`, and Markdown carries `markdown::mark()`.
-    pub fn render(self, _project: &Project) -> Option<String> {
+    pub fn render(self, project: &Project) -> Option<String> {
         match self {
             Self::Project => None,
-            Self::Codebase => None,
+            Self::Codebase => Some(codebase::render(project)),
             Self::Business => None,
             Self::Brief => None,
         }
@@ -58,11 +58,11 @@ impl ContextFile {
 }
 
 /// What `context --format json` prints.
-pub fn to_json(_project: &Project) -> Value {
+pub fn to_json(project: &Project) -> Value {
     json!({
         "schema": 1,
         "project": {},
-        "codebase": {},
+        "codebase": codebase::to_json(project),
         "business": {},
     })
 }

@@ -3,6 +3,7 @@
 mod commits;
 mod id;
 mod ignores;
+mod mailmap;
 mod refs;
 mod snapshot;
 mod trees;
@@ -18,6 +19,7 @@ use gix::objs::{Find, FindHeader};
 pub use commits::Commit;
 pub use id::Id;
 pub use ignores::Ignores;
+pub use mailmap::Mailmap;
 pub use snapshot::{File, FileKind, Snapshot};
 pub use trees::Change;
 

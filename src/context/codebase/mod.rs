@@ -1,13 +1,168 @@
 //! `_extracted-codebase.md`: the evidence of all files, joined into one model.
+//!
+//! The model is built for every commit, so each part of it is cached under what it was made from:
+//! one part of the files' evidence, or the list of paths. Most commits change neither.
 
+mod census;
+mod classes;
+mod concerns;
+mod entities;
+mod habits;
+mod layout;
+mod locales;
+mod markers;
 mod model;
+mod render;
+mod roles;
+mod routes;
 mod shape;
+mod signals;
 mod stack;
+mod tables;
+mod tenancy;
 
 pub use model::*;
+pub use render::render;
 
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::cache::{self, Key};
+use crate::code::evidence::Part;
+use crate::paths::Role;
 use crate::project::Project;
 
-pub fn build(_project: &Project) -> Codebase {
-    Codebase::default()
+pub fn build(project: &Project) -> Codebase {
+    let (entities, tenancy, markers, role_tables) = from_evidence(project, Part::Schema, |files| {
+        let entities = entities::join(&files.decoded());
+        let (tenancy, markers) = (tenancy::keys(&entities), markers::find(&entities));
+        let role_tables = roles::tables(&entities);
+        (entities, tenancy, markers, role_tables)
+    });
+    let mut signals = from_evidence(project, Part::Signals, |files| {
+        signals::join(&files.decoded())
+    });
+    signals.forget_own_products(
+        project
+            .manifests()
+            .root()
+            .and_then(|root| root.short_name()),
+    );
+    let layout = layout::of(project);
+    let habits = habits::sum(&Files::of(project, Part::Habits).decoded());
+
+    let mut codebase = Codebase {
+        roles: roles::join(std::mem::take(&mut signals.roles), &entities),
+        payments: signals.payments(),
+        queues: signals.libraries(Topic::BackgroundJobs).cloned().collect(),
+        jobs: signals.jobs(),
+        locales: locales::distinct(layout.locales, std::mem::take(&mut signals.locales)),
+        flags: std::mem::take(&mut signals.flags),
+        concerns: Vec::new(),
+        routes: from_evidence(project, Part::Routes, |files| routes::join(files.decoded())),
+        cli_commands: cli_commands(project, std::mem::take(&mut signals.commands)),
+        base_classes: from_evidence(project, Part::Classes, |files| {
+            classes::bases(&files.decoded())
+        }),
+        architecture: layout.architecture,
+        modules: layout.modules,
+        conventions: habits.conventions(layout.conventions, &entities),
+        tests: Tests {
+            frameworks: std::mem::take(&mut signals.test_frameworks),
+            inside_code: habits.has_own_tests,
+            ..layout.tests
+        },
+        anti_patterns: habits.anti_patterns,
+        decisions: layout.decisions,
+        coverage: coverage(project, layout.coverage),
+        census: census::take(project),
+        entities,
+        tenancy,
+        markers,
+        role_tables,
+    };
+    codebase.concerns = concerns::find(&codebase, &signals);
+    codebase
+}
+
+/// The `codebase` object of `context --format json`.
+pub fn to_json(project: &Project) -> Value {
+    let mut object =
+        json!({ "license": project.manifests().license().map(|(_, license)| &license.text) });
+    if let (Some(object), Value::Object(model)) =
+        (object.as_object_mut(), json!(project.codebase()))
+    {
+        object.extend(model);
+    }
+    object
+}
+
+/// One part of the evidence, for the files that have any, in the order of their paths.
+struct Files<'a>(Vec<(&'a str, &'a [u8])>);
+
+impl<'a> Files<'a> {
+    fn of(project: &'a Project, part: Part) -> Self {
+        let files = project.code().files().iter();
+        let parts = files.map(|file| (file.path.as_str(), file.evidence(part)));
+        Self(parts.filter(|(_, bytes)| !bytes.is_empty()).collect())
+    }
+
+    fn decoded<T: Deserialize<'a>>(&self) -> Vec<(&'a str, T)> {
+        self.0
+            .iter()
+            .filter_map(|(path, bytes)| Some((*path, cache::decode(bytes)?)))
+            .collect()
+    }
+}
+
+fn from_evidence<'a, T: Serialize + DeserializeOwned>(
+    project: &'a Project,
+    part: Part,
+    join: impl FnOnce(&Files<'a>) -> T,
+) -> T {
+    let files = Files::of(project, part);
+    project
+        .cache
+        .memo(Key::new("codebase evidence", (part, &files.0)), || {
+            join(&files)
+        })
+}
+
+fn cli_commands(project: &Project, mut commands: Vec<Cited>) -> Vec<Cited> {
+    let parsed = project
+        .interface()
+        .commands()
+        .filter(|command| crate::code::evidence::names::is_key(&command.name));
+    commands.extend(parsed.map(|command| Cited::new(&command.name, command.path, command.line)));
+    distinct(commands)
+}
+
+fn coverage(project: &Project, by_path: Coverage) -> Coverage {
+    let read = project
+        .code()
+        .files()
+        .iter()
+        .filter(|file| file.role == Role::Product)
+        .count();
+    Coverage {
+        files: read,
+        unread: by_path.files.saturating_sub(read),
+        ..by_path
+    }
+}
+
+/// Sorted by name, with the first place of each.
+fn distinct(mut list: Vec<Cited>) -> Vec<Cited> {
+    list.sort();
+    list.dedup_by(|later, first| later.name == first.name);
+    list
+}
+
+/// How many leading bytes two paths share. Of several things with one name, the nearest is meant.
+fn nearness(one: &str, other: &str) -> usize {
+    one.bytes()
+        .zip(other.bytes())
+        .take_while(|(a, b)| a == b)
+        .count()
 }

@@ -72,6 +72,8 @@ pub struct Entity {
     pub orm: String,
     /// Inherited ones included, and the columns of its table.
     pub fields: Vec<Cited>,
+    /// Its superclasses and mixins, at any remove.
+    pub bases: Vec<Cited>,
     pub relations: Vec<Relation>,
 }
 
@@ -85,6 +87,8 @@ pub struct TenantKey {
     pub tenant: String,
     /// How many entities carry it.
     pub entities: usize,
+    /// Do two files have it?
+    pub is_spread: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -186,8 +190,6 @@ pub struct Tests {
 pub struct AntiPattern {
     /// "TODO comments", "Type escapes" or "Empty catches".
     pub name: String,
-    pub path: String,
-    pub line: u32,
     pub count: usize,
 }
 

@@ -1,0 +1,52 @@
+//! Classes and what they extend.
+
+use serde::{Deserialize, Serialize};
+
+use super::{File, names};
+use crate::code::syntax::{ItemKind, Language, Span, Tok};
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Class<'a> {
+    pub name: &'a str,
+    pub line: u32,
+    /// Without the bases that the file takes from a module by a qualified name, such as `models.Model`.
+    pub bases: Vec<&'a str>,
+}
+
+pub(super) fn read<'a>(file: &File<'a>) -> Vec<Class<'a>> {
+    if !file.source.contains("class ") || file.is_migration() {
+        return Vec::new();
+    }
+    let is_superclass = |base: &Span| match file.language {
+        Language::Python => !base.has("."),
+        Language::Ruby => base.first().prev().is("<"),
+        Language::Kotlin | Language::Swift => true,
+        _ => base.first().prev().is("extends") && !base.has("."),
+    };
+    // Ruby's namespaces are the project's own, so the qualifier is part of the name.
+    let name = |base: Span<'a>| match file.language {
+        Language::Ruby => base.text().trim_start_matches("::"),
+        _ => names::last_segment(base.text()),
+    };
+    let classes = file
+        .source
+        .outline()
+        .filter(|item| item.kind == ItemKind::Class);
+    classes
+        .map(|class| Class {
+            name: qualified(class.tok),
+            line: class.line,
+            bases: class.bases().filter(is_superclass).map(name).collect(),
+        })
+        .collect()
+}
+
+/// The name that ends at this token, as written: `Admin::User`.
+pub(super) fn qualified<'a>(name: Tok<'a>) -> &'a str {
+    let mut first = name;
+    while first.prev().is("::") && !first.behind(2).is("class") && first.behind(2).ident().is_some()
+    {
+        first = first.behind(2);
+    }
+    first.until(name.next()).text()
+}

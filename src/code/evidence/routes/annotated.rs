@@ -1,0 +1,155 @@
+//! Routes that are annotations on functions: Flask, FastAPI, NestJS, Spring, Symfony, Rocket, Actix.
+
+use super::{File, Routes, VERBS, join, names};
+use crate::code::syntax::{Item, ItemKind, Language, Span};
+
+/// What a class is annotated with to give its routes a prefix.
+const PREFIXES: [&str; 4] = ["Controller", "RequestMapping", "Route", "Path"];
+
+pub(super) fn read(file: &File) -> Vec<Routes> {
+    let source = file.source;
+    if !source.contains(if matches!(file.language, Language::Rust | Language::Php) {
+        "#["
+    } else {
+        "@"
+    }) {
+        return Vec::new();
+    }
+    let mut groups: Vec<Routes> = Vec::new();
+    let (mut owner, mut prefix) = (None, "");
+    for item in source
+        .outline()
+        .filter(|item| matches!(item.kind, ItemKind::Function | ItemKind::Method))
+    {
+        let Some((verb, path, line)) = item.decorators().find_map(route) else {
+            continue;
+        };
+        let class = item
+            .parent()
+            .filter(|parent| parent.kind == ItemKind::Class);
+        // An interface with such annotations describes another service.
+        if item
+            .parent()
+            .is_some_and(|parent| parent.kind == ItemKind::Interface)
+        {
+            continue;
+        }
+        if groups.is_empty() || owner != class.map(|class| class.line) {
+            owner = class.map(|class| class.line);
+            let mut group = class.map_or(Routes::default(), |class| {
+                Routes::new(class.name, class.line)
+            });
+            prefix = read_shared(file, class, &mut group);
+            groups.push(group);
+        }
+        let Some(group) = groups.last_mut() else {
+            continue;
+        };
+        group.route(verb, &join(prefix, path), line);
+        item.decorators()
+            .for_each(|decorator| group.guard(decorator));
+        match file.language {
+            Language::Python => item
+                .parameters()
+                .split(",")
+                .for_each(|parameter| group.guard(parameter.skip(1))),
+            Language::Rust => group.guards.extend(request_guards(file, item)),
+            _ => {}
+        }
+    }
+    groups
+}
+
+/// The verb, path and line of a route's annotation.
+fn route<'a>(decorator: Span<'a>) -> Option<(&'static str, &'a str, u32)> {
+    let name = names::last_segment(decorator.text());
+    let arguments = decorator.last().group();
+    let verb = VERBS.iter().find(|verb| {
+        name.strip_suffix("Mapping")
+            .unwrap_or(name)
+            .eq_ignore_ascii_case(verb)
+    });
+    let path = path(arguments);
+    let is_route = match decorator.source.language {
+        // `mock.patch("a.b")` is a decorator too.
+        Language::Python | Language::Rust => {
+            path.is_some_and(|path| path.is_empty() || path.starts_with('/'))
+        }
+        _ => name.starts_with(char::is_uppercase),
+    };
+    let listed = || {
+        VERBS.iter().find(|verb| {
+            arguments.tokens().any(|tok| {
+                tok.name()
+                    .is_some_and(|name| name.eq_ignore_ascii_case(verb))
+            })
+        })
+    };
+    let verb = match verb {
+        Some(verb) => verb,
+        None if matches!(name, "route" | "Route" | "RequestMapping" | "api_route") => {
+            listed().unwrap_or(&"")
+        }
+        None => return None,
+    };
+    is_route.then(|| (*verb, path.unwrap_or_default(), decorator.first().line()))
+}
+
+fn path<'a>(arguments: Span<'a>) -> Option<&'a str> {
+    let keyed = ["value", "path", "prefix", "url_prefix"]
+        .iter()
+        .find_map(|key| arguments.unwrapped().keyword(key));
+    keyed
+        .unwrap_or(arguments)
+        .first()
+        .string()
+        .or(arguments.first().group().first().string())
+}
+
+/// Reads the guards that a class or a router puts on all its routes, and gives their prefix.
+fn read_shared<'a>(file: &File<'a>, class: Option<Item<'a>>, group: &mut Routes) -> &'a str {
+    let mut prefix = None;
+    if let Some(class) = class {
+        class
+            .decorators()
+            .for_each(|decorator| group.guard(decorator));
+        prefix = PREFIXES
+            .iter()
+            .flat_map(|name| class.decorated(name))
+            .find_map(path);
+    }
+    let is_router = |item: &Item| {
+        item.value()
+            .top_level()
+            .any(|tok| tok.text().ends_with("Router") || tok.is("Blueprint"))
+    };
+    let routers: Vec<_> = file.source.outline().take(64).filter(is_router).collect();
+    if let [router] = routers[..] {
+        let arguments = router.value().last().group();
+        group.guard(
+            arguments
+                .keyword("dependencies")
+                .unwrap_or(router.tok.until(router.tok)),
+        );
+        prefix = prefix.or(["prefix", "url_prefix"]
+            .iter()
+            .find_map(|key| arguments.keyword(key)?.string()));
+    }
+    prefix.unwrap_or_default()
+}
+
+/// In Rust a guard is a parameter, whose type comes from the module that authenticates.
+fn request_guards(file: &File, handler: Item) -> Vec<String> {
+    let imports = file
+        .imports
+        .iter()
+        .take(256)
+        .filter(|import| import.module.ends_with("auth"));
+    let guards = imports
+        .flat_map(|import| &import.names)
+        .map(|name| name.text());
+    let is_guard = |name: &&str| {
+        handler.parameters().has(name) && !names::has_word(name, "ip host version client secure")
+    };
+    guards.filter(is_guard).map(str::to_owned).collect()
+}

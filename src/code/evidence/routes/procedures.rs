@@ -1,0 +1,49 @@
+//! APIs without paths: tRPC's routers and a GraphQL schema's roots.
+
+use super::{File, Routes};
+use crate::code::syntax::{Call, Item, Tok};
+
+pub(super) fn read_trpc(file: &File) -> Vec<Routes> {
+    if !file.source.contains("rocedure") {
+        return Vec::new();
+    }
+    let routers = file.source.outline().filter_map(|item| {
+        let call = item.value().top_level().find_map(Tok::call)?;
+        call.name
+            .is_any(&["router", "createTRPCRouter", "createRouter"])
+            .then_some((item, call))
+    });
+    let read = |(item, call): (Item, Call)| {
+        let mut group = Routes::new(item.name, item.line);
+        for (key, value) in call.arguments.unwrapped().pairs() {
+            group.route("", key.name().unwrap_or_default(), key.line());
+            let procedure = value.first().text();
+            if procedure.ends_with("Procedure") && !procedure.starts_with("public") {
+                group.guards.push(procedure.to_owned());
+            }
+        }
+        group
+    };
+    routers.map(read).collect()
+}
+
+pub(super) fn read_graphql(file: &File) -> Vec<Routes> {
+    let roots = file
+        .source
+        .find(&["type", "<ident>", "{"])
+        .map(Tok::next)
+        .filter(|name| name.is_any(&["Query", "Mutation", "Subscription"]));
+    let read = |name: Tok| {
+        let mut group = Routes::new(&format!("GraphQL {}", name.text()), name.line());
+        for field in name
+            .next()
+            .group()
+            .top_level()
+            .filter(|tok| tok.starts_line() && tok.ident().is_some())
+        {
+            group.route("", field.text(), field.line());
+        }
+        group
+    };
+    roots.map(read).collect()
+}

@@ -1,0 +1,85 @@
+//! ORMs that mark a class and its fields with annotations: one row each.
+
+use super::{File, Model, Orm, Schema, Standing, named_model, names, relation_kind};
+use crate::code::syntax::{Item, ItemKind, Language, Span};
+
+/// The ORM, the module that it is imported from, and the annotation of a stored class.
+const ROWS: [(Orm, &str, &str); 8] = [
+    (Orm::Jpa, "jakarta.persistence", "Entity"),
+    (Orm::Jpa, "javax.persistence", "Entity"),
+    (Orm::TypeOrm, "typeorm", "Entity"),
+    (Orm::TypeOrm, "@n8n/typeorm", "Entity"),
+    (Orm::MikroOrm, "@mikro-orm", "Entity"),
+    (Orm::Sequelize, "sequelize-typescript", "Table"),
+    (Orm::Mongoose, "@nestjs/mongoose", "Schema"),
+    (Orm::Doctrine, "Doctrine\\ORM", "Entity"),
+];
+
+pub(super) fn read(file: &File, schema: &mut Schema) {
+    let Some(&(orm, _, mark)) = ROWS.iter().find(|(_, module, _)| file.imports(module)) else {
+        return;
+    };
+    for class in file
+        .source
+        .outline()
+        .filter(|item| item.kind == ItemKind::Class)
+    {
+        let mut model = Model::of_class(orm, class);
+        if class.decorated(mark).next().is_none() {
+            model.standing = Standing::Mixin;
+        }
+        // JPA's `@Entity(name)` names the entity for queries, and not its table.
+        let mut named = class
+            .decorated("Table")
+            .chain(class.decorated(mark).filter(|_| orm != Orm::Jpa));
+        model.table = named.find_map(table_name).map(str::to_owned);
+        model.bases.extend(
+            class
+                .decorators()
+                .map(|decorator| decorator.first().text().to_owned())
+                .filter(|name| name.starts_with("Soft") || name == "Audited"),
+        );
+        class
+            .members()
+            .for_each(|member| read_member(file, member, &mut model));
+        if model.standing == Standing::Stored || !model.fields.is_empty() {
+            schema.models.push(model);
+        }
+    }
+}
+
+fn table_name<'a>(arguments: Span<'a>) -> Option<&'a str> {
+    let options = arguments.unwrapped();
+    let keyed = ["name", "tableName", "collection"]
+        .iter()
+        .find_map(|key| options.keyword(key)?.string());
+    let name = keyed.or(arguments.first().string())?;
+    Some(name.trim_matches(['\\', '"', '`']))
+}
+
+fn read_member(file: &File, member: Item, model: &mut Model) {
+    // JPA stores every field; the others store those that are annotated.
+    let is_stored = match file.language {
+        Language::Java | Language::Kotlin => member.decorated("Transient").next().is_none(),
+        _ => member.decorators().next().is_some(),
+    };
+    if member.kind != ItemKind::Field || !is_stored {
+        return;
+    }
+    model.field(member.name, member.line);
+    for decorator in member.decorators() {
+        let name = names::last_segment(decorator.text());
+        if let Some(kind) = relation_kind(name) {
+            let arguments = decorator.last().group();
+            let explicit = arguments
+                .keyword("targetEntity")
+                .or(arguments.split(",").next().filter(|first| first.has("=>")));
+            model.relate(
+                kind,
+                explicit
+                    .and_then(named_model)
+                    .or(named_model(member.declared_type())),
+            );
+        }
+    }
+}

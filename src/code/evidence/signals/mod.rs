@@ -1,0 +1,90 @@
+//! Names that tell what the product does: libraries in use, charges, jobs, roles, flags, locales.
+
+mod charges;
+mod commands;
+mod flags;
+mod jobs;
+mod libraries;
+mod lists;
+mod locales;
+mod roles;
+
+pub use locales::is_locale;
+
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+use super::{Charge, File, Topic};
+use crate::code::syntax::Language;
+
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum SignalKind {
+    /// A library or a service that the file uses.
+    Library(Topic),
+    /// A call that moves money, named after its provider.
+    Charge(Charge),
+    Job,
+    /// A job, if the project has a queue.
+    LikelyJob,
+    Flag,
+    /// With the enum, constant or column that holds it.
+    Role(String),
+    Locale,
+    Command,
+    TestFramework,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Signal {
+    pub kind: SignalKind,
+    pub name: String,
+    pub line: u32,
+}
+
+#[derive(Default)]
+struct Signals(Vec<Signal>);
+
+impl Signals {
+    fn add(&mut self, kind: SignalKind, name: &str, line: u32) {
+        self.0.push(Signal {
+            kind,
+            name: name.to_owned(),
+            line,
+        });
+    }
+
+    /// The first of each signal, above the given line.
+    fn distinct(mut self, before: u32) -> Vec<Signal> {
+        let mut seen = FxHashSet::default();
+        self.0.retain(|signal| {
+            signal.line < before && seen.insert((signal.kind.clone(), signal.name.clone()))
+        });
+        self.0
+    }
+}
+
+pub(super) fn read(file: &File) -> Vec<Signal> {
+    let mut signals = Signals::default();
+    locales::read(file, &mut signals);
+    if file.language.is_config() {
+        jobs::read_schedule(file, &mut signals);
+    } else if file.language <= Language::Swift
+        || matches!(file.language, Language::Sql | Language::Prisma)
+    {
+        roles::read(file, &mut signals);
+        libraries::read(file, &mut signals);
+        if !file.is_migration() {
+            charges::read(file, &mut signals);
+            jobs::read(file, &mut signals);
+            flags::read(file, &mut signals);
+            commands::read(file, &mut signals);
+        }
+    }
+    signals.distinct(file.tests_from)
+}
+
+pub(super) fn of_test(file: &File) -> Vec<Signal> {
+    let mut signals = Signals::default();
+    libraries::read_test_frameworks(file, &mut signals);
+    signals.distinct(u32::MAX)
+}

@@ -1,0 +1,72 @@
+//! The top-level modules: the first folders that say something about the code in them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::context::codebase::Cited;
+use crate::paths;
+use crate::text::listed;
+
+/// Folders that only hold modules.
+const CONTAINERS: &str = "src app lib pkg internal Sources server main java kotlin";
+/// In a repository with more members than this, the members are the modules.
+const MOST_MEMBERS_OPENED: usize = 4;
+
+pub fn of(by_member: &BTreeMap<&str, Vec<&str>>) -> Vec<Cited> {
+    let mut modules = BTreeMap::new();
+    for (member, files) in by_member {
+        let opened = (by_member.len() <= MOST_MEMBERS_OPENED || member.is_empty())
+            .then(|| containers(member, files));
+        for path in files {
+            let is_module = |folder: &&str| {
+                opened.as_ref().is_some_and(|opened| {
+                    opened.contains(paths::parent(folder)) && !opened.contains(folder)
+                })
+            };
+            let module = paths::ancestors(path)
+                .find(is_module)
+                .or(Some(*member).filter(|_| opened.is_none()));
+            if let Some(module) = module.filter(|module| !module.is_empty()) {
+                modules.entry(module).or_insert(path);
+            }
+        }
+    }
+    modules
+        .into_iter()
+        .map(|(folder, path)| Cited::new(folder, path, 1))
+        .collect()
+}
+
+/// The member's root, and the folders below it that only wrap modules.
+fn containers<'a>(member: &'a str, files: &[&'a str]) -> BTreeSet<&'a str> {
+    let mut children = BTreeMap::<&str, BTreeSet<&str>>::new();
+    for folder in files
+        .iter()
+        .flat_map(|path| paths::ancestors(path))
+        .filter(|folder| folder.len() > member.len())
+    {
+        children
+            .entry(paths::parent(folder))
+            .or_default()
+            .insert(folder);
+    }
+    let mut opened = BTreeSet::new();
+    let mut pending = vec![member];
+    while let Some(folder) = pending.pop() {
+        opened.insert(folder);
+        let inside = children.get(folder).into_iter().flatten();
+        let wraps = |child: &&&str| {
+            let name = paths::name(child);
+            let is_jvm_package = (folder.contains("main/java") || folder.contains("main/kotlin"))
+                && children[folder].len() == 1;
+            let is_python_package = (folder == member || paths::name(folder) == "src")
+                && files
+                    .binary_search(&format!("{child}/__init__.py").as_str())
+                    .is_ok();
+            let is_container = listed(CONTAINERS, name)
+                && (folder == member || matches!(name, "main" | "java" | "kotlin"));
+            children.contains_key(**child) && (is_jvm_package || is_python_package || is_container)
+        };
+        pending.extend(inside.filter(wraps));
+    }
+    opened
+}

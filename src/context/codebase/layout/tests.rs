@@ -1,0 +1,99 @@
+//! Where the tests are, how they are named, and what runs them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::code::syntax::Language;
+use crate::context::codebase::{Cited, Convention, Tests, distinct, habits};
+use crate::paths;
+use crate::repo::File;
+use crate::text::listed;
+
+const TEST_FOLDERS: &str = "test tests Tests __tests__ spec e2e cypress androidTest";
+const NAMINGS: [&str; 7] = [
+    "test_*", "*_test", "*_spec", "*.test", "*.spec", "*Test", "*Tests",
+];
+const SERVICES: [(&str, &str); 11] = [
+    ("GitHub Actions", ".github/workflows"),
+    ("GitLab CI", ".gitlab-ci.yml"),
+    ("CircleCI", ".circleci"),
+    ("Travis CI", ".travis.yml"),
+    ("Jenkins", "Jenkinsfile"),
+    ("Azure Pipelines", "azure-pipelines.yml"),
+    ("Buildkite", ".buildkite"),
+    ("Drone", ".drone.yml"),
+    ("Woodpecker", ".woodpecker.yml"),
+    ("Woodpecker", ".woodpecker"),
+    ("Forgejo Actions", ".forgejo/workflows"),
+];
+
+pub fn of(tests: &[(&str, Language)], files: &[&File]) -> Tests {
+    let (mut folders, mut beside_code) = (BTreeSet::new(), false);
+    for (path, _) in tests {
+        match paths::ancestors(path)
+            .filter(|folder| listed(TEST_FOLDERS, paths::name(folder)))
+            .last()
+        {
+            Some(folder) => {
+                let depth = if folder.contains('/') { "**/" } else { "" };
+                folders.insert(format!("{depth}{}/", paths::name(folder)));
+            }
+            None => beside_code |= naming_of(path).is_some(),
+        }
+    }
+    let service = |&(name, place): &(&str, &str)| {
+        let configs = files
+            .iter()
+            .filter(|file| paths::is_within(&file.path, place));
+        let runs_tests = |file: &&&File| {
+            crate::code::evidence::names::has_word(paths::stem(&file.path), "ci test tests build")
+        };
+        Some(Cited::new(
+            name,
+            &configs
+                .clone()
+                .find(runs_tests)
+                .or(configs.clone().next())?
+                .path,
+            1,
+        ))
+    };
+    Tests {
+        folders: folders.into_iter().collect(),
+        beside_code,
+        ci: distinct(SERVICES.iter().filter_map(service).collect()),
+        ..Tests::default()
+    }
+}
+
+fn naming_of(path: &str) -> Option<&'static str> {
+    let stem = paths::stem(path);
+    NAMINGS
+        .into_iter()
+        .find(|naming| match naming.strip_prefix('*') {
+            Some(ending) => stem.ends_with(ending),
+            None => stem.starts_with(naming.trim_end_matches('*')),
+        })
+}
+
+pub fn naming(tests: &[(&str, Language)]) -> impl Iterator<Item = Convention> {
+    let mut counts = BTreeMap::<_, BTreeMap<_, usize>>::new();
+    for (path, naming) in tests
+        .iter()
+        .filter_map(|(path, _)| Some((path, naming_of(path)?)))
+    {
+        *counts
+            .entry(paths::extension(path))
+            .or_default()
+            .entry(naming)
+            .or_default() += 1;
+    }
+    counts.into_iter().filter_map(|(extension, namings)| {
+        let (naming, _) = namings
+            .iter()
+            .find(|(_, count)| habits::is_usual(**count, namings.values().sum()))?;
+        Some(Convention {
+            subject: format!("Names of .{extension} tests"),
+            style: format!("{naming}.{extension}"),
+        })
+    })
+}

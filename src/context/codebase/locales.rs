@@ -1,0 +1,88 @@
+//! The languages that have a catalogue: a file each, or a folder each.
+
+use std::collections::BTreeMap;
+
+use super::Cited;
+use crate::code::evidence::{is_locale, names};
+use crate::paths;
+use crate::text::listed;
+
+const FOLDERS: &str = "locale locales _locales lang langs language languages i18n l10n intl translation translations \
+    messages localization localizations dictionaries po strings";
+/// Files that are catalogues wherever they lie, and those that are inside such a folder.
+const CATALOGUES: &str = "po arb ftl xlf xliff strings resx";
+const DATA: &str = "json json5 yml yaml toml ini properties php js ts mjs xml csv txt";
+/// A framework's generator leaves one English catalogue here.
+const SCAFFOLDS: [&str; 2] = ["config/locales", "lang"];
+
+pub fn of_paths<'a>(product: impl Iterator<Item = &'a str>) -> Vec<Cited> {
+    let mut catalogues = BTreeMap::<&str, BTreeMap<&str, &str>>::new();
+    for path in product {
+        if let Some((folder, code)) = locate(path) {
+            catalogues
+                .entry(folder)
+                .or_default()
+                .entry(code)
+                .or_insert(path);
+        }
+    }
+    // A lone code is as likely a file that happens to be called `id` or `to`.
+    catalogues.retain(|folder, codes| {
+        codes.len() > 1
+            || codes.keys().all(|code| code.starts_with("en"))
+                && !SCAFFOLDS.iter().any(|end| folder.ends_with(end))
+    });
+    let mut catalogues: Vec<_> = catalogues.into_iter().collect();
+    catalogues.sort_by_key(|(folder, codes)| (codes.len() == 1, folder.len()));
+    catalogues
+        .into_iter()
+        .flat_map(|(_, codes)| codes)
+        .map(|(code, path)| Cited::new(code, path, 1))
+        .collect()
+}
+
+/// The catalogue's folder, and the locale that the file is for.
+fn locate(path: &str) -> Option<(&str, &str)> {
+    let extension = paths::extension(path);
+    let is_catalogue = listed(CATALOGUES, extension);
+    if !is_catalogue && !listed(DATA, extension) {
+        return None;
+    }
+    let holds_locales = |folder: &str| listed(FOLDERS, &paths::name(folder).to_lowercase());
+    for folder in paths::ancestors(path).take(3) {
+        let (around, name) = (paths::parent(folder), paths::name(folder));
+        let android = name
+            .strip_prefix("values-")
+            .filter(|_| paths::name(path) == "strings.xml");
+        let code = android
+            .or(name.strip_suffix(".lproj"))
+            .or(Some(name).filter(|_| is_catalogue || holds_locales(around)));
+        if let Some(code) = code.filter(|code| is_locale(code)) {
+            return Some((around, code));
+        }
+    }
+    let (folder, stem) = (paths::parent(path), paths::stem(path));
+    if !(is_catalogue
+        || extension == "properties"
+        || paths::ancestors(path).take(2).any(holds_locales))
+    {
+        return None;
+    }
+    // `de.json`, `devise.de.yml` and `messages_de.properties`.
+    let endings = stem
+        .match_indices(['.', '_', '-'])
+        .map(|(at, _)| &stem[at + 1..]);
+    let code = [stem]
+        .into_iter()
+        .chain(endings.take(3))
+        .find(|code| is_locale(code))?;
+    Some((folder, code))
+}
+
+/// One entry for each locale, however many catalogues have it and however they spell it.
+pub fn distinct(mut locales: Vec<Cited>, keys: Vec<Cited>) -> Vec<Cited> {
+    locales.extend(keys);
+    locales.sort_by_cached_key(|locale| names::fold(&locale.name));
+    locales.dedup_by_key(|locale| names::fold(&locale.name));
+    locales
+}

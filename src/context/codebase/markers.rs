@@ -1,0 +1,64 @@
+//! Columns, mixins and tables that show soft deletion, an audit trail or translated content.
+
+use std::collections::BTreeMap;
+
+use super::{Cited, Entity, Marker, MarkerKind};
+use crate::code::evidence::names;
+use crate::text::listed;
+
+/// For each kind: its columns and mixins, folded, and the endings of its entities' names, as nouns.
+const ROWS: [(MarkerKind, &str, &[&str]); 3] = [
+    (
+        MarkerKind::SoftDelete,
+        "deletedat isdeleted discardedat deleteddate softdeletes softdelete actsasparanoid safedeletemodel",
+        &[],
+    ),
+    (
+        MarkerKind::Audit,
+        "createdby createdbyid updatedby updatedbyid modifiedby lastmodifiedby haspapertrail audited auditable logsactivity",
+        &[
+            "auditlog",
+            "auditevent",
+            "auditentry",
+            "audittrail",
+            "activitylog",
+        ],
+    ),
+    (
+        MarkerKind::Translation,
+        "translates translatable hastranslations translatablemodel",
+        &["translation"],
+    ),
+];
+
+pub fn find(entities: &[Entity]) -> Vec<Marker> {
+    let mut found = BTreeMap::new();
+    for entity in entities {
+        let mut add = |kind, key: &str, cited: &Cited| {
+            let Cited { name, path, line } = cited.clone();
+            found.entry((kind, key.to_owned())).or_insert(Marker {
+                kind,
+                name,
+                path,
+                line,
+            });
+        };
+        for cited in entity.fields.iter().chain(&entity.bases) {
+            let folded = names::fold(&cited.name);
+            if let Some((kind, ..)) = ROWS.iter().find(|(_, marks, _)| listed(marks, &folded)) {
+                add(*kind, folded.trim_end_matches("id"), cited);
+            }
+        }
+        let noun = names::noun(&entity.name);
+        for (kind, _, endings) in ROWS {
+            if let Some(ending) = endings.iter().find(|ending| noun.ends_with(*ending)) {
+                add(
+                    kind,
+                    ending,
+                    &Cited::new(&entity.name, &entity.path, entity.line),
+                );
+            }
+        }
+    }
+    found.into_values().collect()
+}

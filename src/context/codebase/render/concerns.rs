@@ -1,0 +1,69 @@
+//! The Cross-cutting concerns section.
+
+use super::capped;
+use crate::context::codebase::concerns::TOPICS;
+use crate::context::codebase::{Charge, Cited, Codebase, Concern, Topic};
+use crate::context::markdown::{code, found};
+
+pub fn lines(codebase: &Codebase) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (topic, title) in TOPICS {
+        let Some(concern) = codebase.concern(topic) else {
+            continue;
+        };
+        lines.push(match concern.confirmed {
+            true => format!("- {title}: confirmed [inferred: two or more files show it]"),
+            false => format!("- {title}: only one file shows it [unconfirmed]"),
+        });
+        lines.extend(
+            details(codebase, concern)
+                .into_iter()
+                .map(|line| format!("  {line}")),
+        );
+    }
+    lines
+}
+
+fn details(codebase: &Codebase, concern: &Concern) -> Vec<String> {
+    let line = |label: &str, cited: &Cited| {
+        format!(
+            "- {label}: {} {}",
+            code(&cited.name),
+            found(&cited.path, cited.line)
+        )
+    };
+    let (label, plural, list): (_, _, &[Cited]) = match concern.topic {
+        Topic::BackgroundJobs => ("Job", "jobs", &codebase.jobs),
+        Topic::I18n => ("Locale", "locales", &codebase.locales),
+        Topic::FeatureFlags => ("Flag", "flags", &codebase.flags),
+        _ => ("", "", &[]),
+    };
+    let entry_points = concern
+        .entry_points
+        .iter()
+        .filter(|entry| !list.contains(entry));
+    let mut lines: Vec<_> = entry_points
+        .map(|entry| line("Entry point", entry))
+        .collect();
+    lines.extend(capped(
+        list.iter().map(|cited| line(label, cited)),
+        120,
+        plural,
+    ));
+    for (charge, call) in codebase
+        .payments
+        .iter()
+        .flat_map(|payment| &payment.charges)
+        .filter(|_| concern.topic == Topic::Payment)
+    {
+        lines.push(line(
+            match charge {
+                Charge::OneOff => "One-off charges",
+                Charge::Subscription => "Subscriptions",
+                Charge::SplitPayout => "Split payouts",
+            },
+            call,
+        ));
+    }
+    lines
+}

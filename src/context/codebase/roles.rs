@@ -1,0 +1,62 @@
+//! The roles of all files, and those that are a column of the user.
+
+use rustc_hash::FxHashSet;
+
+use super::{Actor, Cited, Entity, tenancy};
+use crate::code::evidence::{self, names};
+use crate::{paths, text};
+
+/// A boolean such as `is_admin` makes a role of these.
+const FLAGGED: &str =
+    "admin superadmin super_admin superuser staff moderator owner site_admin instance_admin";
+
+pub fn join(mut roles: Vec<Actor>, entities: &[Entity]) -> Vec<Actor> {
+    // A migration tells of the past, and a front end repeats what the server declares.
+    let rank = |path: &str| {
+        let is_front_end = path
+            .split('/')
+            .any(|folder| text::listed("frontend client web ui mobile components", folder));
+        (
+            evidence::is_migration(path),
+            paths::extension(path) != "prisma",
+            is_front_end,
+        )
+    };
+    roles.sort_by_cached_key(|role| {
+        (
+            rank(&role.path),
+            !role.path.to_lowercase().contains("role"),
+            role.path.len(),
+        )
+    });
+    for field in entities
+        .iter()
+        .filter(|entity| tenancy::is_user(entity))
+        .flat_map(|user| &user.fields)
+    {
+        let snake = names::snake(&field.name);
+        let name = snake.strip_prefix("is_").unwrap_or(&snake);
+        if text::listed(FLAGGED, name) && snake != "owner" {
+            roles.push(Actor {
+                name: name.to_owned(),
+                path: field.path.clone(),
+                line: field.line,
+                set: field.name.clone(),
+            });
+        }
+    }
+    let mut seen = FxHashSet::default();
+    roles.retain(|role| seen.insert(names::fold(&role.name)));
+    roles.sort_by(|a, b| (&a.set, &a.name).cmp(&(&b.set, &b.name)));
+    roles
+}
+
+/// The entities that store roles or permissions.
+pub fn tables(entities: &[Entity]) -> Vec<Cited> {
+    let tables = entities
+        .iter()
+        .filter(|entity| names::has_word(&entity.name, "role roles permission permissions"));
+    tables
+        .map(|entity| Cited::new(&entity.name, &entity.path, entity.line))
+        .collect()
+}

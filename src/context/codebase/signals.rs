@@ -1,0 +1,130 @@
+//! The signals of all files, each with the one place that is cited for it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Actor, Charge, Cited, Payment, Topic, distinct};
+use crate::code::evidence::{Signal, SignalKind, names};
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Signals {
+    libraries: Vec<(Topic, Cited)>,
+    charges: Vec<(Charge, Cited)>,
+    jobs: Vec<Cited>,
+    likely_jobs: Vec<Cited>,
+    /// The topics for which more than one file has a signal.
+    pub corroborated: BTreeSet<Topic>,
+    pub flags: Vec<Cited>,
+    pub roles: Vec<Actor>,
+    pub locales: Vec<Cited>,
+    pub commands: Vec<Cited>,
+    pub test_frameworks: Vec<Cited>,
+}
+
+pub fn join(files: &[(&str, Vec<Signal>)]) -> Signals {
+    let mut all = Signals::default();
+    let mut first_files = BTreeMap::new();
+    for (path, signal) in files
+        .iter()
+        .flat_map(|(path, signals)| signals.iter().map(move |signal| (*path, signal)))
+    {
+        let cited = Cited::new(&signal.name, path, signal.line);
+        if let Some(topic) =
+            topic(&signal.kind).filter(|topic| *first_files.entry(*topic).or_insert(path) != path)
+        {
+            all.corroborated.insert(topic);
+        }
+        match &signal.kind {
+            SignalKind::Library(topic) => all.libraries.push((*topic, cited)),
+            SignalKind::Charge(charge) => all.charges.push((*charge, cited)),
+            SignalKind::Job => all.jobs.push(cited),
+            SignalKind::LikelyJob => all.likely_jobs.push(cited),
+            SignalKind::Flag => all.flags.push(cited),
+            SignalKind::Role(set) => all.roles.push(Actor {
+                name: cited.name,
+                path: cited.path,
+                line: cited.line,
+                set: set.clone(),
+            }),
+            SignalKind::Locale => all.locales.push(cited),
+            SignalKind::Command => all.commands.push(cited),
+            SignalKind::TestFramework => all.test_frameworks.push(cited),
+        }
+    }
+    keep_entry_points(&mut all.libraries);
+    keep_entry_points(&mut all.charges);
+    // A flag is cited where it is listed, and not where it is asked for.
+    all.flags.sort_by_cached_key(|flag| {
+        (
+            names::fold(&flag.name),
+            !flag.path.to_lowercase().contains("flag"),
+        )
+    });
+    all.flags.dedup_by_key(|flag| names::fold(&flag.name));
+    all.test_frameworks = distinct(all.test_frameworks);
+    all
+}
+
+fn topic(kind: &SignalKind) -> Option<Topic> {
+    match kind {
+        SignalKind::Library(topic) => Some(*topic),
+        SignalKind::Charge(_) => Some(Topic::Payment),
+        SignalKind::Job | SignalKind::LikelyJob => Some(Topic::BackgroundJobs),
+        SignalKind::Flag => Some(Topic::FeatureFlags),
+        _ => None,
+    }
+}
+
+/// Of the files that show one thing, keeps the one named after it, or else the one with the
+/// shortest path. That is mostly where it is set up, and new files seldom displace it.
+fn keep_entry_points<T: Copy + Ord>(uses: &mut Vec<(T, Cited)>) {
+    uses.sort_by_cached_key(|(kind, cited)| {
+        let is_named = names::fold(&cited.path).contains(&names::fold(&cited.name));
+        (*kind, cited.name.clone(), !is_named, cited.path.len())
+    });
+    uses.dedup_by(|later, first| (later.0, &later.1.name) == (first.0, &first.1.name));
+}
+
+impl Signals {
+    /// A payment SDK takes no payments, and a queue library has no jobs, though each imports itself.
+    pub fn forget_own_products(&mut self, own_name: Option<&str>) {
+        const SDK_WORDS: &str = "sdk api client node js python py php go ruby java rs rust";
+        let Some(own_name) = own_name else { return };
+        let snake = names::snake(own_name);
+        let own: String = snake
+            .split('_')
+            .filter(|word| !crate::text::listed(SDK_WORDS, word))
+            .collect();
+        self.libraries
+            .retain(|(_, library)| names::fold(&library.name) != own);
+    }
+
+    pub fn libraries(&self, topic: Topic) -> impl Iterator<Item = &Cited> {
+        self.libraries
+            .iter()
+            .filter(move |(other, _)| *other == topic)
+            .map(|(_, library)| library)
+    }
+
+    pub fn payments(&self) -> Vec<Payment> {
+        let payment = |provider: &Cited| Payment {
+            name: provider.name.clone(),
+            path: provider.path.clone(),
+            line: provider.line,
+            charges: self
+                .charges
+                .iter()
+                .filter(|(_, call)| call.name == provider.name)
+                .cloned()
+                .collect(),
+        };
+        self.libraries(Topic::Payment).map(payment).collect()
+    }
+
+    pub fn jobs(&self) -> Vec<Cited> {
+        let has_queue = self.libraries(Topic::BackgroundJobs).next().is_some();
+        let likely = self.likely_jobs.iter().filter(|_| has_queue);
+        distinct(self.jobs.iter().chain(likely).cloned().collect())
+    }
+}

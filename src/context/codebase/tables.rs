@@ -1,0 +1,138 @@
+//! The database's tables, after every migration has been applied in order.
+
+use std::collections::BTreeMap;
+
+use super::Cited;
+use crate::code::evidence::{self, Change, Schema, Step};
+use crate::{paths, text};
+
+/// Tables that a migration tool keeps for itself.
+const BOOKKEEPING: &str = "migrations migration schema_migrations schema_version schema_versions _prisma_migrations \
+    __diesel_schema_migrations __drizzle_migrations goose_db_version alembic_version ar_internal_metadata flyway_schema_history";
+
+pub struct Table {
+    /// Its name as written, where it is created.
+    pub place: Cited,
+    pub columns: Vec<Cited>,
+    /// Foreign keys: a column, and the table that it points at.
+    pub references: Vec<(String, String)>,
+}
+
+/// The tables by their names in lower case.
+pub fn replay(files: &[(&str, Schema)]) -> BTreeMap<String, Table> {
+    let mut files: Vec<_> = files
+        .iter()
+        .filter(|(_, schema)| !schema.changes.is_empty())
+        .collect();
+    files.sort_by_cached_key(|(path, _)| (stage(path), natural(path)));
+    let mut tables = BTreeMap::new();
+    for (path, schema) in files {
+        for change in &schema.changes {
+            apply(&mut tables, path, change);
+        }
+    }
+    tables.retain(|name, _| !text::listed(BOOKKEEPING, name));
+    tables
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Stage {
+    Setup,
+    Migration,
+    /// The whole schema as it is now, which has the last word.
+    Dump,
+}
+
+fn stage(path: &str) -> Stage {
+    match paths::stem(path) {
+        _ if evidence::is_migration(path) => Stage::Migration,
+        "schema" | "structure" => Stage::Dump,
+        _ => Stage::Setup,
+    }
+}
+
+/// A key under which `V2__` comes before `V10__`.
+fn natural(path: &str) -> Vec<(usize, &[u8])> {
+    let runs = path
+        .as_bytes()
+        .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    let key = |run: &[u8]| {
+        run.iter()
+            .skip_while(|byte| **byte == b'0')
+            .take_while(|byte| byte.is_ascii_digit())
+            .count()
+    };
+    runs.map(|run| {
+        (
+            key(run),
+            if run[0].is_ascii_digit() {
+                &run[run.len() - key(run)..]
+            } else {
+                run
+            },
+        )
+    })
+    .collect()
+}
+
+fn apply(tables: &mut BTreeMap<String, Table>, path: &str, change: &Change) {
+    let key = change.table.to_lowercase();
+    let cited = |name: &str| Cited::new(name, path, change.line);
+    match &change.step {
+        Step::Create if !tables.contains_key(&key) || stage(path) == Stage::Dump => {
+            let table = Table {
+                place: cited(&change.table),
+                columns: Vec::new(),
+                references: Vec::new(),
+            };
+            tables.insert(key, table);
+        }
+        Step::Drop => drop(tables.remove(&key)),
+        Step::RenameTo(name) => {
+            let Some(mut table) = tables.remove(&key) else {
+                return;
+            };
+            table.place = cited(name);
+            tables.entry(name.to_lowercase()).or_insert(table);
+        }
+        step => {
+            if let Some(table) = tables.get_mut(&key) {
+                table.alter(step, cited);
+            }
+        }
+    }
+}
+
+impl Table {
+    fn alter(&mut self, step: &Step, cited: impl Fn(&str) -> Cited) {
+        /// PostgreSQL's limit. It bounds the searches below.
+        const MOST_COLUMNS: usize = 1600;
+        let position = |name: &str| {
+            self.columns
+                .iter()
+                .position(|column| column.name.eq_ignore_ascii_case(name))
+        };
+        match step {
+            Step::AddColumn(name)
+                if self.columns.len() < MOST_COLUMNS && position(name).is_none() =>
+            {
+                self.columns.push(cited(name))
+            }
+            Step::DropColumn(name) => {
+                self.columns
+                    .retain(|column| !column.name.eq_ignore_ascii_case(name));
+                self.references
+                    .retain(|(column, _)| !column.eq_ignore_ascii_case(name));
+            }
+            Step::RenameColumn(old, new) => {
+                if let Some(index) = position(old) {
+                    self.columns[index] = cited(new);
+                }
+            }
+            Step::Refer(column, target) if self.references.len() < MOST_COLUMNS => {
+                self.references.push((column.clone(), target.clone()))
+            }
+            _ => {}
+        }
+    }
+}
