@@ -32,11 +32,17 @@ const SYMBOLS: usize = 3;
 /// The first of several, one for each `evidence::Part`.
 const EVIDENCE: usize = 4;
 
-pub fn extract(path: &str, text: &str) -> Result<Vec<u8>, String> {
+/// Gives the reason not to read a text that is generated or minified.
+pub fn refuse_machine_made(text: &str) -> Result<(), String> {
     let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1;
     if text.len() > MAX_SOURCE_BYTES || text.len() > 4096 + lines * MINIFIED_LINE_BYTES {
         return Err("it is generated or minified".into());
     }
+    Ok(())
+}
+
+pub fn extract(path: &str, text: &str) -> Result<Vec<u8>, String> {
+    refuse_machine_made(text)?;
     let source = Source::parse(path, text).ok_or("its language is unknown")?;
     let sections = [
         words::pack(&source),

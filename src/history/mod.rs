@@ -17,6 +17,7 @@ use crate::repo::{Change, Id, Snapshot};
 pub use edits::Hunk;
 use marks::{Mark, Marks};
 use steps::Step;
+pub use steps::changes;
 
 /// How many commits are searched for a path.
 const PATH_COMMITS: usize = 2000;

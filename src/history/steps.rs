@@ -68,9 +68,7 @@ pub fn walk(tree: &Snapshot, cache: &Cache, limit: usize) -> Vec<Step> {
         line.push(((id, next), cached));
     }
     let records = complete("history step", &mut line, |&(id, parent)| {
-        let changes = parent.map_or(Some(Vec::new()), |parent| {
-            repo.changes(repo.commit(parent)?.tree, repo.commit(id)?.tree)
-        });
+        let changes = compare(repo, id, parent);
         let key = key(repo, "step", id, changes.is_some());
         cache.put(key, record(parent, &changes.unwrap_or_default()))
     });
@@ -87,6 +85,19 @@ pub fn walk(tree: &Snapshot, cache: &Cache, limit: usize) -> Vec<Step> {
         .zip(records)
         .map(|(((id, _), _), record)| Step::new(Some(*id), record));
     pending.into_iter().chain(committed).collect()
+}
+
+/// What any commit changed against its first parent, from its step if that is cached.
+pub fn changes(repo: &Repo, cache: &Cache, id: Id, parent: Option<Id>) -> Option<Vec<Change>> {
+    let step = cache.get(key(repo, "step", id, true));
+    step.map(|record| Sections(record).get(CHANGES))
+        .or_else(|| compare(repo, id, parent))
+}
+
+fn compare(repo: &Repo, id: Id, parent: Option<Id>) -> Option<Vec<Change>> {
+    parent.map_or(Some(Vec::new()), |parent| {
+        repo.changes(repo.commit(parent)?.tree, repo.commit(id)?.tree)
+    })
 }
 
 /// For each step, the marks of the words on the lines that it took from source files.
