@@ -7,6 +7,7 @@ mod context;
 mod data;
 mod disk;
 mod docs;
+mod gather;
 mod history;
 mod hook;
 mod log;

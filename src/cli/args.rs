@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueEnum};
 
-use super::{check, context, explain, fix, hook, init, install, sync, watch};
+use super::{check, context, explain, fix, gather, hook, init, install, sync, watch};
 
 /// Keeps what a repository says about itself true
 #[derive(Parser)]
@@ -48,6 +48,8 @@ pub enum Command {
     Diff(Source),
     /// Print the fresh context, and write nothing
     Context(context::Args),
+    /// Report what already exists for a feature that you plan
+    Gather(gather::Args),
     /// Check again whenever files or HEAD change
     Watch(watch::Args),
     /// Wire the git hooks

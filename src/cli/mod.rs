@@ -5,6 +5,7 @@ mod check;
 mod context;
 mod explain;
 mod fix;
+mod gather;
 mod hook;
 mod init;
 mod install;
@@ -111,6 +112,7 @@ fn run(args: &Args) -> Result<Outcome> {
     match &args.command {
         Command::Init(init) => init::run(&session()?, init),
         Command::Fix(fix) => fix::run(&session()?, fix),
+        Command::Gather(gather) => gather::run(&session()?, gather),
         Command::Watch(watch) => watch::run(&session()?, watch),
         Command::Install(install) => install::install(&session()?, install),
         Command::Uninstall(scope) => install::uninstall(&session()?, scope),

@@ -1,0 +1,178 @@
+//! The report as `context.md`, and as a summary for the terminal.
+
+use super::report::{Entity, Related, Report, Statement};
+use super::sections::{capped, names};
+use crate::context::markdown::{code, found, plain};
+use crate::text::{counted, inert};
+
+const MAX_FIELDS: usize = 24;
+const MAX_METHODS: usize = 12;
+const MAX_RELATIONS: usize = 12;
+const MAX_SUMMARY_NAMES: usize = 6;
+const MAX_SUMMARY_FILES: usize = 3;
+
+/// `header` holds the lines that say when the report was made, and by what.
+pub fn markdown(report: &Report, header: &str) -> String {
+    let statements = |list: &[Statement]| list.iter().map(statement).collect();
+    let mut files: Vec<_> = report.files.iter().map(related).collect();
+    if !report.tests.is_empty() {
+        let gap = if files.is_empty() { "" } else { "\n" };
+        files.push(format!("{gap}Tests:\n"));
+        files.extend(report.tests.iter().map(related));
+    }
+    let mut missing: Vec<_> = report
+        .missing
+        .iter()
+        .map(|gap| format!("- {}: {}", gap.name, gap.detail))
+        .collect();
+    if missing.is_empty() && !report.terms.is_empty() {
+        missing.push(
+            "Every key term occurs in the code, which does not show that the feature does.".into(),
+        );
+    }
+    missing.push(format!("\n{}", searched(report)));
+
+    let sections: [(&str, Vec<String>, &str); 6] = [
+        (
+            "Related Files Found",
+            files,
+            "No file has a key term of the prompt.",
+        ),
+        (
+            "Existing Patterns",
+            statements(&report.patterns),
+            "None found around the related files.",
+        ),
+        (
+            "Similar Features Already Implemented",
+            statements(&report.similar),
+            "No definition, route, job, dependency or commit subject is like the prompt.",
+        ),
+        (
+            "Entities Related to Prompt",
+            report.entities.iter().map(entity).collect(),
+            "The prompt names no model, table or type.",
+        ),
+        (
+            "Constraints Detected",
+            statements(&report.constraints),
+            "No webhook, flag, tenant key or documented rule was found to bear on it.",
+        ),
+        ("What DOESN'T Exist (Relevant to Prompt)", missing, ""),
+    ];
+    let mut text = format!(
+        "## Context Report\n\n{header}\n\nPrompt: \"{}\"\n\nKey terms: {}\n",
+        plain(&report.prompt),
+        or_none(names(&report.terms, usize::MAX)),
+    );
+    for (heading, lines, otherwise) in sections {
+        let body = if lines.is_empty() {
+            otherwise.into()
+        } else {
+            lines.join("\n")
+        };
+        text += &format!("\n### {heading}\n\n{}\n", body.trim_start());
+    }
+    text
+}
+
+fn related(file: &Related) -> String {
+    format!(
+        "- {}: {} {}",
+        code(&file.path),
+        file.why,
+        found(&file.path, file.line)
+    )
+}
+
+fn statement(it: &Statement) -> String {
+    format!("- {}: {} {}", it.name, it.detail, found(&it.path, it.line))
+}
+
+fn entity(entity: &Entity) -> String {
+    let mut text = format!("- {}", code(&entity.name));
+    if let Some(table) = &entity.table {
+        text += &format!(", table {}", code(table));
+    }
+    text += &format!(" {}", found(&entity.path, entity.line));
+    let relations = entity.relations.iter();
+    let relations = relations.map(|it| format!("{} {}", it.kind, code(&it.target)));
+    for (label, list) in [
+        ("Fields", names(&entity.fields, MAX_FIELDS)),
+        ("Methods", names(&entity.methods, MAX_METHODS)),
+        ("Relations", capped(relations, MAX_RELATIONS)),
+    ] {
+        if !list.is_empty() {
+            text += &format!("\n  - {label}: {list}");
+        }
+    }
+    text
+}
+
+fn searched(report: &Report) -> String {
+    let it = &report.searched;
+    let mut text = format!(
+        "Searched, in any inflection and identifier style: the paths and text of {}, {} and {}, \
+         and the subjects of {}. Synonyms were not searched.",
+        counted(it.files, "source file"),
+        counted(it.tests, "test file"),
+        counted(it.catalogues, "string catalogue"),
+        counted(it.commits, "commit"),
+    );
+    if it.unread > 0 {
+        text += &format!(
+            " Left out as too large, minified or missing: {}.",
+            counted(it.unread, "file")
+        );
+    }
+    if !it.documents.is_empty() {
+        text += &format!(" Also read: {}.", names(&it.documents, usize::MAX));
+    }
+    text
+}
+
+pub fn summary(report: &Report) -> String {
+    let list = |names: Vec<&str>| {
+        or_none(capped(
+            names.into_iter().map(str::to_owned),
+            MAX_SUMMARY_NAMES,
+        ))
+    };
+    let statements = |all: &[Statement]| {
+        let mut names: Vec<_> = all.iter().map(|it| it.name.as_str()).collect();
+        names.dedup();
+        list(names)
+    };
+    let mut lines = vec![format!(
+        "Related:     {}, {}",
+        counted(report.files.len(), "file"),
+        counted(report.tests.len(), "test file"),
+    )];
+    let best = report.files.iter().take(MAX_SUMMARY_FILES);
+    lines.extend(best.map(|file| format!("             {}", file.path)));
+    let nearest = report
+        .similar
+        .first()
+        .map(|it| format!("{} in {}", it.name, it.path));
+    lines.extend([
+        format!("Patterns:    {}", statements(&report.patterns)),
+        format!("Similar:     {}", or_none(nearest.unwrap_or_default())),
+        format!(
+            "Exists:      {}",
+            list(report.entities.iter().map(|it| it.name.as_str()).collect())
+        ),
+        format!("Constraints: {}", statements(&report.constraints)),
+        format!(
+            "Gaps:        {}",
+            list(report.missing.iter().map(|it| it.name.as_str()).collect())
+        ),
+    ]);
+    lines
+        .iter()
+        .map(|line| format!("{}\n", inert(line)))
+        .collect()
+}
+
+fn or_none(text: String) -> String {
+    if text.is_empty() { "none".into() } else { text }
+}

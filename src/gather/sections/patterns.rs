@@ -1,0 +1,197 @@
+//! Existing Patterns: how the code around the related files is built.
+
+use std::collections::BTreeMap;
+
+use super::{best, capped, names};
+use crate::code::syntax::Language;
+use crate::context::markdown::{code, plain};
+use crate::gather::kind::Kind;
+use crate::gather::report::{Entity, Statement};
+use crate::gather::search::Search;
+use crate::gather::words;
+use crate::paths;
+
+const MAX_NAMES: usize = 5;
+const MAX_EACH: usize = 2;
+/// Fewer files than this are a coincidence, not a pattern.
+const MIN_ALIKE: usize = 3;
+
+pub fn patterns(search: &Search, entities: &[Entity]) -> Vec<Statement> {
+    if search.related.is_empty() {
+        return Vec::new();
+    }
+    let mut found = architecture(search);
+    found.extend(auth(search));
+    found.extend(data(search, entities));
+    found.extend(base_classes(search));
+    found.extend(shared_code(search));
+    found.extend(file_names(search));
+    found.extend(conventions(search, entities));
+    found
+}
+
+fn architecture(search: &Search) -> Vec<Statement> {
+    let patterns = search.project.codebase().architecture.iter();
+    let around = patterns.filter_map(|pattern| {
+        let mut related = search.related.iter().map(|file| search.path(*file));
+        let inside = related.find(|path| paths::is_within(path, &pattern.member))?;
+        let example = pattern.basis.iter().find_map(|place| {
+            let tree = &search.project.tree;
+            let mut related = search.related.iter().map(|file| search.path(*file));
+            let first = || {
+                Some(
+                    tree.file(place)
+                        .or(tree.under(place).first())?
+                        .path
+                        .as_str(),
+                )
+            };
+            related
+                .find(|path| paths::is_within(path, place))
+                .or_else(first)
+        });
+        let detail = format!("shown by {}", names(&pattern.basis, MAX_NAMES));
+        let name = format!("Architecture, {}", pattern.name);
+        Some(Statement::new(name, detail, (example.unwrap_or(inside), 1)))
+    });
+    around.take(MAX_EACH).collect()
+}
+
+/// The guards on the routes nearest to the feature, and who can be let through.
+fn auth(search: &Search) -> Vec<Statement> {
+    let codebase = search.project.codebase();
+    let guarded = codebase.routes.iter().filter(|it| !it.auth.is_empty());
+    let near = guarded.filter_map(|group| {
+        let weight = search.matches.weigh(&search.query.within(&group.name));
+        let is_related = search.is_related(&group.path);
+        (is_related || search.is_named(&group.name) || search.fit(&group.name).is_some())
+            .then(|| (weight + f64::from(is_related) * search.weight(), group))
+    });
+    let guards = best(near, MAX_EACH).into_iter().map(|group| {
+        let detail = format!(
+            "the routes of {} name {}",
+            code(&group.name),
+            names(&group.auth, MAX_NAMES)
+        );
+        Statement::new("Auth", detail, (&group.path, group.line))
+    });
+    let mut found: Vec<_> = guards.collect();
+    let is_concerned = |role: &&crate::context::codebase::Actor| {
+        !found.is_empty() || search.is_named(&role.name) || search.is_named(&role.set)
+    };
+    if let Some(role) = codebase.roles.iter().find(is_concerned) {
+        let set = codebase.roles.iter().filter(|other| other.set == role.set);
+        let detail = format!(
+            "{} has {}",
+            code(&role.set),
+            names(set.map(|it| &it.name), 2 * MAX_NAMES)
+        );
+        found.push(Statement::new("Roles", detail, (&role.path, role.line)));
+    }
+    found
+}
+
+fn data(search: &Search, entities: &[Entity]) -> Vec<Statement> {
+    let Some((entity, orm)) = entities.iter().find_map(|it| Some((it, it.orm.as_ref()?))) else {
+        return Vec::new();
+    };
+    let detail = format!(
+        "entities such as {} are declared with it",
+        code(&entity.name)
+    );
+    let name = format!("Data, {}", plain(orm));
+    let mut found = vec![Statement::new(name, detail, (&entity.path, entity.line))];
+    let migrations = search
+        .corpus
+        .files
+        .iter()
+        .filter(|it| it.kind == Kind::Migration);
+    let shared = |path: &str| {
+        paths::ancestors(path)
+            .find(|it| paths::is_within(&entity.path, it))
+            .map(str::len)
+    };
+    if let Some(last) = migrations.max_by_key(|it| shared(it.path)) {
+        let detail = "a change to the schema needs one, such as this".into();
+        found.push(Statement::new("Migrations", detail, (last.path, 1)));
+    }
+    found
+}
+
+fn base_classes(search: &Search) -> Vec<Statement> {
+    let bases = search.project.codebase().base_classes.iter();
+    let near = bases.filter_map(|base| {
+        let file = search.corpus.position(&base.path)?;
+        let uses = |it: &&usize| {
+            search.uses[**it].contains(&file) && search.line_naming(**it, &base.name).is_some()
+        };
+        let rank = search.related.iter().position(|it| uses(&it))?;
+        let user = code(search.path(search.related[rank]));
+        let detail = format!(
+            "{} has {} subclasses, and {user} uses it",
+            code(&base.name),
+            base.subclasses
+        );
+        Some((
+            -(rank as f64),
+            Statement::new("Base class", detail, (&base.path, base.line)),
+        ))
+    });
+    best(near, MAX_EACH)
+}
+
+/// Files that several of the related ones are built on, the least commonplace first.
+fn shared_code(search: &Search) -> Vec<Statement> {
+    let mut counts: BTreeMap<usize, usize> = BTreeMap::new();
+    for used in search.related.iter().flat_map(|file| &search.uses[*file]) {
+        *counts.entry(*used).or_default() += 1;
+    }
+    counts.retain(|file, count| *count >= MIN_ALIKE && !search.related.contains(file));
+    let telling = counts.into_iter().map(|(file, count)| {
+        let users = search.users[file].len().max(1);
+        let detail = format!(
+            "{count} of the related files use {}, of {users} in all",
+            code(paths::name(search.path(file)))
+        );
+        let statement = Statement::new("Shared code", detail, (search.path(file), 1));
+        ((count * count) as f64 / users as f64, statement)
+    });
+    best(telling, MAX_EACH)
+}
+
+/// The ending that most files share in a related file's folder.
+fn file_names(search: &Search) -> Vec<Statement> {
+    let ending = |file: usize| {
+        let name = paths::name(search.path(file));
+        let last = words::pieces(paths::stem(name)).skip(1).last()?;
+        Some(&name[name[..last.start].trim_end_matches(['_', '-', '.']).len()..])
+    };
+    let mut seen = Vec::new();
+    let found = search.related.iter().filter_map(|&file| {
+        let (folder, own) = (paths::parent(search.path(file)), ending(file)?);
+        let siblings: Vec<_> = search.corpus.in_folder(folder).map(ending).collect();
+        let alike = siblings.iter().filter(|it| **it == Some(own)).count();
+        let is_new = !seen.contains(&own);
+        (is_new && alike >= MIN_ALIKE && 2 * alike > siblings.len()).then(|| {
+            seen.push(own);
+            let (all, pattern) = (siblings.len(), code(&format!("*{own}")));
+            let detail = format!("{alike} of the {all} files beside this one are {pattern}");
+            Statement::new("Naming", detail, (search.path(file), 1))
+        })
+    });
+    found.take(MAX_EACH).collect()
+}
+
+/// The project's naming styles for the best file's language, and for entities.
+fn conventions(search: &Search, entities: &[Entity]) -> Option<Statement> {
+    let path = search.path(*search.related.first()?);
+    let language = Language::of(path)?.name();
+    let styles = search.project.codebase().conventions.iter().filter(|it| {
+        it.subject.split(' ').next() == Some(language)
+            || !entities.is_empty() && ["Types", "Entity fields"].contains(&it.subject.as_str())
+    });
+    let styles = styles.map(|it| format!("{} are {}", plain(&it.subject), code(&it.style)));
+    let detail = capped(styles, MAX_NAMES);
+    let example = entities.first().map_or((path, 1), |it| (&it.path, it.line));
+    (!detail.is_empty()).then(|| Statement::new("Naming", detail, example))
+}

@@ -1,0 +1,169 @@
+//! Similar Features Already Implemented: earlier commits, definitions, routes, jobs, commands and
+//! dependencies that have the prompt's words.
+
+use super::{best, names, quoted};
+use crate::code::syntax::ItemKind;
+use crate::context::codebase::Cited;
+use crate::context::markdown::code;
+use crate::gather::index::Standing;
+use crate::gather::report::Statement;
+use crate::gather::search::Search;
+use crate::paths;
+use crate::text::{self, counted};
+
+const MAX_EACH: usize = 3;
+const MAX_PATHS: usize = 4;
+const MIN_LIKENESS: f64 = 0.4;
+/// How many of the files that define the most of the prompt's words are looked into.
+const MAX_DEFINERS: usize = 60;
+/// Subjects that start with one of these did not bring a feature.
+const UPKEEP: &str = "build bump chore ci cleanup doc docs fix fixed fixes lint merge perf refactor \
+    remove removed revert style test tests";
+
+/// The nearest comes first.
+pub fn similar(search: &Search) -> Vec<Statement> {
+    if search.related.is_empty() {
+        return Vec::new();
+    }
+    let codebase = search.project.codebase();
+    let routes = codebase.routes.iter().flat_map(|group| &group.routes);
+    let found = [
+        commits(search),
+        definitions(search),
+        named(search, routes, "a route that exists"),
+        named(search, &codebase.jobs, "a background job that exists"),
+        named(search, &codebase.cli_commands, "a command that exists"),
+        dependencies(search),
+    ];
+    found.into_iter().flatten().collect()
+}
+
+fn commits(search: &Search) -> Vec<Statement> {
+    let alike = search.commits.iter().zip(&search.echoes);
+    let alike = alike.filter_map(|(commit, echo)| {
+        if echo.likeness < MIN_LIKENESS || search.fit(&commit.subject).is_none() {
+            return None;
+        }
+        let first = text::words(&commit.subject).next()?.to_lowercase();
+        let is_related = |file: &usize| search.related.contains(file);
+        let mut files = commit.files.clone();
+        files.retain(|file| search.corpus.files[*file].kind.is_product());
+        files.sort_by_key(|file| (!is_related(file), !commit.added.contains(file)));
+        let worth = if files.first().is_some_and(is_related) {
+            1.5
+        } else {
+            1.0
+        };
+        (!files.is_empty() && !text::listed(UPKEEP, &first))
+            .then_some((echo.likeness * worth, (commit, files)))
+    });
+    let mut alike = best(alike, 2 * MAX_EACH);
+    alike.dedup_by_key(|(commit, _)| &commit.subject);
+    let statement = |(commit, files): (&crate::gather::commits::Past, Vec<usize>)| {
+        let paths = names(files.iter().map(|file| search.path(*file)), MAX_PATHS);
+        let detail = format!(
+            "`git show {}` shows how it was done, in {paths}",
+            commit.id.short()
+        );
+        Statement::new(quoted(&commit.subject), detail, (search.path(files[0]), 1))
+    };
+    alike.into_iter().take(MAX_EACH).map(statement).collect()
+}
+
+/// The best-fitting type or function of each file.
+fn definitions(search: &Search) -> Vec<Statement> {
+    let Search {
+        corpus, matches, ..
+    } = search;
+    let product = corpus
+        .ranked()
+        .filter(|file| corpus.files[*file].kind.is_product());
+    let definers = product.filter_map(|file| {
+        let hits = matches.files[file].hits.iter().zip(&matches.weights);
+        let defined = hits.filter(|(hit, _)| hit.standing == Standing::Definition);
+        Some((
+            defined.map(|(_, weight)| *weight).reduce(|a, b| a + b)?,
+            file,
+        ))
+    });
+    let fitting = best(definers, MAX_DEFINERS).into_iter().filter_map(|file| {
+        let worth = if search.related.contains(&file) {
+            1.5
+        } else {
+            1.0
+        };
+        let all = corpus.files[file].index.definitions().into_iter();
+        let fitting = all.filter_map(|it| Some((noun(it.kind)?, search.fit(it.name)? * worth, it)));
+        let (noun, fit, it) = best(fitting.map(|found| (found.1, found)), 1).pop()?;
+        Some((fit, (file, noun, it)))
+    });
+    let statement = |(file, noun, it): (usize, &str, crate::gather::index::Definition)| {
+        let mut detail = format!("a {noun} to reuse or follow");
+        if let Some(owner) = it.owner {
+            detail += &format!(", in {}", code(owner));
+        }
+        let users = search.users[file].iter();
+        let users: Vec<_> = users
+            .filter(|user| search.line_naming(**user, it.name).is_some())
+            .collect();
+        if let Some(user) = users.first() {
+            let (count, example) = (
+                counted(users.len(), "other file"),
+                code(search.path(**user)),
+            );
+            detail += &format!("; named in {count}, such as {example}");
+        }
+        Statement::new(code(it.name), detail, (search.path(file), it.line))
+    };
+    best(fitting, MAX_EACH + 1)
+        .into_iter()
+        .map(statement)
+        .collect()
+}
+
+fn noun(kind: ItemKind) -> Option<&'static str> {
+    match kind {
+        ItemKind::Function => Some("function"),
+        ItemKind::Method => Some("method"),
+        ItemKind::Class => Some("class"),
+        ItemKind::Module => Some("module"),
+        ItemKind::Struct | ItemKind::Enum | ItemKind::Trait => Some("type"),
+        ItemKind::Constant => Some("constant"),
+        _ => None,
+    }
+}
+
+fn named<'a>(
+    search: &Search,
+    all: impl IntoIterator<Item = &'a Cited>,
+    detail: &str,
+) -> Vec<Statement> {
+    let fitting = all
+        .into_iter()
+        .filter_map(|it| Some((search.fit(&it.name)?, it)));
+    let statement = |it: &Cited| Statement::new(code(&it.name), detail.into(), (&it.path, it.line));
+    best(fitting, MAX_EACH).into_iter().map(statement).collect()
+}
+
+/// Libraries that the project has already, and that are named after the prompt's rarer words.
+fn dependencies(search: &Search) -> Vec<Statement> {
+    let usual = search.weight() / search.query.words.len().max(1) as f64;
+    let mut seen = rustc_hash::FxHashSet::default();
+    let all = search.project.manifests().dependencies();
+    let fitting = all.filter(|(_, it)| !it.dev).filter_map(|(manifest, it)| {
+        let name = paths::name(&it.name);
+        // No source file may name it yet, and then its words have no weight.
+        let terms = search.query.within(name).into_iter();
+        let weights = terms.map(|term| search.matches.weights[term]);
+        let weight: f64 = weights.map(|it| if it > 0.0 { it } else { usual }).sum();
+        let fits = search.is_named(name) || search.fit(name).is_some();
+        (fits && weight >= usual && seen.insert(&it.name)).then(|| {
+            let detail = "a dependency that the project has already".into();
+            (
+                weight,
+                Statement::new(code(&it.name), detail, (&manifest.path, it.line)),
+            )
+        })
+    });
+    best(fitting, MAX_EACH)
+}
