@@ -44,6 +44,15 @@ const FAMILIES: [(&str, &[&str]); 13] = [
 ];
 
 const LICENCE_WORDS: &str = "license licence licensed licenced licensing";
+/// Outside a licence section, a sentence is about the project if it holds one of these subjects,
+/// or stands in the README and opens in one of these ways.
+const SUBJECTS: [&str; 4] = [
+    "this project",
+    "this repository",
+    "this software",
+    "contributions",
+];
+const OPENINGS: [&str; 4] = ["licensed ", "released ", "distributed ", "available "];
 /// Words of a sentence about the licence of something other than the project's code.
 const OTHER_THINGS: &str = "third party parts portions some documentation docs font fonts icon icons logo logos \
     image images assets data dataset model models weights based derived adapted fork forked original \
@@ -94,7 +103,7 @@ impl Rule for License {
     }
 }
 
-fn section_claim(doc: &Doc, section: &[Block]) -> Option<Claim> {
+fn section_claim<'a>(doc: &Doc<'a>, section: &'a [Block]) -> Option<Claim> {
     let first = section.first()?;
     let is_titled = matches!(first.kind, BlockKind::Heading(_))
         && mentions(&first.plain, LICENCE_WORDS)
@@ -105,10 +114,18 @@ fn section_claim(doc: &Doc, section: &[Block]) -> Option<Claim> {
         !matches!(block.kind, BlockKind::Row { .. })
             && (is_licence_section || block.plain.contains("icen"))
     };
+    // A notice is often quoted in a code block.
+    let text_of = |block: &'a Block| {
+        if block.language().is_some() {
+            doc.slice(&block.place)
+        } else {
+            &block.plain
+        }
+    };
     let (block, word) = section
         .iter()
         .filter(speaks)
-        .find_map(|block| Some((block, named_families(&block.plain).next()?.0)))?;
+        .find_map(|block| Some((block, named_families(text_of(block)).next()?.0)))?;
 
     let written = doc.slice(&block.place);
     let written_word = text::words(written).find(|candidate| *candidate == word)?;
@@ -119,14 +136,17 @@ fn section_claim(doc: &Doc, section: &[Block]) -> Option<Claim> {
         .filter(|word| !word.contains('/'))
         .collect();
     let sentence = words.join(" ");
-    let is_about_us = [
-        "this project",
-        "this repository",
-        "this software",
-        "contributions",
-    ]
-    .iter()
-    .any(|subject| sentence.contains(subject));
+    let title = doc
+        .headings_over(block)
+        .last()
+        .map(|title| format!("{} is ", title.plain.trim().to_lowercase()));
+    let opens_with_us =
+        |start: &str| sentence.starts_with(start) && doc.path.eq_ignore_ascii_case("README.md");
+    let is_about_us = SUBJECTS.iter().any(|subject| sentence.contains(subject))
+        || OPENINGS
+            .into_iter()
+            .chain(title.as_deref())
+            .any(opens_with_us);
     let is_claim = is_licence_section
         || (is_about_us && sentence.contains("under") && mentions(&sentence, LICENCE_WORDS));
     if !is_claim || mentions(&sentence, OTHER_THINGS) || doc.stance(&place) == Stance::NotNow {
@@ -134,12 +154,12 @@ fn section_claim(doc: &Doc, section: &[Block]) -> Option<Claim> {
     }
     let families = section
         .iter()
-        .flat_map(|block| named_families(&block.plain))
+        .flat_map(|block| named_families(text_of(block)))
         .map(|(_, family)| family.to_owned());
     Some(Claim {
         name: doc.span(&place),
         families: families.collect(),
-        major: major(&block.plain, word),
+        major: major(text_of(block), word),
     })
 }
 

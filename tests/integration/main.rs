@@ -1,3 +1,4 @@
 //! Every test drives the built binary against real git, in one test program so that it links once.
 
+mod manifests;
 mod support;

@@ -6,6 +6,7 @@ use crate::paths;
 
 pub(super) fn read(root: &Node, manifest: &mut Manifest) {
     manifest.describe(root);
+    manifest.private = root.get("type").and_then(Node::as_str) == Some("project");
     manifest.repository = Item::at(root, &["support", "source"]);
     manifest.require(Runtime::Php, Item::at(root, &["require", "php"]));
     for (table, dev) in [("require", false), ("require-dev", true)] {

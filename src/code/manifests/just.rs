@@ -28,7 +28,8 @@ pub(super) fn read(text: &str, manifest: &mut Manifest) {
             "alias" => manifest.define(Defined::Task, second, "", number),
             "mod" => {
                 manifest.define(Defined::Task, second, "", number);
-                manifest.define(Defined::Task, &format!("{second}::*"), "", number);
+                let file = rest.split(['"', '\'']).nth(1).unwrap_or(second);
+                manifest.define(Defined::Task, &format!("{second}::*"), file, number);
             }
             "import" => manifest
                 .includes

@@ -65,7 +65,7 @@ pub struct Definition {
     pub what: Defined,
     /// A `*` stands for any text: the manifest makes such names in a way that cannot be listed.
     pub name: String,
-    /// What a task runs, where a program's source is, or a service's image. May be empty.
+    /// What a task runs, a program's source, a service's image, or the file of a namespace's tasks.
     pub body: String,
     pub line: u32,
 }

@@ -9,8 +9,14 @@ pub(super) fn read(root: &Node, manifest: &mut Manifest) {
         manifest.define(Defined::Task, &alias.text, "", alias.line);
     }
     for include in root.entries_at(&["includes"]) {
+        let file = include
+            .node
+            .get("taskfile")
+            .unwrap_or(&include.node)
+            .as_str()
+            .unwrap_or_default();
         if include.node.get("flatten").and_then(Node::as_bool) == Some(true) {
-            manifest.define(Defined::Task, "*", "", include.line);
+            manifest.includes.extend(Item::new(file, include.line));
         }
         for namespace in aliases(include)
             .into_iter()
@@ -20,7 +26,7 @@ pub(super) fn read(root: &Node, manifest: &mut Manifest) {
             manifest.define(
                 Defined::Task,
                 &format!("{}:*", namespace.text),
-                "",
+                file,
                 namespace.line,
             );
         }

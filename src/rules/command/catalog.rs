@@ -39,7 +39,7 @@ pub struct Removal {
 #[derive(Default)]
 pub struct Definitions<'a> {
     pub plain: Vec<Entry<'a>>,
-    pub patterns: Vec<&'a Definition>,
+    pub patterns: Vec<Entry<'a>>,
     /// An included file is not in the repository.
     pub has_hole: bool,
 }
@@ -93,12 +93,14 @@ impl<'a> Catalog<'a> {
             found.patterns.extend(
                 file.definitions
                     .iter()
-                    .filter(|item| item.what == what && item.is_pattern()),
+                    .filter(|item| item.what == what && item.is_pattern())
+                    .map(|pattern| (file, pattern)),
             );
             for include in &file.includes {
-                let path = paths::join(file.folder(), &include.text)
-                    .filter(|_| files.len() < MAX_INCLUDES);
-                match path.and_then(|path| self.project.manifests().get(&path)) {
+                match self
+                    .included(file, &include.text)
+                    .filter(|_| files.len() < MAX_INCLUDES)
+                {
                     Some(included) if files.iter().any(|known| known.path == included.path) => {}
                     Some(included) => files.push(included),
                     None => found.has_hole = true,
@@ -106,6 +108,47 @@ impl<'a> Catalog<'a> {
             }
         }
         found
+    }
+
+    /// Could the pattern stand for this name? One that stands for a namespace, such as a just
+    /// module, does so only if the file that it points at has the rest of the name, or is unknown.
+    pub fn may_cover(&self, list: List, (file, pattern): Entry<'a>, name: &str) -> bool {
+        let inner = self
+            .namespace(list, (file, pattern))
+            .zip(name.strip_prefix(pattern.name.trim_end_matches('*')));
+        let Some((inner, rest)) = inner else {
+            return pattern.covers(name);
+        };
+        let found = self.definitions(list, &[inner]);
+        found.has_hole
+            || found
+                .plain
+                .iter()
+                .chain(&found.patterns)
+                .any(|(_, item)| item.covers(rest))
+    }
+
+    fn namespace(&self, list: List, (file, pattern): Entry<'a>) -> Option<&'a ManifestFile> {
+        let is_namespace = matches!(list, List::JustRecipe | List::TaskfileTask)
+            && pattern.name.ends_with(":*")
+            && !pattern.body.is_empty();
+        self.included(file, &pattern.body).filter(|_| is_namespace)
+    }
+
+    /// The manifest that another names by its path, its folder or, for a just module, its stem.
+    fn included(&self, file: &ManifestFile, relative: &str) -> Option<&'a ManifestFile> {
+        let manifests = self.project.manifests();
+        let path = paths::join(file.folder(), relative)?;
+        let in_folder = || {
+            manifests
+                .in_folder(&path)
+                .iter()
+                .find(|inner| inner.kind == file.kind)
+        };
+        manifests
+            .get(&path)
+            .or_else(|| manifests.get(&format!("{path}.just")))
+            .or_else(in_folder)
     }
 
     /// The edit that took a name out of the scope's manifests, or deleted one that had it.

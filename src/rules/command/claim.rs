@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::lists::List;
 use super::tools::{self, Proof, Target, Use};
 use super::trail::{Trail, Whereabouts};
-use crate::docs::{Block, Doc, Span, Stance, is_placeholder};
+use crate::docs::{Block, Doc, Place, Span, Stance, is_placeholder};
 use crate::rules::readers;
 use crate::text::listed;
 
@@ -34,6 +34,8 @@ pub enum Reader {
     Contributor,
     /// Whoever reads a README or a doc at the root, where it is not plainly for contributors.
     Visitor,
+    /// A visitor who has been told to install a package.
+    Adopter,
     /// The reader of a guide, who most likely works in a project of their own.
     User,
     /// The reader of a tutorial, who certainly does.
@@ -63,7 +65,7 @@ pub fn claims(doc: &Doc) -> Vec<Claim> {
                 continue;
             }
             let stance = doc.stance(&place);
-            if stance == Stance::NotNow
+            if (stance == Stance::NotNow && is_past(doc, &place))
                 || own_names
                     .get_or_insert_with(|| defined_by(doc))
                     .contains(word.text.as_str())
@@ -73,7 +75,7 @@ pub fn claims(doc: &Doc) -> Vec<Claim> {
             let reader = if trail.is_scaffolded || stance == Stance::Elsewhere {
                 Reader::Builder
             } else {
-                reader(doc, block)
+                reader(doc, block, &trail)
             };
             let whereabouts = trail.whereabouts.clone();
             claims.push(Claim {
@@ -99,15 +101,29 @@ fn is_name(word: &str, list: List) -> bool {
         && (list != List::Program || !word.contains('/'))
 }
 
-fn reader(doc: &Doc, block: &Block) -> Reader {
+/// Whether a command that is not of the present is really gone or to come. What a command does
+/// is often told in the same words: "removes old builds", "run it when files were moved".
+fn is_past(doc: &Doc, place: &Place) -> bool {
+    const CUES: &str = "removed dropped renamed replaced replaces superseded deprecated obsolete legacy old \
+        former formerly previously longer no not instead was planned proposed future todo would";
+    let sentence = doc.slice(&doc.sentence(place));
+    doc.sentence_stance(place) != Stance::NotNow
+        || sentence.contains("~~")
+        || readers::mentions(sentence, CUES)
+}
+
+fn reader(doc: &Doc, block: &Block, trail: &Trail) -> Reader {
+    let is_front_page = readers::is_readme(doc.path) || !doc.path.contains('/');
+    let is_about_tasks =
+        |heading: &Block| readers::mentions(&heading.plain, "test tests testing scripts building");
     if readers::addresses_contributors(doc, block) {
         Reader::Contributor
-    } else if (readers::is_readme(doc.path) || !doc.path.contains('/'))
-        && !readers::is_portable(doc.path)
-    {
-        Reader::Visitor
-    } else {
+    } else if !is_front_page || readers::is_portable(doc.path) {
         Reader::User
+    } else if trail.has_installed && !doc.headings_over(block).take(1).any(is_about_tasks) {
+        Reader::Adopter
+    } else {
+        Reader::Visitor
     }
 }
 

@@ -219,8 +219,8 @@ pub fn python_module(
         file.package_name()
             .is_some_and(|name| name.replace('-', "_") == top)
     });
-    let is_about_us =
-        claim.reader == Reader::Contributor || (claim.reader == Reader::Visitor && relative != top);
+    let is_about_us = claim.reader == Reader::Contributor
+        || (matches!(claim.reader, Reader::Visitor | Reader::Adopter) && relative != top);
     if !is_published && !is_about_us {
         return None;
     }

@@ -1,12 +1,14 @@
 //! Decides whether a name is missing from the list that its command would consult.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::catalog::{Catalog, Definitions, Removal, program_of};
 use super::claim::{Claim, Reader};
 use super::files;
 use super::lists::List;
 use super::scope::{Locator, Scope, is_common};
 use super::tools::Proof;
-use crate::code::manifests::{Ecosystem, ManifestFile};
+use crate::code::manifests::{Ecosystem, Kind, ManifestFile};
 use crate::paths;
 use crate::project::Project;
 use crate::rules::{Evidence, Finding, Witness};
@@ -22,14 +24,16 @@ pub struct Judge<'a> {
 }
 
 /// A claim whose name the list lacks.
-struct Case<'a> {
-    doc: &'a str,
-    claim: &'a Claim,
+struct Case<'a, 'c> {
+    doc: &'c str,
+    claim: &'c Claim,
     /// As the tool compares it.
     name: String,
     scope: Scope<'a>,
     definitions: Definitions<'a>,
     is_ours: bool,
+    /// The repository is an application, so its docs have no other project to speak of.
+    is_application: bool,
 }
 
 impl<'a> Judge<'a> {
@@ -41,7 +45,30 @@ impl<'a> Judge<'a> {
         }
     }
 
-    pub fn finding(&self, doc: &str, claim: &Claim) -> Option<Finding> {
+    /// Judges the claims of one doc.
+    pub fn findings(&self, doc: &str, claims: &[&Claim]) -> Vec<Finding> {
+        let mut real = FxHashMap::<List, FxHashSet<&str>>::default();
+        for claim in claims
+            .iter()
+            .filter(|claim| claim.proof != Proof::History && !is_common(claim))
+        {
+            if self
+                .catalog
+                .anywhere(claim.list, &claim.name.text)
+                .is_some()
+            {
+                real.entry(claim.list).or_default().insert(&claim.name.text);
+            }
+        }
+        // A doc that gets several of a list's unusual names right is about that list.
+        let knows = |list| real.get(&list).is_some_and(|names| names.len() > 1);
+        claims
+            .iter()
+            .filter_map(|claim| self.finding(doc, claim, knows(claim.list)))
+            .collect()
+    }
+
+    fn finding(&self, doc: &str, claim: &Claim, knows_list: bool) -> Option<Finding> {
         let list = claim.list;
         match list {
             List::GoPackage => return files::go_package(self.project, &self.locator, doc, claim),
@@ -70,7 +97,7 @@ impl<'a> Judge<'a> {
         {
             return None;
         }
-        let is_ours = self.locator.is_ours(doc, claim, &scope);
+        let is_ours = self.locator.is_ours(doc, claim, &scope, knows_list);
         let case = Case {
             doc,
             claim,
@@ -78,6 +105,7 @@ impl<'a> Judge<'a> {
             scope,
             definitions,
             is_ours,
+            is_application: self.is_application(),
         };
         match removal {
             Some(removal) => case.removed(removal),
@@ -85,7 +113,16 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn never_defined(&self, case: &Case) -> Option<Finding> {
+    fn is_application(&self) -> bool {
+        let is_library = |file: &ManifestFile| {
+            file.name.is_some()
+                && !file.private
+                && (file.version.is_some() || file.kind != Kind::PackageJson)
+        };
+        !self.project.manifests().product().any(is_library)
+    }
+
+    fn never_defined(&self, case: &Case<'a, '_>) -> Option<Finding> {
         let Case {
             doc,
             claim,
@@ -97,7 +134,7 @@ impl<'a> Judge<'a> {
             || definitions
                 .patterns
                 .iter()
-                .any(|pattern| pattern.covers(name))
+                .any(|&pattern| self.catalog.may_cover(claim.list, pattern, name))
         {
             return None;
         }
@@ -200,14 +237,13 @@ impl<'a> Judge<'a> {
     }
 }
 
-impl Case<'_> {
+impl Case<'_, '_> {
     fn removed(&self, Removal { edit, successor }: Removal) -> Option<Finding> {
         let Case {
             doc,
             claim,
             name,
             definitions,
-            scope,
             ..
         } = self;
         // A pattern may have taken the name over, unless it merely catches everything.
@@ -215,16 +251,11 @@ impl Case<'_> {
             || definitions
                 .patterns
                 .iter()
-                .any(|pattern| pattern.name != "*" && pattern.covers(name));
+                .any(|(_, pattern)| pattern.name != "*" && pattern.covers(name));
         let may_be_theirs = match claim.list {
             // Users of a library run whatever tools they like.
-            List::Tool => {
-                claim.reader != Reader::Contributor
-                    && !scope.homes.iter().any(|home| {
-                        home.private && home.members.is_empty() && home.folder().is_empty()
-                    })
-            }
-            _ => !self.is_ours && is_common(claim),
+            List::Tool => claim.reader != Reader::Contributor && !self.is_application,
+            _ => is_common(claim) && !self.is_ours && !self.is_application,
         };
         if is_absorbed || may_be_theirs {
             return None;

@@ -52,9 +52,11 @@ impl Rule for Command {
 
     fn check(project: &Project, claims: &[(&DocFile, Self::Claim)]) -> Vec<Finding> {
         let judge = judge::Judge::new(project);
-        claims
-            .iter()
-            .filter_map(|(doc, claim)| judge.finding(&doc.path, claim))
-            .collect()
+        let by_doc = claims.chunk_by(|(one, _), (other, _)| one.path == other.path);
+        let findings = by_doc.flat_map(|claims| {
+            let of_doc: Vec<_> = claims.iter().map(|(_, claim)| claim).collect();
+            judge.findings(&claims[0].0.path, &of_doc)
+        });
+        findings.collect()
     }
 }

@@ -114,10 +114,10 @@ impl<'a> Locator<'a> {
     /// The folder that a command runs in, unless that is outside the repository.
     pub fn folder(&self, doc: &str, claim: &Claim) -> Option<String> {
         let whereabouts = &claim.whereabouts;
-        // A contributor's clone of an unknown name is a fork, unless the manifests know better.
+        // Outside a guide, a clone whose name cannot be compared is taken for a fork of ours.
         let is_foreign = |name: &String| {
-            !self.is_repository(name)
-                && (claim.reader != Reader::Contributor || !self.names().is_empty())
+            let is_unknown = name.is_empty() || self.names().is_empty();
+            !self.is_repository(name) && (!is_unknown || claim.reader == Reader::User)
         };
         if whereabouts.cloned.as_ref().is_some_and(is_foreign) || claim.reader == Reader::Builder {
             return None;
@@ -129,7 +129,15 @@ impl<'a> Locator<'a> {
             .or_else(|| {
                 self.find_folder("", inside)
                     .filter(|_| self.is_repository(first))
-            })?;
+            });
+        // Lines such as `cd web && …` are often each meant to start afresh.
+        let afresh = || {
+            self.find_folder(paths::parent(doc), &whereabouts.last_cd)
+                .filter(|_| !dir.starts_with(['/', '~', '$']) && whereabouts.is_stated)
+        };
+        let folder = folder.or_else(afresh);
+        let may_have_left = whereabouts.is_carried && claim.reader == Reader::Contributor;
+        let folder = folder.or_else(|| may_have_left.then(|| paths::parent(doc).to_owned()))?;
         match &claim.target {
             Target::Folder(relative) => self.find_folder(&folder, relative),
             _ => Some(folder),
@@ -143,7 +151,7 @@ impl<'a> Locator<'a> {
     }
 
     /// Is the command surely meant to be run on this repository?
-    pub fn is_ours(&self, doc: &str, claim: &Claim, scope: &Scope) -> bool {
+    pub fn is_ours(&self, doc: &str, claim: &Claim, scope: &Scope, knows_list: bool) -> bool {
         // A task runner's own docs are full of other people's tasks.
         let is_own_tool = match claim.list {
             List::JustRecipe => self.is_repository("just"),
@@ -165,8 +173,11 @@ impl<'a> Locator<'a> {
         let home = scope.homes.first();
         let is_addressed = match claim.reader {
             Reader::Contributor => true,
-            Reader::Visitor => !is_common(claim) || home.is_some_and(is_application),
-            Reader::User | Reader::Builder => false,
+            Reader::Visitor if home.is_some_and(|home| home.folder() == paths::parent(doc)) => true,
+            Reader::Visitor | Reader::Adopter => {
+                !is_common(claim) || home.is_some_and(is_application)
+            }
+            Reader::User | Reader::Builder => knows_list && !is_common(claim),
         };
         !is_own_tool
             && (is_addressed

@@ -19,10 +19,15 @@ const GENERATORS: &str = "cmake ./configure ../configure qmake phpize cookiecutt
 pub struct Whereabouts {
     /// Where the section's `cd`s have led.
     pub dir: String,
+    /// What the latest `cd` was given.
+    pub last_cd: String,
     /// A `cd` on the same line, or "from the root", leaves no doubt about it.
     pub is_stated: bool,
     /// The name of the cloned repository that a `cd` entered. `dir` starts from its root.
+    /// It is empty when the address is a placeholder.
     pub cloned: Option<String>,
+    /// The `cd` was in an earlier block, and may no longer hold.
+    pub is_carried: bool,
 }
 
 #[derive(Default)]
@@ -30,10 +35,14 @@ pub struct Trail {
     pub whereabouts: Whereabouts,
     /// The reader has started a project of their own.
     pub is_scaffolded: bool,
+    /// The reader has installed a package by name, and so is likely to have a project.
+    pub has_installed: bool,
     /// Where the heading of the current top-level section starts.
     section: Option<usize>,
     /// The name of what the latest `git clone` fetched, until a `cd` enters it.
     clone: Option<String>,
+    /// The folder that the clone was entered by.
+    clone_folder: String,
     /// The line of the latest `cd`.
     cd_line: u32,
 }
@@ -51,6 +60,7 @@ impl Trail {
             *self = Self {
                 section,
                 is_scaffolded: self.is_scaffolded && is_guide,
+                has_installed: self.has_installed,
                 ..Self::default()
             };
         }
@@ -61,7 +71,9 @@ impl Trail {
             .first()
             .map_or(0, |first| doc.line(shell.place(first).start));
         let is_after_cd = line == self.cd_line;
-        if is_after_cd || !shell.command.dir.is_empty() {
+        self.whereabouts.is_carried =
+            !is_after_cd && shell.command.dir.is_empty() && shell.command.cloned.is_none();
+        if !self.whereabouts.is_carried {
             // Within one block, the splitter has followed every `cd` and subshell.
             let dir = self
                 .within_clone(&shell.command.dir)
@@ -72,8 +84,12 @@ impl Trail {
             is_after_cd || (self.whereabouts.dir.is_empty() && says_root(doc, block));
         match (word(0), word(1)) {
             ("cd", dir) => self.enter(dir, line),
-            ("git", "clone") => self.clone = cloned_name(words),
+            ("git", "clone") => self.clone = Some(cloned_name(words).unwrap_or_default()),
             (program, verb) => {
+                let adds = listed("npm pnpm yarn bun composer", program)
+                    && listed("install i add require", verb);
+                self.has_installed |=
+                    adds && words[2..].iter().any(|word| !word.text.starts_with('-'));
                 let creates = listed("npx bunx pnpx", program) && verb.contains("create");
                 self.is_scaffolded |= creates
                     || listed(GENERATORS, program)
@@ -84,22 +100,24 @@ impl Trail {
 
     fn enter(&mut self, dir: &str, line: u32) {
         self.cd_line = line;
+        self.whereabouts.last_cd = dir.to_owned();
         if let Some(name) = self.clone.take() {
             self.whereabouts.cloned = Some(name);
+            self.clone_folder = split_first(dir).0.to_owned();
         }
         self.whereabouts.dir = self.within_clone(dir).unwrap_or(dir).to_owned();
     }
 
     /// What follows the clone's own folder in a path.
     fn within_clone<'a>(&self, dir: &'a str) -> Option<&'a str> {
-        let dir = dir.trim_start_matches("./");
-        let (first, inside) = dir.split_once('/').unwrap_or((dir, ""));
-        self.whereabouts
-            .cloned
-            .as_ref()?
-            .eq_ignore_ascii_case(first)
-            .then_some(inside)
+        let (first, inside) = split_first(dir);
+        (first == self.clone_folder).then_some(inside)
     }
+}
+
+fn split_first(dir: &str) -> (&str, &str) {
+    let dir = dir.trim_start_matches("./");
+    dir.split_once('/').unwrap_or((dir, ""))
 }
 
 fn cloned_name(words: &[Word]) -> Option<String> {

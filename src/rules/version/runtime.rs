@@ -37,9 +37,19 @@ pub struct Claim {
     form: Form,
     /// In lower case.
     sentence: String,
-    /// It stands where a project states what all of it needs.
-    is_headline: bool,
+    standing: Standing,
     is_for_contributors: bool,
+}
+
+/// How plainly a mention states what the whole project needs.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+enum Standing {
+    /// It must be the minimum.
+    Headline,
+    /// It must not be below the minimum.
+    Passing,
+    /// It must not be a minimum that the project has since raised.
+    Aside,
 }
 
 pub fn claims(doc: &Doc, found: &[Mention]) -> Vec<Claim> {
@@ -95,8 +105,12 @@ fn claim(doc: &Doc, runtime: Runtime, mention: &Mention, is_alone: bool) -> Opti
     let is_current = mention.is_badge
         || (doc.stance(&mention.place) < Stance::NotNow
             && doc.sentence_stance(&mention.place) < Stance::Elsewhere);
+    // "If you build from source, you need…" is a condition that every contributor meets.
+    let is_partial = mentions(before, PARTIAL) && !before.contains("from source");
+    let is_footnote = before.starts_with(|c: char| "¹²³†‡^".contains(c));
     if !is_current
-        || mentions(before, PARTIAL)
+        || is_partial
+        || is_footnote
         || mentions(before, "not")
         || names_a_release(before)
     {
@@ -122,24 +136,36 @@ fn claim(doc: &Doc, runtime: Runtime, mention: &Mention, is_alone: bool) -> Opti
     let is_required = mentions(&sentence, REQUIRING) || (is_entry && mentions(&sentence, "uses"));
     let is_headline =
         mention.is_badge || is_listed || (is_required && is_setup && (is_entry || is_setup_page));
-    // A minimum in passing counts only if it is too low, and only where the project is set up.
-    let is_in_passing =
-        mention.form == Form::Minimum && (is_entry || is_setup_page) && (is_required || is_setup);
+    let is_minimum = mention.form == Form::Minimum;
+    let is_in_passing = is_minimum && (is_entry || is_setup_page) && (is_required || is_setup);
     let is_tabled = matches!(block.kind, BlockKind::Row { .. }) && !is_listed;
-    if !(is_headline || is_in_passing)
-        || is_tabled
-        || (!is_alone && (mention.form != Form::Minimum || !is_required))
+    let is_for_contributors = readers::addresses_contributors(doc, block);
+    // "On Python 3.11, …" tells what happens there.
+    let is_circumstance = text::listed("on in with for of from", &mention.qualifier)
+        && !mentions(before, "works runs written built");
+    let standing = if is_headline && is_alone && !is_qualified && !is_tabled {
+        Standing::Headline
+    } else if (is_headline || is_in_passing)
+        && !is_tabled
+        && (is_alone || (is_minimum && is_required))
     {
+        Standing::Passing
+    } else if is_alone
+        && !is_circumstance
+        && (is_for_contributors || (is_minimum && (is_entry || is_setup_page)))
+    {
+        Standing::Aside
+    } else {
         return None;
-    }
+    };
     Some(Claim {
         number: mention.span(doc),
         runtime,
         version,
         form: mention.form,
         sentence,
-        is_headline: is_headline && is_alone && !is_qualified,
-        is_for_contributors: readers::addresses_contributors(doc, block),
+        standing,
+        is_for_contributors,
     })
 }
 
@@ -221,7 +247,7 @@ pub fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
         let is_firm = claim.form == Form::Minimum
             || (claim.form == Form::Plain && mentions(&claim.sentence, "requires"));
         if !is_firm
-            || !claim.is_headline
+            || claim.standing != Standing::Headline
             || !is_own(&home)
             || (claim.is_for_contributors && !is_compiled)
         {
@@ -234,7 +260,15 @@ pub fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
         shortened(&floor, claim),
         claim.number.text
     );
-    let change = change(project, home, claim, length.max(2));
+    let change = change(project, home, claim, 2);
+    // A README among scripts may state what those need.
+    let is_apart = readers::is_readme(doc)
+        && claim.standing == Standing::Passing
+        && paths::parent(doc) != home.0.folder()
+        && Role::of(doc) != Role::Docs;
+    if change.is_none() && (claim.standing == Standing::Aside || is_apart) {
+        return None;
+    }
     Some(
         finding(doc, claim, message, home, change).suggest(
             Some(shortened(&floor, claim).to_string()).filter(|_| claim.form != Form::First),
