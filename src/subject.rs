@@ -10,15 +10,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::cache::{self, Cache, Key};
 use crate::context::ContextFile;
+use crate::context::project::config::{self, Config};
 use crate::context::stored::Comparison;
 use crate::log;
 use crate::project::{Project, Skipped};
 use crate::repo::{Commit, File, FileKind, Id, Repo, Snapshot, Unreadable};
 use crate::rules::{self, Finding};
 use crate::settings::{self, Settings};
-
-/// Another tool's settings, some of which shape the project context.
-const CHANGELOG_SETTINGS: &str = ".changelog.yaml";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Target {
@@ -143,7 +141,7 @@ impl Subject {
 
     /// A context file as it would be written afresh.
     pub fn fresh(&self, file: ContextFile) -> Result<Option<String>> {
-        self.remember("context file", file, || {
+        self.remember_context("context file", file, || {
             Ok(file.render(self.tracked_project()?))
         })
     }
@@ -155,7 +153,7 @@ impl Subject {
 
     /// The state of each context file that the project keeps.
     pub fn comparisons(&self) -> Result<Vec<Comparison>> {
-        self.remember("context state", (), || {
+        self.remember_context("context state", (), || {
             let compare = |file| Comparison::new(file, self.stored(file)?, || self.fresh(file));
             ContextFile::kept(&self.settings).map(compare).collect()
         })
@@ -193,6 +191,23 @@ impl Subject {
             .map(|file| tree.text(file)))
     }
 
+    /// `.changelog.yaml` says whether a context may be reused, and for how long.
+    fn remember_context<T: Serialize + DeserializeOwned>(
+        &self,
+        table: &str,
+        part: impl Hash,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let text = self
+            .read(config::FILE)?
+            .and_then(Result::ok)
+            .unwrap_or_default();
+        match Config::parse(&text).cache_period(std::time::SystemTime::now()) {
+            Some(period) => self.remember(table, (part, period), work),
+            None => work(),
+        }
+    }
+
     fn remember<T: Serialize + DeserializeOwned>(
         &self,
         table: &str,
@@ -217,12 +232,8 @@ impl Subject {
 /// Settings and the stored context count whether they are tracked or not.
 fn counted_untracked() -> Vec<&'static str> {
     let stored = ContextFile::ALL.map(ContextFile::path);
-    [
-        settings::FILE,
-        CHANGELOG_SETTINGS,
-        crate::context::MERGE_RULES,
-    ]
-    .into_iter()
-    .chain(stored)
-    .collect()
+    [settings::FILE, config::FILE, crate::context::MERGE_RULES]
+        .into_iter()
+        .chain(stored)
+        .collect()
 }

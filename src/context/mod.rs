@@ -2,6 +2,8 @@
 
 pub mod codebase;
 pub mod markdown;
+pub mod project;
+pub mod prose;
 pub mod stored;
 
 use serde::{Deserialize, Serialize};
@@ -49,7 +51,7 @@ impl ContextFile {
     /// carries `"truedoc": {"revision": REVISION}`, and Markdown carries `markdown::mark()`.
     pub fn render(self, project: &Project) -> Option<String> {
         match self {
-            Self::Project => None,
+            Self::Project => project.profile().render(),
             Self::Codebase => Some(codebase::render(project)),
             Self::Business => None,
             Self::Brief => None,
@@ -61,7 +63,7 @@ impl ContextFile {
 pub fn to_json(project: &Project) -> Value {
     json!({
         "schema": 1,
-        "project": {},
+        "project": project.profile().to_json(),
         "codebase": codebase::to_json(project),
         "business": {},
     })

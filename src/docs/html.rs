@@ -97,7 +97,7 @@ fn attributes(tag: &str) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
-fn unescape(text: &str) -> String {
+pub fn unescape(text: &str) -> String {
     ENTITIES
         .iter()
         .fold(text.to_owned(), |text, (entity, character)| {

@@ -5,6 +5,7 @@ mod anchors;
 mod html;
 mod ignores;
 mod markdown;
+mod plain;
 mod selection;
 pub mod shell;
 mod stance;
@@ -16,6 +17,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 pub use anchors::{Anchors, Slugs};
+pub use html::unescape;
 pub use ignores::InlineIgnores;
 pub use selection::{is_agent_file, is_checked_by_default, is_doc, is_markdown};
 pub use stance::{Stance, is_placeholder};
@@ -159,7 +161,11 @@ impl<'a> Doc<'a> {
             stances: stance::Memory::default(),
             commands: OnceCell::new(),
         };
-        markdown::read(&mut doc)?;
+        if selection::is_plain(path) {
+            plain::read(&mut doc);
+        } else {
+            markdown::read(&mut doc)?;
+        }
         Ok(doc)
     }
 

@@ -34,7 +34,14 @@ pub fn is_markdown(path: &str) -> bool {
 
 /// Can this file be read as a doc?
 pub fn is_doc(path: &str) -> bool {
-    is_markdown(path)
+    is_markdown(path) || is_plain(path) && paths::stem(path).eq_ignore_ascii_case("readme")
+}
+
+/// reStructuredText, AsciiDoc or plain text.
+pub(super) fn is_plain(path: &str) -> bool {
+    let extension = paths::extension(path);
+    let mut known = ["rst", "adoc", "asciidoc", "txt", ""].iter();
+    known.any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 /// A file of instructions for coding agents.

@@ -18,6 +18,7 @@ use crate::code::manifests::Manifests;
 use crate::code::options::Interface;
 use crate::code::{self, Code, SourceFile};
 use crate::context::codebase::{self, Codebase};
+use crate::context::project::Profile;
 use crate::history::History;
 use crate::paths;
 use crate::repo::{Id, Ignores, Snapshot};
@@ -39,6 +40,7 @@ pub struct Project {
     code: OnceLock<Code>,
     interface: OnceLock<Interface>,
     codebase: OnceLock<Codebase>,
+    profile: OnceLock<Profile>,
     history: OnceLock<History>,
     ignores: OnceLock<Ignores>,
     skipped: Mutex<BTreeSet<Skipped>>,
@@ -55,6 +57,7 @@ impl Project {
             code: OnceLock::new(),
             interface: OnceLock::new(),
             codebase: OnceLock::new(),
+            profile: OnceLock::new(),
             history: OnceLock::new(),
             ignores: OnceLock::new(),
             skipped: Mutex::default(),
@@ -115,6 +118,19 @@ impl Project {
     /// What the code shows about the product.
     pub fn codebase(&self) -> &Codebase {
         self.codebase.get_or_init(|| codebase::build(self))
+    }
+
+    /// What the docs say about the product.
+    pub fn profile(&self) -> &Profile {
+        self.profile.get_or_init(|| Profile::of(self))
+    }
+
+    /// The text of a small file, through the cache, if the file exists.
+    pub fn text(&self, path: &str) -> Option<Result<String, String>> {
+        self.per_file("text", &[self.tree.file(path)?], |_, text| {
+            Ok(text.to_owned())
+        })
+        .pop()
     }
 
     pub fn history(&self) -> &History {

@@ -1,0 +1,178 @@
+//! Sentences, names and lists in plain text.
+
+use crate::text;
+
+const ABBREVIATIONS: &str = "e.g i.e vs etc inc ltd approx incl a.k.a aka mr mrs dr st";
+
+/// The first of a table's phrases, separated by `|`, that lower-case text has as whole words.
+/// A phrase that ends in `*` is the start of a word.
+pub fn first_mention<'t>(lower: &str, table: &'t str) -> Option<&'t str> {
+    let starts_word = |at: usize| !lower[..at].ends_with(char::is_alphanumeric);
+    table
+        .split('|')
+        .map(str::trim_ascii)
+        .find(|phrase| match phrase.strip_suffix('*') {
+            Some(stem) => {
+                lower.contains(stem) && lower.match_indices(stem).any(|(at, _)| starts_word(at))
+            }
+            None => {
+                lower.contains(phrase)
+                    && (phrase.starts_with(is_unspaced) || text::has_phrase(lower, phrase))
+            }
+        })
+}
+
+pub fn mentions(lower: &str, table: &str) -> bool {
+    first_mention(lower, table).is_some()
+}
+
+/// A letter of a script that does not set its words apart.
+fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{3040}'..='\u{30ff}' | '\u{4e00}'..='\u{9fff}')
+}
+
+pub fn word_count(text: &str) -> usize {
+    let words = text
+        .split_whitespace()
+        .filter(|word| word.contains(char::is_alphanumeric))
+        .count();
+    words.max(text.chars().filter(|c| is_unspaced(*c)).count() / 2)
+}
+
+pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = text.trim();
+    std::iter::from_fn(move || {
+        let sentence = first_sentence(rest);
+        rest = rest[sentence.len()..].trim_start();
+        (!sentence.is_empty()).then_some(sentence)
+    })
+}
+
+pub fn first_sentence(text: &str) -> &str {
+    let ends = |(at, stop): &(usize, &str)| {
+        let word = || {
+            text[..*at]
+                .rsplit([' ', '('])
+                .next()
+                .unwrap_or_default()
+                .to_lowercase()
+        };
+        !stop.is_ascii() || text[at + 1..].starts_with(' ') && !text::listed(ABBREVIATIONS, &word())
+    };
+    let end = text
+        .match_indices(['.', '!', '?', '。', '！', '？'])
+        .find(ends);
+    end.map_or(text, |(at, stop)| &text[..at + stop.len()])
+}
+
+pub fn is_emoji(c: char) -> bool {
+    matches!(c, '\u{1f000}'..='\u{1faff}' | '\u{2600}'..='\u{27bf}' | '\u{2b00}'..='\u{2bff}' | '\u{231a}'..='\u{23ff}' | '\u{2139}')
+}
+
+/// The text on one line, without emoji, their `:short_codes:` or control characters.
+pub fn tidy(text: &str) -> String {
+    let is_short_code = |word: &str| {
+        let name = word
+            .strip_prefix(':')
+            .and_then(|word| word.strip_suffix(':'));
+        name.is_some_and(|name| {
+            !name.is_empty()
+                && name
+                    .chars()
+                    .all(|c| c.is_ascii_alphanumeric() || "_+-".contains(c))
+        })
+    };
+    let bare = text.replace(
+        |c| is_emoji(c) || matches!(c, '\u{fe0f}' | '\u{200b}'..='\u{200d}' | '\u{20e3}'),
+        "",
+    );
+    let words: Vec<_> = bare
+        .split_whitespace()
+        .filter(|word| !is_short_code(word))
+        .collect();
+    text::inert(&words.join(" ")).into_owned()
+}
+
+/// Only the letters and digits, in lower case: what two spellings of one name share.
+pub fn folded(text: &str) -> String {
+    text.chars()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
+/// At most so many characters, cut between words.
+pub fn clipped(text: &str, limit: usize) -> String {
+    let Some((end, _)) = text.char_indices().nth(limit) else {
+        return text.to_owned();
+    };
+    let kept = text[..end]
+        .rsplit_once(' ')
+        .map_or(&text[..end], |(kept, _)| kept);
+    format!("{}…", kept.trim_end_matches([',', ';', ':']))
+}
+
+pub fn capitalized(text: &str) -> String {
+    let mut chars = text.chars();
+    chars
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(chars)
+        .collect()
+}
+
+/// `Name: the rest` or `Name - the rest`, where the name is a few words.
+pub fn split_lead(text: &str) -> Option<(&str, &str)> {
+    let marks = [": ", " - ", " – ", "—", " -- ", " | ", "："];
+    let (at, mark) = marks
+        .iter()
+        .filter_map(|mark| Some((text.find(mark)?, mark)))
+        .min()?;
+    let (name, rest) = (text[..at].trim(), text[at + mark.len()..].trim());
+    let is_whole = name.matches('(').count() == name.matches(')').count();
+    (is_whole && (1..=7).contains(&word_count(name))).then_some((name, rest))
+}
+
+/// The members of "a, b and c".
+pub fn list_of(text: &str) -> impl Iterator<Item = &str> {
+    let parts = text.split([',', ';']).flat_map(|part| {
+        [" and ", " or ", " & ", " / "]
+            .iter()
+            .fold(vec![part], |parts, joint| {
+                parts.iter().flat_map(|part| part.split(joint)).collect()
+            })
+    });
+    parts
+        .map(|part| part.trim().trim_end_matches(['.', '!']))
+        .filter(|part| !part.is_empty() && *part != "etc")
+}
+
+/// "a, b and c".
+pub fn enumerated(items: &[impl AsRef<str>]) -> String {
+    let items: Vec<_> = items.iter().map(AsRef::as_ref).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sentences_end_at_stops_but_not_inside_names_or_after_abbreviations() {
+        let found: Vec<_> = sentences("Runs on Node.js, e.g. v20. Fast! 很快。好").collect();
+        assert_eq!(
+            found,
+            ["Runs on Node.js, e.g. v20.", "Fast!", "很快。", "好"]
+        );
+    }
+
+    #[test]
+    fn phrases_match_whole_words_and_stems_match_starts() {
+        assert!(mentions("results are cached", "jwt|cach*"));
+        assert!(!mentions("a rapid apache", "api|pach*"));
+    }
+}
