@@ -14,11 +14,11 @@ pub use facts::*;
 pub use habits::Habits;
 pub use routes::Routes;
 pub use schema::{Change, Model, Orm, Schema, Standing, Step};
-pub use signals::{Signal, SignalKind, is_locale};
+pub use signals::{DJANGO_USER, Signal, SignalKind, is_locale};
 
 use serde::Serialize;
 
-use super::syntax::{Import, Language, Source};
+use super::syntax::{Import, Language, Source, Tok};
 use crate::cache;
 use crate::paths::{self, Role};
 
@@ -43,6 +43,13 @@ pub fn extract(source: &Source) -> [Vec<u8>; 5] {
         _ => return Default::default(),
     }
     let file = File::new(source);
+    // Scripts that are served as they are tend to be copies of libraries.
+    if file.language == Language::JavaScript
+        && paths::extension(source.path) == "js"
+        && file.is_under(&["static", "public"])
+    {
+        return Default::default();
+    }
     let schema = encode(&schema::read(&file));
     if file.is_generated() {
         return [schema, vec![], vec![], vec![], vec![]];
@@ -77,8 +84,16 @@ impl<'a> File<'a> {
     fn new(source: &'a Source<'a>) -> Self {
         let has_tests = source.language == Language::Rust && source.contains("#[cfg(test)]");
         let tests = has_tests.then(|| {
-            let is_test_module = ["cfg", "(", "test", ")", "]", "mod", "<ident>", "{"];
-            source.find(&is_test_module).next().map(|tok| tok.line())
+            let opens_module = |cfg: &Tok| {
+                let following = source.all().from(cfg.ahead(5)).top_level();
+                following
+                    .take(8)
+                    .any(|tok| tok.matches(&["mod", "<ident>", "{"]))
+            };
+            source
+                .find(&["cfg", "(", "test", ")", "]"])
+                .find(opens_module)
+                .map(Tok::line)
         });
         let is_code = source.language <= Language::Swift;
         Self {

@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tables::{self, Table};
-use super::{Cited, Entity, Relation, RelationKind, nearness};
+use super::{Cited, Entity, Relation, RelationKind, nearness, relations};
 use crate::code::evidence::{Model, Orm, Schema, Standing, names};
+
+use crate::paths;
 
 /// Bounds the search of a model's ancestors, and of the models that share a name.
 const MOST_RELATIVES: usize = 32;
@@ -32,7 +34,7 @@ pub fn join(files: &[(&str, Schema)]) -> Vec<Entity> {
         entities.extend(unclaimed.into_iter().map(of_table));
     }
     entities.sort_by(|a, b| (&a.name, &a.path).cmp(&(&b.name, &b.path)));
-    resolve_relations(&mut entities);
+    relations::resolve(&mut entities);
     entities
 }
 
@@ -59,13 +61,26 @@ impl<'a> Family<'a> {
         Self { by_name, bases }
     }
 
-    fn named(&self, name: &str, orm: Orm) -> impl Iterator<Item = Declared<'a>> {
-        self.by_name
-            .get(name)
+    /// The models that a name can mean inside this one. In Ruby a name may leave out their common namespace.
+    fn named(&self, name: &str, inside: &Model) -> impl Iterator<Item = Declared<'a>> {
+        let namesakes = self
+            .by_name
+            .get(names::last_segment(name))
             .into_iter()
             .flatten()
-            .copied()
-            .filter(move |(_, model)| model.orm == orm)
+            .copied();
+        namesakes.filter(move |(_, model)| {
+            let namespace = model.name.strip_suffix(name);
+            model.orm == inside.orm
+                && namespace.is_some_and(|namespace| inside.name.starts_with(namespace))
+        })
+    }
+
+    /// Is it a base that says so only by its name, as Go and PHP leave it to?
+    fn is_base(&self, model: &Model) -> bool {
+        model.table.is_none()
+            && self.bases.contains(model.name.as_str())
+            && names::has_word(&model.name, "base model abstract common")
     }
 
     /// The model, then its ancestors and mixins, nearest first.
@@ -75,7 +90,7 @@ impl<'a> Family<'a> {
         while let Some(&(path, model)) = lineage.get(next) {
             for base in model.bases.iter().take(MOST_RELATIVES) {
                 let others = self
-                    .named(base, model.orm)
+                    .named(base, model)
                     .filter(|(_, other)| !std::ptr::eq(*other, model));
                 let nearest = others.max_by_key(|(other, _)| nearness(path, other));
                 let is_new = |(_, found): &Declared| {
@@ -95,22 +110,23 @@ impl<'a> Family<'a> {
     }
 
     fn entity(&self, (path, model): Declared<'a>) -> Option<Entity> {
-        let is_base = model.table.is_none()
-            && self.bases.contains(model.name.as_str())
-            && names::has_word(&model.name, "base model abstract common");
-        if is_base || !matches!(model.standing, Standing::Stored | Standing::Heir) {
+        if self.is_base(model) || !matches!(model.standing, Standing::Stored | Standing::Heir) {
             return None;
         }
         let mut lineage = self.lineage((path, model));
-        if !lineage
-            .iter()
-            .any(|(_, relative)| matches!(relative.standing, Standing::Stored | Standing::Abstract))
-        {
+        let makes_entity = |relative: &Model| match relative.standing {
+            // A Go struct that embeds an entity is a view of it.
+            Standing::Stored if path.ends_with(".go") => {
+                std::ptr::eq(relative, model) || self.is_base(relative)
+            }
+            standing => matches!(standing, Standing::Stored | Standing::Abstract),
+        };
+        if !lineage.iter().any(|(_, relative)| makes_entity(relative)) {
             return None;
         }
         if model.orm == Orm::Sequelize {
             lineage.extend(
-                self.named(&model.name, model.orm)
+                self.named(&model.name, model)
                     .filter(|(_, part)| part.standing == Standing::Mixin),
             );
         }
@@ -156,10 +172,17 @@ fn drop_second_views(entities: &mut Vec<Entity>) {
     });
     let mut seen = FxHashSet::default();
     entities.retain(|entity| {
+        // Classes that share a table are kinds of thing; structs that do are views of one.
+        let is_struct = matches!(paths::extension(&entity.path), "rs" | "go");
+        let name = if is_struct {
+            String::new()
+        } else {
+            entity.name.clone()
+        };
         entity
             .table
             .as_ref()
-            .is_none_or(|table| seen.insert((entity.orm.clone(), table.clone())))
+            .is_none_or(|table| seen.insert((name, table.clone())))
     });
 }
 
@@ -217,37 +240,5 @@ fn of_table(table: &Table) -> Entity {
         fields: table.columns.clone(),
         bases: Vec::new(),
         relations: references(table).collect(),
-    }
-}
-
-/// Makes each relation name an entity, and drops those that point at none.
-fn resolve_relations(entities: &mut [Entity]) {
-    let mut by_noun = FxHashMap::default();
-    let spellings: [fn(&Entity) -> Option<&str>; 3] = [
-        |entity| Some(&entity.name),
-        |entity| entity.table.as_deref(),
-        |entity| Some(names::last_segment(&entity.name)),
-    ];
-    for spelling in spellings {
-        for entity in entities.iter() {
-            by_noun
-                .entry(names::noun(spelling(entity).unwrap_or(&entity.name)))
-                .or_insert_with(|| entity.name.clone());
-        }
-    }
-    for entity in entities {
-        // Django has a user model of its own.
-        let has_user = entity.orm == Orm::Django.name();
-        entity.relations.retain_mut(
-            |relation| match by_noun.get(&names::noun(&relation.target)) {
-                Some(name) => {
-                    relation.target.clone_from(name);
-                    true
-                }
-                None => has_user && relation.target == "User",
-            },
-        );
-        entity.relations.sort();
-        entity.relations.dedup();
     }
 }

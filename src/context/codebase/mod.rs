@@ -12,6 +12,7 @@ mod layout;
 mod locales;
 mod markers;
 mod model;
+mod relations;
 mod render;
 mod roles;
 mod routes;

@@ -22,13 +22,7 @@ pub fn join(mut roles: Vec<Actor>, entities: &[Entity]) -> Vec<Actor> {
             is_front_end,
         )
     };
-    roles.sort_by_cached_key(|role| {
-        (
-            rank(&role.path),
-            !role.path.to_lowercase().contains("role"),
-            role.path.len(),
-        )
-    });
+    roles.sort_by_cached_key(|role| (rank(&role.path), role.set.len(), role.path.len()));
     for field in entities
         .iter()
         .filter(|entity| tenancy::is_user(entity))
@@ -45,6 +39,10 @@ pub fn join(mut roles: Vec<Actor>, entities: &[Entity]) -> Vec<Actor> {
             });
         }
     }
+    // A library asks for Django's roles on behalf of its users, and an own user model declares them.
+    let is_application = entities.len() >= 3;
+    roles.retain(|role| is_application || role.set != evidence::DJANGO_USER);
+    roles.sort_by_key(|role| role.set == evidence::DJANGO_USER);
     let mut seen = FxHashSet::default();
     roles.retain(|role| seen.insert(names::fold(&role.name)));
     roles.sort_by(|a, b| (&a.set, &a.name).cmp(&(&b.set, &b.name)));

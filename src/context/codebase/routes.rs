@@ -7,6 +7,8 @@ use rustc_hash::FxHashMap;
 use super::{Cited, RouteGroup};
 use crate::code::evidence::{Routes, names};
 
+use crate::paths;
+
 const DEEPEST_INHERITANCE: usize = 8;
 
 pub fn join(files: Vec<(&str, Vec<Routes>)>) -> Vec<RouteGroup> {
@@ -21,6 +23,13 @@ pub fn join(files: Vec<(&str, Vec<Routes>)>) -> Vec<RouteGroup> {
             .entry(names::last_segment(&group.name))
             .or_insert(group);
         controllers.insert(&group.name, group);
+    }
+    let mut views = FxHashMap::<_, Vec<_>>::default();
+    for (path, group) in all().filter(|(_, group)| group.is_views) {
+        views
+            .entry(paths::parent(path).trim_end_matches("/views"))
+            .or_default()
+            .extend(&group.guards);
     }
     let mut groups = BTreeMap::new();
     for (path, group) in all().filter(|(_, group)| !group.routes.is_empty()) {
@@ -47,6 +56,12 @@ pub fn join(files: Vec<(&str, Vec<Routes>)>) -> Vec<RouteGroup> {
                 .iter()
                 .map(|route| Cited::new(&route.name, path, route.line)),
         );
+        let of_views = views
+            .get(paths::parent(path))
+            .filter(|_| paths::stem(path) == "urls");
+        joined
+            .auth
+            .extend(of_views.into_iter().flatten().copied().cloned());
         joined
             .auth
             .extend(guards(group, &controllers).into_iter().cloned());

@@ -66,19 +66,22 @@ pub fn keys(entities: &[Entity]) -> Vec<TenantKey> {
                         && plain_noun(&relation.target) == "user"
                 })
             });
-        let owned = carriers.len() - members;
-        let is_tenant = match proof {
-            Proof::Word => owned >= 1,
-            // With no users of its own, the application takes them and their tenants from a provider.
-            Proof::Members => {
-                has_members && owned >= 1
-                    || owned >= 2 && !entities.iter().any(is_user) && tenant.is_none()
+        let is_data = |keys: &&&Keys| {
+            !keys.is_membership()
+                && !names::has_word(&keys.entity.name, "invite invites invitation invitations")
+        };
+        let owned = carriers.iter().filter(is_data).count();
+        let is_tenant = match (proof, tenant) {
+            (Proof::Word, Some(_)) => owned >= 1,
+            (Proof::Members, Some(_)) => has_members && owned >= 1,
+            (Proof::Partition, Some(_)) => {
+                owned >= 2 && (has_users || has_members && owned * 6 >= entities.len())
             }
-            Proof::Partition => {
-                tenant.is_some()
-                    && owned >= 2
-                    && (has_users || has_members && owned * 6 >= entities.len())
+            // An identity provider keeps the tenants, or an entity of another name does.
+            (Proof::Word | Proof::Members, None) => {
+                owned >= 3 || owned >= 1 && owned * 3 >= entities.len()
             }
+            (Proof::Partition, None) => false,
         };
         if !is_tenant {
             continue;
@@ -155,7 +158,11 @@ impl<'a> Keys<'a> {
         let mut columns = Vec::new();
         for field in &entity.fields {
             let snake = names::snake(&field.name);
-            if let Some(target) = snake.strip_suffix("_id").or(snake.strip_suffix("_uuid")) {
+            // `teamsId` is not a team's.
+            let by_id = snake
+                .strip_suffix("_id")
+                .filter(|target| !target.ends_with('s') || target.ends_with("ss"));
+            if let Some(target) = by_id.or(snake.strip_suffix("_uuid")) {
                 columns.push((names::noun(target), field.clone()));
             }
         }
@@ -173,7 +180,7 @@ impl<'a> Keys<'a> {
             let place = field.map_or((entity.path.as_str(), entity.line), |field| {
                 (&field.path, field.line)
             });
-            if field.is_some() || entity.fields.is_empty() || noun == "user" {
+            if field.is_some() || noun == "user" || entity.fields.is_empty() {
                 let name = format!(
                     "{}_id",
                     names::snake(field.map_or(&relation.target, |field| &field.name))
@@ -191,11 +198,21 @@ impl<'a> Keys<'a> {
             .map(|(_, column)| column)
     }
 
+    /// Does it link users to something, or give them a role in it?
     fn is_membership(&self) -> bool {
         let name = &self.entity.name;
         let is_link =
             names::snake(name).split('_').count() == 2 && names::has_word(name, "user users");
-        self.columns.iter().any(|(noun, _)| noun == "user")
-            && (is_link || names::has_word(name, "member members membership memberships"))
+        let has_user = self.columns.iter().any(|(noun, _)| noun == "user");
+        let gives_role = self
+            .entity
+            .fields
+            .iter()
+            .any(|field| field.name == "role" || field.name.ends_with("Role"));
+        has_user
+            && (is_link
+                || gives_role
+                || names::has_word(name, "member members membership memberships"))
+            || gives_role && names::has_word(name, "group groups member members")
     }
 }

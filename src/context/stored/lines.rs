@@ -52,6 +52,7 @@ fn restore_layout<'a>(stored: &'a str, lines: &mut Vec<(Identity, &'a str)>) {
         if !is_blank && present.contains(&identity) {
             last = Some(identity);
         } else if let Some(last) = &last
+            && !line.starts_with("<NOT-DETECTED")
             && (identity.is_approximate || is_blank && (last.gist.starts_with(['#', '<'])))
         {
             following

@@ -138,18 +138,25 @@ fn read_shared<'a>(file: &File<'a>, class: Option<Item<'a>>, group: &mut Routes)
     prefix.unwrap_or_default()
 }
 
-/// In Rust a guard is a parameter, whose type comes from the module that authenticates.
+/// In Rust a guard is a parameter's type: one from the module that authenticates, or named so.
 fn request_guards(file: &File, handler: Item) -> Vec<String> {
-    let imports = file
-        .imports
-        .iter()
-        .take(256)
-        .filter(|import| import.module.ends_with("auth"));
-    let guards = imports
-        .flat_map(|import| &import.names)
-        .map(|name| name.text());
-    let is_guard = |name: &&str| {
-        handler.parameters().has(name) && !names::has_word(name, "ip host version client secure")
+    let imports = || {
+        file.imports
+            .iter()
+            .take(256)
+            .filter(|import| import.module.ends_with("auth"))
     };
-    guards.filter(is_guard).map(str::to_owned).collect()
+    let is_guard = |name: &&str| {
+        let is_imported =
+            imports().any(|import| import.names.iter().any(|imported| imported.is(name)));
+        (is_imported || names::has_word(name, "auth authenticated claims token"))
+            && !names::has_word(name, "ip host version client secure id data request form")
+    };
+    let types = handler
+        .parameters()
+        .top_level()
+        .take(64)
+        .filter(|tok| tok.prev().is(":"))
+        .map(|tok| tok.text());
+    types.filter(is_guard).map(str::to_owned).collect()
 }

@@ -87,6 +87,11 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
                     .filter(|argument| argument.end < link.arguments.end)
                     .for_each(|argument| group.guard(argument));
             }
+        } else if file.language == Language::Go
+            && call.name.behind(2).text().ends_with("iddleware")
+            && is_guard(call.name.text())
+        {
+            group.guards.push(call.name.text().to_owned());
         } else if call.name.is_any(&WRAPS)
             && call
                 .arguments

@@ -5,6 +5,7 @@ mod calls;
 mod controllers;
 mod files;
 mod procedures;
+mod views;
 
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +24,8 @@ pub struct Routes {
     /// The controller whose guards it inherits, and those of them that it skips.
     pub base: String,
     pub skipped: Vec<String>,
+    /// It has no routes, and its guards belong to those that its package declares.
+    pub is_views: bool,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -42,7 +45,8 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
             calls::read,
             procedures::read_trpc,
         ],
-        Language::Python | Language::Rust | Language::Php => &[annotated::read, calls::read],
+        Language::Python => &[annotated::read, calls::read, views::read],
+        Language::Rust | Language::Php => &[annotated::read, calls::read],
         Language::Java | Language::Kotlin => &[annotated::read],
         Language::Go => &[calls::read],
         Language::Ruby => &[controllers::read],
@@ -55,7 +59,7 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
         group.guards.sort();
         group.guards.dedup();
     }
-    groups.retain(|group| !group.routes.is_empty() || !group.base.is_empty());
+    groups.retain(|group| !group.routes.is_empty() || !group.base.is_empty() || group.is_views);
     groups
 }
 
@@ -99,8 +103,8 @@ fn is_guard(name: &str) -> bool {
     const SUBJECTS: &str = "login user admin superuser staff session role roles permission permissions token workspace signin";
     /// A handler for signing in has such words too.
     const NOT_CHECKS: &str = "controller handler service schema callback view views request response dto error type form body data provider providers \
-        router routes route url config settings validation validate use skip no optional create update delete list get post handle id code limiter";
-    if name.len() > 48 {
+        router routes route url config settings validation validate use skip no not optional create update delete list get post handle id code limiter";
+    if name.len() > 48 || !name.contains(char::is_lowercase) {
         return false;
     }
     let snake = names::snake(name);

@@ -1,6 +1,6 @@
 //! ORMs that mark a class and its fields with annotations: one row each.
 
-use super::{File, Model, Orm, Schema, Standing, named_model, names, relation_kind};
+use super::{File, Model, Orm, RelationKind, Schema, Standing, named_model, names, relation_kind};
 use crate::code::syntax::{Item, ItemKind, Language, Span};
 
 /// The ORM, the module that it is imported from, and the annotation of a stored class.
@@ -71,6 +71,12 @@ fn read_member(file: &File, member: Item, model: &mut Model) {
         let name = names::last_segment(decorator.text());
         if let Some(kind) = relation_kind(name) {
             let arguments = decorator.last().group();
+            let holds_key = name == "OneToOne" && member.decorated("JoinColumn").next().is_some();
+            let kind = if holds_key {
+                RelationKind::BelongsTo
+            } else {
+                kind
+            };
             let explicit = arguments
                 .keyword("targetEntity")
                 .or(arguments.split(",").next().filter(|first| first.has("=>")));

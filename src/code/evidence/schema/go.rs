@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{File, Model, Orm, RelationKind, Schema, Standing};
+use super::{File, Model, Orm, RelationKind, Schema, Standing, names};
 use crate::code::syntax::{Item, ItemKind};
 
 /// The ORM, the key of its tags, and how a tag marks the primary key.
@@ -38,7 +38,7 @@ pub(super) fn read(file: &File, schema: &mut Schema) {
         if item.bases().any(|base| base.text() == "gorm.Model") {
             has_key = true;
             model.bases.retain(|base| base != "Model");
-            model.field("DeletedAt", item.line);
+            model.field("deleted_at", item.line);
         }
         let is_tagged = item.members().any(|field| {
             field
@@ -67,6 +67,7 @@ pub(super) fn read(file: &File, schema: &mut Schema) {
             .map(str::to_owned);
         model.standing = match has_key {
             _ if tables.contains_key(item.name) || bun_table.is_some() => Standing::Stored,
+            _ if !item.public => continue,
             true => Standing::Stored,
             false if is_tagged && !model.bases.is_empty() => Standing::Heir,
             false if is_tagged => Standing::Mixin,
@@ -77,7 +78,7 @@ pub(super) fn read(file: &File, schema: &mut Schema) {
 }
 
 fn read_field(field: Item, tag: &str, model: &mut Model) {
-    model.field(field.name, field.line);
+    model.field(&names::snake(field.name), field.line);
     let declared = field.declared_type();
     let kind = match declared.first().is("[") {
         _ if tag.contains("many2many") || tag.contains("m2m") => RelationKind::ManyToMany,

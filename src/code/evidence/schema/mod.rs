@@ -221,10 +221,8 @@ impl Model {
 fn relation_kind(name: &str) -> Option<RelationKind> {
     Some(match name {
         "belongs_to" | "belongsTo" | "BelongsTo" | "ManyToOne" | "ForeignKey"
-        | "TreeForeignKey" => RelationKind::BelongsTo,
-        "has_one" | "hasOne" | "HasOne" | "morphOne" | "OneToOne" | "OneToOneField" => {
-            RelationKind::HasOne
-        }
+        | "TreeForeignKey" | "OneToOneField" => RelationKind::BelongsTo,
+        "has_one" | "hasOne" | "HasOne" | "morphOne" | "OneToOne" => RelationKind::HasOne,
         "has_many" | "hasMany" | "HasMany" | "morphMany" | "OneToMany" => RelationKind::HasMany,
         "has_and_belongs_to_many"
         | "belongsToMany"

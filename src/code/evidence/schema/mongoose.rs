@@ -39,7 +39,7 @@ fn read_fields(definition: Span, model: &mut Model) {
     for (key, value) in definition.unwrapped().pairs() {
         model.field(key.name().unwrap_or_default(), key.line());
         let kind = if value.has("[") {
-            RelationKind::HasMany
+            RelationKind::ManyToMany
         } else {
             RelationKind::BelongsTo
         };

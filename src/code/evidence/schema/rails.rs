@@ -34,8 +34,11 @@ pub(super) fn read(file: &File, schema: &mut Schema) {
         .outline()
         .filter(|item| matches!(item.kind, ItemKind::Class | ItemKind::Module))
     {
-        let mut model = Model::of_class(Orm::Rails, class);
-        model.name = full_name(class);
+        let mut model = Model::new(Orm::Rails, &full_name(class), class.line);
+        model.bases = class
+            .bases()
+            .map(|base| base.text().trim_start_matches("::").to_owned())
+            .collect();
         let mut is_abstract = false;
         // A concern declares its associations inside `included do`.
         let blocks = class

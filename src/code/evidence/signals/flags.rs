@@ -26,8 +26,8 @@ const CLIENT_CHECKS: [&str; 7] = [
     "is_enabled",
     "isOn",
 ];
-/// Words that show a name to be about flags, and not the list of them.
-const NOT_THE_LIST: &str = "props context provider request response state service store error params input dto keys_schema type types status source scope";
+/// The last word in the name of a list of flags. `FeatureFlagFilter` is only about them.
+const LIST_ENDINGS: &str = "flag flags toggle toggles key keys name names enum defaults schema";
 
 pub(super) fn read(file: &File, signals: &mut Signals) {
     let source = file.source;
@@ -96,5 +96,7 @@ fn lists_flags(item: Item, is_flags_file: bool) -> bool {
     let snake = names::snake(item.name);
     let says_so = snake.contains("feature_flag") || snake.contains("feature_toggle");
     let is_short = is_flags_file && crate::text::listed("feature features flag flags", &snake);
-    (says_so || is_short) && !names::has_word(item.name, NOT_THE_LIST)
+    is_short
+        || says_so
+            && (crate::text::listed(LIST_ENDINGS, snake.rsplit('_').next().unwrap_or_default()))
 }

@@ -1,6 +1,6 @@
 //! The names of background jobs: classes, decorated functions, queues and schedules.
 
-use super::{File, SignalKind, Signals};
+use super::{File, SignalKind, Signals, lists};
 use crate::code::evidence::classes::qualified;
 use crate::code::evidence::{Topic, names};
 use crate::code::syntax::{Call, Item, ItemKind, Language, Span, Tok};
@@ -17,8 +17,8 @@ const JOB_DECORATORS: &str =
     "shared_task periodic_task db_task db_periodic_task scheduled_job Scheduled Cron";
 const LIKELY_DECORATORS: &str = "task actor job background";
 /// Functions and classes whose first argument names a queue or a job.
-const TAKES_NAME: &str =
-    "Queue Worker Bull Processor createQueue createWorker createFunction schemaTask cronJob";
+const TAKES_NAME: &str = "Worker Bull Processor createWorker createFunction schemaTask cronJob";
+const JOB_LISTS: &str = "JobName JobNames JobType QueueName QueueNames Queues";
 /// Calls in a scheduled closure that are plumbing, and not the work.
 const PLUMBING: &str = "log logger info debug warn error errorf printf println spawn block catch then map inspect unwrap to new now get is with clone context lock enter";
 
@@ -50,6 +50,14 @@ pub(super) fn read(file: &File, signals: &mut Signals) {
     for item in source.outline().filter(|_| !runs_build_tasks) {
         if let Some(kind) = declared_job(file, item, in_jobs_folder) {
             signals.add(kind, qualified(item.tok), item.line);
+        } else if item.kind == ItemKind::Enum && listed(JOB_LISTS, item.name) {
+            for job in lists::of_item(item) {
+                signals.add(
+                    SignalKind::LikelyJob,
+                    job.name().unwrap_or_default(),
+                    job.line(),
+                );
+            }
         } else if in_jobs_folder
             && names::has_word(item.name, "job task")
             && item.value().first().is("{")
@@ -72,7 +80,10 @@ pub(super) fn read(file: &File, signals: &mut Signals) {
         .filter_map(Tok::call)
     {
         let name = call.name.text();
-        let is_queue = call.name.prev().is("new") && name.ends_with("Queue");
+        let is_queue = name.ends_with("Queue")
+            && (call.name.prev().is("new")
+                || name.starts_with("create")
+                || name.starts_with("register"));
         let is_definition = matches!(
             (call.name.behind(2).text(), name),
             ("agenda", "define") | ("boss", "work" | "schedule")
@@ -172,6 +183,12 @@ fn is_scheduling(file: &File, call: Call) -> bool {
     if file.language == Language::Php {
         return method == "command" && owner.text().to_lowercase().contains("schedule");
     }
+    if listed("run do Do", method) {
+        return call
+            .receiver()
+            .idents()
+            .any(|link| link.eq_ignore_ascii_case("every"));
+    }
     let adds = ["add", "Add", "register", "Register", "schedule", "Schedule"]
         .iter()
         .any(|start| method.starts_with(start));
@@ -206,20 +223,32 @@ fn read_scheduled(call: Call, signals: &mut Signals) {
         let is_reference = argument
             .tokens()
             .all(|tok| tok.ident().is_some() || tok.is_any(&[".", "::"]));
-        let closure = argument
+        let Some(body) = argument
             .tokens()
             .take(64)
             .find(|tok| tok.is("{"))
             .map(Tok::group)
-            .filter(|body| body.len() < 48);
-        let work = match closure {
-            Some(body) => body
-                .tokens()
-                .filter(|tok| tok.next().is("("))
-                .find(names_work),
-            None => Some(argument.last()).filter(|tok| is_reference && names_work(tok)),
+        else {
+            let work = Some(argument.last()).filter(|tok| is_reference && names_work(tok));
+            work.into_iter().for_each(|tok| add(tok.text(), tok));
+            continue;
         };
-        work.into_iter().for_each(|tok| add(tok.text(), tok));
+        // A short closure only starts the work, and a long one awaits each piece of it.
+        let mut calls = body
+            .tokens()
+            .take(512)
+            .filter(|tok| tok.next().is("("))
+            .filter(names_work);
+        if body.len() < 48 {
+            calls
+                .next()
+                .into_iter()
+                .for_each(|tok| add(tok.text(), tok));
+        } else {
+            calls
+                .filter(|tok| tok.starts_line() && tok.next().after().matches(&[".", "await"]))
+                .for_each(|tok| add(tok.text(), tok));
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Closed lists of names, however the language writes them: enums, arrays, objects and unions.
 
+use crate::code::evidence::names;
 use crate::code::syntax::{Item, ItemKind, Language, Span, Tok};
 
 /// The entries of the list that an item declares, each as the token that names it.
@@ -25,6 +26,7 @@ pub(super) fn of_item<'a>(item: Item<'a>) -> Vec<Tok<'a>> {
             let is_choice = |member: &Item| {
                 member.kind != ItemKind::Method
                     && !member.value().is_empty()
+                    && !member.value().first().is_any(&["[", "{"])
                     && !member.name.starts_with('_')
                     && !member.name.eq_ignore_ascii_case("choices")
             };
@@ -89,7 +91,8 @@ fn of_element(element: Span) -> Option<Tok> {
         let is_alias = value
             .string()
             .is_some_and(|text| text.len() > 2 && !text.contains(' '))
-            && is_upper_case(first.text());
+            && (is_upper_case(first.text())
+                || value.string().map(names::fold) == Some(names::fold(first.text())));
         return Some(if is_alias { value } else { first }).filter(|tok| tok.name().is_some());
     }
     match first.text() {

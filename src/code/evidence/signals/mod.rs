@@ -10,6 +10,7 @@ mod locales;
 mod roles;
 
 pub use locales::is_locale;
+pub use roles::DJANGO_USER;
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};

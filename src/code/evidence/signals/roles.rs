@@ -14,19 +14,21 @@ const ACTORS: &str = "admin administrator superadmin superuser owner member view
 /// The words that can stand beside "role" in the name of the whole list, and not of a part or a map.
 const NOT_THE_LIST: &str = "map mapping labels label hierarchy permissions permission colors color icons icon descriptions \
     description default to by for with can request response props form input params filter routes query columns errors fields";
-const KIND_OF_USER: [&str; 7] = [
+const KIND_OF_USER: [&str; 6] = [
     "membership_type",
     "member_type",
     "user_type",
     "user_kind",
     "user_level",
     "access_level",
-    "account_type",
 ];
+/// The set of the roles that no file of the project declares.
+pub const DJANGO_USER: &str = "Django's user";
 const MOST_ROLES: usize = 24;
 
 pub(super) fn read(file: &File, signals: &mut Signals) {
     let source = file.source;
+    built_in(file, signals);
     if ![
         "role",
         "Role",
@@ -259,4 +261,20 @@ fn seeded(tok: Tok, name: &str) -> Option<Set> {
     } else {
         set("seeded rows", keyed)
     })
+}
+
+/// Django's own user has two roles, which the application shows to be in use by asking for them.
+fn built_in(file: &File, signals: &mut Signals) {
+    for role in ["is_staff", "is_superuser"]
+        .into_iter()
+        .filter(|role| file.language == Language::Python && file.source.contains(role))
+    {
+        if let Some(user) = file.source.find(&["user", ".", role]).next() {
+            signals.add(
+                SignalKind::Role(DJANGO_USER.into()),
+                role.trim_start_matches("is_"),
+                user.line(),
+            );
+        }
+    }
 }

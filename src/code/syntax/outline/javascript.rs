@@ -73,7 +73,19 @@ fn item<'a>(builder: &mut Builder<'a>, mut keyword: Tok<'a>, mut lead: Lead) -> 
             };
         }
         "const" | "let" | "var" => {
-            let rest = name.next().statement();
+            // A type's arguments may run over several lines, as in `const a: Record<…> = …`.
+            let typed = name.matches(&["<ident>", ":", "<ident>", "<"]);
+            let last_line = if typed {
+                name.ahead(3).after_generics().prev()
+            } else {
+                name
+            };
+            let from = if last_line.line() > name.line() {
+                last_line
+            } else {
+                name.next()
+            };
+            let rest = name.next().until(from.ahead(from.statement().len()));
             let kind = if keyword.is("const") {
                 ItemKind::Constant
             } else {

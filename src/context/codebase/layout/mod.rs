@@ -4,6 +4,8 @@ mod architecture;
 mod modules;
 mod tests;
 
+pub use modules::is_entry;
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -17,8 +19,7 @@ use crate::project::Project;
 use crate::repo::File;
 use crate::text::listed;
 
-pub const DECISION_FOLDERS: &str =
-    "adr adrs decisions decision-records architecture-decisions rfcs";
+const DECISION_FOLDERS: &str = "adr adrs decisions decision-records architecture-decisions rfcs";
 
 #[derive(Serialize, Deserialize)]
 pub struct Layout {

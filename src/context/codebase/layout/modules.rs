@@ -8,6 +8,7 @@ use crate::text::listed;
 
 /// Folders that only hold modules.
 const CONTAINERS: &str = "src app lib pkg internal Sources server main java kotlin";
+const NOT_MODULES: &str = "static public assets docker";
 /// In a repository with more members than this, the members are the modules.
 const MOST_MEMBERS_OPENED: usize = 4;
 
@@ -25,8 +26,13 @@ pub fn of(by_member: &BTreeMap<&str, Vec<&str>>) -> Vec<Cited> {
             let module = paths::ancestors(path)
                 .find(is_module)
                 .or(Some(*member).filter(|_| opened.is_none()));
-            if let Some(module) = module.filter(|module| !module.is_empty()) {
-                modules.entry(module).or_insert(path);
+            if let Some(module) = module
+                .filter(|module| !module.is_empty() && !listed(NOT_MODULES, paths::name(module)))
+            {
+                let cited = modules.entry(module).or_insert(path);
+                if is_entry(module, path) && !is_entry(module, cited) {
+                    *cited = path;
+                }
             }
         }
     }
@@ -69,4 +75,11 @@ fn containers<'a>(member: &'a str, files: &[&'a str]) -> BTreeSet<&'a str> {
         pending.extend(inside.filter(wraps));
     }
     opened
+}
+
+/// Is this the file by which a module is entered?
+pub fn is_entry(module: &str, path: &str) -> bool {
+    let stem = paths::stem(path);
+    paths::parent(path).trim_end_matches("/src") == module
+        && (listed("__init__ index lib main mod", stem) || stem == paths::name(module))
 }

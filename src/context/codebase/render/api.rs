@@ -7,17 +7,21 @@ use crate::context::codebase::{Codebase, RouteGroup};
 use crate::context::markdown::{code, found};
 use crate::paths;
 
-/// With more groups than this, a folder of them is one line: a list of all would be long, and
-/// would change with most features.
-const MOST_LISTED_GROUPS: usize = 40;
+/// A folder with more controllers than this is listed as one: the list of them all would change
+/// with most features.
+const MOST_IN_A_FOLDER: usize = 20;
 
 pub fn lines(codebase: &Codebase) -> Vec<String> {
-    let groups = &codebase.routes;
-    let routes = if groups.len() <= MOST_LISTED_GROUPS {
-        groups.iter().map(group).collect()
-    } else {
-        folders(groups)
-    };
+    let mut by_folder = BTreeMap::<_, Vec<_>>::new();
+    for group in &codebase.routes {
+        by_folder.entry(home(&group.path)).or_default().push(group);
+    }
+    let routes = by_folder
+        .into_iter()
+        .flat_map(|(folder, groups)| match groups.len() {
+            ..=MOST_IN_A_FOLDER => groups.into_iter().map(group).collect(),
+            _ => folded(folder, &groups),
+        });
     let commands = codebase.cli_commands.iter().map(|command| {
         format!(
             "- CLI command: {} {}",
@@ -26,67 +30,77 @@ pub fn lines(codebase: &Codebase) -> Vec<String> {
         )
     });
     [
-        capped(routes, 100, "route groups"),
-        capped(commands, 60, "commands"),
+        capped(routes, 120, "route groups and guards"),
+        capped(commands, 80, "commands"),
     ]
     .concat()
 }
 
 fn group(group: &RouteGroup) -> String {
-    let name = if group.name == group.path {
-        format!("in {}", code(paths::name(&group.path)))
-    } else {
-        format!("of {}", code(&group.name))
+    let name = match shared_prefix(group) {
+        _ if group.name.starts_with('/') => format!("under {}", code(&group.name)),
+        _ if group.name != group.path => format!("of {}", code(&group.name)),
+        Some(prefix) => format!("under {}", code(prefix)),
+        None => format!("in {}", code(&group.path)),
     };
-    format!(
-        "- Routes {name}: {} {}",
-        guards(group.auth.iter()),
-        found(&group.path, group.line)
-    )
+    let guards: Vec<_> = group
+        .auth
+        .iter()
+        .take(12)
+        .map(|guard| code(guard))
+        .collect();
+    let auth = match group.auth.len() {
+        0 => "any guard is set elsewhere".to_owned(),
+        all if all > guards.len() => format!("guards include {} and more", guards.join(", ")),
+        _ => format!("guards include {}", guards.join(", ")),
+    };
+    format!("- Routes {name}: {auth} {}", found(&group.path, group.line))
 }
 
-fn folders(groups: &[RouteGroup]) -> Vec<String> {
-    let mut by_folder = BTreeMap::<_, Vec<_>>::new();
-    for group in groups {
-        by_folder.entry(home(group)).or_default().push(group);
-    }
-    let line = |(folder, groups): (&str, Vec<&RouteGroup>)| match groups[..] {
-        [only] if folder == paths::parent(&only.path) => group(only),
-        _ => {
-            let auth: BTreeSet<_> = groups.iter().flat_map(|group| &group.auth).collect();
-            format!(
-                "- Routes under {}: {} [inferred: the routes declared there]",
-                code(&format!("{folder}/")),
-                guards(auth.into_iter())
-            )
-        }
-    };
-    by_folder.into_iter().map(line).collect()
+/// The first part of the paths, if several routes have one in common.
+fn shared_prefix(group: &RouteGroup) -> Option<&str> {
+    let mut prefixes = group.routes.iter().map(|route| {
+        let path = &route.name[route.name.find('/')?..];
+        Some(
+            path.match_indices('/')
+                .nth(1)
+                .map_or(path, |(end, _)| &path[..end]),
+        )
+    });
+    let first = prefixes.next()??;
+    let is_word = first[1..].starts_with(char::is_alphabetic);
+    (is_word && group.routes.len() > 1 && prefixes.all(|prefix| prefix == Some(first)))
+        .then_some(first)
 }
 
-/// The folder that a group is listed under: at most one below the folder of all controllers.
-fn home(group: &RouteGroup) -> &str {
+fn folded(folder: &str, groups: &[&RouteGroup]) -> Vec<String> {
+    let folder = code(&format!("{folder}/"));
+    let guards: BTreeSet<_> = groups.iter().flat_map(|group| &group.auth).collect();
+    let guards = guards.into_iter().map(|guard| {
+        format!(
+            "  - Guard in {folder}: {} [inferred: named on some of those routes]",
+            code(guard)
+        )
+    });
+    let title = format!(
+        "- Routes in {folder}: more than {MOST_IN_A_FOLDER} groups [inferred: `truedoc context --format json` lists them]"
+    );
+    [title].into_iter().chain(guards).collect()
+}
+
+/// The folder that a file's routes are counted under: that of all controllers, or the `api` in it.
+fn home(path: &str) -> &str {
     let is_root = |folder: &&str| {
         matches!(
             paths::name(folder),
-            "controllers" | "api" | "routes" | "routers" | "server"
+            "controllers" | "controller" | "api" | "routes" | "routers"
         )
     };
-    let root = paths::ancestors(&group.path).filter(is_root).last();
+    let root = paths::ancestors(path).filter(is_root).last();
     let is_api =
         |folder: &&str| root == Some(paths::parent(folder)) && paths::name(folder) == "api";
-    paths::ancestors(&group.path)
+    paths::ancestors(path)
         .find(is_api)
         .or(root)
-        .unwrap_or(paths::parent(&group.path))
-}
-
-fn guards<'a>(names: impl Iterator<Item = &'a String>) -> String {
-    const MOST: usize = 8;
-    let names: Vec<_> = names.take(MOST + 1).map(|name| code(name)).collect();
-    match names.len() {
-        0 => "no guard is named on them".into(),
-        ..=MOST => format!("guards include {}", names.join(", ")),
-        _ => format!("guards include {} and more", names[..MOST].join(", ")),
-    }
+        .unwrap_or(paths::parent(paths::parent(path)))
 }

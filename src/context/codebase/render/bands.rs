@@ -1,6 +1,6 @@
 //! Counts, as bands that seldom change.
 
-use crate::context::codebase::{Census, Codebase, layout};
+use crate::context::codebase::{Census, Codebase};
 use crate::context::markdown::{approximate, code, found};
 
 /// Sections whose emptiness is itself a matter of counts.
@@ -49,10 +49,10 @@ pub fn activity(codebase: &Codebase) -> Vec<String> {
         ));
     }
     if lines.is_empty() {
-        let folders = layout::DECISION_FOLDERS.replace(' ', ", ");
-        lines.push(format!(
-            "- Decision records: none [inferred: no folder is named {folders}]"
-        ));
+        lines.push(
+            "- Decision records: none found [inferred: no folder such as `adr/` or `decisions/`]"
+                .into(),
+        );
     }
     if let Some(census) = &codebase.census {
         let facts = [
@@ -77,7 +77,8 @@ pub fn activity(codebase: &Codebase) -> Vec<String> {
 
 fn age(census: &Census) -> String {
     let (band, floor) = match census.age_days {
-        0..90 => ("under 3 months", "a few weeks"),
+        0..90 if !census.is_whole => return "not established".into(),
+        0..90 => return "under 3 months".into(),
         90..365 => ("3–12 months", "3 months"),
         365..1095 => ("1–3 years", "1 year"),
         1095..1826 => ("3–5 years", "3 years"),
@@ -97,6 +98,6 @@ fn cadence(census: &Census) -> &'static str {
         1..12 => "less than a commit a month",
         12..52 => "a few commits a month",
         52..365 => "a few commits a week",
-        _ => "commits every day, on average",
+        _ => "a commit a day or more",
     }
 }

@@ -2,6 +2,7 @@
 
 use super::bands::band;
 use super::capped;
+use crate::context::codebase::layout::is_entry;
 use crate::context::codebase::{Codebase, Pattern};
 use crate::context::markdown::{approximate, code, found, plain};
 
@@ -65,12 +66,14 @@ pub fn architecture(codebase: &Codebase) -> Vec<String> {
 }
 
 pub fn modules(codebase: &Codebase) -> Vec<String> {
-    // A cited file would change whenever another came before it.
     let lines = codebase.modules.iter().map(|module| {
-        format!(
-            "- {} [inferred: its source files]",
-            code(&format!("{}/", module.name))
-        )
+        // Any other file would be displaced whenever a new one came before it.
+        let basis = if is_entry(&module.name, &module.path) {
+            found(&module.path, module.line)
+        } else {
+            "[inferred: a folder of source files]".into()
+        };
+        format!("- {} {basis}", code(&format!("{}/", module.name)))
     });
     capped(lines, 100, "modules")
 }

@@ -110,7 +110,7 @@ pub const LIBRARIES: &[(Topic, &[(&str, &str)])] = &[
         ("socket.io", "socket.io socket.io-client socketio flask_socketio"),
         ("websocket", "ws websockets =WebSocket @nestjs/websockets @fastify/websocket tokio_tungstenite rocket_ws github.com/gorilla/websocket github.com/coder/websocket nhooyr.io/websocket org.springframework.web.socket"),
         ("server-sent events", "=EventSource sse_starlette =SseEmitter"),
-        ("action cable", "=ActionCable =ApplicationCable =broadcasts_to =broadcasts_refreshes =broadcast_replace_to"),
+        ("action cable", "=stream_from =stream_for =broadcasts_to =broadcasts_refreshes =broadcast_replace_to"),
         ("laravel broadcasting", "=ShouldBroadcast =ShouldBroadcastNow"),
         ("django channels", "channels.generic channels.layers channels.routing"),
         ("pusher", "pusher pusher-js"),
@@ -119,7 +119,7 @@ pub const LIBRARIES: &[(Topic, &[(&str, &str)])] = &[
         ("liveblocks", "@liveblocks"),
     ]),
     (Topic::MultiCurrency, &[
-        ("money", "moneyed djmoney =monetize org.javamoney javax.money dinero.js"),
+        ("money", "moneyed djmoney org.javamoney javax.money dinero.js"),
         ("exchange rates", "//openexchangerates.org //api.exchangerate.host //data.fixer.io //api.frankfurter.app //api.frankfurter.dev"),
     ]),
     (Topic::I18n, &[

@@ -1,0 +1,86 @@
+//! Relations between entities, in one form whichever side declares them.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use super::{Entity, Relation, RelationKind};
+use crate::code::evidence::{Orm, names};
+
+pub fn resolve(entities: &mut [Entity]) {
+    name_targets(entities);
+    add_inverses(entities);
+}
+
+/// Makes each relation name an entity, and drops those that point at none.
+fn name_targets(entities: &mut [Entity]) {
+    let mut by_noun = FxHashMap::default();
+    let spellings: [fn(&Entity) -> Option<&str>; 3] = [
+        |entity| Some(&entity.name),
+        |entity| entity.table.as_deref(),
+        |entity| Some(names::last_segment(&entity.name)),
+    ];
+    for spelling in spellings {
+        for entity in entities.iter() {
+            by_noun
+                .entry(names::noun(spelling(entity).unwrap_or(&entity.name)))
+                .or_insert_with(|| entity.name.clone());
+        }
+    }
+    for entity in entities {
+        // Django has a user model of its own.
+        let has_user = entity.orm == Orm::Django.name();
+        entity.relations.retain_mut(
+            |relation| match by_noun.get(&names::noun(&relation.target)) {
+                Some(name) => {
+                    relation.target.clone_from(name);
+                    true
+                }
+                None => has_user && relation.target == "User",
+            },
+        );
+    }
+}
+
+/// What one entity has belongs to it, and two that have many of each other are many-to-many.
+fn add_inverses(entities: &mut [Entity]) {
+    let mut owners = FxHashMap::<String, Vec<(String, RelationKind)>>::default();
+    for entity in entities.iter() {
+        let owned = entity.relations.iter().filter(|relation| {
+            matches!(relation.kind, RelationKind::HasOne | RelationKind::HasMany)
+        });
+        for relation in owned.filter(|relation| relation.target != entity.name) {
+            let owns_key = |other: &Relation| {
+                other.kind == RelationKind::BelongsTo && other.target == relation.target
+            };
+            if !entity.relations.iter().take(256).any(owns_key) {
+                owners
+                    .entry(relation.target.clone())
+                    .or_default()
+                    .push((entity.name.clone(), relation.kind));
+            }
+        }
+    }
+    for entity in entities {
+        let mut all: BTreeSet<_> = entity.relations.drain(..).collect();
+        for (owner, kind) in owners.remove(&entity.name).unwrap_or_default() {
+            let relation = |kind| Relation {
+                target: owner.clone(),
+                kind,
+            };
+            let has = |kind| all.contains(&relation(kind));
+            if has(RelationKind::BelongsTo)
+                || has(RelationKind::HasOne)
+                || has(RelationKind::ManyToMany)
+            {
+                continue;
+            }
+            if !has(RelationKind::HasMany) {
+                all.insert(relation(RelationKind::BelongsTo));
+            } else if kind == RelationKind::HasMany {
+                all.insert(relation(RelationKind::ManyToMany));
+            }
+        }
+        entity.relations.extend(all);
+    }
+}
