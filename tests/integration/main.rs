@@ -1,4 +1,17 @@
 //! Every test drives the built binary against real git, in one test program so that it links once.
 
 mod manifests;
+mod cache;
+mod fix;
+mod hooks;
+mod hostile;
+mod install;
+mod links;
+mod managers;
+mod output;
+mod paths;
+mod settings;
+mod snapshots;
+mod stored;
 mod support;
+mod watch;

@@ -1,0 +1,158 @@
+//! The cache changes how long a run takes, and never its result.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Stdio;
+
+use fastrand::Rng;
+
+use crate::hooks::{loom, rename_script};
+use crate::support::{BINARY, Repo};
+
+const CHECK: [&str; 5] = ["check", "--format", "json", "--rev", "HEAD"];
+
+fn segments(repo: &Repo) -> Vec<PathBuf> {
+    fs::read_dir(repo.root.join(".git/truedoc"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect()
+}
+
+#[track_caller]
+fn assert_cache_is_invisible(repo: &Repo, args: &[&str]) {
+    let (cached, afresh) = (
+        repo.truedoc(args),
+        repo.truedoc(&[args, &["--no-cache"]].concat()),
+    );
+    assert!(cached.code < 2, "{}", cached.text());
+    assert_eq!((cached.code, cached.stdout), (afresh.code, afresh.stdout));
+}
+
+#[test]
+fn only_changed_blobs_are_extracted() {
+    let repo = Repo::with(&[
+        ("README.md", "# Kiln\n"),
+        ("docs/a.md", "# A\n"),
+        ("docs/b.md", "# B\n"),
+    ]);
+    repo.truedoc(&["check", "--no-cache"]).ok();
+    assert!(!repo.root.join(".git/truedoc").exists());
+    let verbose = || repo.truedoc(&["check", "--rev", "HEAD", "--verbose"]).ok();
+    verbose().says("doc: 0 reused, 3 extracted");
+    assert!(!verbose().says("findings: 1 reused").text().contains("doc:"));
+    repo.commit(&[("docs/a.md", "# Other\n")]);
+    verbose().says("doc: 2 reused, 1 extracted");
+}
+
+#[test]
+fn random_changes_give_the_same_result_with_and_without_the_cache() {
+    const NAMES: [&str; 4] = ["glaze", "kiln_door", "wheel", "slip"];
+    for seed in 0..4 {
+        let mut random = Rng::with_seed(seed);
+        let repo = Repo::with(&[("README.md", "# Pottery\n")]);
+        repo.git(&["branch", "other"]);
+        for _ in 0..20 {
+            let [name, other] = [(); 2].map(|()| NAMES[random.usize(..NAMES.len())]);
+            let (source, upper) = (format!("src/{name}.py"), other.to_uppercase());
+            match random.u8(..10) {
+                0 | 1 => repo.write(&source, format!("import os\nclass {other}(models.Model):\n    heat = os.environ['{upper}_HEAT']\ndef run_{other}(): pass\n")),
+                2 | 3 => repo.write(&format!("docs/{name}.md"), format!("# {other}\n\nSee `{source}`, [it]({other}.md#{name}), `{upper}_HEAT` and `make {name}`.\n")),
+                4 => repo.write("Makefile", format!("{name}:\n\ttrue\n{other}:\n\ttrue\n")),
+                5 => drop(repo.run("git", &["mv", &source, &format!("src/{other}.py")])),
+                6 => drop(repo.run("git", &["rm", "-q", "--ignore-unmatch", &source, &format!("docs/{other}.md")])),
+                7 => repo.write(".truedoc.toml", format!("exclude = ['docs/{name}.md']\n[rules]\npath = {}\n", random.bool())),
+                8 => drop(repo.git(&["switch", "-q", if random.bool() { "main" } else { "other" }])),
+                _ => drop(repo.truedoc(&["sync"]).ok()),
+            }
+            assert_cache_is_invisible(&repo, &CHECK[..3]);
+            repo.commit(&[]);
+            assert_cache_is_invisible(&repo, &CHECK);
+            assert_cache_is_invisible(&repo, &["hook", "post-commit"]);
+        }
+        assert_cache_is_invisible(&repo, &["context", "--format", "json"]);
+        assert!(segments(&repo).len() <= 9, "small segments are merged");
+    }
+}
+
+#[test]
+fn another_builds_cache_is_not_read() {
+    let repo = loom();
+    repo.truedoc(&CHECK);
+    for path in segments(&repo) {
+        let name = path.file_name().unwrap().to_str().unwrap();
+        fs::rename(
+            &path,
+            path.with_file_name(format!("{:016x}{}", 0, &name[16..])),
+        )
+        .unwrap();
+    }
+    repo.truedoc(&["check", "--rev", "HEAD", "--verbose"])
+        .says("doc: 0 reused, 1 extracted");
+}
+
+#[test]
+fn damage_is_a_miss() {
+    let repo = loom();
+    rename_script(&repo);
+    let mut random = Rng::with_seed(1);
+    let expected = repo.truedoc(&CHECK).stdout;
+    for round in 0..12 {
+        for path in segments(&repo) {
+            let mut bytes = fs::read(&path).unwrap();
+            match round % 3 {
+                0 => bytes
+                    .iter_mut()
+                    .filter(|_| random.u8(..40) == 0)
+                    .for_each(|byte| *byte ^= 0x55),
+                1 => bytes.truncate(random.usize(..=bytes.len())),
+                _ => random.fill(&mut bytes),
+            }
+            fs::write(&path, bytes).unwrap();
+        }
+        assert_eq!(repo.truedoc(&CHECK).text(), expected);
+    }
+}
+
+#[test]
+fn concurrent_and_killed_runs_leave_it_sound() {
+    let repo = loom();
+    rename_script(&repo);
+    repo.git(&["worktree", "add", "-q", "../linked"]);
+    let linked = repo.at("../linked");
+    for round in 0..10 {
+        linked.commit(&[("notes.md", &format!("[Round]({round}.md)\n"))]);
+        let start = |repo: &Repo| {
+            repo.command(BINARY)
+                .args(CHECK)
+                .stdout(Stdio::null())
+                .spawn()
+                .unwrap()
+        };
+        let mut runs = [start(&linked), start(&repo), start(&linked)];
+        std::thread::sleep(std::time::Duration::from_millis(round));
+        runs[0].kill().unwrap();
+        let codes = runs.map(|mut run| run.wait().unwrap().code());
+        assert_eq!(codes[1..], [Some(1); 2]);
+        assert_cache_is_invisible(&linked, &CHECK);
+    }
+}
+
+#[test]
+fn a_cache_that_cannot_be_written_changes_nothing() {
+    let repo = loom();
+    repo.write(".git/truedoc", "A file where the folder belongs.");
+    assert_cache_is_invisible(&repo, &CHECK);
+    assert_eq!(repo.truedoc(&["hook", "post-commit"]).ok().text(), "");
+}
+
+#[test]
+fn it_prunes_itself_to_its_size() {
+    let repo = loom();
+    repo.truedoc(&CHECK);
+    let old = repo.root.join(".git/truedoc/0000000000000000old.segment");
+    fs::File::create(&old).unwrap().set_len(256 << 20).unwrap();
+    rename_script(&repo);
+    repo.truedoc(&CHECK);
+    assert!(!old.exists());
+    assert_eq!(segments(&repo).len(), 2);
+}
