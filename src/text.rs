@@ -54,7 +54,14 @@ pub fn has_phrase(text: &str, phrase: &str) -> bool {
 
 /// Is the word one of a table's, which are separated by white space?
 pub fn listed(table: &str, word: &str) -> bool {
-    table.split_ascii_whitespace().any(|entry| entry == word)
+    let (table, word) = (table.as_bytes(), word.as_bytes());
+    let is_edge = |at: usize| table.get(at).is_none_or(u8::is_ascii_whitespace);
+    let is_entry = |at: usize| {
+        is_edge(at.wrapping_sub(1)) && is_edge(at + word.len()) && table[at..].starts_with(word)
+    };
+    word.first()
+        .is_some_and(|first| memchr::memchr_iter(*first, table).any(is_entry))
+        && !word.iter().any(u8::is_ascii_whitespace)
 }
 
 /// The one candidate so close to the name that it is plainly the one meant.

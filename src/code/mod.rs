@@ -2,6 +2,7 @@
 //! Nothing here knows about docs.
 
 pub mod evidence;
+pub mod file_names;
 pub mod manifests;
 pub mod options;
 pub mod symbols;
@@ -29,8 +30,9 @@ const WORDS: usize = 0;
 const OPTIONS: usize = 1;
 const TRACES: usize = 2;
 const SYMBOLS: usize = 3;
+const FILE_NAMES: usize = 4;
 /// The first of several, one for each `evidence::Part`.
-const EVIDENCE: usize = 4;
+const EVIDENCE: usize = 5;
 
 /// Gives the reason not to read a text that is generated or minified.
 pub fn refuse_machine_made(text: &str) -> Result<(), String> {
@@ -49,6 +51,7 @@ pub fn extract(path: &str, text: &str) -> Result<Vec<u8>, String> {
         crate::cache::encode(&options::extract(&source)),
         crate::cache::encode(&options::traces(&source)),
         symbols::extract(&source),
+        crate::cache::encode(&file_names::extract(&source)),
     ];
     Ok(Sections::pack(
         sections.into_iter().chain(evidence::extract(&source)),
@@ -97,6 +100,10 @@ impl SourceFile {
     /// The encoded bytes, which serve as a cache key too.
     pub fn evidence(&self, part: evidence::Part) -> &[u8] {
         self.sections.raw(EVIDENCE + part as usize)
+    }
+
+    pub fn file_names(&self) -> Vec<(String, u32)> {
+        self.sections.get(FILE_NAMES)
     }
 
     pub fn traces(&self) -> options::Traces {

@@ -1,8 +1,11 @@
 //! The words that occur in a file: the cheap filter that points a claim at the files worth asking.
 
+use std::sync::LazyLock;
+
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::file_names;
 use super::syntax::Source;
 
 const FILTER_BITS: usize = 1 << 18;
@@ -27,27 +30,32 @@ impl Word {
     }
 }
 
-/// Each run of letters, digits and underscores, and also each chain of them joined by hyphens.
+/// Each run of letters, digits and underscores, each chain of them joined by hyphens, and each
+/// file name.
 pub fn words(text: &str) -> impl Iterator<Item = Word> {
+    static EXTENSIONS: LazyLock<[Word; 12]> =
+        LazyLock::new(|| file_names::EXTENSIONS.map(Word::new));
+    let extensions = &*EXTENSIONS;
     let mut bytes = text.bytes().chain([b' ']);
-    let mut chain = Word::EMPTY;
-    let mut ended_chain = None;
+    let (mut chain, mut dotted) = (Word::EMPTY, Word::EMPTY);
+    let mut longer = None;
     std::iter::from_fn(move || {
-        if let Some(chain) = ended_chain.take() {
-            return Some(chain);
+        if let Some(word) = longer.take() {
+            return Some(word);
         }
         let mut run = Word::EMPTY;
         for byte in bytes.by_ref() {
             if byte.is_ascii_alphanumeric() {
-                (run, chain) = (run.then(byte), chain.then(byte));
+                (run, chain, dotted) = (run.then(byte), chain.then(byte), dotted.then(byte));
             } else if byte != b'_' {
-                let whole = if byte == b'-' {
-                    run
-                } else {
-                    std::mem::replace(&mut chain, Word::EMPTY)
-                };
+                let is_file = dotted != chain && extensions.contains(&run);
+                let whole = if is_file { dotted } else { chain };
+                if byte != b'-' {
+                    chain = Word::EMPTY;
+                    dotted = if byte == b'.' { dotted } else { Word::EMPTY };
+                }
                 if run != Word::EMPTY {
-                    ended_chain = (whole != run).then_some(whole);
+                    longer = (whole != run && byte != b'-').then_some(whole);
                     return Some(run);
                 }
             }

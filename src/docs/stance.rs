@@ -1,6 +1,7 @@
 //! Whether a doc states that a thing is so today, or only speaks of it.
 
 use std::cell::RefCell;
+use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -65,6 +66,9 @@ const TITLE_CUES: [(Stance, &str); 3] = [
     (Stance::Example, "example examples"),
 ];
 
+static SENTENCES: LazyLock<Cues> = LazyLock::new(|| Cues::new(&SENTENCE_CUES));
+static TITLES: LazyLock<Cues> = LazyLock::new(|| Cues::new(&TITLE_CUES));
+
 /// The stances of blocks' surroundings, by the offset at which the block starts.
 #[derive(Default)]
 pub(super) struct Memory(RefCell<FxHashMap<usize, Stance>>);
@@ -87,22 +91,63 @@ impl Doc<'_> {
             .is_some_and(|block| block.language().is_some())
         {
             let comment = text.split_once("# ").or_else(|| text.split_once("// "));
-            return comment.map_or(Stance::Stated, |(_, comment)| cued(comment, &SENTENCE_CUES));
+            return comment.map_or(Stance::Stated, |(_, comment)| SENTENCES.in_text(comment));
         }
         if text.contains("~~") || text.starts_with("[ ]") {
             return Stance::NotNow;
         }
-        // A name such as `create_user` is not the sentence's own word.
-        let (mut words, mut from) = (String::new(), sentence.start);
-        for literal in self.literals_in(&sentence) {
+        SENTENCES.in_text(&self.own_words(&sentence))
+    }
+
+    /// Like `stance`, for one name in a long sentence: a condition or an act of making counts only
+    /// in the name's own clause, or close before it.
+    pub fn stance_of_name(&self, place: &Place) -> Stance {
+        const REACH: usize = 7;
+        let whole = self.stance(place);
+        let block = self
+            .block_at(place.start)
+            .filter(|block| block.language().is_none());
+        let Some(block) = block.filter(|_| matches!(whole, Stance::Example | Stance::ToBeMade))
+        else {
+            return whole;
+        };
+        let sentence = self.sentence(place);
+        let before = self
+            .own_words(&(sentence.start..place.start))
+            .to_lowercase();
+        let after = self.own_words(&(place.end..sentence.end)).to_lowercase();
+        // What is copied is there already.
+        let clause = before.rsplit("copy of").next().unwrap_or_default();
+        let clause = clause
+            .split_once(", ")
+            .filter(|_| clause.contains("if "))
+            .map_or(clause, |(_, main)| main);
+        let words: Vec<_> = clause.split_whitespace().collect();
+        let near = words[words.len().saturating_sub(REACH)..].join(" ");
+        let made = SENTENCES.in_text(&near.replace("called in", "in"));
+        let shown = if SENTENCES.all_in(clause).contains(&Stance::Example) {
+            Stance::Example
+        } else {
+            Stance::Stated
+        };
+        let said_after = SENTENCES.in_text(after.split([',', ';']).next().unwrap_or_default());
+        made.max(shown)
+            .max(said_after)
+            .max(self.stance_around(block))
+    }
+
+    /// A stretch of text without its names: `create_user` is not the sentence's own word.
+    fn own_words(&self, place: &Place) -> String {
+        let (mut words, mut from) = (String::new(), place.start);
+        for literal in self.literals_in(place) {
             words.extend([self.slice(&(from..literal.start)), " "]);
             from = literal.end;
         }
-        words.push_str(self.slice(&(from..sentence.end)));
-        let own_words = words
+        words.push_str(self.slice(&(from..place.end)));
+        let own = words
             .split_whitespace()
             .filter(|word| !word.contains(['/', '_']));
-        cued(&own_words.collect::<Vec<_>>().join(" "), &SENTENCE_CUES)
+        own.collect::<Vec<_>>().join(" ")
     }
 
     fn stance_around(&self, block: &Block) -> Stance {
@@ -114,7 +159,7 @@ impl Doc<'_> {
             .map(|heading| heading.plain.as_str());
         let titles = titles
             .chain([paths::stem(self.path)])
-            .map(|title| cued(title, &TITLE_CUES));
+            .map(|title| TITLES.in_text(title));
         let lead_in = self.lead_in(block).map(|lead| {
             let end = lead.place.end.saturating_sub(1).max(lead.place.start);
             let end = (lead.place.start..=end)
@@ -150,17 +195,39 @@ impl Doc<'_> {
     }
 }
 
-fn cued(text: &str, cues: &[(Stance, &str)]) -> Stance {
-    let lower = text.to_lowercase().replace('’', "'");
-    let joined = format!("_{}_", text::words(&lower).collect::<Vec<_>>().join("_"));
-    let has = |cue: &str| {
-        memchr::memmem::find_iter(joined.as_bytes(), cue)
-            .any(|at| joined[..at].ends_with('_') && joined[at + cue.len()..].starts_with('_'))
-    };
-    let found = cues
-        .iter()
-        .find(|(_, table)| table.split_ascii_whitespace().any(has));
-    found.map_or(Stance::Stated, |(stance, _)| *stance)
+/// Cues by their first word, each with the words that must follow.
+struct Cues(FxHashMap<&'static str, Vec<(Vec<&'static str>, Stance)>>);
+
+impl Cues {
+    fn new(tables: &[(Stance, &'static str)]) -> Self {
+        let mut cues = FxHashMap::<_, Vec<_>>::default();
+        for (stance, table) in tables {
+            for cue in table.split_ascii_whitespace() {
+                let mut words: Vec<_> = cue.split('_').collect();
+                cues.entry(words.remove(0))
+                    .or_default()
+                    .push((words, *stance));
+            }
+        }
+        Self(cues)
+    }
+
+    fn in_text(&self, text: &str) -> Stance {
+        self.all_in(text)
+            .into_iter()
+            .max()
+            .unwrap_or(Stance::Stated)
+    }
+
+    fn all_in(&self, text: &str) -> Vec<Stance> {
+        let lower = text.to_lowercase().replace('’', "'");
+        let words: Vec<_> = text::words(&lower).collect();
+        let found = words.iter().enumerate().flat_map(|(at, word)| {
+            let (cues, rest) = (self.0.get(word).into_iter().flatten(), &words[at + 1..]);
+            cues.filter(move |(following, _)| rest.starts_with(following))
+        });
+        found.map(|(_, stance)| *stance).collect()
+    }
 }
 
 /// Is this a name that the reader is meant to replace?

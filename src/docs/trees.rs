@@ -30,6 +30,15 @@ impl Doc<'_> {
         if !(block.language().is_some() && has_branches || is_plain && starts_with_folder) {
             return Vec::new();
         }
+        // After a prompt, it is some command's output, shown as an example.
+        if text.lines().any(|line| {
+            ["$ ", "❯ ", "> "]
+                .iter()
+                .any(|prompt| line.starts_with(prompt))
+                && !line[1..].trim().starts_with("tree")
+        }) {
+            return Vec::new();
+        }
         let mut entries = Vec::new();
         let mut open: Vec<(usize, String)> = Vec::new();
         for line in text.lines() {
@@ -41,16 +50,27 @@ impl Doc<'_> {
                 .iter()
                 .filter_map(|branch| drawing.rfind(branch))
                 .max();
+            // A folder may be drawn as a label, with its path in brackets: `Tools (/src/tools/)`.
+            let labelled = rest
+                .split('#')
+                .next()
+                .and_then(|label| label.split_once(" (")?.1.split_once(')'));
+            let labelled = labelled.map(|(path, _)| path).filter(|path| {
+                path.ends_with('/') && !path.contains(' ') && rest.starts_with(char::is_uppercase)
+            });
             let name = rest.split_whitespace().next().unwrap_or_default();
             let after = rest[name.len()..].trim_start();
             let is_remark = after.is_empty()
                 || rest[name.len()..].starts_with("  ")
                 || !after.starts_with(char::is_alphanumeric);
+            let is_caption =
+                branch.is_none() && open.is_empty() && !is_remark && labelled.is_none();
             let is_continued = branch.is_none() && drawing.contains(['│', '|']);
             if name.is_empty()
                 || name.starts_with(['#', '$'])
                 || name.starts_with("//")
                 || is_continued
+                || is_caption
             {
                 continue;
             }
@@ -64,7 +84,8 @@ impl Doc<'_> {
             } else {
                 "/"
             };
-            let path = format!("{parent}{separator}{name}");
+            let name = labelled.unwrap_or(name);
+            let path = format!("{parent}{separator}{}", name.trim_start_matches('/'));
             if is_remark || name.ends_with('/') {
                 entries.push(Entry {
                     place: self.place_of(name),

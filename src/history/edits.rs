@@ -94,6 +94,12 @@ impl History {
             .iter()
             .filter(|change| change.old.is_none())
             .collect();
+        // A file that moved unchanged is spoken for.
+        let others = changes
+            .iter()
+            .filter(|change| change.new.is_none() && change.old != Some(deletion.old));
+        let moved: FxHashSet<_> = others.map(|change| change.old).collect();
+        added.retain(|change| !moved.contains(&change.new));
         // The likeliest come first, and win a tie.
         added.sort_by_key(|change| {
             let differs = |part: fn(&str) -> &str| part(&change.path) != part(&deletion.path);

@@ -151,6 +151,7 @@ pub fn finding(finding: &Finding, subject: &Subject) -> String {
                         .annotation(AnnotationKind::Context.span(content)),
                 )
             }
+            None if evidence.path == "." => group,
             None => group.element(Origin::path(inert(&evidence.path))),
         };
     }

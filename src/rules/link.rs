@@ -50,7 +50,14 @@ impl Rule for Link {
             let page = format!("{path}.md");
             let is_route =
                 paths::extension(&path).is_empty() && resolver.sites.of(&doc.path).is_some();
-            let absence = Absence::of(project, if is_route { &page } else { &path });
+            let mut absence = Absence::of(project, if is_route { &page } else { &path });
+            // It was written as if the doc were at the root.
+            if let Some(meant) =
+                paths::join("", &link.path).filter(|path| project.tree.file(path).is_some())
+                && absence.witness == Witness::ClosedList
+            {
+                absence = Absence::near(meant);
+            }
             let is_made_up = docs::is_placeholder(&link.path)
                 || !link.path.contains(['.', '/'])
                     && !is_route

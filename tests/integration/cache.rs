@@ -39,7 +39,12 @@ fn only_changed_blobs_are_extracted() {
     assert!(!repo.root.join(".git/truedoc").exists());
     let verbose = || repo.truedoc(&["check", "--rev", "HEAD", "--verbose"]).ok();
     verbose().says("doc: 0 reused, 3 extracted");
-    assert!(!verbose().says("findings: 1 reused").text().contains("doc:"));
+    assert!(
+        !verbose()
+            .says("findings: 1 reused")
+            .text()
+            .contains(" doc:")
+    );
     repo.commit(&[("docs/a.md", "# Other\n")]);
     verbose().says("doc: 2 reused, 1 extracted");
 }

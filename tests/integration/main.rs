@@ -1,6 +1,5 @@
 //! Every test drives the built binary against real git, in one test program so that it links once.
 
-mod manifests;
 mod cache;
 mod fix;
 mod hooks;
@@ -8,6 +7,7 @@ mod hostile;
 mod install;
 mod links;
 mod managers;
+mod manifests;
 mod output;
 mod paths;
 mod settings;

@@ -110,3 +110,34 @@ fn imports_of_agent_files_are_paths_and_tags_are_not() {
     );
     assert_eq!(repo.findings(), ["path CLAUDE.md:2 docs/style.md"]);
 }
+
+#[test]
+fn a_condition_or_a_copy_does_not_hide_a_stated_path() {
+    let brief = "If the lamp flickers, edit `src/light/colour.ts`.\n\nCreate a copy of `src/light/shade.ts`.\n\nIf `src/light/local.ts` exists, it wins.\n";
+    assert_eq!(
+        with_doc("CLAUDE.md", brief).findings(),
+        [
+            "path CLAUDE.md:1 src/light/colour.ts",
+            "path CLAUDE.md:3 src/light/shade.ts"
+        ]
+    );
+}
+
+#[test]
+fn a_run_time_file_follows_the_name_in_the_code() {
+    let readme = "Create `lamps.toml` in your home folder.\n\n```js\n// lightmap.config.js\n```\n";
+    let code = |name: &str| {
+        format!(
+            "const settings = read('{name}');\n\n\n\nconst map = read('light-map.config.js');\n"
+        )
+    };
+    let repo = Repo::with(&[("README.md", readme), ("src/load.ts", &code("lamps.toml"))]);
+    repo.commit(&[("src/load.ts", &code("theme.toml"))]);
+    assert_eq!(
+        repo.findings(),
+        [
+            "path README.md:1 lamps.toml -> theme.toml",
+            "path README.md:4 lightmap.config.js -> light-map.config.js"
+        ]
+    );
+}

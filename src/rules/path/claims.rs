@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::docs::{self, Block, Doc, Place, ShellCommand, Span, Stance};
 use crate::paths;
+use crate::rules::readers;
 use crate::text::{self, listed};
 
 const EXTENSIONS: &str = "adoc astro bash bat c cc cfg cjs conf cpp crt cs css csv cts dart erb ex exs gemspec gif go \
@@ -39,6 +40,15 @@ pub enum Claim {
     Drawing(Vec<Mention>),
 }
 
+impl Claim {
+    pub fn mentions(&self) -> &[Mention] {
+        match self {
+            Self::Mention(mention) => std::slice::from_ref(mention),
+            Self::Drawing(entries) => entries,
+        }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct Mention {
     pub span: Span,
@@ -61,6 +71,8 @@ pub enum Form {
     Argument,
     /// An agent file's `@path`.
     Import,
+    /// The comment that names the file which a code block shows.
+    Caption,
 }
 
 pub fn claims(doc: &Doc) -> Vec<Claim> {
@@ -92,6 +104,13 @@ pub fn claims(doc: &Doc) -> Vec<Claim> {
             }
             _ => {}
         }
+    }
+    for block in doc.blocks.iter().filter(|block| block.language().is_some()) {
+        let first = doc.slice(&block.place).lines().next().unwrap_or_default();
+        let caption = first
+            .strip_prefix("// ")
+            .or_else(|| first.strip_prefix("# "));
+        mentions.extend(caption.and_then(|name| mention(doc, name.trim(), Form::Caption)));
     }
     let mut made = FxHashSet::default();
     for command in doc.commands() {
@@ -149,7 +168,12 @@ fn in_command(
         }
         let is_run = index == 0 || listed(INTERPRETERS, before) || before == "run";
         let written = doc.slice(&shell.place(word));
-        if written.contains('/') || index > 0 && has_extension(written) {
+        // A line of output may start with a path too.
+        let is_program =
+            written.starts_with("./") || written.ends_with(".sh") || written.starts_with("script");
+        if (index > 0 || is_program)
+            && (written.contains('/') || index > 0 && has_extension(written))
+        {
             let found = mention(
                 doc,
                 written,
@@ -195,12 +219,8 @@ fn describe(doc: &Doc, place: &Place, form: Form) -> Mention {
         .block_at(place.start)
         .into_iter()
         .flat_map(|block| doc.headings_over(block));
-    let is_inside =
-        |title: &str| text::words(&title.to_lowercase()).any(|word| listed(INSIDE_TITLES, word));
-    let is_brief = docs::is_agent_file(doc.path)
-        && (!doc.path.contains(".claude/")
-            || paths::name(doc.path) == "CLAUDE.md"
-            || doc.path.contains("/rules/"));
+    let is_inside = |title: &str| readers::mentions(title, INSIDE_TITLES);
+    let is_brief = docs::is_agent_file(doc.path) && !readers::is_portable(doc.path);
     let before = doc
         .slice(&(doc.sentence(place).start..place.start))
         .to_lowercase()
@@ -209,7 +229,7 @@ fn describe(doc: &Doc, place: &Place, form: Form) -> Mention {
         span: doc.span(place),
         path: doc.slice(place).trim_start_matches("./").to_owned(),
         form,
-        stance: doc.stance(place),
+        stance: doc.stance_of_name(place),
         dir: String::new(),
         is_inside: is_brief
             || is_inside(doc.path)

@@ -1,6 +1,7 @@
 mod claims;
 mod drawings;
 mod index;
+mod run_time;
 
 use super::places::{Absence, may_exist, respelt};
 use super::{Finding, Rule, Witness, rule};
@@ -26,6 +27,9 @@ rule! {
     /// Brightness logic lives in `src/light/dimmer.ts`.   <!-- now src/light/brightness.ts -->
     /// ```
     ///
+    /// A file that the product reads or writes when it runs is reported where a commit renamed it in
+    /// the code, or where the code spells it with other hyphens.
+    ///
     /// Left alone: what git ignores, globs and placeholders, examples, files that are to be created
     /// or are said to be gone, and paths in the reader's own project.
     Path = "path"
@@ -44,11 +48,12 @@ impl Rule for Path {
         claims::claims(doc)
     }
 
+    fn words(claim: &Claim) -> Vec<&str> {
+        claim.mentions().iter().filter_map(run_time::name).collect()
+    }
+
     fn check(project: &Project, claims: &[(&DocFile, Claim)]) -> Vec<Finding> {
-        let mentions = claims.iter().flat_map(|(_, claim)| match claim {
-            Claim::Mention(mention) => std::slice::from_ref(mention),
-            Claim::Drawing(entries) => entries,
-        });
+        let mentions = claims.iter().flat_map(|(_, claim)| claim.mentions());
         let index = Index::new(&project.tree, mentions.map(|mention| mention.path.as_str()));
         let mut findings = Vec::new();
         for in_doc in claims.chunk_by(|a, b| a.0.path == b.0.path) {
@@ -71,6 +76,11 @@ impl Rule for Path {
                 }
             }
             findings.extend(open.into_iter().filter_map(|mention| judge.judge(mention)));
+            let mentions = in_doc.iter().flat_map(|(_, claim)| claim.mentions());
+            let outside =
+                mentions.filter(|it| index.ending_with(paths::name(&it.path)).next().is_none());
+            findings
+                .extend(outside.filter_map(|mention| run_time::judge(project, judge.doc, mention)));
         }
         findings
     }
@@ -98,10 +108,12 @@ impl Judge<'_> {
         let is_there = self
             .readings(mention)
             .any(|(_, path)| self.project.tree.contains(&path));
-        if mention.path.contains('/')
-            && has_extension(&mention.path)
-            && mention.stance == Stance::Stated
-        {
+        if mention.form == Form::Caption {
+            return false;
+        }
+        let is_telling = mention.path.trim_end_matches('/').contains('/')
+            && (is_there || has_extension(&mention.path));
+        if is_telling && mention.stance == Stance::Stated {
             let is_found = is_there || self.namesake(mention).is_some();
             *(if is_found {
                 &mut self.right
@@ -154,8 +166,12 @@ impl Judge<'_> {
         let is_exact = exact.is_some();
         let (deletion, base, path) =
             exact.or_else(|| self.deleted_ending(mention).filter(|_| !has_namesake))?;
-        let is_plain =
-            is_exact && !has_namesake && mention.stance == Stance::Stated && self.is_ours(mention);
+        let is_near = mention.is_inside || self.project.tree.is_folder(paths::parent(&path));
+        let is_plain = is_exact
+            && is_near
+            && !has_namesake
+            && mention.stance == Stance::Stated
+            && self.is_ours(mention);
         // A path that was written down after its file had gone may well mean another one.
         let is_meant = is_plain
             || self.was_written_before(&deletion, mention)
@@ -246,8 +262,17 @@ impl Judge<'_> {
                 return is_meant.then_some((base, path, misspelt));
             }
             let kind = paths::extension(&path);
+            // Two real folders deep, the way is plainly ours even if its end has gone too.
+            let reached = paths::ancestors(&path)
+                .find(|folder| tree.is_folder(folder))
+                .unwrap_or_default();
+            let listing = if paths::relative(&base, reached).contains('/') {
+                reached
+            } else {
+                folder
+            };
             let has_its_kind = tree
-                .under(folder)
+                .under(listing)
                 .iter()
                 .any(|file| kind.is_empty() || paths::extension(&file.path) == kind);
             let is_script = mention.form == Form::Run && paths::name(folder).starts_with("script");

@@ -109,17 +109,22 @@ impl Absence {
                 paths::join(&meant, text::near_miss(name, names.filter(is_alike))?)?
             };
         }
-        let label = if meant.eq_ignore_ascii_case(path) {
-            format!("the letter case differs: it is `{meant}`")
+        let near = Self::near(meant.clone());
+        let label = format!("the letter case differs: it is `{meant}`");
+        Some(if meant.eq_ignore_ascii_case(path) {
+            Self { label, ..near }
         } else {
-            format!("there is `{meant}`")
-        };
-        Some(Self {
+            near
+        })
+    }
+
+    pub fn near(meant: String) -> Self {
+        Self {
             witness: Witness::NearMiss,
             evidence: Evidence::path(&meant),
-            label,
+            label: format!("there is `{meant}`"),
             meant: Some(meant),
-        })
+        }
     }
 
     pub fn unlisted(project: &Project, path: &str) -> Self {
