@@ -23,6 +23,7 @@ type Index<'a> = FxHashMap<String, Entry<'a>>;
 pub struct Catalog<'a> {
     project: &'a Project,
     indexes: RefCell<FxHashMap<List, Index<'a>>>,
+    losses: RefCell<FxHashMap<String, Vec<Loss>>>,
     pasts: RefCell<FxHashMap<(List, String), Rc<Past>>>,
 }
 
@@ -49,6 +50,7 @@ impl<'a> Catalog<'a> {
         Self {
             project,
             indexes: RefCell::default(),
+            losses: RefCell::default(),
             pasts: RefCell::default(),
         }
     }
@@ -202,13 +204,17 @@ impl<'a> Catalog<'a> {
     fn past(&self, list: List, path: String) -> Rc<Past> {
         let build = |(_, path): &(List, String)| {
             let mut past = Past::default();
+            let mut losses = self.losses.borrow_mut();
+            let losses = losses
+                .entry(path.clone())
+                .or_insert_with(|| self.project.manifest_losses(path));
             for Loss {
                 statement,
                 successor,
                 edit,
-            } in self.project.manifest_losses(path)
+            } in losses.iter()
             {
-                let name = match &statement {
+                let name = match statement {
                     Statement::DependsOn { name, .. } if list == List::Tool => program_of(name),
                     Statement::Defines(what, name)
                         if list != List::Tool && *what == list.holder().what =>
@@ -217,8 +223,10 @@ impl<'a> Catalog<'a> {
                     }
                     _ => continue,
                 };
-                past.entry(list.normalise(name))
-                    .or_insert(Removal { edit, successor });
+                past.entry(list.normalise(name)).or_insert_with(|| Removal {
+                    edit: edit.clone(),
+                    successor: successor.clone(),
+                });
             }
             Rc::new(past)
         };

@@ -7,7 +7,7 @@ use super::claim::{Claim, Reader};
 use super::files;
 use super::lists::List;
 use super::scope::{Locator, Scope, is_common};
-use super::tools::Proof;
+use super::tools::{Proof, Target};
 use crate::code::manifests::{Ecosystem, Kind, ManifestFile};
 use crate::paths;
 use crate::project::Project;
@@ -46,7 +46,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Judges the claims of one doc.
-    pub fn findings(&self, doc: &str, claims: &[&Claim]) -> Vec<Finding> {
+    pub fn findings<'c>(&self, doc: &str, claims: &[&'c Claim]) -> Vec<Finding> {
         let mut real = FxHashMap::<List, FxHashSet<&str>>::default();
         for claim in claims
             .iter()
@@ -62,10 +62,20 @@ impl<'a> Judge<'a> {
         }
         // A doc that gets several of a list's unusual names right is about that list.
         let knows = |list| real.get(&list).is_some_and(|names| names.len() > 1);
-        claims
-            .iter()
-            .filter_map(|claim| self.finding(doc, claim, knows(claim.list)))
-            .collect()
+        // Any line of a transcript looks like a program, and most of them recur.
+        let mut foreign = FxHashSet::default();
+        let judge = |claim: &&'c Claim| {
+            let key = (claim.list, claim.name.text.as_str());
+            if claim.list == List::Program && foreign.contains(&key) {
+                return None;
+            }
+            let finding = self.finding(doc, claim, knows(claim.list));
+            if finding.is_none() && claim.list == List::Program {
+                foreign.insert(key);
+            }
+            finding
+        };
+        claims.iter().filter_map(judge).collect()
     }
 
     fn finding(&self, doc: &str, claim: &Claim, knows_list: bool) -> Option<Finding> {
@@ -78,7 +88,13 @@ impl<'a> Judge<'a> {
             _ => {}
         }
         let name = list.normalise(&claim.name.text);
+        // Most claims end here: the name is real, and nothing ties it to one manifest.
         let is_known = self.catalog.anywhere(list, &name).is_some();
+        let is_loose = matches!(claim.target, Target::Here | Target::Any | Target::Registry)
+            && !claim.whereabouts.is_stated;
+        if is_known && is_loose {
+            return None;
+        }
         let scope = self
             .locator
             .scope(doc, claim)

@@ -14,6 +14,9 @@ const SCAFFOLDERS: &str = "npm:create npm:init pnpm:create pnpm:init yarn:create
     laravel:new npx:degit npx:giget";
 const GENERATORS: &str = "cmake ./configure ../configure qmake phpize cookiecutter";
 
+/// Every later claim holds a copy of the folder, so a longer one is not followed.
+const MAX_NAME_LENGTH: usize = 512;
+
 /// What the doc says about the folder in which a command is run.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Whereabouts {
@@ -99,6 +102,11 @@ impl Trail {
     }
 
     fn enter(&mut self, dir: &str, line: u32) {
+        let dir = if dir.len() > MAX_NAME_LENGTH {
+            "/"
+        } else {
+            dir
+        };
         self.cd_line = line;
         self.whereabouts.last_cd = dir.to_owned();
         if let Some(name) = self.clone.take() {
@@ -125,7 +133,7 @@ fn cloned_name(words: &[Word]) -> Option<String> {
         .iter()
         .find(|word| word.text.contains('/') && word.text.contains(':'))?;
     let name = paths::name(address.text.trim_end_matches('/')).trim_end_matches(".git");
-    (!is_placeholder(name)).then(|| name.to_owned())
+    (name.len() <= MAX_NAME_LENGTH && !is_placeholder(name)).then(|| name.to_owned())
 }
 
 /// Does the block's introduction say that its commands are run at the repository's root?

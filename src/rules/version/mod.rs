@@ -19,7 +19,7 @@ rule! {
     /// | "Requires Node 18+", or such a badge | The minimum of Node.js, Python, Rust, Go, Ruby, PHP, Java or Swift |
     /// | "Uses Ruby 3.1.2" | The pin in `.ruby-version`, `.nvmrc`, `.tool-versions` and their like |
     /// | "Built with React 18" | The version of a well-known framework among the dependencies |
-    /// | "Latest release: 1.4.0", a version badge, `ours = "1.4"` | The project's own version |
+    /// | "Latest release: 1.4.0", a version badge, a Cargo, Maven or Gradle snippet | The project's own version |
     ///
     /// The witness is the manifest's value, with the commit that changed it where there is one.
     /// With `"engines": {"node": ">=20"}` in `package.json`, this is reported:

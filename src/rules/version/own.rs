@@ -1,5 +1,6 @@
 //! "Latest release: 1.4.0", against the project's own version.
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::tokens::{Form, Mention};
@@ -14,7 +15,7 @@ use crate::text::listed;
 pub struct Claim {
     number: Span,
     version: Version,
-    /// The crate that a `[dependencies]` snippet asks for at this version.
+    /// The crate or Java artifact that a snippet asks for at this version.
     dependency: Option<String>,
 }
 
@@ -25,8 +26,9 @@ pub fn claims(doc: &Doc, found: &[Mention]) -> Vec<Claim> {
     let is_own = |mention: &&Mention| {
         let is_current = listed("current latest stable", &mention.qualifier)
             && doc.stance(&mention.place) < Stance::NotNow;
-        let is_release =
-            listed("version release", &mention.name) && (mention.is_badge || is_current);
+        let is_field = mention.qualifier.is_empty() && mention.block.plain.starts_with("Version:");
+        let is_release = listed("version release", &mention.name)
+            && (mention.is_badge || is_current || is_field);
         is_release && mention.form == Form::Plain && mention.version.0.len() > 1
     };
     let stated = found.iter().filter(is_own).map(|mention| Claim {
@@ -34,26 +36,44 @@ pub fn claims(doc: &Doc, found: &[Mention]) -> Vec<Claim> {
         version: mention.version.clone(),
         dependency: None,
     });
-    let snippets = doc
+    let asked: Vec<_> = doc
         .blocks
         .iter()
-        .filter(|block| block.language() == Some("toml"));
+        .flat_map(|block| dependencies(doc, block))
+        .collect();
+    // A doc that offers several versions of a package keeps the older ones on purpose.
+    let mut versions = FxHashMap::<_, FxHashSet<_>>::default();
+    for claim in &asked {
+        versions
+            .entry(claim.dependency.clone())
+            .or_default()
+            .insert(claim.number.text.clone());
+    }
     stated
-        .chain(snippets.flat_map(|block| dependencies(doc, block)))
+        .chain(
+            asked
+                .into_iter()
+                .filter(|claim| versions[&claim.dependency].len() == 1),
+        )
         .collect()
 }
 
-/// The lines `name = "1.2"` and `name = { version = "1.2" }`.
+/// The packages that a snippet tells the reader to depend on.
 fn dependencies(doc: &Doc, block: &Block) -> Vec<Claim> {
-    let claim = |line: &str| {
-        let (name, value) = line.split_once('=')?;
-        let value = value.trim_start();
-        let value = if value.starts_with('{') {
-            value.split_once("version")?.1
-        } else {
-            value
-        };
-        let number = value.split('"').nth(1)?.trim_start_matches('^');
+    let text = doc.slice(&block.place);
+    let asked: Vec<_> = match block.language() {
+        Some("toml") => text.lines().filter_map(cargo_dependency).collect(),
+        Some("xml") => text
+            .split("<artifactId>")
+            .skip(1)
+            .filter_map(maven_dependency)
+            .collect(),
+        Some("groovy" | "gradle" | "kotlin") => {
+            text.lines().filter_map(gradle_dependency).collect()
+        }
+        _ => Vec::new(),
+    };
+    let claim = |(name, number): (&str, &str)| {
         let (place, version) = (doc.place_of(number), Version::parse(number)?);
         let is_stated = version.to_string() == number && doc.stance(&place) < Stance::NotNow;
         is_stated.then(|| Claim {
@@ -62,7 +82,39 @@ fn dependencies(doc: &Doc, block: &Block) -> Vec<Claim> {
             dependency: Some(name.trim().to_owned()),
         })
     };
-    doc.slice(&block.place).lines().filter_map(claim).collect()
+    asked.into_iter().filter_map(claim).collect()
+}
+
+/// `name = "1.2"` or `name = { version = "1.2" }`.
+fn cargo_dependency(line: &str) -> Option<(&str, &str)> {
+    let (name, value) = line.split_once('=')?;
+    let value = if value.trim_start().starts_with('{') {
+        value.split_once("version")?.1
+    } else {
+        value
+    };
+    Some((name, value.split('"').nth(1)?.trim_start_matches('^')))
+}
+
+/// What follows `<artifactId>`.
+fn maven_dependency(rest: &str) -> Option<(&str, &str)> {
+    let (name, rest) = rest.split_once("</artifactId>")?;
+    Some((
+        name,
+        rest.trim_start()
+            .strip_prefix("<version>")?
+            .split_once('<')?
+            .0,
+    ))
+}
+
+/// `"group:name:1.2"`.
+fn gradle_dependency(line: &str) -> Option<(&str, &str)> {
+    line.split(['"', '\''])
+        .nth(1)?
+        .split_once(':')?
+        .1
+        .split_once(':')
 }
 
 pub fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
@@ -70,13 +122,14 @@ pub fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
     let has_version = |file: &&ManifestFile| file.version.is_some();
     let homes: Vec<_> = match &claim.dependency {
         Some(name) => {
-            let package = manifests
-                .product()
-                .find(|file| file.kind == Kind::Cargo && file.package_name() == Some(name))?;
-            // Without a version of its own, a crate has its workspace's.
+            let package = manifests.product().find(|file| {
+                matches!(file.kind, Kind::Cargo | Kind::Maven | Kind::Gradle)
+                    && file.package_name() == Some(name)
+            })?;
+            // Without a version of its own, a package has its workspace's.
             manifests
                 .above(package.folder())
-                .filter(|file| file.kind == Kind::Cargo)
+                .filter(|file| file.kind == package.kind)
                 .find(has_version)
                 .into_iter()
                 .collect()
@@ -94,7 +147,7 @@ pub fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
         .iter()
         .position(|&part| part != 0)
         .map_or(3, |at| at + 1);
-    let length = if claim.dependency.is_some() {
+    let length = if claim.dependency.is_some() && homes.first()?.kind == Kind::Cargo {
         breaking
     } else {
         3

@@ -207,11 +207,15 @@ pub fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
                 .starts_with(&format!("{} ", name.to_lowercase()))
         })
     };
-    let of_main = |(file, _): &&Stated| manifests.root().is_some_and(|root| root.path == file.path);
+
     let named = product.iter().filter(is_minimum).find(is_named);
-    let home = named
-        .or(above.iter().find(is_minimum))
-        .or_else(|| product.iter().filter(is_minimum).find(of_main));
+    let home = named.or(above.iter().find(is_minimum)).or_else(|| {
+        let main = &manifests.root()?.path;
+        product
+            .iter()
+            .filter(is_minimum)
+            .find(|(file, _)| file.path == *main)
+    });
     let home = home.or_else(|| {
         product
             .iter()
