@@ -150,7 +150,8 @@ impl Doc<'_> {
         own.collect::<Vec<_>>().join(" ")
     }
 
-    fn stance_around(&self, block: &Block) -> Stance {
+    /// Judged from the headings above a block and the text that introduces it.
+    pub fn stance_around(&self, block: &Block) -> Stance {
         if let Some(known) = self.stances.0.borrow().get(&block.place.start) {
             return *known;
         }

@@ -7,7 +7,7 @@ use super::{Evidence, Finding, Rule, Witness, rule};
 use crate::code::Word;
 use crate::code::manifests::technologies::GROUPS;
 use crate::code::manifests::{Ecosystem, without_major};
-use crate::code::symbols::{Presence, folded};
+use crate::code::symbols::{Presence, folded, is_word_list};
 use crate::docs::{Block, BlockKind, Doc, Span, Stance};
 use crate::history::Edit;
 use crate::paths::{self, Role};
@@ -58,8 +58,8 @@ const CUES: [&str; 22] = [
 /// The cues that cannot be advice to the reader.
 const FIRM_CUES: &str =
     "uses we built powered managed handled backed relies depends used made written";
-const STACK_HEADINGS: &str =
-    "stack technologies technology tech built dependencies libraries architecture tooling";
+const STACK_HEADINGS: &str = "stack technologies tech";
+const DESIGN_HEADINGS: &str = "built dependencies libraries architecture tooling technology";
 /// Words that make a sentence a comparison, a choice or a thank-you.
 const HEDGES: &str = "not no never don't doesn't without unlike instead than similar inspired inspiration alternative alternatives compatible \
     equivalent versus vs thanks fork forked port ported derived adapted or you your you're can may avoid users";
@@ -112,19 +112,30 @@ impl Rule for Dependency {
 
 fn claims_in(doc: &Doc, block: &Block) -> Vec<Claim> {
     let is_for_contributors = addresses_contributors(doc, block);
-    let is_listed = matches!(block.kind, BlockKind::Item | BlockKind::Row { .. }) && {
+    // What is nested under a dependency is that one's own.
+    let is_nested = block
+        .item
+        .is_some_and(|item| doc.slice(&doc.blocks[item].place).starts_with(['`', '[']));
+    let is_entry = matches!(block.kind, BlockKind::Item | BlockKind::Row { .. }) && !is_nested;
+    let is_under = |headings: &str| {
         let column_titles = if let BlockKind::Row { header, .. } = block.kind {
             doc.blocks.get(header)
         } else {
             None
         };
-        doc.headings_over(block)
-            .take(2)
-            .chain(column_titles)
-            .any(|title| mentions(&title.plain, STACK_HEADINGS))
+        is_entry
+            && doc
+                .headings_over(block)
+                .take(2)
+                .chain(column_titles)
+                .any(|title| mentions(&title.plain, headings))
     };
-    let is_about_us =
-        is_for_contributors || is_readme(doc.path) || mentions(doc.path, STACK_HEADINGS);
+    let is_about_us = is_for_contributors
+        || is_readme(doc.path)
+        || mentions(doc.path, STACK_HEADINGS)
+        || mentions(doc.path, DESIGN_HEADINGS);
+    let is_in_stack = is_about_us && is_under(STACK_HEADINGS);
+    let is_listed = is_in_stack || is_about_us && is_under(DESIGN_HEADINGS);
     let lower = block.plain.to_lowercase();
     if !is_listed && !is_for_contributors && !CUES.iter().any(|cue| lower.contains(cue)) {
         return Vec::new();
@@ -137,16 +148,23 @@ fn claims_in(doc: &Doc, block: &Block) -> Vec<Claim> {
         let cue = CUES.iter().find(|cue| text::has_phrase(&before, cue));
         let is_firm_cue = cue.is_some_and(|cue| mentions(cue, FIRM_CUES));
         let is_configured = is_for_contributors && CONFIGURED.iter().any(|(tool, _)| *tool == name);
-        let is_claimed = is_firm_cue
-            || is_about_us && is_listed
-            || is_for_contributors && cue.is_some()
-            || is_configured;
-        if is_claimed
-            && !mentions(&before, HEDGES)
-            && matches!(doc.stance(&place), Stance::Stated | Stance::ToBeMade)
+        if !(is_firm_cue || is_listed || is_for_contributors && cue.is_some() || is_configured)
+            || mentions(&before, HEDGES)
         {
-            let is_firm = is_for_contributors && (is_firm_cue || is_listed)
-                || is_listed && is_readme(doc.path);
+            continue;
+        }
+        // What follows "it uses X," cannot take that back.
+        let is_present = before
+            .trim_end_matches([' ', '[', '`', '*'])
+            .ends_with(" uses")
+            && before.split(' ').count() <= 4;
+        let stance = if is_present {
+            doc.stance_around(block)
+        } else {
+            doc.stance(&place)
+        };
+        if matches!(stance, Stance::Stated | Stance::ToBeMade) {
+            let is_firm = is_for_contributors && is_firm_cue || is_in_stack;
             claims.push(Claim {
                 span: doc.span(&place),
                 is_firm: is_firm && !mentions(doc.slice(&sentence), HEDGES),
@@ -197,7 +215,11 @@ fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
         Presence::Used => !name.starts_with(char::is_lowercase) || !is_javascript(&file.path),
         _ => true,
     };
-    if files.iter().any(is_named) {
+    if files
+        .iter()
+        .filter(|file| !is_word_list(&file.path))
+        .any(is_named)
+    {
         return None;
     }
     let removal = dropped_package(project, name).or_else(|| dropped_tool(project, name));
@@ -238,6 +260,7 @@ fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
     let manifest = project
         .manifests()
         .above(paths::parent(doc))
+        .chain(project.manifests().product())
         .find(|file| file.kind.is_package() && !file.dependencies.is_empty())?;
     let is_in_a_path = project
         .tree
@@ -294,7 +317,9 @@ fn names_package(name: &str, package: &str) -> bool {
 
 /// Does a package bear the name, perhaps among other words, as `tailwind-merge` does?
 fn is_part_of(name: &str, package: &str) -> bool {
-    crate::code::words(package).any(|word| word == Word::new(name))
+    name.strip_prefix(package)
+        .is_some_and(|rest| rest.starts_with(['-', '_']))
+        || crate::code::words(package).any(|word| word == Word::new(name))
         || names_package(name, package)
         || name.starts_with(char::is_uppercase) && folded(package).contains(&folded(name))
 }

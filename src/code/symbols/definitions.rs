@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::name::{is_compound, is_name};
 use super::{Definition, Kind, keys};
+use crate::code::manifests::is_manifest;
 use crate::code::syntax::{Item, ItemKind, Language, Source, Span, Tok};
 use crate::paths::Role;
 use crate::text::listed;
@@ -26,7 +27,7 @@ pub(super) fn of<'a>(source: &'a Source<'a>) -> Vec<Definition<'a>> {
         if source.language == Language::JavaScript {
             exports(source, &mut found);
         }
-        if !source.language.is_config() {
+        if !source.language.is_config() && !is_manifest(source.path) {
             quoted(source, &mut found);
         }
     }
@@ -72,6 +73,7 @@ fn declared<'a>(item: Item<'a>, found: &mut Vec<Definition<'a>>) {
         };
         found.extend(
             item.bases()
+                .filter(|written| written.text() != "self")
                 .map(|written| base(path_end(written).unwrap_or(""))),
         );
     }
@@ -166,31 +168,17 @@ fn exports<'a>(source: &'a Source<'a>, found: &mut Vec<Definition<'a>>) {
     }
 }
 
-/// The names in string literals: tools, events, tables, keys, and the segments of routes.
+/// The names in string literals: tools, events, tables and the like.
 fn quoted<'a>(source: &'a Source<'a>, found: &mut Vec<Definition<'a>>) {
     let mut seen = FxHashSet::default();
-    for tok in source.all().tokens() {
-        let Some(text) = tok
-            .string()
-            .filter(|text| text.len() < 120 && !text.contains(' '))
-        else {
+    for tok in source.all().tokens().filter(|tok| !tok.is_fragment()) {
+        let Some(text) = tok.string().filter(|text| is_name(text)) else {
             continue;
         };
         let names_a_module = tok.prev().is_any(&["from", "import", "require"])
             || tok.behind(2).is_any(&["require", "import"]);
-        if names_a_module {
-            continue;
-        }
-        let (kind, separator) = if text.starts_with('/') {
-            (Kind::Route, '/')
-        } else {
-            (Kind::Text, '.')
-        };
-        if kind == Kind::Route || !tok.is_fragment() && text.split(separator).all(is_name) {
-            let names = text
-                .split(separator)
-                .filter(|name| is_name(name) && seen.insert((kind, *name)));
-            found.extend(names.map(|name| Definition::new(kind, name, tok.line())));
+        if !names_a_module && seen.insert(text) {
+            found.push(Definition::new(Kind::Text, text, tok.line()));
         }
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::name::{affix, folded, halves, parts};
+use super::name::{affix, family, folded, halves, parts};
 use super::presence::{self, FOREIGN_NAMES, SHORTEST_NEAR_MISS};
 use super::{Definition, Kind, Presence};
 use crate::code::{Code, SourceFile, Word, words};
@@ -66,12 +66,12 @@ impl<'a> Symbols<'a> {
     /// Does any code have the name other than in a message? A test's strings are only its data.
     pub fn is_live(&self, name: &str) -> bool {
         let has = |file: &&SourceFile| {
-            file.presence(name)
-                >= if file.role == Role::Test {
-                    Presence::Used
-                } else {
-                    Presence::Quoted
-                }
+            let least = if file.role == Role::Test {
+                Presence::Used
+            } else {
+                Presence::Quoted
+            };
+            file.presence(name) >= least && !is_word_list(&file.path)
         };
         *self
             .live
@@ -93,7 +93,7 @@ impl<'a> Symbols<'a> {
     pub fn files_with(&self, name: &str, least: Presence) -> impl Iterator<Item = &'a SourceFile> {
         let word = Word::new(name);
         let has = move |file: &&SourceFile| match least {
-            Presence::Defined | Presence::Key => {
+            Presence::Literal | Presence::Defined | Presence::Key => {
                 presence::find(file.symbol_record().0, word) >= Some(least)
             }
             _ => file.presence(name) >= least,
@@ -171,6 +171,7 @@ impl<'a> Symbols<'a> {
                     .into_iter()
                     .chain(affixes(name))
                     .chain(neighbours(name))
+                    .chain(family(name))
             })
             .chain([FOREIGN_NAMES])
             .collect();
@@ -211,29 +212,51 @@ impl<'a> Hints<'a> {
             .any(|file| paths::is_within(&file.path, folder))
     }
 
-    /// Could the code put the name together, or a library derive it from another?
+    /// Could the code put the name together at run time?
     pub fn may_be_built(&self, name: &str) -> bool {
-        let is_product = |file: &SourceFile| file.role == Role::Product;
-        let has = |part: &str, least: Presence| {
-            self.code
-                .mentioning(part)
-                .iter()
-                .any(|file| is_product(file) && file.presence(part) >= least)
+        let frames = |start: &str| {
+            splits(&name[start.len()..]).any(|(_, end)| {
+                self.files(affix(end)).any(|file| {
+                    self.files(affix(start))
+                        .any(|other| other.path == file.path)
+                })
+            })
         };
-        let is_affix = |part: &str| self.files(affix(part)).any(is_product);
+        let is_affix = |part: &str| {
+            self.files(affix(part))
+                .any(|file| file.role == Role::Product)
+        };
+        splits(name).any(|(start, end)| {
+            is_affix(start) && (frames(start) || self.has(end)) || is_affix(end) && self.has(start)
+        })
+    }
+
+    /// Could a library derive the name from another, as it does a getter from a field?
+    pub fn may_be_derived(&self, name: &str) -> bool {
         let is_among = |table: &[&str], part: &str| {
             table
                 .iter()
                 .any(|entry| Word::new(entry) == Word::new(part))
         };
         splits(name).any(|(start, end)| {
-            is_affix(start) && has(end, Presence::Quoted)
-                || is_affix(end) && has(start, Presence::Quoted)
-                || is_among(&DERIVED_STARTS, start)
-                    && super::is_compound(end)
-                    && has(end, Presence::Quoted)
-                || is_among(&DERIVED_ENDS, end) && has(start, Presence::Quoted)
+            is_among(&DERIVED_STARTS, start) && super::is_compound(end) && self.has(end)
+                || is_among(&DERIVED_ENDS, end) && self.has(start)
         })
+    }
+
+    fn has(&self, part: &str) -> bool {
+        self.code
+            .files()
+            .iter()
+            .any(|file| file.role == Role::Product && file.presence(part) >= Presence::Quoted)
+    }
+
+    /// The product's files that have a long name which differs from this one in its last word.
+    pub fn files_of_family(&self, name: &str) -> impl Iterator<Item = &'a SourceFile> {
+        family(name)
+            .into_iter()
+            .flat_map(|word| self.files(word))
+            .filter(|file| file.role == Role::Product)
     }
 
     /// The product's files that may define a name which is one slip from this one.
@@ -247,6 +270,16 @@ impl<'a> Hints<'a> {
         files.dedup_by_key(|file| &file.path);
         files
     }
+}
+
+/// A spelling checker's or an editor's settings list words long after the code has lost them.
+pub fn is_word_list(path: &str) -> bool {
+    let name = paths::name(path);
+    path.starts_with(".vscode/")
+        || ["typos.toml", "cspell", "codespell"]
+            .iter()
+            .any(|mark| name.contains(mark))
+            && !name.ends_with(".rs")
 }
 
 /// Each way to cut a name in two between its words.

@@ -18,6 +18,19 @@ const SETTINGS_TYPES: [&str; 5] = [
 const PYTHON_MODELS: &str = "BaseSettings BaseModel TypedDict";
 /// Data files that declare the project's own keys, rather than fill in another tool's.
 const DECLARING_FILES: &str = "values action config defaults default settings configuration";
+/// What programs call their settings, and how the methods that take a key begin.
+const STORES: [&str; 7] = [
+    "config", "cfg", "conf", "settings", "viper", "koanf", "nconf",
+];
+const ACCESSORS: [&str; 7] = [
+    "get",
+    "Get",
+    "fetch",
+    "SetDefault",
+    "IsSet",
+    "BindPFlag",
+    "UnmarshalKey",
+];
 /// Keys below this depth are data rather than settings.
 const DEEPEST: usize = 8;
 
@@ -45,6 +58,9 @@ pub(super) fn add<'a>(source: &'a Source<'a>, found: &mut Vec<Definition<'a>>) {
         }
         _ => {}
     }
+    if !source.language.is_config() {
+        looked_up(source, found);
+    }
     for holder in source
         .outline()
         .filter(|item| item.kind == ItemKind::Field || item.kind.is_type())
@@ -57,6 +73,51 @@ fn key<'a>(name: &'a str, owner: &'a str, line: u32) -> Definition<'a> {
     Definition {
         owner,
         ..Definition::new(Kind::Key, name, line)
+    }
+}
+
+/// Keys that are asked for by name: `viper.GetInt("a.b")`, `config["a"]`, `@Value("${a.b}")`.
+fn looked_up<'a>(source: &'a Source<'a>, found: &mut Vec<Definition<'a>>) {
+    for tok in source.all().tokens().filter(|tok| !tok.is_fragment()) {
+        let Some(text) = tok.string().filter(|_| tok.prev().is_any(&["(", "["])) else {
+            continue;
+        };
+        let (callee, receiver) = (tok.behind(2), tok.behind(4));
+        let is_store = |tok: Tok| {
+            STORES.iter().any(|store| {
+                tok.text()
+                    .trim_start_matches(['$', '@', '_'])
+                    .eq_ignore_ascii_case(store)
+            })
+        };
+        let is_accessor = callee.prev().is_any(&[".", "->", "::"])
+            && ACCESSORS
+                .iter()
+                .any(|start| callee.text().starts_with(start));
+        let is_lookup = is_store(callee)
+            || is_accessor
+                && (is_store(receiver) || receiver.is("v") && source.language == Language::Go);
+        let path = match text.trim_start_matches('\\').strip_prefix("${") {
+            Some(placeholder) if callee.is("Value") => {
+                placeholder.split([':', '}']).next().unwrap_or("")
+            }
+            _ if is_lookup => text,
+            _ => continue,
+        };
+        if path.split('.').all(is_name) {
+            let mut owner = "";
+            for name in path.split('.') {
+                // Other files may ask for other keys.
+                found.extend([
+                    key(name, owner, tok.line()),
+                    Definition {
+                        owner,
+                        ..Definition::new(Kind::Base, "?", tok.line())
+                    },
+                ]);
+                owner = name;
+            }
+        }
     }
 }
 

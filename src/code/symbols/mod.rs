@@ -8,7 +8,7 @@ mod presence;
 
 use serde::{Deserialize, Serialize};
 
-pub use index::{Found, Hints, Symbols};
+pub use index::{Found, Hints, Symbols, is_word_list};
 pub use name::{folded, is_compound, is_name, parts};
 pub use presence::Presence;
 
@@ -31,11 +31,11 @@ pub enum Kind {
     Key,
     /// A name that is the whole of a string literal.
     Text,
-    /// A segment of a string that starts with `/`.
-    Route,
+
     /// The Java package or PHP namespace that the file is in.
     Package,
-    /// What the owner takes further members from. The name is empty where that cannot be told.
+    /// What the owner takes further members from: a type, `""` for something unknown, `*` for
+    /// another module of the project, or `?` for keys that other files ask for.
     Base,
 }
 
@@ -62,7 +62,7 @@ impl<'a> Definition<'a> {
 
     /// Is it of a kind that a doc would name on its own?
     pub fn is_named_in_docs(&self) -> bool {
-        !matches!(self.kind, Kind::Base | Kind::Route | Kind::Package)
+        !matches!(self.kind, Kind::Base | Kind::Package)
     }
 }
 

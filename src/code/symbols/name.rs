@@ -65,6 +65,14 @@ pub(super) fn halves(folded: &str, length: usize) -> [Word; 2] {
     ]
 }
 
+/// What long names that differ only in their last word have in common.
+pub(super) fn family(name: &str) -> Option<Word> {
+    let (start, _) = name
+        .rsplit_once(['_', '-'])
+        .filter(|(start, _)| parts(start).count() >= 3)?;
+    Some(Word(Word::new(start).0.rotate_left(16)))
+}
+
 /// The fixed part of names that are built at run time: `on_` in `"on_" + event`.
 pub(super) fn affix(part: &str) -> Word {
     Word(!Word::new(part).0)

@@ -1,6 +1,6 @@
 //! How firmly a file has each of its words: a name in an error message is not a use of it.
 
-use super::name::{affix, folded, halves, is_compound};
+use super::name::{affix, family, folded, halves, is_compound};
 use super::{Definition, Kind};
 use crate::code::syntax::{Language, Source};
 use crate::code::{Word, words};
@@ -13,6 +13,8 @@ pub enum Presence {
     /// In another string, or in a data file.
     Quoted,
     Used,
+    /// The whole of a string literal, as the names of tools and events are.
+    Literal,
     Defined,
     /// Defined as a key of a configuration or of serialised data.
     Key,
@@ -59,7 +61,8 @@ pub(super) fn pack(source: &Source, definitions: &[Definition]) -> Vec<u8> {
     for definition in definitions {
         let presence = match definition.kind {
             Kind::Key => Presence::Key,
-            Kind::Text | Kind::Route | Kind::Base | Kind::Package | Kind::Parameter => continue,
+            Kind::Text => Presence::Literal,
+            Kind::Base | Kind::Package | Kind::Parameter => continue,
             _ => Presence::Defined,
         };
         found.push(Word::new(definition.name).0 & !MASK | presence as u32);
@@ -96,7 +99,7 @@ pub(super) fn find(packed: &[u8], word: Word) -> Option<Presence> {
             u32::from_le_bytes(*bytes) & !MASK
         })
         .ok()?;
-    [Absent, Mentioned, Quoted, Used, Defined, Key]
+    [Absent, Mentioned, Quoted, Used, Literal, Defined, Key]
         .get((u32::from_le_bytes(entries[at]) & MASK) as usize)
         .copied()
 }
@@ -141,6 +144,7 @@ pub(super) fn hints(source: &Source, definitions: &[Definition]) -> Vec<u8> {
         if name.len() >= SHORTEST_NEAR_MISS {
             hints.extend(halves(&name, name.len()));
         }
+        hints.extend(family(definition.name).filter(|_| definition.kind == Kind::Text));
     }
     if definitions.iter().any(|definition| {
         definition.kind == Kind::Base && definition.owner.is_empty() && definition.name.is_empty()

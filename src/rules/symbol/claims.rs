@@ -6,7 +6,8 @@ use super::samples;
 use crate::code::symbols::{is_compound, is_name};
 use crate::code::syntax::Language;
 use crate::docs::{Block, BlockKind, Doc, Place, Span, Stance, is_placeholder};
-use crate::text::listed;
+use crate::rules::readers::mentions;
+use crate::text::{self, listed};
 
 /// Endings that make a dotted name a file or a host, beside the extensions of source files.
 const NOT_MEMBERS: &str = "md mdx txt csv log lock png jpg svg gif pdf zip gz exe jar so db sqlite pem crt sock jsonl bak mod sum \
@@ -23,6 +24,13 @@ const KEYWORDS: [&str; 10] = [
     "include ",
     "type ",
 ];
+/// Words of the paths of docs that tell of one piece of work, with the code as it was then.
+const ACCOUNTS: &str = "investigation investigations spec fix fixes verification keps audit analysis findings summary fixtures";
+const NEGATIONS: &str = "no not never without instead unlike avoid don't than";
+const LABELS: &str = "tool tools event events key keys option options setting settings parameter parameters field fields table tables \
+    metric metrics hook hooks rule rules column columns config configuration";
+/// Sets the numbers of lists within a sentence apart from those of blocks.
+pub const IN_SENTENCE: u32 = 1 << 31;
 const METHODS: &str = "GET POST PUT PATCH DELETE";
 
 #[derive(Serialize, Deserialize)]
@@ -42,6 +50,10 @@ pub enum Form {
         list: Option<u32>,
         /// The file in which the text says that it is.
         file: Option<String>,
+        /// The text calls it a tool, an event, a key or the like.
+        is_labelled: bool,
+        /// The text calls it a package or a module.
+        is_package: bool,
     },
     /// In sample code. `from` is where the sample imports its first name from.
     Sample { called: bool, from: Option<Module> },
@@ -108,6 +120,9 @@ impl Claim {
 
 pub(super) fn of(doc: &Doc) -> Vec<Claim> {
     let mut claims = Vec::new();
+    if mentions(doc.path, ACCOUNTS) {
+        return claims;
+    }
     let declared = samples::read(doc, &mut claims);
     let mut lists = Lists::default();
     for (index, block) in doc.blocks.iter().enumerate() {
@@ -128,8 +143,43 @@ pub(super) fn of(doc: &Doc) -> Vec<Claim> {
             else {
                 continue;
             };
-            let file = file_beside(doc, place);
-            claims.extend(Claim::new(doc, path, Form::Named { called, list, file }));
+            let sentence = doc.sentence(place);
+            let (before, after) = (
+                doc.slice(&(sentence.start..place.start)),
+                doc.slice(&(place.end..sentence.end)),
+            );
+            let list = list.or_else(|| lists.in_sentence(doc, place));
+            if before
+                .split_whitespace()
+                .rev()
+                .take(3)
+                .any(|word| mentions(word, NEGATIONS))
+            {
+                continue;
+            }
+            let titles = doc
+                .headings_over(block)
+                .take(1)
+                .chain(doc.lead_in(block))
+                .map(|title| title.plain.as_str());
+            let is_labelled = [before, after]
+                .into_iter()
+                .chain(titles)
+                .any(|text| mentions(text, LABELS));
+            let is_package = text::words(after)
+                .next()
+                .is_some_and(|word| listed("package module", word));
+            claims.extend(Claim::new(
+                doc,
+                path,
+                Form::Named {
+                    called,
+                    list,
+                    file: file_beside(doc, place),
+                    is_labelled,
+                    is_package,
+                },
+            ));
         }
     }
     claims
@@ -159,9 +209,35 @@ fn entry_of(doc: &Doc, block: &Block, index: usize) -> Option<Place> {
 struct Lists {
     /// Where the present run of list items began.
     run: Option<usize>,
+    /// Where the last name of a list within a sentence ended, and that list.
+    in_sentence: (usize, u32),
 }
 
 impl Lists {
+    /// The list "`a`, `b` or `c`" that a code span is in.
+    fn in_sentence(&mut self, doc: &Doc, place: &Place) -> Option<u32> {
+        let joins = |gap: Place| {
+            gap.len() < 10
+                && matches!(
+                    doc.slice(&gap).trim_matches(['`', ' ', '\n']),
+                    "," | "or" | "and" | ", or" | ", and"
+                )
+        };
+        let (end, list) = self.in_sentence;
+        let goes_on = joins(end..place.start);
+        let next = doc.literals_in(&(place.end..place.end + 10)).first();
+        self.in_sentence = (
+            place.end,
+            if goes_on {
+                list
+            } else {
+                IN_SENTENCE | place.start as u32
+            },
+        );
+        (goes_on || next.is_some_and(|next| joins(place.end..next.start)))
+            .then_some(self.in_sentence.1)
+    }
+
     fn of(&mut self, block: &Block, index: usize) -> Option<u32> {
         if block.kind != BlockKind::Item && block.item.is_none() {
             self.run = None;

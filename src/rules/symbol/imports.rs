@@ -181,6 +181,9 @@ impl<'a> Judge<'a> {
         module: &Module,
         hints: &Hints,
     ) -> Option<Finding> {
+        if module.language == Language::Python {
+            self.python_module(&module.path)?.ok()?;
+        }
         let home = self.home_of(module).filter(|home| {
             !hints.passes_on_foreign_names(home) && subject.claim.stance != Stance::ToBeMade
         })?;
@@ -209,7 +212,9 @@ impl<'a> Judge<'a> {
                 };
                 let is_open = || {
                     self.symbols.in_file(file).any(|found| {
-                        found.definition.kind == Kind::Base && found.definition.owner.is_empty()
+                        found.definition.kind == Kind::Base
+                            && found.definition.owner.is_empty()
+                            && found.definition.name != "?"
                     })
                 };
                 (!file.mentions(name) && !is_open() && !is_submodule()).then(|| {

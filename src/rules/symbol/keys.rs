@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Judge, Subject};
-use crate::code::symbols::{Found, Kind, Presence, folded, is_compound};
+use crate::code::symbols::{Found, Kind, Presence, folded, is_compound, parts};
 use crate::code::syntax::Language;
 use crate::code::{SourceFile, Word};
 use crate::paths;
@@ -25,8 +25,28 @@ impl<'a> Judge<'a> {
             .iter()
             .filter(|found| !known.iter().any(|subject| has(found, subject)))
             .collect();
-        let is_certain =
-            is_closed && known.len() >= 3 && known.iter().any(|subject| is_compound(subject.name));
+        let slips = |name: &str| {
+            let is_close = |found: &&Found| {
+                name.len() >= 3
+                    && strsim::osa_distance(&folded(name), &folded(found.definition.name)) == 1
+            };
+            unwritten
+                .iter()
+                .copied()
+                .filter(is_close)
+                .collect::<Vec<_>>()
+        };
+        let recognised = known.len()
+            + strays
+                .iter()
+                .filter(|subject| !slips(subject.name).is_empty())
+                .count();
+        if recognised * 3 < written.len() * 2 {
+            return Vec::new();
+        }
+        let is_certain = is_closed
+            && known.len() >= 3
+            && (recognised >= 6 || known.iter().any(|subject| is_compound(subject.name)));
         let owner = accepted[0].definition.owner;
         let judge = |subject: &Subject| {
             let name = subject.name;
@@ -34,18 +54,19 @@ impl<'a> Judge<'a> {
             if removal.is_some() && (is_closed || !self.symbols.is_live(name)) {
                 return removal;
             }
-            let is_close = |found: &&&Found| {
-                name.len() >= 4
-                    && strsim::osa_distance(&folded(name), &folded(found.definition.name)) == 1
+            let is_unknown = || self.project.code().mentioning(name).is_empty();
+            let shares_start = |found: &&&Found| {
+                is_compound(name) && parts(found.definition.name).next() == parts(name).next()
             };
-            let close: Vec<_> = unwritten.iter().filter(is_close).collect();
-            let (found, witness, meant) = match close[..] {
-                [found] if is_certain || !self.symbols.is_live(name) => {
+            let kin: Vec<_> = unwritten.iter().filter(shares_start).collect();
+            let (found, witness, meant) = match (&slips(name)[..], &kin[..]) {
+                ([found], _) if is_certain || !self.symbols.is_live(name) => {
                     (**found, Witness::NearMiss, Some(found.definition.name))
                 }
-                _ if is_certain && self.project.code().mentioning(name).is_empty() => {
-                    (accepted[0], Witness::ClosedList, None)
+                (_, [found]) if is_closed && is_unknown() => {
+                    (***found, Witness::ClosedList, Some(found.definition.name))
                 }
+                _ if is_certain && is_unknown() => (accepted[0], Witness::ClosedList, None),
                 _ => return None,
             };
             let label = meant.map_or(format!("not among the keys of `{owner}`"), |meant| {
@@ -72,7 +93,7 @@ impl<'a> Judge<'a> {
 
     /// The keys of the type that has most of these, and whether it can have no others.
     fn accepted_keys(&self, written: &[Subject]) -> Option<(Vec<Found<'a>>, bool)> {
-        let is_enough = |count: usize| count >= 2 && count * 3 >= written.len() * 2;
+        let is_enough = |count: usize| count >= 2 && count * 4 >= written.len();
         let mut counts: FxHashMap<&str, (usize, &SourceFile)> = FxHashMap::default();
         for file in written
             .iter()

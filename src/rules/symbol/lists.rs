@@ -1,8 +1,9 @@
 //! Names that the code never had, judged by the company that they keep.
 
-use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
 use super::claims::Form;
+use super::removal::is_entry;
 use super::{Judge, Subject};
 use crate::code::SourceFile;
 use crate::code::symbols::{Hints, Kind, Presence, folded, is_compound, parts};
@@ -15,15 +16,16 @@ const FEWEST_NEIGHBOURS: usize = 3;
 /// A list in which more than one entry in this many is unknown is not a list of our names.
 const ENTRIES_PER_STRAY: usize = 6;
 
-/// What is known of a list whose entries are names of ours.
+/// The files that a list of our names goes by.
 pub(super) struct Mirror<'a> {
-    file: &'a SourceFile,
-    /// How many of the entries the file has.
-    count: usize,
+    /// Those that have most of its entries.
+    files: Vec<&'a SourceFile>,
+    /// The one that defines them, if there is one.
+    source: Option<&'a SourceFile>,
 }
 
 impl<'a> Judge<'a> {
-    /// The file that a list mirrors, if nearly all its entries are names that the product defines.
+    /// The files that a list mirrors, if the product has nearly all its entries.
     pub(super) fn mirror(&self, entries: &[&str]) -> Option<Mirror<'a>> {
         let known: Vec<_> = entries
             .iter()
@@ -32,51 +34,96 @@ impl<'a> Judge<'a> {
         if entries.len() - known.len() > (entries.len() / ENTRIES_PER_STRAY).max(1) {
             return None;
         }
-        let mut counts: FxHashMap<&str, (usize, usize, &SourceFile)> = FxHashMap::default();
-        for name in &known {
-            for file in self
-                .symbols
-                .files_with(name, Presence::Quoted)
-                .filter(|file| file.presence(name) != Presence::Used)
+        let count = |least: Presence| {
+            let mut counts: BTreeMap<&str, (usize, &SourceFile)> = BTreeMap::new();
+            for file in known
+                .iter()
+                .flat_map(|name| self.symbols.homes(name, least).to_vec())
             {
-                let (all, compound, _) = counts.entry(&file.path).or_insert((0, 0, file));
-                *all += 1;
-                *compound += usize::from(is_compound(name));
+                counts.entry(&file.path).or_insert((0, file)).0 += 1;
             }
-        }
-        let (count, _, file) = counts
-            .into_values()
-            .max_by_key(|(all, compound, file)| (all + compound, std::cmp::Reverse(&file.path)))?;
-        let defined = known.iter().filter(|name| {
-            self.symbols
-                .files_with(name, Presence::Quoted)
-                .any(|file| file.presence(name) != Presence::Used)
+            counts.into_values()
+        };
+        let is_most = |count: usize| count * 2 > known.len() || count >= 2 * FEWEST_NEIGHBOURS;
+        let files = count(Presence::Quoted)
+            .filter(|(count, _)| is_most(*count))
+            .map(|(_, file)| file)
+            .collect();
+        let defined = known
+            .iter()
+            .filter(|name| !self.symbols.homes(name, Presence::Literal).is_empty())
+            .count();
+        let is_ours = defined * 10 >= known.len() * 9 && known.iter().any(|name| is_compound(name));
+        let best = count(Presence::Literal)
+            .rev()
+            .max_by_key(|(count, _)| *count);
+        // Declaration files describe other people's code.
+        let source = best.filter(|(count, file)| {
+            is_ours
+                && is_most(*count)
+                && *count >= FEWEST_NEIGHBOURS
+                && !file.path.ends_with(".d.ts")
         });
-        (count >= FEWEST_NEIGHBOURS.min(known.len()).max(2)
-            && defined.count() * 10 >= known.len() * 9)
-            .then_some(Mirror { file, count })
+        Some(Mirror {
+            files,
+            source: source.map(|(_, file)| file),
+        })
     }
 
     /// The odd one out in a list that mirrors a file.
     pub(super) fn stray_entry(&self, subject: Subject, mirror: &Mirror<'a>) -> Option<Finding> {
-        if let Some(finding) = self.slip(subject, &[mirror.file], |_| true) {
+        if let Some(finding) = self.slip(subject, &mirror.files, |_| true) {
             return Some(finding);
         }
-        let is_telling = is_compound(subject.name) && subject.name.contains(char::is_lowercase);
-        (is_telling && mirror.count >= FEWEST_NEIGHBOURS && subject.claim.stance == Stance::Stated)
-            .then(|| {
-                let message = format!(
-                    "the code has no `{}`, though it has the names listed with it",
-                    subject.name
-                );
-                subject
-                    .finding(
-                        message,
-                        Witness::ClosedList,
-                        Evidence::path(&mirror.file.path),
-                    )
-                    .label("defined nowhere")
-            })
+        let is_telling = is_compound(subject.name)
+            && subject.name.contains(char::is_lowercase)
+            && is_entry(subject.claim);
+        let source = mirror
+            .source
+            .filter(|_| is_telling && subject.claim.stance != Stance::Elsewhere)?;
+        let message = format!(
+            "the code has no `{}`, though it has the names listed with it",
+            subject.name
+        );
+        Some(
+            subject
+                .finding(message, Witness::ClosedList, Evidence::path(&source.path))
+                .label("defined nowhere"),
+        )
+    }
+
+    /// A long name whose last word is not the one that the code's only such name has.
+    pub(super) fn misremembered(&self, subject: Subject, hints: &Hints<'a>) -> Option<Finding> {
+        let start = &subject.name[..subject.name.rfind(['_', '-'])? + 1];
+        let found = hints
+            .files_of_family(subject.name)
+            .flat_map(|file| self.symbols.in_file(file));
+        let is_kin = |name: &str| {
+            name.strip_prefix(start)
+                .is_some_and(|end| parts(end).count() == 1)
+        };
+        let mut kin = found
+            .filter(|found| found.definition.kind == Kind::Text && is_kin(found.definition.name));
+        let meant = kin
+            .next()
+            .filter(|first| kin.all(|other| other.definition.name == first.definition.name))?;
+        let is_stated = matches!(
+            subject.claim.form,
+            Form::Named {
+                is_labelled: true,
+                ..
+            }
+        ) && subject.claim.stance <= Stance::Example;
+        (is_stated && subject.name.starts_with(char::is_lowercase)).then(|| {
+            let evidence = Evidence::line(&meant.file.path, meant.definition.line);
+            subject
+                .finding(
+                    format!("the code has no `{}`", subject.name),
+                    Witness::NearMiss,
+                    evidence,
+                )
+                .label(format!("did you mean `{}`?", meant.definition.name))
+        })
     }
 
     /// A misspelling of a name of ours. Another real word, as in `getName` and `setName`, is none.

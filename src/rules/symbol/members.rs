@@ -69,6 +69,7 @@ impl Judge<'_> {
                     .symbols
                     .files_with(name, Presence::Quoted)
                     .any(|file| is_read(&file))
+                    && self.symbols.homes(name, Presence::Key).is_empty()
             };
             return self
                 .removal(subject, |old| old.kind == Kind::Key && is_owner(old.owner))

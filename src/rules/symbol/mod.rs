@@ -9,9 +9,11 @@ mod removal;
 mod samples;
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::readers::is_portable;
 use super::{Evidence, Finding, Rule, Witness, rule};
 use crate::code::Word;
 use crate::code::symbols::{Hints, Kind, Symbols};
@@ -87,55 +89,74 @@ impl Rule for Symbol {
             path_words: OnceCell::new(),
         };
         let mut findings = Vec::new();
-        let mut unknown = Vec::new();
-        let mut mappings: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        let mut lacking = Vec::new();
+        let mut mappings: BTreeMap<_, Vec<_>> = BTreeMap::new();
         let mut lists: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (doc, claim) in claims {
-            match judge.first_look(&doc.path, claim) {
+            let doc = doc.path.as_str();
+            match judge.first_look(doc, claim) {
                 Verdict::Fine => {}
                 Verdict::Wrong(finding) => findings.push(*finding),
-                Verdict::Unknown(subject) => unknown.push(subject),
+                Verdict::Lacking(subject) => lacking.push(subject),
             }
-            match &claim.form {
-                Form::Key { mapping, .. } => mappings
-                    .entry((&doc.path, mapping))
-                    .or_default()
-                    .extend(subjects(&doc.path, claim)),
-                Form::Named {
-                    list: Some(list), ..
-                } => lists
-                    .entry((doc.path.as_str(), *list))
-                    .or_default()
-                    .extend(claim.names().last()),
+            match (&claim.form, subjects(doc, claim).last()) {
+                (Form::Key { mapping, .. }, Some(key)) => {
+                    mappings.entry((doc, *mapping, None)).or_default().push(key)
+                }
+                (
+                    Form::Named {
+                        list: Some(list), ..
+                    },
+                    Some(entry),
+                ) => {
+                    lists.entry((doc, *list)).or_default().push(entry.name);
+                    // The rows `server.host` and `server.port` are the keys of one mapping.
+                    if entry
+                        .owner
+                        .is_some_and(|owner| owner.starts_with(char::is_lowercase))
+                        && !claim.is_called()
+                    {
+                        mappings
+                            .entry((doc, *list, entry.owner))
+                            .or_default()
+                            .push(entry);
+                    }
+                }
                 _ => {}
             }
         }
-        findings.extend(mappings.values().flat_map(|keys| judge.stray_keys(keys)));
         let hints = judge
             .symbols
-            .hints(unknown.iter().map(|subject| subject.name));
+            .hints(lacking.iter().map(|subject| subject.name));
         let mut mirrors = FxHashMap::default();
-        for subject in unknown
-            .into_iter()
-            .filter(|subject| !hints.is_spoken_of(subject.name))
-        {
-            let mirror = match subject.claim.form {
-                Form::Named {
+        for subject in lacking {
+            let in_list = || {
+                let Form::Named {
                     list: Some(list), ..
-                } => mirrors
+                } = subject.claim.form
+                else {
+                    return None;
+                };
+                let mirror = mirrors
                     .entry((subject.doc, list))
-                    .or_insert_with(|| judge.mirror(lists.get(&(subject.doc, list))?))
-                    .as_ref(),
-                _ => None,
+                    .or_insert_with(|| judge.mirror(lists.get(&(subject.doc, list))?));
+                judge.stray_entry(subject, mirror.as_ref()?)
             };
-            let finding = judge
-                .never_defined(subject, &hints)
-                .or_else(|| judge.stray_entry(subject, mirror?));
+            let finding = judge.removed(subject).or_else(|| {
+                if hints.is_spoken_of(subject.name) || is_portable(subject.doc) {
+                    return None;
+                }
+                let finding = judge.never_defined(subject, &hints).or_else(in_list);
+                finding.filter(|finding| {
+                    finding.witness == Witness::NearMiss || !hints.may_be_derived(subject.name)
+                })
+            });
             findings.extend(
                 finding
                     .filter(|_| !judge.is_path(subject.name) && !hints.may_be_built(subject.name)),
             );
         }
+        findings.extend(mappings.values().flat_map(|keys| judge.stray_keys(keys)));
         findings
     }
 }
@@ -143,8 +164,8 @@ impl Rule for Symbol {
 enum Verdict<'a> {
     Fine,
     Wrong(Box<Finding>),
-    /// No code has the name, and history does not know it.
-    Unknown(Subject<'a>),
+    /// No code has the name. That alone proves nothing.
+    Lacking(Subject<'a>),
 }
 
 fn subjects<'a>(doc: &'a str, claim: &'a Claim) -> impl Iterator<Item = Subject<'a>> {
@@ -167,8 +188,16 @@ impl<'a> Judge<'a> {
             finding.map_or(Verdict::Fine, |finding| Verdict::Wrong(finding.into()))
         };
         for subject in subjects(doc, claim) {
-            if let Form::Module(language) = claim.form {
-                return verdict(self.missing_module(subject, language));
+            let special = match claim.form {
+                Form::Module(language) => return verdict(self.missing_module(subject, language)),
+                Form::Route => return Verdict::Fine,
+                Form::Named {
+                    is_package: true, ..
+                } => self.removed_package(subject),
+                _ => None,
+            };
+            if special.is_some() {
+                return verdict(special);
             }
             if !self.symbols.is_live(subject.name) {
                 return match &claim.form {
@@ -176,10 +205,7 @@ impl<'a> Judge<'a> {
                     | Form::Sample {
                         from: Some(module), ..
                     } if self.home_of(module).is_none() => Verdict::Fine,
-                    _ => match self.removed(subject) {
-                        None => Verdict::Unknown(subject),
-                        finding => verdict(finding.filter(|_| !self.is_path(subject.name))),
-                    },
+                    _ => Verdict::Lacking(subject),
                 };
             }
             let finding = match &claim.form {
@@ -206,9 +232,11 @@ impl<'a> Judge<'a> {
             Form::Imported(module) => self
                 .misspelt(subject, hints)
                 .or_else(|| self.unknown_import(subject, module, hints)),
+            Form::Key { .. } => self.misspelt(subject, hints),
             _ => self
                 .unknown_member(subject)
                 .or_else(|| self.misspelt(subject, hints))
+                .or_else(|| self.misremembered(subject, hints))
                 .or_else(|| self.not_in_file(subject)),
         }
     }
@@ -240,7 +268,7 @@ fn noun(kind: Kind) -> &'static str {
         Kind::Parameter => "parameter",
         Kind::Export => "export",
         Kind::Key => "key",
-        Kind::Route => "route",
+
         Kind::Value | Kind::Text | Kind::Base | Kind::Package => "name",
     }
 }

@@ -2,13 +2,16 @@
 
 use heck::{ToKebabCase, ToLowerCamelCase, ToSnakeCase};
 
-use super::claims::{Claim, Form};
+use super::claims::{Claim, Form, IN_SENTENCE};
 use super::{Judge, Subject, noun};
+use crate::code::manifests;
 use crate::code::symbols::{Definition, Kind, Presence, is_compound, parts};
 use crate::code::{SourceFile, Word, words};
 use crate::history::{Edit, Hunk};
-use crate::paths::{self, Role};
-use crate::rules::{Evidence, Finding, Witness, trace};
+use crate::paths;
+use crate::repo::{Change, Id};
+use crate::rules::trace::Removal;
+use crate::rules::{Evidence, Finding, Witness, readers::is_portable, trace};
 
 /// In a hunk of at most this many lines, the new name took the old one's place whatever it is.
 const SMALL_HUNK: usize = 2;
@@ -19,8 +22,10 @@ impl Judge<'_> {
         let Subject {
             claim, name, owner, ..
         } = subject;
-        self.removal(subject, |old| is_meant(claim, name, owner, old))
-            .or_else(|| self.removed_package(subject))
+        let is_portable = is_portable(subject.doc);
+        self.removal(subject, |old| {
+            is_meant(claim, name, owner, old) && !(is_portable && old.kind == Kind::Text)
+        })
     }
 
     /// The newest commit that took away a definition which `is_meant` accepts.
@@ -49,7 +54,9 @@ impl Judge<'_> {
                         .collect::<Vec<_>>()
                 };
                 let removal = trace::removal_among(self.project, [edit], gone.name, &peers)?;
-                if !self.was_documented(subject, &removal.edit) {
+                if !self.was_documented(subject, &removal.edit)
+                    || removal.successor.is_none() && self.went_to_a_library(&removal)
+                {
                     return None;
                 }
                 let current = |name: &str| {
@@ -64,7 +71,7 @@ impl Judge<'_> {
                 };
                 let heir = removal
                     .heir(self.project, &peers, current)
-                    .filter(|(name, _)| self.is_likely_heir(&removal.edit, gone, name));
+                    .filter(|(name, _)| self.is_likely_heir(&removal, gone, name));
                 let heir = heir
                     .map(|(name, evidence)| (respelled(&name, gone.name, subject.name), evidence));
                 Some(removal.finding(
@@ -103,16 +110,69 @@ impl Judge<'_> {
     }
 
     /// In a rewrite, an unrelated name can come to stand where the old one did.
-    fn is_likely_heir(&self, edit: &Edit, gone: &Definition, name: &str) -> bool {
+    fn is_likely_heir(&self, removal: &Removal, gone: &Definition, name: &str) -> bool {
+        let shared = parts(name)
+            .filter(|part| parts(gone.name).any(|other| other.eq_ignore_ascii_case(part)))
+            .count();
         let is_small = |hunk: &Hunk| {
             hunk.old.contains(&gone.line) && hunk.old.len().max(hunk.new.len()) <= SMALL_HUNK
         };
-        parts(name).any(|part| parts(gone.name).any(|other| other.eq_ignore_ascii_case(part)))
-            || self.project.history().hunks(edit).iter().any(is_small)
+        shared * 2 >= parts(name).count().max(parts(gone.name).count())
+            || removal.others == 0
+                && removal.successor.as_deref() == Some(name)
+                && self
+                    .project
+                    .history()
+                    .hunks(&removal.edit)
+                    .iter()
+                    .any(is_small)
+    }
+
+    /// Did the commit trade a body of code for a library, which may well have the same names?
+    fn went_to_a_library(&self, removal: &Removal) -> bool {
+        let ours = self.project.manifests().repository_names();
+        let is_trade = |change: &Change| {
+            let read = |id: Option<Id>| {
+                self.project
+                    .per_file(
+                        "manifest",
+                        &[&self.project.tree.version(&change.path, id?)],
+                        manifests::parse,
+                    )
+                    .pop()?
+                    .ok()
+            };
+            let (Some(old), Some(new)) = (read(change.old), read(change.new)) else {
+                return false;
+            };
+            new.dependencies
+                .iter()
+                .filter(|dependency| !dependency.dev)
+                .any(|dependency| {
+                    let is_sister = ours
+                        .iter()
+                        .any(|name| dependency.name.contains(name.as_str()));
+                    let is_member = || {
+                        self.project
+                            .manifests()
+                            .iter()
+                            .any(|file| file.package_name() == Some(&dependency.name))
+                    };
+                    old.dependency(&dependency.name)
+                        .is_none_or(|before| is_sister && before.version != dependency.version)
+                        && !is_member()
+                })
+        };
+        let changes = self.project.history().changes_beside(&removal.edit).iter();
+        let mut governing = changes.filter(|change| {
+            manifests::is_manifest(&change.path)
+                && paths::is_within(&removal.edit.path, paths::parent(&change.path))
+        });
+        (removal.others > 0 || removal.edit.new.is_none()) && governing.any(is_trade)
     }
 
     /// A Python package, which its folder alone defines.
-    fn removed_package(&self, subject: Subject) -> Option<Finding> {
+    pub(super) fn removed_package(&self, subject: Subject) -> Option<Finding> {
         let marker = format!("{}/__init__.py", subject.name);
         let is_marker = |edit: &Edit| {
             edit.path
@@ -124,13 +184,19 @@ impl Judge<'_> {
             .history()
             .deletions_named(subject.name)
             .find(is_marker)?;
-        (Role::of(&edit.path) == Role::Product && self.was_documented(subject, &edit)).then(|| {
-            let message = format!("the package `{}` no longer exists", subject.name);
-            let evidence = Evidence::path(paths::parent(&edit.path)).commit(edit.commit);
-            subject
-                .finding(message, Witness::History, evidence)
-                .label(format!("removed {}", edit.when()))
-        })
+        let is_imported = self
+            .symbols
+            .files_with(subject.name, Presence::Used)
+            .any(|file| file.path.ends_with(".py"));
+        (!is_imported && !self.is_path(subject.name) && self.was_documented(subject, &edit)).then(
+            || {
+                let message = format!("the package `{}` no longer exists", subject.name);
+                let evidence = Evidence::path(paths::parent(&edit.path)).commit(edit.commit);
+                subject
+                    .finding(message, Witness::History, evidence)
+                    .label(format!("removed {}", edit.when()))
+            },
+        )
     }
 }
 
@@ -151,13 +217,8 @@ fn is_meant(claim: &Claim, name: &str, owner: Option<&str>, old: &Definition) ->
         return false;
     }
     match (&claim.form, old.kind) {
-        (_, Kind::Base | Kind::Package) => false,
-        (Form::Route, kind) => kind == Kind::Route && is_spelled_alike,
-        (_, Kind::Route) => false,
-        (Form::Key { .. }, kind) => {
-            kind == Kind::Key && (is_compound(name) || has_owner)
-                || kind == Kind::Text && is_spelled_alike && is_compound(name)
-        }
+        (Form::Route, _) | (_, Kind::Base | Kind::Package) => false,
+        (Form::Key { .. }, kind) => kind == Kind::Key && (is_compound(name) || has_owner),
         (Form::Imported(_) | Form::Sample { from: Some(_), .. }, _) if owner.is_none() => {
             is_declared && is_spelled_alike
         }
@@ -167,9 +228,12 @@ fn is_meant(claim: &Claim, name: &str, owner: Option<&str>, old: &Definition) ->
                 || is_spelled_alike && is_entry(claim)
         }
         _ if !is_spelled_alike => false,
-        // Variables in capitals are the `env` rule's.
-        (Form::Named { .. }, Kind::Text) => {
-            is_compound(name) && name.contains(char::is_lowercase) && !claim.is_called()
+        // A string may be another party's name: a header, a variable or a field of its API.
+        (Form::Named { is_labelled, .. }, Kind::Text) => {
+            is_compound(name)
+                && name.starts_with(char::is_lowercase)
+                && !name.starts_with("x-")
+                && (*is_labelled || is_entry(claim))
         }
         (_, Kind::Text) => false,
         (Form::Sample { .. }, _) => old.public && (is_compound(name) || has_owner),
@@ -184,8 +248,8 @@ fn is_meant(claim: &Claim, name: &str, owner: Option<&str>, old: &Definition) ->
     }
 }
 
-fn is_entry(claim: &Claim) -> bool {
-    matches!(claim.form, Form::Named { list: Some(_), .. })
+pub(super) fn is_entry(claim: &Claim) -> bool {
+    matches!(claim.form, Form::Named { list: Some(list), .. } if list < IN_SENTENCE)
 }
 
 /// The new name in the doc's spelling, where that is one derived from the code's.

@@ -7,6 +7,7 @@ use crate::code::symbols::{is_compound, is_name};
 use crate::code::syntax::{Language, Source, Tok};
 use crate::data::{self, Format};
 use crate::docs::{Doc, is_placeholder};
+use crate::rules::readers::mentions;
 use crate::text::listed;
 
 /// A file name for each set of fence labels.
@@ -134,7 +135,7 @@ fn imports<'s>(
         {
             let written = &rest[at..at + module.path.len()];
             rest = &rest[at + written.len()..];
-            if !is_placeholder(written) {
+            if !is_placeholder(written) && !is_readers_module(written) {
                 claims.extend(Claim::new(doc, written, Form::Module(source.language)));
             }
             if import.names.is_empty() && matches!(source.language, Language::Go | Language::Python)
@@ -144,6 +145,19 @@ fn imports<'s>(
                     module.clone(),
                 );
             }
+        }
+        if is_readers_module(&module.path) {
+            lines.extend(import.names.iter().map(|name| name.line()));
+            imported.extend(import.names.iter().map(|name| {
+                (
+                    name.text(),
+                    Module {
+                        path: String::new(),
+                        ..module
+                    },
+                )
+            }));
+            continue;
         }
         for name in import
             .names
@@ -156,6 +170,13 @@ fn imports<'s>(
         }
     }
     lines
+}
+
+/// Is this a module that the reader is to write?
+fn is_readers_module(path: &str) -> bool {
+    let name = path.rsplit(['.', '/']).next().unwrap_or(path);
+    name.starts_with("my") && !name.starts_with("mysql")
+        || mentions(name, "example new old custom sample")
 }
 
 /// Claims the path of names that starts at a token, if any of them could be told to be ours.
@@ -252,6 +273,8 @@ fn query_parameters(doc: &Doc, text: &str, claims: &mut Vec<Claim>) {
                 called: false,
                 list: None,
                 file: None,
+                is_labelled: false,
+                is_package: false,
             },
         ));
     }
