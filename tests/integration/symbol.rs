@@ -176,3 +176,13 @@ fn a_name_said_to_be_in_a_file_must_be_somewhere() {
     let files = [("CLAUDE.md", "See `check_token()` in `src/auth.py`, and `other_thing()`.\n"), ("src/auth.py", "def verify(): pass\n")];
     assert_eq!(found(&files), ["symbol CLAUDE.md:1 check_token"]);
 }
+
+#[test]
+fn a_route_is_reported_once_a_commit_removes_it() {
+    let readme = "`DELETE /api/pots/{id}` breaks a pot, and `GET /api/kilns` lists the kilns.\n";
+    let code = |lines: &[&str]| lines.iter().fold("import express from 'express'\nconst app = express()\n".to_owned(), |all, line| format!("{all}app.{line}', handle)\n"));
+    let old = code(&["get('/kilns", "get('/pots/:id", "delete('/pots/:id"]);
+    assert_eq!(after(readme, "app.js", &old, &code(&["get('/kilns", "get('/pots/:id"])), ["symbol README.md:1 /api/pots/{id}"]);
+    let renamed = old.replace("kilns", "ovens");
+    assert_eq!(after(readme, "app.js", &old, &renamed), ["symbol README.md:1 /api/kilns -> /api/ovens"]);
+}

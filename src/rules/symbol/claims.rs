@@ -64,7 +64,7 @@ pub enum Form {
     /// A key in a YAML, TOML or JSON sample.
     Key { mapping: u32, parent: String },
     /// The path in `GET /path`.
-    Route,
+Route { verb: String },
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -88,7 +88,7 @@ impl Claim {
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let text = self.span.text.as_str();
         let is_parameter = move |name: &&str| {
-            matches!(self.form, Form::Route) && !text[..self.offset(name)].ends_with('/')
+            matches!(self.form, Form::Route { .. }) && !text[..self.offset(name)].ends_with('/')
         };
         let names = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-');
         names
@@ -329,18 +329,17 @@ fn routes(doc: &Doc, block: &Block, claims: &mut Vec<Claim>) {
     if !text.contains('/') {
         return;
     }
-    let mut after_method = false;
+    let mut before = "";
     for word in text
         .split([' ', '`', '|', '*', '\n'])
         .filter(|word| !word.is_empty())
     {
-        if after_method && word.starts_with('/') {
+        if word.starts_with('/') && listed(METHODS, before) {
             claims.extend(Claim::new(
                 doc,
-                word.split('?').next().unwrap_or(word),
-                Form::Route,
+                word.split('?').next().unwrap_or(word), Form::Route { verb: before.to_owned() },
             ));
         }
-        after_method = word.starts_with(['G', 'P', 'D']) && listed(METHODS, word);
+        before = word;
     }
 }

@@ -44,7 +44,7 @@ impl<'a> Judge<'a> {
             }
             counts.into_values()
         };
-        let is_most = |count: usize| count * 2 > known.len() || count >= 2 * FEWEST_NEIGHBOURS;
+        let is_most = |count: usize| count * 2 > known.len() || count > FEWEST_NEIGHBOURS && known.len() > 2 * ENTRIES_PER_STRAY;
         let files = count(Presence::Quoted)
             .filter(|(count, _)| is_most(*count))
             .map(|(_, file)| file)
@@ -53,7 +53,7 @@ impl<'a> Judge<'a> {
             .iter()
             .filter(|name| !self.symbols.homes(name, Presence::Literal).is_empty())
             .count();
-        let is_ours = defined * 10 >= known.len() * 9 && known.iter().any(|name| is_compound(name));
+        let is_ours = defined * 5 >= known.len() * 4 && known.iter().any(|name| is_compound(name));
         let best = count(Presence::Literal)
             .rev()
             .max_by_key(|(count, _)| *count);

@@ -6,6 +6,7 @@ mod keys;
 mod lists;
 mod members;
 mod removal;
+mod routes;
 mod samples;
 
 use std::cell::OnceCell;
@@ -188,9 +189,7 @@ impl<'a> Judge<'a> {
             finding.map_or(Verdict::Fine, |finding| Verdict::Wrong(finding.into()))
         };
         for subject in subjects(doc, claim) {
-            let special = match claim.form {
-                Form::Module(language) => return verdict(self.missing_module(subject, language)),
-                Form::Route => return Verdict::Fine,
+            let special = match &claim.form { Form::Module(language) => return verdict(self.missing_module(subject, *language)), Form::Route { verb } => return verdict(self.removed_route(doc, claim, verb)),
                 Form::Named {
                     is_package: true, ..
                 } => self.removed_package(subject),
@@ -228,7 +227,7 @@ impl<'a> Judge<'a> {
     /// A name that neither the code nor its history has.
     fn never_defined(&self, subject: Subject, hints: &Hints<'a>) -> Option<Finding> {
         match &subject.claim.form {
-            Form::Route | Form::Module(_) => None,
+            Form::Route { .. } | Form::Module(_) => None,
             Form::Imported(module) => self
                 .misspelt(subject, hints)
                 .or_else(|| self.unknown_import(subject, module, hints)),

@@ -55,7 +55,7 @@ impl Judge<'_> {
                 };
                 let removal = trace::removal_among(self.project, [edit], gone.name, &peers)?;
                 if !self.was_documented(subject, &removal.edit)
-                    || removal.successor.is_none() && self.went_to_a_library(&removal)
+                    || removal.successor.is_none() && self.went_to_a_library(&removal, gone.kind)
                 {
                     return None;
                 }
@@ -129,7 +129,7 @@ impl Judge<'_> {
     }
 
     /// Did the commit trade a body of code for a library, which may well have the same names?
-    fn went_to_a_library(&self, removal: &Removal) -> bool {
+    fn went_to_a_library(&self, removal: &Removal, kind: Kind) -> bool {
         let ours = self.project.manifests().repository_names();
         let is_trade = |change: &Change| {
             let read = |id: Option<Id>| {
@@ -158,9 +158,12 @@ impl Judge<'_> {
                             .iter()
                             .any(|file| file.package_name() == Some(&dependency.name))
                     };
-                    old.dependency(&dependency.name)
-                        .is_none_or(|before| is_sister && before.version != dependency.version)
-                        && !is_member()
+                    let is_taken_up = match old.dependency(&dependency.name) {
+Some(before) => is_sister && before.version != dependency.version,
+// Only a library of the same makers would have the same strings.
+None => is_sister || kind != Kind::Text,
+};
+is_taken_up && !is_member()
                 })
         };
         let changes = self.project.history().changes_beside(&removal.edit).iter();
@@ -187,7 +190,7 @@ impl Judge<'_> {
         let is_imported = self
             .symbols
             .files_with(subject.name, Presence::Used)
-            .any(|file| file.path.ends_with(".py"));
+            .any(|file| file.path.ends_with(".py") && file.presence(subject.name) == Presence::Used);
         (!is_imported && !self.is_path(subject.name) && self.was_documented(subject, &edit)).then(
             || {
                 let message = format!("the package `{}` no longer exists", subject.name);
@@ -217,7 +220,7 @@ fn is_meant(claim: &Claim, name: &str, owner: Option<&str>, old: &Definition) ->
         return false;
     }
     match (&claim.form, old.kind) {
-        (Form::Route, _) | (_, Kind::Base | Kind::Package) => false,
+         (_, Kind::Base | Kind::Package) => false,
         (Form::Key { .. }, kind) => kind == Kind::Key && (is_compound(name) || has_owner),
         (Form::Imported(_) | Form::Sample { from: Some(_), .. }, _) if owner.is_none() => {
             is_declared && is_spelled_alike
