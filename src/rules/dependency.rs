@@ -163,7 +163,9 @@ fn claims_in(doc: &Doc, block: &Block) -> Vec<Claim> {
         } else {
             doc.stance(&place)
         };
-        if matches!(stance, Stance::Stated | Stance::ToBeMade) || is_present && stance == Stance::Example {
+        if matches!(stance, Stance::Stated | Stance::ToBeMade)
+            || is_present && stance == Stance::Example
+        {
             let is_firm = is_for_contributors && is_firm_cue || is_in_stack;
             claims.push(Claim {
                 span: doc.span(&place),

@@ -15,3 +15,6 @@ mod snapshots;
 mod stored;
 mod support;
 mod watch;
+mod dependency;
+mod support;
+mod symbol;

@@ -64,7 +64,7 @@ pub enum Form {
     /// A key in a YAML, TOML or JSON sample.
     Key { mapping: u32, parent: String },
     /// The path in `GET /path`.
-Route { verb: String },
+    Route { verb: String },
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -337,7 +337,10 @@ fn routes(doc: &Doc, block: &Block, claims: &mut Vec<Claim>) {
         if word.starts_with('/') && listed(METHODS, before) {
             claims.extend(Claim::new(
                 doc,
-                word.split('?').next().unwrap_or(word), Form::Route { verb: before.to_owned() },
+                word.split('?').next().unwrap_or(word),
+                Form::Route {
+                    verb: before.to_owned(),
+                },
             ));
         }
         before = word;

@@ -44,7 +44,10 @@ impl<'a> Judge<'a> {
             }
             counts.into_values()
         };
-        let is_most = |count: usize| count * 2 > known.len() || count > FEWEST_NEIGHBOURS && known.len() > 2 * ENTRIES_PER_STRAY;
+        let is_most = |count: usize| {
+            count * 2 > known.len()
+                || count > FEWEST_NEIGHBOURS && known.len() > 2 * ENTRIES_PER_STRAY
+        };
         let files = count(Presence::Quoted)
             .filter(|(count, _)| is_most(*count))
             .map(|(_, file)| file)

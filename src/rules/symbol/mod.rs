@@ -189,7 +189,9 @@ impl<'a> Judge<'a> {
             finding.map_or(Verdict::Fine, |finding| Verdict::Wrong(finding.into()))
         };
         for subject in subjects(doc, claim) {
-            let special = match &claim.form { Form::Module(language) => return verdict(self.missing_module(subject, *language)), Form::Route { verb } => return verdict(self.removed_route(doc, claim, verb)),
+            let special = match &claim.form {
+                Form::Module(language) => return verdict(self.missing_module(subject, *language)),
+                Form::Route { verb } => return verdict(self.removed_route(doc, claim, verb)),
                 Form::Named {
                     is_package: true, ..
                 } => self.removed_package(subject),

@@ -159,11 +159,11 @@ impl Judge<'_> {
                             .any(|file| file.package_name() == Some(&dependency.name))
                     };
                     let is_taken_up = match old.dependency(&dependency.name) {
-Some(before) => is_sister && before.version != dependency.version,
-// Only a library of the same makers would have the same strings.
-None => is_sister || kind != Kind::Text,
-};
-is_taken_up && !is_member()
+                        Some(before) => is_sister && before.version != dependency.version,
+                        // Only a library of the same makers would have the same strings.
+                        None => is_sister || kind != Kind::Text,
+                    };
+                    is_taken_up && !is_member()
                 })
         };
         let changes = self.project.history().changes_beside(&removal.edit).iter();
@@ -190,7 +190,9 @@ is_taken_up && !is_member()
         let is_imported = self
             .symbols
             .files_with(subject.name, Presence::Used)
-            .any(|file| file.path.ends_with(".py") && file.presence(subject.name) == Presence::Used);
+            .any(|file| {
+                file.path.ends_with(".py") && file.presence(subject.name) == Presence::Used
+            });
         (!is_imported && !self.is_path(subject.name) && self.was_documented(subject, &edit)).then(
             || {
                 let message = format!("the package `{}` no longer exists", subject.name);
@@ -220,7 +222,7 @@ fn is_meant(claim: &Claim, name: &str, owner: Option<&str>, old: &Definition) ->
         return false;
     }
     match (&claim.form, old.kind) {
-         (_, Kind::Base | Kind::Package) => false,
+        (_, Kind::Base | Kind::Package) => false,
         (Form::Key { .. }, kind) => kind == Kind::Key && (is_compound(name) || has_owner),
         (Form::Imported(_) | Form::Sample { from: Some(_), .. }, _) if owner.is_none() => {
             is_declared && is_spelled_alike

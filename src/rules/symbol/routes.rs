@@ -14,38 +14,87 @@ impl Judge<'_> {
         let written = claim.span.text.as_str();
         let last_word = claim.names().last()?;
         let is_it = |(route, _): &Definition| serves(route, verb, written);
-        if self.project.code().mentioning(last_word).into_iter().flat_map(routes).any(|route| is_it(&route)) {
+        if self
+            .project
+            .code()
+            .mentioning(last_word)
+            .into_iter()
+            .flat_map(routes)
+            .any(|route| is_it(&route))
+        {
             return None;
         }
         let history = self.project.history();
-        let mut edits = history.edits_dropping(last_word).chain(history.deletions_named(last_word));
+        let mut edits = history
+            .edits_dropping(last_word)
+            .chain(history.deletions_named(last_word));
         let (removal, gone) = edits.find_map(|edit| {
-            let (gone, _) = routes(&self.project.code_at(&edit.path, edit.old)?).into_iter().find(is_it)?;
-            Some((trace::removal_among(self.project, [edit], &gone, &routes)?, gone))
+            let (gone, _) = routes(&self.project.code_at(&edit.path, edit.old)?)
+                .into_iter()
+                .find(is_it)?;
+            Some((
+                trace::removal_among(self.project, [edit], &gone, &routes)?,
+                gone,
+            ))
         })?;
-        let all: Vec<_> = self.project.code().files().iter().flat_map(|file| routes(file).into_iter().map(move |route| (file, route))).collect();
-        if all.iter().any(|(_, route)| is_it(route)) || removal.successor.is_none() && self.may_have_moved(&removal.edit, verb, last_word) {
+        let all: Vec<_> = self
+            .project
+            .code()
+            .files()
+            .iter()
+            .flat_map(|file| routes(file).into_iter().map(move |route| (file, route)))
+            .collect();
+        if all.iter().any(|(_, route)| is_it(route))
+            || removal.successor.is_none() && self.may_have_moved(&removal.edit, verb, last_word)
+        {
             return None;
         }
-        let current = |name: &str| all.iter().find(|(_, (route, _))| route == name).map(|(file, (_, line))| Evidence::line(&file.path, *line));
-        let heir = removal.heir(self.project, &routes, current).and_then(|(route, evidence)| {
-            let prefix = written.strip_suffix(gone.split_once(' ')?.1)?;
-            Some((format!("{prefix}{}", route.strip_prefix(verb)?.trim_start()), evidence))
-        });
+        let current = |name: &str| {
+            all.iter()
+                .find(|(_, (route, _))| route == name)
+                .map(|(file, (_, line))| Evidence::line(&file.path, *line))
+        };
+        let heir = removal
+            .heir(self.project, &routes, current)
+            .and_then(|(route, evidence)| {
+                let prefix = written.strip_suffix(gone.split_once(' ')?.1)?;
+                Some((
+                    format!("{prefix}{}", route.strip_prefix(verb)?.trim_start()),
+                    evidence,
+                ))
+            });
         // A router may have been given the prefix that its route lost.
-        let is_shortened = removal.successor.as_ref().is_some_and(|route| route.ends_with(" /") || serves(route, verb, written));
+        let is_shortened = removal
+            .successor
+            .as_ref()
+            .is_some_and(|route| route.ends_with(" /") || serves(route, verb, written));
         (!is_shortened).then(|| removal.finding(doc, &claim.span, "route", heir))
     }
 
     /// Did the commit declare such a route elsewhere, or in a way that cannot be read?
     fn may_have_moved(&self, removal: &Edit, verb: &str, word: &str) -> bool {
         let at = |path: &str, id| self.project.code_at(path, id?);
-        let count = |file: &Option<SourceFile>| file.iter().flat_map(routes).filter(|(route, _)| route.starts_with(verb)).count();
-        let changes = self.project.history().changes_beside(removal).iter().filter(|change| crate::code::syntax::Language::of(&change.path).is_some());
+        let count = |file: &Option<SourceFile>| {
+            file.iter()
+                .flat_map(routes)
+                .filter(|(route, _)| route.starts_with(verb))
+                .count()
+        };
+        let changes = self
+            .project
+            .history()
+            .changes_beside(removal)
+            .iter()
+            .filter(|change| crate::code::syntax::Language::of(&change.path).is_some());
         changes.take(MOST_CHANGES).any(|change| {
             let (old, new) = (at(&change.path, change.old), at(&change.path, change.new));
-            let is_unread = |file: &SourceFile| file.role == crate::paths::Role::Product && file.mentions(word) && routes(file).is_empty();
-            count(&new) > count(&old) || new.as_ref().is_some_and(is_unread) && !old.as_ref().is_some_and(is_unread)
+            let is_unread = |file: &SourceFile| {
+                file.role == crate::paths::Role::Product
+                    && file.mentions(word)
+                    && routes(file).is_empty()
+            };
+            count(&new) > count(&old)
+                || new.as_ref().is_some_and(is_unread) && !old.as_ref().is_some_and(is_unread)
         }) || self.project.history().changes_beside(removal).len() > MOST_CHANGES
     }
 }
@@ -55,7 +104,11 @@ const MOST_CHANGES: usize = 100;
 
 fn routes(file: &SourceFile) -> Vec<Definition> {
     let groups: Vec<Routes> = cache::decode(file.evidence(Part::Routes)).unwrap_or_default();
-    groups.into_iter().flat_map(|group| group.routes).map(|route| (route.name, route.line)).collect()
+    groups
+        .into_iter()
+        .flat_map(|group| group.routes)
+        .map(|route| (route.name, route.line))
+        .collect()
 }
 
 /// Does a declared `GET /users/:id` end the documented path, which may have a router's prefix?
@@ -67,5 +120,9 @@ fn serves(route: &str, verb: &str, written: &str) -> bool {
     declared_verb == verb
         && path.starts_with('/')
         && !declared.clone().all(is_parameter)
-        && declared.all(|segment| documented.next().is_some_and(|other| other == segment || is_parameter(segment)))
+        && declared.all(|segment| {
+            documented
+                .next()
+                .is_some_and(|other| other == segment || is_parameter(segment))
+        })
 }
