@@ -7,6 +7,7 @@ mod hostile;
 mod install;
 mod links;
 mod managers;
+mod codebase;
 mod manifests;
 mod output;
 mod paths;

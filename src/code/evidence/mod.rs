@@ -35,7 +35,7 @@ pub enum Part {
 /// Encodes the parts, in the order of [`Part`].
 pub fn extract(source: &Source) -> [Vec<u8>; 5] {
     match Role::of(source.path) {
-        Role::Product => {}
+        Role::Product if !is_served_script(source.path) => {}
         Role::Test => {
             let signals = signals::of_test(&File::new(source));
             return [vec![], encode(&signals), vec![], vec![], vec![]];
@@ -43,13 +43,6 @@ pub fn extract(source: &Source) -> [Vec<u8>; 5] {
         _ => return Default::default(),
     }
     let file = File::new(source);
-    // Scripts that are served as they are tend to be copies of libraries.
-    if file.language == Language::JavaScript
-        && paths::extension(source.path) == "js"
-        && file.is_under(&["static", "public"])
-    {
-        return Default::default();
-    }
     let schema = encode(&schema::read(&file));
     if file.is_generated() {
         return [schema, vec![], vec![], vec![], vec![]];
@@ -153,4 +146,12 @@ pub fn is_migration(path: &str) -> bool {
     ["migrat", "Migrat", "alembic/", "drizzle/0"]
         .iter()
         .any(|mark| path.contains(mark))
+}
+
+/// Scripts that are served as they are tend to be copies of libraries.
+pub fn is_served_script(path: &str) -> bool {
+    path.ends_with(".js")
+        && path
+            .split('/')
+            .any(|folder| matches!(folder, "static" | "public"))
 }

@@ -24,7 +24,7 @@ pub fn find(codebase: &Codebase, signals: &Signals) -> Vec<Concern> {
         let first = paths.next()?;
         let confirmed = paths.any(|path| path != first)
             || signals.corroborated.contains(&topic)
-            || topic == Topic::MultiTenant && is_tenancy_spread(codebase);
+            || topic == Topic::MultiTenant && codebase.tenancy.iter().any(|key| key.is_spread);
         if entry_points.is_empty() {
             entry_points.extend(shown.into_iter().take(1));
         }
@@ -64,8 +64,4 @@ fn shown_by(topic: Topic, codebase: &Codebase) -> Vec<Cited> {
         }
         _ => Vec::new(),
     }
-}
-
-fn is_tenancy_spread(codebase: &Codebase) -> bool {
-    codebase.tenancy.iter().any(|key| key.is_spread)
 }

@@ -179,10 +179,12 @@ fn drop_second_views(entities: &mut Vec<Entity>) {
         } else {
             entity.name.clone()
         };
-        entity
-            .table
-            .as_ref()
-            .is_none_or(|table| seen.insert((name, table.clone())))
+        match &entity.table {
+            // Ruby reopens a class by declaring it again.
+            _ if entity.orm == Orm::Rails.name() => seen.insert((name, String::new())),
+            Some(table) => seen.insert((name, table.clone())),
+            None => true,
+        }
     });
 }
 

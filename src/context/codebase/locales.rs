@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Cited;
-use crate::code::evidence::{is_locale, names};
+use crate::code::evidence::{is_locale, is_served_script, names};
 use crate::paths;
 use crate::text::listed;
 
@@ -17,7 +17,7 @@ const SCAFFOLDS: [&str; 2] = ["config/locales", "lang"];
 
 pub fn of_paths<'a>(product: impl Iterator<Item = &'a str>) -> Vec<Cited> {
     let mut catalogues = BTreeMap::<&str, BTreeMap<&str, &str>>::new();
-    for path in product {
+    for path in product.filter(|path| !is_served_script(path)) {
         if let Some((folder, code)) = locate(path) {
             catalogues
                 .entry(folder)
@@ -54,20 +54,13 @@ fn locate(path: &str) -> Option<(&str, &str)> {
         let android = name
             .strip_prefix("values-")
             .filter(|_| paths::name(path) == "strings.xml");
-        let code = android
-            .or(name.strip_suffix(".lproj"))
-            .or(Some(name).filter(|_| is_catalogue || holds_locales(around)));
-        if let Some(code) = code.filter(|code| is_locale(code)) {
+        let is_placed = |code: &&str| *code != name || is_catalogue || holds_locales(around);
+        let code = android.or(name.strip_suffix(".lproj")).unwrap_or(name);
+        if let Some(code) = Some(code).filter(|code| is_locale(code)).filter(is_placed) {
             return Some((around, code));
         }
     }
     let (folder, stem) = (paths::parent(path), paths::stem(path));
-    if !(is_catalogue
-        || extension == "properties"
-        || paths::ancestors(path).take(2).any(holds_locales))
-    {
-        return None;
-    }
     // `de.json`, `devise.de.yml` and `messages_de.properties`.
     let endings = stem
         .match_indices(['.', '_', '-'])
@@ -76,7 +69,10 @@ fn locate(path: &str) -> Option<(&str, &str)> {
         .into_iter()
         .chain(endings.take(3))
         .find(|code| is_locale(code))?;
-    Some((folder, code))
+    let is_placed = is_catalogue
+        || extension == "properties"
+        || paths::ancestors(path).take(2).any(holds_locales);
+    is_placed.then_some((folder, code))
 }
 
 /// One entry for each locale, however many catalogues have it and however they spell it.

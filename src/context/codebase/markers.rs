@@ -18,6 +18,7 @@ const ROWS: [(MarkerKind, &str, &[&str]); 3] = [
         "createdby createdbyid updatedby updatedbyid modifiedby lastmodifiedby haspapertrail audited auditable logsactivity",
         &[
             "auditlog",
+            "auditlogentry",
             "auditevent",
             "auditentry",
             "audittrail",

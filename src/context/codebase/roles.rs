@@ -12,14 +12,16 @@ const FLAGGED: &str =
 
 pub fn join(mut roles: Vec<Actor>, entities: &[Entity]) -> Vec<Actor> {
     // A migration tells of the past, and a front end repeats what the server declares.
+    let top = |path: &str| path.split('/').next().map(str::to_owned);
+    let homes: FxHashSet<_> = entities.iter().map(|entity| top(&entity.path)).collect();
     let rank = |path: &str| {
         let is_front_end = path
             .split('/')
-            .any(|folder| text::listed("frontend client web ui mobile components", folder));
+            .any(|folder| text::listed("frontend client ui mobile components", folder));
         (
             evidence::is_migration(path),
             paths::extension(path) != "prisma",
-            is_front_end,
+            is_front_end || !homes.contains(&top(path)),
         )
     };
     roles.sort_by_cached_key(|role| (rank(&role.path), role.set.len(), role.path.len()));

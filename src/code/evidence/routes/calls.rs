@@ -44,7 +44,7 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
             source.contains("Route::") || source.contains("$app->") || source.contains("$router->")
         }
         Language::Rust => source.contains(".route("),
-        _ => source.contains("\"/") || source.contains(" /"),
+        _ => source.contains("\"/") || source.contains("Handle"),
     };
     if !may_route {
         return Vec::new();

@@ -177,7 +177,10 @@ fn add_named(value: Option<Span>, kind: SignalKind, signals: &mut Signals) {
 /// `scheduler.add_job(…)`, `cron.Schedule(…)`, `Schedule::command(…)` and the like.
 fn is_scheduling(file: &File, call: Call) -> bool {
     let (owner, method) = (call.name.behind(2), call.name.text());
-    if !call.name.prev().is_any(&[".", "::", "->"]) {
+    // On the JVM a scheduler is given a variable, and the job is the class.
+    if !call.name.prev().is_any(&[".", "::", "->"])
+        || matches!(file.language, Language::Java | Language::Kotlin)
+    {
         return false;
     }
     if file.language == Language::Php {

@@ -172,19 +172,8 @@ fn around(file: &File, tok: Tok) -> Option<Set> {
         Language::Sql if is(after, "enum") || is(after, "in") && is(tok.behind(2), "check") => {
             Some(strings(after.next().group()))
         }
-        Language::Sql if is(before, "into") && listed("role roles", name) => {
-            let rows = file
-                .source
-                .all()
-                .from(after)
-                .top_level()
-                .take(64)
-                .take_while(|tok| !tok.is(";"))
-                .skip_while(|tok| !is(*tok, "values"));
-            Some(set(
-                name,
-                rows.filter_map(|row| row.group().tokens().find(|tok| tok.string().is_some())),
-            ))
+        Language::Sql if is(before, "into") && listed("role roles", &name.to_lowercase()) => {
+            Some(set("seeded rows", inserted_names(after)))
         }
         Language::Sql => None,
         // Rails' `enum :role, { … }` and `enum role: [ … ]`.
@@ -277,4 +266,36 @@ fn built_in(file: &File, signals: &mut Signals) {
             );
         }
     }
+}
+
+/// The name in each row of an `INSERT`, from the token after its table.
+fn inserted_names(columns: Tok) -> Vec<Tok> {
+    let is = |tok: Tok, word: &str| {
+        tok.name()
+            .is_some_and(|name| name.eq_ignore_ascii_case(word))
+    };
+    let position = columns
+        .group()
+        .split(",")
+        .position(|column| is(column.first(), "name"));
+    let statement = columns
+        .source
+        .all()
+        .from(columns)
+        .top_level()
+        .take(64)
+        .take_while(|tok| !tok.is(";"));
+    let is_word = |tok: &Tok| {
+        tok.string()
+            .is_some_and(|text| !text.contains(|c: char| c.is_ascii_digit()))
+    };
+    let rows = statement.skip_while(|tok| !is(*tok, "values"));
+    rows.filter_map(|row| {
+        row.group()
+            .split(",")
+            .skip(position.unwrap_or(0))
+            .map(Span::first)
+            .find(is_word)
+    })
+    .collect()
 }

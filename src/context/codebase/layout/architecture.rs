@@ -38,22 +38,35 @@ const LAYERED: [(&str, &[&str]); 7] = [
     ("module per feature", &["features"]),
 ];
 /// Files that each feature has when a project is divided by feature.
-const FEATURE_FILES: &str = "models views urls controller service module router routes handler";
+const FEATURE_FILES: [&str; 11] = [
+    "models",
+    "views",
+    "urls",
+    "apps",
+    "controller",
+    "service",
+    "module",
+    "router",
+    "routes",
+    "handler",
+    "repository",
+];
 const FEWEST_FEATURES: usize = 3;
 
 pub fn of(member: &str, files: &[&str]) -> Vec<Pattern> {
-    let mut folders: Vec<_> = files
+    let mut folders = Vec::from_iter(super::folders(member, files));
+    folders.sort_by_cached_key(|folder| folder.matches('/').count());
+    let lower: Vec<_> = folders
         .iter()
-        .flat_map(|path| paths::ancestors(path))
-        .filter(|folder| folder.len() > member.len())
-        .collect::<BTreeSet<_>>()
-        .into_iter()
+        .map(|folder| paths::name(folder).to_lowercase())
         .collect();
-    folders.sort_by_key(|folder| folder.matches('/').count());
     let layer = |names: &&str| {
-        folders
-            .iter()
-            .find(|folder| listed(names, &paths::name(folder).to_lowercase()))
+        let names: Vec<_> = names.split(' ').collect();
+        folders.get(
+            lower
+                .iter()
+                .position(|name| names.contains(&name.as_str()))?,
+        )
     };
     let mut found = BTreeMap::new();
     for (name, layers) in LAYERED {
@@ -102,17 +115,16 @@ pub fn of(member: &str, files: &[&str]) -> Vec<Pattern> {
 
 /// The folder whose subfolders each have several layers of their own.
 fn home_of_features<'a>(files: &[&'a str]) -> Option<&'a str> {
-    let mut layers = BTreeMap::<&str, BTreeSet<String>>::new();
+    let mut layers = BTreeMap::<&str, BTreeSet<&str>>::new();
     for path in files {
-        let snake = names::snake(paths::stem(path));
-        let kind = snake
-            .rsplit('_')
-            .next()
-            .filter(|kind| listed(FEATURE_FILES, kind) || *kind == "repository" || *kind == "apps");
-        layers
-            .entry(paths::parent(path))
-            .or_default()
-            .extend(kind.map(str::to_owned));
+        let stem = paths::stem(path).as_bytes();
+        let ends_in = |kind: &&str| {
+            stem.len() >= kind.len()
+                && stem[stem.len() - kind.len()..].eq_ignore_ascii_case(kind.as_bytes())
+        };
+        if let Some(kind) = FEATURE_FILES.into_iter().find(ends_in) {
+            layers.entry(paths::parent(path)).or_default().insert(kind);
+        }
     }
     let mut features = BTreeMap::<_, usize>::new();
     for (folder, _) in layers.iter().filter(|(_, kinds)| kinds.len() >= 2) {

@@ -6,7 +6,7 @@ mod tests;
 
 pub use modules::is_entry;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -142,4 +142,17 @@ fn decisions(files: &[&File]) -> Vec<Cited> {
             .map(|file| Cited::new(paths::parent(&file.path), &file.path, 1))
             .collect(),
     )
+}
+
+/// The folders below a member's root that hold these files, at any depth.
+fn folders<'a>(member: &str, files: &[&'a str]) -> BTreeSet<&'a str> {
+    let mut folders = BTreeSet::new();
+    for neighbours in files.chunk_by(|a, b| paths::parent(a) == paths::parent(b)) {
+        for folder in paths::ancestors(neighbours[0]) {
+            if folder.len() <= member.len() || !folders.insert(folder) {
+                break;
+            }
+        }
+    }
+    folders
 }

@@ -45,11 +45,7 @@ pub fn of(by_member: &BTreeMap<&str, Vec<&str>>) -> Vec<Cited> {
 /// The member's root, and the folders below it that only wrap modules.
 fn containers<'a>(member: &'a str, files: &[&'a str]) -> BTreeSet<&'a str> {
     let mut children = BTreeMap::<&str, BTreeSet<&str>>::new();
-    for folder in files
-        .iter()
-        .flat_map(|path| paths::ancestors(path))
-        .filter(|folder| folder.len() > member.len())
-    {
+    for folder in super::folders(member, files) {
         children
             .entry(paths::parent(folder))
             .or_default()

@@ -25,8 +25,12 @@ static MARKS: LazyLock<FxHashMap<&str, (Topic, &str)>> = LazyLock::new(|| {
 });
 
 pub(super) fn read(file: &File, signals: &mut Signals) {
-    let mut add = |mark: &str, line| {
-        if let Some((topic, name)) = MARKS.get(mark) {
+    // An icon or a class of the project's own may bear a payment provider's name.
+    let mut add = |mark: &str, line, is_bare: bool| {
+        if let Some((topic, name)) = MARKS
+            .get(mark)
+            .filter(|(topic, _)| !is_bare || *topic != Topic::Payment)
+        {
             signals.add(SignalKind::Library(*topic), name, line);
         }
     };
@@ -37,13 +41,13 @@ pub(super) fn read(file: &File, signals: &mut Signals) {
             .map(|(end, _)| end);
         ends.take(6)
             .chain([import.module.len()])
-            .for_each(|end| add(&import.module[..end], import.line));
+            .for_each(|end| add(&import.module[..end], import.line, false));
         for name in import
             .names
             .iter()
             .filter(|name| name.text().starts_with(char::is_uppercase))
         {
-            add(&format!("={}", name.text()), import.line);
+            add(&format!("={}", name.text()), import.line, true);
         }
     }
     let mut mark = String::new();
@@ -51,23 +55,22 @@ pub(super) fn read(file: &File, signals: &mut Signals) {
         if let Some((sign, text)) = mark_at(tok) {
             mark.clear();
             mark.extend([sign, text]);
-            add(&mark, tok.line());
+            let is_bare = sign == "=" && !tok.next().is_any(&["::", "\\", ".", "("]);
+            add(&mark, tok.line(), is_bare);
         }
     }
-    if file.source.contains("ts") || file.source.contains("FTS") || file.source.contains("AGAINST")
+
+    for (name, words) in SQL_SEARCH
+        .iter()
+        .filter(|(_, words)| file.source.contains(words))
     {
-        for (name, words) in SQL_SEARCH
-            .iter()
-            .filter(|(_, words)| file.source.contains(words))
+        if let Some(tok) = file
+            .source
+            .all()
+            .tokens()
+            .find(|tok| tok.text().contains(words))
         {
-            if let Some(tok) = file
-                .source
-                .all()
-                .tokens()
-                .find(|tok| tok.text().contains(words))
-            {
-                signals.add(SignalKind::Library(Topic::Search), name, tok.line());
-            }
+            signals.add(SignalKind::Library(Topic::Search), name, tok.line());
         }
     }
 }

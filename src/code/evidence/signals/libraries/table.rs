@@ -62,7 +62,7 @@ pub const LIBRARIES: &[(Topic, &[(&str, &str)])] = &[
         ("horizon", r"Laravel\Horizon"),
         ("symfony-messenger", r"Symfony\Component\Messenger"),
         ("quartz", "org.quartz"),
-        ("spring-scheduling", "=Scheduled"),
+        ("spring-scheduling", "org.springframework.scheduling"),
         ("jobrunr", "org.jobrunr"),
         ("cron", "cron github.com/robfig/cron gopkg.in/robfig/cron github.com/netresearch/go-cron github.com/gdgvda/cron"),
         ("gocron", "github.com/go-co-op/gocron"),
