@@ -1,13 +1,14 @@
 //! Every test drives the built binary against real git, in one test program so that it links once.
 
 mod cache;
+mod codebase;
+mod dependency;
 mod fix;
 mod hooks;
 mod hostile;
 mod install;
 mod links;
 mod managers;
-mod codebase;
 mod manifests;
 mod output;
 mod paths;
@@ -15,7 +16,6 @@ mod settings;
 mod snapshots;
 mod stored;
 mod support;
-mod watch;
-mod dependency;
 mod support;
 mod symbol;
+mod watch;

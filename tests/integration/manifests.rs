@@ -507,7 +507,7 @@ fn the_stack_names_what_is_used_and_outlives_an_update() {
     ]);
     let stack = [
         "- Language: TypeScript [inferred: file extensions]",
-        "- Runtime: Node.js 20 or later [found: package.json:1]",
+        "- Runtime: Node.js [found: package.json:1]",
         "- Framework: Next.js, from `next` [found: package.json:3]",
         "- Database: PostgreSQL, from `pg` [found: package.json:3]",
         "- Test tool: Vitest, from `vitest` [found: package.json:3]",

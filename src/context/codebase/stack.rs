@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::code::manifests::technologies::GROUPS;
-use crate::code::manifests::{Defined, Ecosystem, Kind, ManifestFile, Requirement, Version};
+use crate::code::manifests::{Defined, Ecosystem, Kind, ManifestFile, Requirement};
 use crate::context::markdown::{code, found, plain};
 use crate::paths::{self, Role};
 use crate::project::Project;
@@ -94,7 +94,8 @@ fn language(extension: &str) -> Option<&'static str> {
     })
 }
 
-/// For each runtime, the outermost minimum, or else a pin.
+/// For each runtime, where its outermost minimum or pin is stated. The number is left to that
+/// place, since routine upgrades would make the file stale.
 fn runtimes(project: &Project) -> Vec<String> {
     let files = project.manifests().product();
     let mut stated: Vec<_> = files
@@ -104,21 +105,13 @@ fn runtimes(project: &Project) -> Vec<String> {
     let mut seen = BTreeSet::new();
     let line = |(file, stated): (&ManifestFile, &Requirement)| {
         let runtime = stated.runtime;
-        let floor = Version::floors(&stated.version)
-            .into_iter()
-            .next()
-            .filter(|_| seen.insert(runtime))?;
-        let release = runtime.normalise(floor).truncated(runtime.release_length());
-        let bound = if stated.pinned {
-            "(pinned)"
-        } else {
-            "or later"
-        };
-        Some(format!(
-            "- Runtime: {} {release} {bound} {}",
-            runtime.title(),
-            found(&file.path, stated.line)
-        ))
+        seen.insert(runtime).then(|| {
+            format!(
+                "- Runtime: {} {}",
+                runtime.title(),
+                found(&file.path, stated.line)
+            )
+        })
     };
     stated.into_iter().filter_map(line).collect()
 }

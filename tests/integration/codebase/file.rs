@@ -189,3 +189,21 @@ fn the_census_is_the_same_from_a_cached_log() {
         (&10.into(), &2.into())
     );
 }
+
+#[test]
+fn a_capped_list_says_so_and_outlasts_a_new_item() {
+    let job = |name: &str| format!("class {name}Job < ApplicationJob\nend\n");
+    let jobs: String = ('B'..='M').map(|letter| job(&letter.to_string())).collect();
+    let repo = Repo::with(&[("jobs.rb", &jobs)]);
+    repo.truedoc(&["sync"]).ok();
+    assert!(
+        repo.read(FILE)
+            .contains("  - There are more jobs than these 10 ")
+    );
+    repo.commit(&[("jobs.rb", &(jobs + &job("ArchiveOldOrders")))]);
+    repo.truedoc(&["check"]).ok();
+    assert_eq!(
+        repo.context()["codebase"]["jobs"].as_array().unwrap().len(),
+        13
+    );
+}

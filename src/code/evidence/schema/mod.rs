@@ -222,8 +222,8 @@ fn relation_kind(name: &str) -> Option<RelationKind> {
     Some(match name {
         "belongs_to" | "belongsTo" | "BelongsTo" | "ManyToOne" | "ForeignKey"
         | "TreeForeignKey" | "OneToOneField" => RelationKind::BelongsTo,
-        "has_one" | "hasOne" | "HasOne" | "morphOne" | "OneToOne" => RelationKind::HasOne,
-        "has_many" | "hasMany" | "HasMany" | "morphMany" | "OneToMany" => RelationKind::HasMany,
+        "has_one" | "hasOne" | "HasOne" | "OneToOne" => RelationKind::HasOne,
+        "has_many" | "hasMany" | "HasMany" | "OneToMany" => RelationKind::HasMany,
         "has_and_belongs_to_many"
         | "belongsToMany"
         | "BelongsToMany"

@@ -55,10 +55,14 @@ pub(super) fn read(file: &File, schema: &mut Schema) {
                 name if MACROS.contains(&name) => model.bases.push(name.to_owned()),
                 _ => {}
             }
+            // A polymorphic or indirect association has no key of its own.
+            let is_direct = |(_, call): &(_, Call)| {
+                ["through", "as"]
+                    .iter()
+                    .all(|key| call.arguments.keyword(key).is_none())
+            };
             let association = relation_kind(tok.text()).zip(tok.call());
-            if let Some((kind, call)) =
-                association.filter(|(_, call)| call.arguments.keyword("through").is_none())
-            {
+            if let Some((kind, call)) = association.filter(is_direct) {
                 let class_name = call.arguments.keyword("class_name").and_then(Span::string);
                 model.relate(kind, class_name.or(call.arguments.first().string()));
             }

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::code::evidence::names;
 use crate::context::codebase::Pattern;
 use crate::paths;
-use crate::text::listed;
 
 /// Each architecture, and its layers. A layer is a folder with one of these names.
 const LAYERED: [(&str, &[&str]); 7] = [

@@ -64,7 +64,13 @@ fn containers<'a>(member: &'a str, files: &[&'a str]) -> BTreeSet<&'a str> {
                 && files
                     .binary_search(&format!("{child}/__init__.py").as_str())
                     .is_ok();
+            // Beside `app/`, a `lib/` is one module and not the home of them all.
+            let is_aside = name == "lib"
+                && children[folder]
+                    .iter()
+                    .any(|other| matches!(paths::name(other), "app" | "src"));
             let is_container = listed(CONTAINERS, name)
+                && !is_aside
                 && (folder == member || matches!(name, "main" | "java" | "kotlin"));
             children.contains_key(**child) && (is_jvm_package || is_python_package || is_container)
         };

@@ -1,6 +1,6 @@
 //! The API surface section.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::capped;
 use crate::context::codebase::{Codebase, RouteGroup};
@@ -9,19 +9,25 @@ use crate::paths;
 
 /// A folder with more controllers than this is listed as one: the list of them all would change
 /// with most features.
-const MOST_IN_A_FOLDER: usize = 20;
+const MOST_IN_A_FOLDER: usize = 12;
+/// A guard that fewer of them name is no part of the folder's scheme.
+const FEWEST_GUARDED: usize = 3;
 
 pub fn lines(codebase: &Codebase) -> Vec<String> {
     let mut by_folder = BTreeMap::<_, Vec<_>>::new();
     for group in &codebase.routes {
         by_folder.entry(home(&group.path)).or_default().push(group);
     }
-    let routes = by_folder
-        .into_iter()
-        .flat_map(|(folder, groups)| match groups.len() {
-            ..=MOST_IN_A_FOLDER => groups.into_iter().map(group).collect(),
-            _ => folded(folder, &groups),
-        });
+    let routes = by_folder.into_iter().flat_map(|(folder, groups)| {
+        // A group that is a prefix of addresses stands for many files already.
+        let is_folded = groups.len() > MOST_IN_A_FOLDER
+            && !groups.iter().all(|group| group.name.starts_with('/'));
+        if is_folded {
+            folded(folder, &groups)
+        } else {
+            groups.into_iter().map(group).collect()
+        }
+    });
     let commands = codebase.cli_commands.iter().map(|command| {
         format!(
             "- CLI command: {} {}",
@@ -75,10 +81,14 @@ fn shared_prefix(group: &RouteGroup) -> Option<&str> {
 
 fn folded(folder: &str, groups: &[&RouteGroup]) -> Vec<String> {
     let folder = code(&format!("{folder}/"));
-    let guards: BTreeSet<_> = groups.iter().flat_map(|group| &group.auth).collect();
-    let guards = guards.into_iter().map(|guard| {
+    let mut uses = BTreeMap::<_, usize>::new();
+    for guard in groups.iter().flat_map(|group| &group.auth) {
+        *uses.entry(guard).or_default() += 1;
+    }
+    let common = uses.into_iter().filter(|(_, uses)| *uses >= FEWEST_GUARDED);
+    let guards = common.map(|(guard, _)| {
         format!(
-            "  - Guard in {folder}: {} [inferred: named on some of those routes]",
+            "  - Guard in {folder}: {} [inferred: three or more of the groups name it]",
             code(guard)
         )
     });

@@ -5,6 +5,9 @@ use crate::context::codebase::concerns::TOPICS;
 use crate::context::codebase::{Charge, Cited, Codebase, Concern, Topic};
 use crate::context::markdown::{code, found};
 
+const MOST_JOBS: usize = 10;
+const MOST_KEYS: usize = 120;
+
 pub fn lines(codebase: &Codebase) -> Vec<String> {
     let mut lines = Vec::new();
     for (topic, title) in TOPICS {
@@ -45,9 +48,14 @@ fn details(codebase: &Codebase, concern: &Concern) -> Vec<String> {
     let mut lines: Vec<_> = entry_points
         .map(|entry| line("Entry point", entry))
         .collect();
+    let (shown, most) = if concern.topic == Topic::BackgroundJobs {
+        (plainest(list), MOST_JOBS)
+    } else {
+        (list.iter().collect(), MOST_KEYS)
+    };
     lines.extend(capped(
-        list.iter().map(|cited| line(label, cited)),
-        120,
+        shown.into_iter().map(|cited| line(label, cited)),
+        most,
         plural,
     ));
     for (charge, call) in codebase
@@ -66,4 +74,14 @@ fn details(codebase: &Codebase, concern: &Concern) -> Vec<String> {
         ));
     }
     lines
+}
+
+/// Puts the jobs with the shortest names first, in their order. A project's later jobs are more
+/// specific, so they seldom displace these.
+fn plainest(jobs: &[Cited]) -> Vec<&Cited> {
+    let mut jobs: Vec<_> = jobs.iter().collect();
+    jobs.sort_by_key(|job| job.name.len());
+    let shown = jobs.len().min(MOST_JOBS);
+    jobs[..shown].sort();
+    jobs
 }
