@@ -35,6 +35,8 @@ pub struct Kept {
     pub codebase: bool,
     pub business: bool,
     pub brief: bool,
+    /// What `sync --prompt` was told of a product that has no docs yet.
+    pub prompt: Option<String>,
 }
 
 impl Default for Kept {
@@ -44,6 +46,7 @@ impl Default for Kept {
             codebase: true,
             business: true,
             brief: false,
+            prompt: None,
         }
     }
 }

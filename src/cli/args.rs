@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueEnum};
 
-use super::{check, context, explain, fix, gather, hook, init, install, sync, watch};
+use super::{ask, check, context, explain, fix, gather, hook, init, install, sync, watch};
 
 /// Keeps what a repository says about itself true
 #[derive(Parser)]
@@ -50,6 +50,8 @@ pub enum Command {
     Context(context::Args),
     /// Report what already exists for a feature that you plan
     Gather(gather::Args),
+    /// Confirm or fill in the business facets
+    Ask(ask::Args),
     /// Check again whenever files or HEAD change
     Watch(watch::Args),
     /// Wire the git hooks

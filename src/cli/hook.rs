@@ -6,8 +6,9 @@ use anyhow::Result;
 use clap::Subcommand;
 
 use super::{Outcome, Session, print};
-use crate::hook::{Stage, stages};
+use crate::hook::{Stage, session, stages};
 use crate::log;
+use crate::subject::Target;
 
 #[derive(Subcommand)]
 pub enum Hook {
@@ -22,6 +23,8 @@ pub enum Hook {
     },
     /// Report what the staged changes introduce
     PreCommit,
+    /// Tell Claude Code which lines of the docs are false, reading its JSON from standard input
+    SessionStart,
 }
 
 pub fn run(open: impl Fn() -> Result<Session>, hook: &Hook) -> Outcome {
@@ -40,9 +43,21 @@ fn speak(open: impl Fn() -> Result<Session>, hook: &Hook) -> Result<Outcome> {
         Hook::PostCommit => (Stage::PostCommit, None),
         Hook::PrePush { remote, .. } => (Stage::PrePush, remote.as_deref()),
         Hook::PreCommit => (Stage::PreCommit, None),
+        Hook::SessionStart => return start_session(open),
     };
     let session = open()?;
     let verdict = stages::run(&session, stage, remote)?;
     print(&verdict.text)?;
     Ok(Outcome::clean_if(!verdict.blocks))
+}
+
+fn start_session(open: impl Fn() -> Result<Session>) -> Result<Outcome> {
+    let entered = session::folder().map_or(Ok(()), std::env::set_current_dir);
+    // A session may start outside any repository, and then there is nothing to say.
+    if let (Ok(()), Ok(here)) = (entered, open()) {
+        print(&session::statements(
+            here.subject(Target::WorkTree)?.checked()?.findings,
+        ))?;
+    }
+    Ok(Outcome::Clean)
 }

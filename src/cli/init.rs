@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 
-use super::{Outcome, Session, check, install, print, sync};
+use super::{Outcome, Session, ask, check, install, print, sync};
 use crate::context::{ContextFile, MERGE_RULES};
+use crate::hook::claude;
 use crate::log;
 use crate::repo::Snapshot;
 use crate::settings;
@@ -11,17 +12,38 @@ use crate::subject::Target;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  truedoc init")]
+  truedoc init
+  truedoc init --claude    also bring the context to Claude Code")]
 pub struct Args {
     #[command(flatten)]
     install: install::Args,
+    /// Also keep a brief that Claude Code loads, and tell each of its sessions which docs are false
+    #[arg(long)]
+    claude: bool,
 }
 
 pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
+    if args.claude {
+        ask::store(session, "context", [("brief", Some(true.into()))])?;
+    }
     sync::run(session, &sync::Args::default())?;
     // The context and the first check are worth having even where no hook can be installed.
     if let Err(error) = install::install(session, &args.install) {
         log::notice(&format!("{error:#}"));
+    }
+    if args.claude {
+        match claude::install(session.repo.root()?) {
+            Ok(true) => print(&format!(
+                "added the SessionStart hook to {}\n",
+                claude::SETTINGS
+            ))?,
+            Ok(false) => {}
+            Err(error) => log::notice(&format!("{error:#}")),
+        }
+    } else if !session.subject(Target::WorkTree)?.settings.context.brief {
+        print(
+            "\nNothing loads the context yet. `truedoc init --claude` adds a short brief and a session hook for Claude Code.\n",
+        )?;
     }
     print("\n")?;
     check::run(session, &check::Args::default())?;
@@ -39,7 +61,8 @@ fn what_to_commit(session: &Session) -> Result<String> {
     let (tree, project) = (now.tree()?, now.project()?);
     let ours = ContextFile::kept(&now.settings)
         .map(ContextFile::path)
-        .chain([MERGE_RULES, settings::FILE]);
+        .chain([MERGE_RULES, settings::FILE])
+        .chain(now.settings.context.brief.then_some(claude::SETTINGS));
     let committed = |path: &str| Some(head.as_ref()?.file(path)?.id);
     let changed: Vec<_> = ours
         .filter(|path| {

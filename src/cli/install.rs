@@ -3,10 +3,10 @@
 use anyhow::{Result, ensure};
 
 use super::{Outcome, Session, print};
-use crate::hook::Stage;
 use crate::hook::managers::Manager;
 use crate::hook::native::Hooks;
 use crate::hook::wiring::Wiring;
+use crate::hook::{Stage, claude};
 use crate::text::inert;
 
 #[derive(clap::Args)]
@@ -95,6 +95,11 @@ pub fn uninstall(session: &Session, scope: &Scope) -> Result<Outcome> {
                 said += &format!("removed truedoc from {}\n", inert(&path));
             }
         }
+    }
+    match repo.root().map_or(Ok(false), claude::uninstall) {
+        Ok(true) => said += &format!("removed truedoc from {}\n", claude::SETTINGS),
+        Ok(false) => {}
+        Err(error) => crate::log::notice(&format!("{error:#}")),
     }
     let managed = Stage::ALL
         .into_iter()

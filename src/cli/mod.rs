@@ -1,6 +1,7 @@
 //! The commands: arguments in, output and an exit code out.
 
 mod args;
+mod ask;
 mod check;
 mod context;
 mod explain;
@@ -120,6 +121,7 @@ fn run(args: &Args) -> Result<Outcome> {
         Command::Hook(hook) => Ok(hook::run(session, hook)),
         Command::Explain(explain) => explain::explain(explain),
         Command::Completions { shell } => explain::completions(*shell),
+        Command::Ask(ask) => ask::run(&session()?, ask),
         Command::Check(check) => check::run(&session()?, check),
         Command::Sync(sync) => sync::run(&session()?, sync),
         Command::Diff(source) => sync::diff(&session()?, source),

@@ -23,16 +23,35 @@ pub struct Args {
     /// Rewrite every file, and adopt those that truedoc did not write
     #[arg(long)]
     force: bool,
+    /// Describe a product that has no docs yet; the text is kept in the settings
+    #[arg(long, value_name = "TEXT", conflicts_with_all = ["rev", "staged"])]
+    prompt: Option<String>,
 }
 
 pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
+    if let Some(prompt) = &args.prompt {
+        super::ask::store(
+            session,
+            "context",
+            [(
+                "prompt",
+                Some(prompt.trim())
+                    .filter(|text| !text.is_empty())
+                    .map(Into::into),
+            )],
+        )?;
+    }
     let subject = session.read(&args.source)?;
+    subject.tracked_project()?.profile().warn();
     let written = write_files(session, &subject, args.force)?;
     print(if written.is_empty() {
         "No context file needs a change.\n"
     } else {
         &written
     })?;
+    if subject.settings.context.business {
+        print(&report::context::summary(subject.tracked_project()?))?;
+    }
     if subject.target == Target::WorkTree {
         name_left_out(&subject)?;
     }

@@ -1,5 +1,7 @@
 //! The project's context: plain models, and the files under `.claude/` that are rendered from them.
 
+mod brief;
+pub mod business;
 pub mod codebase;
 pub mod markdown;
 pub mod project;
@@ -53,8 +55,8 @@ impl ContextFile {
         match self {
             Self::Project => project.profile().render(),
             Self::Codebase => Some(codebase::render(project)),
-            Self::Business => None,
-            Self::Brief => None,
+            Self::Business => Some(business::render(project)),
+            Self::Brief => Some(brief::render(project)),
         }
     }
 }
@@ -65,6 +67,6 @@ pub fn to_json(project: &Project) -> Value {
         "schema": 1,
         "project": project.profile().to_json(),
         "codebase": codebase::to_json(project),
-        "business": {},
+        "business": project.business().to_json(),
     })
 }

@@ -164,6 +164,17 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn text(&mut self, lines: &[&'a str]) -> usize {
+        // Plain text has no markup for its title: it is a short first line that stands alone.
+        let stands_alone = lines.get(1).is_none_or(|next| next.trim().is_empty());
+        if self.syntax == Syntax::Text
+            && self.doc.blocks.is_empty()
+            && stands_alone
+            && lines[0].split_whitespace().count() <= 3
+            && !lines[0].contains('`')
+        {
+            self.heading(lines[0].trim(), 1);
+            return 1;
+        }
         let item = bullet(lines[0]);
         if item.is_none()
             && self.syntax != Syntax::Rst

@@ -1,8 +1,10 @@
 //! The git hooks: what each stage says, and how they are wired.
 
+pub mod claude;
 pub mod managers;
 pub mod native;
 mod push;
+pub mod session;
 pub mod stages;
 pub mod wiring;
 

@@ -17,6 +17,7 @@ use crate::cache::{Cache, Sections};
 use crate::code::manifests::Manifests;
 use crate::code::options::Interface;
 use crate::code::{self, Code, SourceFile};
+use crate::context::business::{self, Business};
 use crate::context::codebase::{self, Codebase};
 use crate::context::project::Profile;
 use crate::history::History;
@@ -41,6 +42,7 @@ pub struct Project {
     interface: OnceLock<Interface>,
     codebase: OnceLock<Codebase>,
     profile: OnceLock<Profile>,
+    business: OnceLock<Business>,
     history: OnceLock<History>,
     ignores: OnceLock<Ignores>,
     skipped: Mutex<BTreeSet<Skipped>>,
@@ -58,6 +60,7 @@ impl Project {
             interface: OnceLock::new(),
             codebase: OnceLock::new(),
             profile: OnceLock::new(),
+            business: OnceLock::new(),
             history: OnceLock::new(),
             ignores: OnceLock::new(),
             skipped: Mutex::default(),
@@ -123,6 +126,11 @@ impl Project {
     /// What the docs say about the product.
     pub fn profile(&self) -> &Profile {
         self.profile.get_or_init(|| Profile::of(self))
+    }
+
+    /// Why the product exists, by its code first.
+    pub fn business(&self) -> &Business {
+        self.business.get_or_init(|| business::build(self))
     }
 
     /// The text of a small file, through the cache, if the file exists.

@@ -1,5 +1,6 @@
 //! Reports as text, for people, editors and CI. Nothing here knows how findings arise.
 
+pub mod context;
 mod diff;
 pub mod human;
 mod machine;

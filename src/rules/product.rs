@@ -7,6 +7,7 @@ use super::{Evidence, Finding, Rule, Witness, rule};
 use crate::code::manifests::technologies::DATABASES;
 use crate::code::manifests::{Dependency, Kind, ManifestFile};
 use crate::code::symbols::Presence;
+use crate::context::business::claims as business;
 use crate::docs::{Doc, Place, Span, Stance};
 use crate::paths;
 use crate::project::{DocFile, Project, Statement};
@@ -20,8 +21,10 @@ rule! {
     /// | history | "Supports MySQL", and a commit removed the driver |
     /// | closed list | "Supports PostgreSQL and MySQL", and only PostgreSQL has a driver or occurs in the code |
     /// | counter-example | "SQLite is not yet supported", "only PostgreSQL is supported" or "SAML is coming soon", and the product depends on its library and uses it; "zero dependencies", and the package has some |
+    /// | counter-example | "No subscriptions" or "completely free", and the code bills a subscription; "English only", "no roles" or "single-tenant", and it has catalogues, roles or a tenant key |
+    /// | closed list | "Available in German" or "Roles: admin, editor", and the catalogues or the roles lack one; "an early prototype", and the version is past 1.0 |
     ///
-    /// Left alone: databases that an ORM could reach without a driver of ours, libraries that only
+    /// Left alone: prices in a doc that also names a paid offer or self-hosting, databases that an ORM could reach without a driver of ours, libraries that only
     /// tests use, and limits of one feature ("search is not supported on SQLite").
     Product = "product"
 }
@@ -137,13 +140,20 @@ enum Says {
     Lacks(String),
     OnlyDatabase(String),
     NoDependencies,
+    Business(business::Says),
 }
 
 impl Rule for Product {
     type Claim = Claim;
 
     fn claims(doc: &Doc) -> Vec<Claim> {
-        let mut claims = Vec::new();
+        let about_business = business::read(doc).into_iter();
+        let mut claims: Vec<_> = about_business
+            .map(|(span, says)| Claim {
+                span,
+                says: Says::Business(says),
+            })
+            .collect();
         for run in doc.prose.iter().filter(|_| !is_portable(doc.path)) {
             let text = doc.slice(run);
             for word in text::words(text)
@@ -178,6 +188,9 @@ impl Rule for Product {
                 .split(' ')
                 .filter(|other| other != only)
                 .find_map(|other| supported(project, &doc.path, span, other)),
+            Says::Business(says) => {
+                business::judge(project, &doc.path, span, says).map(|row| row.finding)
+            }
             Says::NoDependencies => dependent(project, &doc.path, span),
         };
         claims.iter().filter_map(judge).collect()

@@ -23,6 +23,7 @@ mod tables;
 mod tenancy;
 
 pub use model::*;
+pub use render::bands::band;
 pub use render::render;
 
 use serde::de::DeserializeOwned;

@@ -129,7 +129,7 @@ pub fn merged<'r>(readers: impl Iterator<Item = &'r Readers> + Clone) -> Vec<Str
 }
 
 /// The kinds of people in "for developers", "for small teams and agencies".
-fn addressed(lower: &str) -> Vec<String> {
+pub fn addressed(lower: &str) -> Vec<String> {
     let starts = lower
         .match_indices("for ")
         .filter(|(at, _)| !lower[..*at].ends_with(char::is_alphanumeric));

@@ -210,9 +210,19 @@ fn listed_entries(passages: &[Passage]) -> Vec<Entry<'_>> {
         .iter()
         .any(|passage| matches!(passage.kind, Kind::Item | Kind::Row(_)));
     let mut entries = Vec::new();
-    let mut is_wanted = true;
+    let (mut is_wanted, mut in_category) = (true, false);
     for (index, passage) in passages.iter().enumerate() {
         let rest = &passages[index + 1..];
+        if passage.kind != Kind::Detail {
+            // A bullet over a long list of its own is a category as much as a feature.
+            in_category = passage.kind == Kind::Item
+                && rest
+                    .iter()
+                    .take(6)
+                    .filter(|next| next.kind == Kind::Detail)
+                    .count()
+                    == 6;
+        }
         match &passage.kind {
             Kind::Paragraph if has_items => {
                 is_wanted = passage
@@ -224,6 +234,7 @@ fn listed_entries(passages: &[Passage]) -> Vec<Entry<'_>> {
                 passage,
                 rest.iter().take_while(|next| next.kind == Kind::Detail),
             )),
+            Kind::Detail if in_category => entries.push(entry(passage, [].iter())),
             Kind::Row(cells) => entries.extend(row_entry(passage, cells)),
             Kind::Paragraph
                 if passage.lead.is_some() && !passage.is_notice() && !passage.is_navigation() =>

@@ -29,6 +29,8 @@ const VERBS: &str = "provides lets helps makes turns gives allows enables offers
     manages builds creates generates implements adds automates tracks aims";
 const NOT_SUBJECTS: &str =
     "this it there here that these they we you i what which the a an everything all each";
+/// In a file for agents, a sentence with one of these is an order.
+const ORDERS: &str = "always|never|must|should|don't|do not|when|before|use|run|read|keep|you|guidance|guide*|instructions|rules|agents|assistant*";
 const MAX_PITCHES: usize = 8;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -81,7 +83,14 @@ impl Identity {
             let part = opening.iter().position(|part| part.contains(&index));
             let pitch =
                 pitch(passage, part).filter(|pitch| pitch.is_opening || pitch.subject.is_some());
-            identity.pitches.extend(pitch);
+            let is_order = |pitch: &Pitch| {
+                !pitch.is_definition
+                    && (passage.level().is_some()
+                        || mentions(&pitch.statement.text.to_lowercase(), ORDERS))
+            };
+            identity
+                .pitches
+                .extend(pitch.filter(|pitch| !docs::is_agent_file(doc.path) || !is_order(pitch)));
         }
         let slogan = title.and_then(|title| Some(title.saying(split_title(&title.text).1?)));
         for statement in [field("description"), slogan]
@@ -165,13 +174,15 @@ impl Identity {
 
     /// The product's own sentence. With `strictly`, only one that plainly says what it is.
     pub fn description(&self, name: &str, strictly: bool) -> Option<&Statement> {
-        let name = folded(name);
+        let is_part = |part: &str, whole: &str| {
+            folded(part) == folded(whole)
+                || text::has_phrase(&whole.to_lowercase(), &part.to_lowercase())
+        };
         let is_ours = |pitch: &Pitch| {
             pitch
                 .subject
                 .as_deref()
-                .map(folded)
-                .is_some_and(|subject| name.contains(&subject) || subject.contains(&name))
+                .is_some_and(|subject| is_part(subject, name) || is_part(name, subject))
         };
         let opening = || self.pitches.iter().filter(|pitch| pitch.is_opening);
         let defines =
@@ -196,8 +207,9 @@ impl Identity {
         let best = opening()
             .next()
             .filter(defines)
-            .or(defining)
+            .filter(|pitch| word_count(&pitch.statement.text) >= 7)
             .or_else(named)
+            .or(defining)
             .or(first)
             .or_else(anywhere);
         best.map(|pitch| &pitch.statement)

@@ -19,9 +19,10 @@ mod vocabulary;
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
+pub use audience::addressed;
 pub use digest::readable;
 pub use model::ProjectContext;
-pub use sources::{Rank, Source, front_page};
+pub use sources::{Rank, Source, front_page, is_overview};
 
 use super::REVISION;
 use super::prose::folded;
@@ -35,7 +36,7 @@ pub struct Profile {
     pub config: Config,
     pub sources: Vec<Source>,
     /// For `sync` and `context` to print. A hook would repeat them after every commit.
-    pub warnings: Vec<String>,
+    warnings: Vec<String>,
 }
 
 impl Profile {
@@ -68,6 +69,12 @@ impl Profile {
         let mut value = json!(self.context);
         value["truedoc"] = json!({ "revision": REVISION });
         Some(value)
+    }
+
+    pub fn warn(&self) {
+        self.warnings
+            .iter()
+            .for_each(|warning| log::notice(warning));
     }
 
     pub fn render(&self) -> Option<String> {

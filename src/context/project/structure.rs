@@ -58,8 +58,13 @@ impl Structure {
         {
             let is_code = entry.name.contains(['/', '.', '_']);
             if !is_code
-                && benefits::technical_term(&format!("{} {}", entry.name, entry.description))
-                    .is_some()
+                && doc.literals_in(&entry.passage.place).is_empty()
+                && benefits::technical_term(&format!(
+                    "{} {}",
+                    entry.name,
+                    clipped(&entry.description, 60)
+                ))
+                .is_some()
                 && !features::key(&entry.name).is_empty()
             {
                 structure.features.push(features::feature(doc, entry));

@@ -41,6 +41,14 @@ pub fn mend(stored: &str, fresh: &str, keep: Keep) -> String {
     lines.iter().flat_map(|(_, line)| [line, "\n"]).collect()
 }
 
+/// Drops the approximate lines that the fresh text lacks, for a file that writes each in any clone.
+pub fn without_lapsed(stored: &str, fresh: &str) -> String {
+    let present: BTreeSet<_> = identified(fresh).map(|(identity, _)| identity).collect();
+    let lines = identified(stored)
+        .filter(|(identity, _)| !identity.is_approximate || present.contains(identity));
+    lines.flat_map(|(_, line)| [line, "\n"]).collect()
+}
+
 /// Puts back what only the stored file has and is no fact: approximate lines that this clone
 /// cannot work out, and the blank lines that a formatter added.
 fn restore_layout<'a>(stored: &'a str, lines: &mut Vec<(Identity, &'a str)>) {

@@ -119,6 +119,7 @@ pub fn mend(file: ContextFile, stored: &str, fresh: &str, keep: Keep) -> String 
         }
         ContextFile::Project => fresh.to_owned(),
         _ if has_conflict(stored) => lines::mend(stored, fresh, Keep::Approximate),
+        ContextFile::Business => lines::mend(&lines::without_lapsed(stored, fresh), fresh, keep),
         _ => lines::mend(stored, fresh, keep),
     }
 }

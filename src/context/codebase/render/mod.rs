@@ -4,7 +4,7 @@
 //! a count or on history is marked approximate, and never makes the file stale.
 
 mod api;
-mod bands;
+pub mod bands;
 mod concerns;
 mod data;
 mod structure;

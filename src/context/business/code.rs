@@ -1,0 +1,392 @@
+//! What the code says of the business. It is read first, and documents only add to it.
+
+use super::domains::Nouns;
+use super::model::{Answer, Origin, Source};
+use crate::context::codebase::{Actor, Charge, Cited, Codebase, Entity, MarkerKind, Topic, band};
+use crate::context::markdown::{code, plain};
+use crate::context::prose::{enumerated, mentions};
+use crate::project::Project;
+
+const MAX_ROLE_SETS: usize = 3;
+const MAX_NAMES: usize = 12;
+pub const AUTHOR_BANDS: [usize; 4] = [1, 5, 15, 50];
+const RETENTION_JOBS: &str = "retention|purge*|anonymi*|gdpr|erasure";
+
+/// Names as code spans. A long list is cut, and says so.
+pub fn names<'n>(names: impl Iterator<Item = &'n str>) -> String {
+    let mut spans: Vec<_> = names.take(MAX_NAMES + 1).map(code).collect();
+    if let Some(last) = spans.get_mut(MAX_NAMES) {
+        *last = "more".into();
+    }
+    enumerated(&spans)
+}
+
+/// The roles by the enum or column that holds them, with the product's main sets first.
+pub fn role_sets(codebase: &Codebase) -> Vec<Vec<&Actor>> {
+    let mut roles: Vec<_> = codebase.roles.iter().collect();
+    roles.sort_by_key(|role| (&role.set, &role.path, role.line));
+    let mut sets: Vec<_> = roles
+        .chunk_by(|a, b| (&a.set, &a.path) == (&b.set, &b.path))
+        .map(<[_]>::to_vec)
+        .collect();
+    sets.sort_by_key(|set| {
+        (
+            set.len() == 1,
+            !set.iter()
+                .any(|role| role.name.to_lowercase().contains("admin")),
+        )
+    });
+    sets
+}
+
+pub fn target_users(codebase: &Codebase) -> Vec<Answer> {
+    let actors = role_sets(codebase)
+        .into_iter()
+        .take(MAX_ROLE_SETS)
+        .map(|set| {
+            let text = format!(
+                "Roles in {}: {}",
+                code(&set[0].set),
+                names(set.iter().map(|role| role.name.as_str()))
+            );
+            Answer::stated(
+                Source::at(&set[0].path, set[0].line),
+                set.iter().map(|role| role.name.clone()).collect(),
+                text,
+                "the code lists its roles",
+            )
+        });
+    actors
+        .chain(languages(codebase, "Languages served"))
+        .collect()
+}
+
+fn languages(codebase: &Codebase, label: &str) -> Option<Answer> {
+    let [first, _, ..] = codebase.locales.as_slice() else {
+        return None;
+    };
+    let text = format!(
+        "{label}: {}",
+        names(codebase.locales.iter().map(|locale| locale.name.as_str()))
+    );
+    Some(Answer::stated(
+        first.into(),
+        vec![format!("{} locales", codebase.locales.len())],
+        text,
+        "the code has their catalogues",
+    ))
+}
+
+/// The first call that moves money in this way, and its provider.
+pub fn charge(codebase: &Codebase, wanted: Charge) -> Option<(&str, &Cited)> {
+    let mut charges = codebase
+        .payments
+        .iter()
+        .flat_map(|payment| payment.charges.iter().map(move |charge| (payment, charge)));
+    charges
+        .find(|(_, (kind, _))| *kind == wanted)
+        .map(|(payment, (_, call))| (payment.name.as_str(), call))
+}
+
+pub fn business_model(project: &Project, nouns: &Nouns) -> Vec<Answer> {
+    let codebase = project.codebase();
+    let cluster = |entities: &[&Entity]| names(entities.iter().map(|entity| entity.name.as_str()));
+    let answer =
+        |value: &str, reading: &str, kind: Charge, entities: Vec<&Entity>, is_enough: bool| {
+            let stored = if entities.is_empty() {
+                String::new()
+            } else {
+                format!(", with {} in the data model", cluster(&entities))
+            };
+            let first = entities
+                .first()
+                .map(|entity| Source::at(&entity.path, entity.line));
+            match charge(codebase, kind) {
+                Some((provider, call)) => {
+                    let answer = Answer::inferred(
+                        call.into(),
+                        value,
+                        format!(
+                            "{}: {reading} through {}{stored}",
+                            code(value),
+                            plain(provider)
+                        ),
+                        "the payment integration",
+                    );
+                    Some(first.into_iter().fold(answer, Answer::citing))
+                }
+                None => Some(Answer::inferred(
+                    first.filter(|_| is_enough)?,
+                    value,
+                    format!("{}: {reading}{stored}", code(value)),
+                    "a cluster of entities",
+                )),
+            }
+        };
+    // Alone, a `Subscription` is as likely to be a reader who follows something.
+    let billing = nouns.ending("plan subscription invoice");
+    let is_billing = !nouns.ending("subscription").is_empty()
+        && (billing.len() == 3
+            || billing.len() == 2 && !codebase.payments.is_empty()
+            || nouns.named("plan subscription").len() == 2);
+    let billing = if is_billing {
+        billing
+    } else {
+        nouns.named("plan subscription invoice")
+    };
+    let subscription = answer(
+        "subscription",
+        "recurring billing",
+        Charge::Subscription,
+        billing,
+        is_billing,
+    );
+    let trade = nouns.named("listing bid auction seller payout");
+    let is_market = trade.len() >= 3;
+    let marketplace = answer(
+        "marketplace",
+        "payouts to other parties",
+        Charge::SplitPayout,
+        trade,
+        is_market,
+    );
+    let commerce = nouns.named("order cart checkout shipment fulfillment");
+    let is_shop = commerce.len() >= 3 || commerce.len() == 2 && !codebase.payments.is_empty();
+    // Beside a subscription, a one-off charge is an add-on unless there is a shop.
+    let sales = answer(
+        "per-transaction",
+        "one-off sales",
+        Charge::OneOff,
+        commerce,
+        is_shop,
+    )
+    .filter(|_| is_shop || subscription.is_none() && marketplace.is_none());
+    let mut answers: Vec<_> = [subscription, marketplace, sales]
+        .into_iter()
+        .flatten()
+        .collect();
+
+    let is_ad_library = |name: &str| {
+        mentions(
+            name,
+            "adsense|admob|google-mobile-ads|google_mobile_ads|play-services-ads|react-gpt",
+        )
+    };
+    if let Some((file, dependency)) = project
+        .manifests()
+        .dependencies()
+        .find(|(_, dependency)| !dependency.dev && is_ad_library(&dependency.name))
+    {
+        let text = format!("`advertising`: it depends on {}", code(&dependency.name));
+        answers.push(Answer::inferred(
+            Source::at(&file.path, dependency.line),
+            "advertising",
+            text,
+            "an advertising library",
+        ));
+    }
+    let (spaces, members) = (
+        nouns.named("workspace organization organisation team tenant"),
+        nouns.ending("member membership"),
+    );
+    if let (Some(space), Some(member), true) = (
+        spaces.first(),
+        members.first(),
+        answers.is_empty()
+            && codebase.payments.is_empty()
+            && project.manifests().license().is_none(),
+    ) {
+        let text = format!(
+            "`internal-tooling`: {} with no billing and no public licence",
+            cluster(&[space, member])
+        );
+        answers.push(Answer::inferred(
+            Source::at(&space.path, space.line),
+            "internal-tooling",
+            text,
+            "a cluster of entities",
+        ));
+    }
+    answers
+}
+
+/// What could be measured. The code never gives a target.
+pub fn kpis(codebase: &Codebase) -> Vec<Answer> {
+    let candidate = |source: Source, value: &str, why: String| {
+        Answer::inferred(
+            source,
+            value,
+            format!("Candidate: {value}, since {why}"),
+            "what the code runs",
+        )
+    };
+    let payment =
+        codebase
+            .payments
+            .first()
+            .map(|payment| match charge(codebase, Charge::Subscription) {
+                Some((provider, call)) => candidate(
+                    call.into(),
+                    "paid conversion and churn",
+                    format!("it bills subscriptions through {}", plain(provider)),
+                ),
+                None => candidate(
+                    Source::at(&payment.path, payment.line),
+                    "checkout conversion",
+                    format!("it takes payments through {}", plain(&payment.name)),
+                ),
+            });
+    let queue = codebase.queues.first().map(|queue| {
+        candidate(
+            queue.into(),
+            "queue lag and job failures",
+            format!("it runs jobs on {}", plain(&queue.name)),
+        )
+    });
+    let jobs = || {
+        codebase.jobs.first().map(|job| {
+            candidate(
+                job.into(),
+                "job failures",
+                format!("it runs jobs such as {}", code(&job.name)),
+            )
+        })
+    };
+    let search = codebase
+        .concern(Topic::Search)
+        .and_then(|concern| concern.entry_points.first());
+    let search = search.map(|entry| {
+        candidate(
+            entry.into(),
+            "search latency",
+            format!("it searches with {}", code(&entry.name)),
+        )
+    });
+    [payment, queue.or_else(jobs), search]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+pub fn constraints(codebase: &Codebase) -> Vec<Answer> {
+    let limit = |source, value: &str, shown: String| {
+        Answer::inferred(
+            source,
+            value,
+            format!("{}: {shown}", crate::context::prose::capitalized(value)),
+            "the data model",
+        )
+    };
+    let tenant = codebase.tenancy.iter().rev().max_by_key(|key| key.entities);
+    let isolation = tenant.map(|key| {
+        limit(
+            Source::at(&key.path, key.line),
+            "tenant isolation",
+            format!(
+                "rows belong to one {} through {}",
+                code(&key.tenant),
+                code(&key.name)
+            ),
+        )
+    });
+    let kinds = [
+        (MarkerKind::Audit, "audit trail", "changes are recorded in"),
+        (
+            MarkerKind::SoftDelete,
+            "soft deletion",
+            "some deleted rows are kept and marked by",
+        ),
+        (
+            MarkerKind::Translation,
+            "translated content",
+            "texts are stored per language in",
+        ),
+    ];
+    let markers = kinds.into_iter().filter_map(|(kind, value, shown)| {
+        let marker = codebase.markers.iter().find(|marker| marker.kind == kind)?;
+        Some(limit(
+            Source::at(&marker.path, marker.line),
+            value,
+            format!("{shown} {}", code(&marker.name)),
+        ))
+    });
+    let purge = codebase.jobs.iter().find(|job| {
+        mentions(
+            &heck::ToSnakeCase::to_snake_case(job.name.as_str()),
+            RETENTION_JOBS,
+        )
+    });
+    let retention = purge.map(|job| {
+        Answer::inferred(
+            job.into(),
+            "data retention",
+            format!("Data retention: the job {} enforces it", code(&job.name)),
+            "a job's name",
+        )
+    });
+    let i18n = codebase
+        .locales
+        .first()
+        .filter(|_| codebase.locales.len() > 1)
+        .map(|first| {
+            let text = format!(
+                "Internationalisation: text for users goes through locale catalogues, such as {}",
+                code(&first.name)
+            );
+            Answer::stated(
+                first.into(),
+                vec!["internationalisation".into()],
+                text,
+                "the code has their catalogues",
+            )
+        });
+    isolation
+        .into_iter()
+        .chain(i18n)
+        .chain(markers)
+        .chain(retention)
+        .chain(team(codebase))
+        .collect()
+}
+
+/// It is there with or without history, so that every clone agrees on which facets are open.
+fn team(codebase: &Codebase) -> Option<Answer> {
+    let size = codebase
+        .census
+        .as_ref()
+        .map(|census| band(census.authors, &AUTHOR_BANDS));
+    let said = size.map_or("not measured without history".into(), |size| {
+        format!("{size} in the last 12 months, counting authors")
+    });
+    let mut answer = Answer::stated(
+        Source::History,
+        vec![format!("team size {said}")],
+        format!("Team size: {said}"),
+        "the authors of commits",
+    );
+    answer.is_approximate = true;
+    (codebase.coverage.files > 0).then_some(answer)
+}
+
+/// A document's words are confirmed where they name a role that the code has.
+pub fn confirm_by_roles(answers: &mut [Answer], codebase: &Codebase) {
+    for answer in answers
+        .iter_mut()
+        .filter(|answer| answer.origin == Origin::Document)
+    {
+        let said = answer.values.join(" ").to_lowercase();
+        let is_named = |name: String| {
+            name != "user" && name.len() > 3 && mentions(&said, &format!("{name}|{name}s"))
+        };
+        if let Some(role) = codebase
+            .roles
+            .iter()
+            .find(|role| is_named(role.name.to_lowercase().replace(['|', '*', '_'], " ")))
+        {
+            answer.confirm(
+                Source::at(&role.path, role.line),
+                "a document and the code's roles agree",
+            );
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Clusters of entities, and the kind of business that each stands for.
+
+use heck::ToSnakeCase;
+use rustc_hash::FxHashMap;
+
+use super::model::Source;
+use crate::context::codebase::Entity;
+use crate::project::Project;
+
+/// Three signals make a domain.
+const SIGNALS: usize = 3;
+const DOMAINS: [(&str, &str); 15] = [
+    (
+        "affiliate",
+        "affiliate referral commission partner payout program click",
+    ),
+    (
+        "booking",
+        "booking reservation appointment availability slot guest attendee",
+    ),
+    (
+        "content",
+        "article post page document revision chapter author category comment media",
+    ),
+    (
+        "ecommerce",
+        "product order cart checkout sku variant coupon voucher stock shipment fulfillment",
+    ),
+    (
+        "fintech",
+        "ledger transaction balance transfer wallet holding trade loan kyc budget",
+    ),
+    (
+        "healthcare",
+        "patient doctor practitioner prescription diagnosis encounter clinic",
+    ),
+    (
+        "insurance",
+        "claim premium coverage insured underwriter beneficiary policyholder",
+    ),
+    (
+        "lms",
+        "course lesson enrollment student quiz instructor grade",
+    ),
+    (
+        "logistics",
+        "shipment carrier warehouse vehicle fleet parcel waybill",
+    ),
+    (
+        "marketplace",
+        "listing bid payout seller buyer auction escrow",
+    ),
+    ("on-demand", "ride driver courier trip dispatch fare"),
+    (
+        "real-estate",
+        "property lease landlord apartment viewing rent",
+    ),
+    (
+        "restaurant-pos",
+        "menu dish waiter kitchen restaurant modifier",
+    ),
+    (
+        "saas-b2b",
+        "organization organisation workspace tenant subscription plan seat invoice team",
+    ),
+    (
+        "social",
+        "follow follower like feed friendship community post vote",
+    ),
+];
+
+pub struct Domain {
+    pub name: &'static str,
+    pub signals: Vec<(String, Source)>,
+}
+
+/// The entities by their names in the singular, and by the last word of a longer name.
+pub struct Nouns<'c> {
+    whole: FxHashMap<String, &'c Entity>,
+    last: FxHashMap<String, &'c Entity>,
+}
+
+impl<'c> Nouns<'c> {
+    pub fn new(entities: &'c [Entity]) -> Self {
+        let mut nouns = Self {
+            whole: FxHashMap::default(),
+            last: FxHashMap::default(),
+        };
+        for entity in entities {
+            let name = singular(
+                entity
+                    .name
+                    .to_snake_case()
+                    .trim_end_matches("_model")
+                    .trim_end_matches("_entity"),
+            );
+            nouns
+                .last
+                .entry(name.rsplit('_').next().unwrap_or_default().to_owned())
+                .or_insert(entity);
+            nouns.whole.entry(name).or_insert(entity);
+        }
+        nouns
+    }
+
+    /// The entities that bear these names, in the table's order.
+    pub fn named(&self, table: &str) -> Vec<&'c Entity> {
+        table
+            .split(' ')
+            .filter_map(|noun| self.whole.get(noun).copied())
+            .collect()
+    }
+
+    /// Like `named`, but `BillingPlan` is a plan too.
+    pub fn ending(&self, table: &str) -> Vec<&'c Entity> {
+        table
+            .split(' ')
+            .filter_map(|noun| self.whole.get(noun).or(self.last.get(noun)).copied())
+            .collect()
+    }
+}
+
+fn singular(name: &str) -> String {
+    match name.strip_suffix("ies") {
+        Some(stem) => format!("{stem}y"),
+        None if name.ends_with("ss") || name.ends_with("is") => name.to_owned(),
+        None => name.strip_suffix('s').unwrap_or(name).to_owned(),
+    }
+}
+
+/// The domain with the most signals, among entities and the manifest's keywords.
+pub fn of(project: &Project, nouns: &Nouns) -> Option<Domain> {
+    let root = project.manifests().root();
+    let domain = |(name, words): &(&'static str, &str)| {
+        let entities = nouns
+            .named(words)
+            .into_iter()
+            .map(|entity| (entity.name.clone(), Source::at(&entity.path, entity.line)));
+        let keywords = root
+            .iter()
+            .flat_map(|root| root.keywords.iter().map(move |keyword| (root, keyword)));
+        let keywords = keywords.filter(|(_, keyword)| {
+            let word = singular(&keyword.text.to_lowercase());
+            word.replace('-', "") == name.replace('-', "")
+                || crate::text::listed(words, &word) && !nouns.whole.contains_key(&word)
+        });
+        let signals: Vec<_> = entities
+            .chain(keywords.map(|(root, keyword)| {
+                (keyword.text.clone(), Source::at(&root.path, keyword.line))
+            }))
+            .collect();
+        (signals.len() >= SIGNALS).then_some(Domain { name, signals })
+    };
+    let mut best = DOMAINS
+        .iter()
+        .rev()
+        .filter_map(domain)
+        .max_by_key(|domain| domain.signals.len())?;
+    best.signals.truncate(SIGNALS);
+    Some(best)
+}

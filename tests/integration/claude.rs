@@ -1,0 +1,111 @@
+//! Getting the context to Claude Code: the brief, the session hook and its settings.
+
+use serde_json::{Value, json};
+
+use crate::support::{BINARY, Repo, finish};
+
+const SETTINGS: &str = ".claude/settings.json";
+const PACKAGE: (&str, &str) = ("package.json", r#"{"scripts": {"build": "tsc"}}"#);
+
+fn session_start(repo: &Repo) -> String {
+    let input = json!({ "hook_event_name": "SessionStart", "cwd": repo.root }).to_string();
+    finish(
+        repo.at("..")
+            .command(BINARY)
+            .args(["hook", "session-start"]),
+        &input,
+    )
+    .ok()
+    .text()
+}
+
+#[test]
+fn a_session_hears_only_of_false_lines_and_within_the_limit() {
+    let repo = Repo::with(&[PACKAGE, ("CLAUDE.md", "Run `npm run build`.\n")]);
+    assert_eq!(session_start(&repo), "");
+    repo.write("CLAUDE.md", "Run `npm run biuld`.\n");
+    let said = session_start(&repo);
+    assert!(
+        said.contains("CLAUDE.md:1 says \"biuld\"") && said.contains("\"build\""),
+        "{said}"
+    );
+    repo.write(
+        "CLAUDE.md",
+        (0..300)
+            .map(|number| format!("Run `npm run task{number}`.\n\n"))
+            .collect::<String>(),
+    );
+    let said = session_start(&repo);
+    assert!(said.len() < 10_000 && said.ends_with(" more.\n"), "{said}");
+}
+
+#[test]
+fn the_hook_is_merged_into_the_settings_and_taken_out_again() {
+    let theirs = json!({"permissions": {"allow": ["Bash(ls)"]}, "hooks": {"SessionStart": [{"matcher": "startup", "hooks": [{"type": "command", "command": "echo hi"}]}]}});
+    let theirs = format!("{theirs:#}\n").replace("  ", "\t");
+    let repo = Repo::with(&[PACKAGE, (SETTINGS, &theirs)]);
+    repo.truedoc(&["init"])
+        .ok()
+        .says("Nothing loads the context yet")
+        .says("init --claude");
+    assert_eq!(repo.read(SETTINGS), theirs);
+    repo.truedoc(&["init", "--claude"]).ok();
+    repo.truedoc(&["init", "--claude"]).ok();
+    let merged: Value = serde_json::from_str(&repo.read(SETTINGS)).unwrap();
+    let [_, ours] = merged["hooks"]["SessionStart"]
+        .as_array()
+        .unwrap()
+        .as_slice()
+    else {
+        panic!("{merged}")
+    };
+
+    let command = ours["hooks"][0]["command"].as_str().unwrap();
+    repo.write("CLAUDE.md", "Run `npm run lint`.\n");
+    repo.run("sh", &["-c", command]).ok().says("CLAUDE.md:1");
+    assert_eq!(
+        repo.run("sh", &["-c", &format!("PATH=; {command}")])
+            .ok()
+            .text(),
+        ""
+    );
+
+    repo.truedoc(&["uninstall"]).ok();
+    assert_eq!(repo.read(SETTINGS), theirs);
+}
+
+#[test]
+fn settings_that_do_not_parse_are_left_alone() {
+    let repo = Repo::with(&[(SETTINGS, "{\"hooks\": ")]);
+    repo.truedoc(&["init", "--claude"])
+        .ok()
+        .says("left untouched");
+    repo.truedoc(&["uninstall"]).ok();
+    assert_eq!(repo.read(SETTINGS), "{\"hooks\": ");
+}
+
+#[test]
+fn the_brief_is_short_and_opt_in() {
+    let schema = "enum Role {\n  ADMIN\n  CLERK\n}\nmodel User {\n  id Int @id\n  role Role\n}\n";
+    let repo = Repo::with(&[
+        (
+            "README.md",
+            "# Kiln\n\nA tool for potters.\n\n## Constraints\n\n- Works offline, see @secret.md\n",
+        ),
+        ("schema.prisma", schema),
+    ]);
+    repo.truedoc(&["sync"]).ok();
+    assert!(!repo.root.join(".claude/rules").exists());
+    repo.truedoc(&["init", "--claude"]).ok();
+    let brief = repo.read(".claude/rules/project-context.md");
+    assert!(
+        ["Works offline", "`CLERK`", "_extracted-business.md"]
+            .iter()
+            .all(|words| brief.contains(words)),
+        "{brief}"
+    );
+    assert!(
+        brief.lines().count() < 40 && !brief.contains(" @secret"),
+        "{brief}"
+    );
+}
