@@ -1,8 +1,10 @@
 //! Which cross-cutting concerns the code has, and whether two files show each.
 
 use super::signals::Signals;
-use super::{Cited, Codebase, Concern, Topic};
-use crate::code::evidence::names;
+use super::{Cited, Codebase, Concern, TenantKey, Topic};
+use crate::code::Code;
+use crate::code::evidence::{is_migration, names};
+use crate::paths::Role;
 
 pub const TOPICS: [(Topic, &str); 9] = [
     (Topic::MultiTenant, "multi-tenant"),
@@ -16,7 +18,7 @@ pub const TOPICS: [(Topic, &str); 9] = [
     (Topic::FeatureFlags, "feature-flags"),
 ];
 
-pub fn find(codebase: &Codebase, signals: &Signals) -> Vec<Concern> {
+pub fn find(codebase: &Codebase, signals: &Signals, code: &Code) -> Vec<Concern> {
     let concern = |&(topic, _): &(Topic, &str)| {
         let mut entry_points: Vec<_> = signals.libraries(topic).cloned().collect();
         let shown = shown_by(topic, codebase);
@@ -24,7 +26,7 @@ pub fn find(codebase: &Codebase, signals: &Signals) -> Vec<Concern> {
         let first = paths.next()?;
         let confirmed = paths.any(|path| path != first)
             || signals.corroborated.contains(&topic)
-            || topic == Topic::MultiTenant && codebase.tenancy.iter().any(|key| key.is_spread);
+            || topic == Topic::MultiTenant && codebase.tenancy.iter().any(|key| is_corroborated(key, code));
         if entry_points.is_empty() {
             entry_points.extend(shown.into_iter().take(1));
         }
@@ -64,4 +66,10 @@ fn shown_by(topic: Topic, codebase: &Codebase) -> Vec<Cited> {
         }
         _ => Vec::new(),
     }
+}
+
+/// Where one file holds the whole schema, the second witness is code that uses the key.
+fn is_corroborated(key: &TenantKey, code: &Code) -> bool {
+    let mut others = code.files().iter().filter(|file| file.role == Role::Product && file.path != key.path);
+    key.is_spread || others.any(|file| file.mentions(&key.name) && !is_migration(&file.path))
 }

@@ -13,6 +13,10 @@ use crate::paths;
 /// Bounds the search of a model's ancestors, and of the models that share a name.
 const MOST_RELATIVES: usize = 32;
 
+/// Inheritance multiplies heirs by fields, so both are bounded, far above what real schemas have.
+const MOST_MODELS: usize = 5000;
+const MOST_MEMBERS: usize = 400;
+
 type Declared<'a> = (&'a str, &'a Model);
 
 pub fn join(files: &[(&str, Schema)]) -> Vec<Entity> {
@@ -23,8 +27,7 @@ pub fn join(files: &[(&str, Schema)]) -> Vec<Entity> {
     let family = Family::new(&models);
     let mut entities: Vec<_> = models
         .iter()
-        .filter_map(|model| family.entity(*model))
-        .collect();
+        .filter_map(|model| family.entity(*model)).take(MOST_MODELS).collect();
     drop_second_views(&mut entities);
 
     let tables = tables::replay(files);
@@ -149,12 +152,11 @@ impl<'a> Family<'a> {
             path: path.to_owned(),
             line: model.line,
             orm: model.orm.name().to_owned(),
-            fields: fields.collect(),
-            bases: mixins.collect(),
+            fields: fields.take(MOST_MEMBERS).collect(),
+            bases: mixins.take(MOST_MEMBERS).collect(),
             relations: lineage
                 .iter()
-                .flat_map(|(_, model)| model.relations.iter().cloned())
-                .collect(),
+                .flat_map(|(_, model)| model.relations.iter().cloned()).take(MOST_MEMBERS).collect(),
         })
     }
 }

@@ -33,7 +33,7 @@ pub fn of_paths<'a>(product: impl Iterator<Item = &'a str>) -> Vec<Cited> {
                 && !SCAFFOLDS.iter().any(|end| folder.ends_with(end))
     });
     let mut catalogues: Vec<_> = catalogues.into_iter().collect();
-    catalogues.sort_by_key(|(folder, codes)| (codes.len() == 1, folder.len()));
+    catalogues.sort_by_key(|(folder, codes)| (codes.len() == 1, !holds_locales(folder), folder.len()));
     catalogues
         .into_iter()
         .flat_map(|(_, codes)| codes)
@@ -48,7 +48,6 @@ fn locate(path: &str) -> Option<(&str, &str)> {
     if !is_catalogue && !listed(DATA, extension) {
         return None;
     }
-    let holds_locales = |folder: &str| listed(FOLDERS, &paths::name(folder).to_lowercase());
     for folder in paths::ancestors(path).take(3) {
         let (around, name) = (paths::parent(folder), paths::name(folder));
         let android = name
@@ -73,6 +72,10 @@ fn locate(path: &str) -> Option<(&str, &str)> {
         || extension == "properties"
         || paths::ancestors(path).take(2).any(holds_locales);
     is_placed.then_some((folder, code))
+}
+
+fn holds_locales(folder: &str) -> bool {
+ listed(FOLDERS, &paths::name(folder).to_lowercase())
 }
 
 /// One entry for each locale, however many catalogues have it and however they spell it.

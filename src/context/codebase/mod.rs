@@ -84,7 +84,7 @@ pub fn build(project: &Project) -> Codebase {
         markers,
         role_tables,
     };
-    codebase.concerns = concerns::find(&codebase, &signals);
+    codebase.concerns = concerns::find(&codebase, &signals, project.code());
     codebase
 }
 

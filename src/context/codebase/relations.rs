@@ -53,7 +53,7 @@ fn add_inverses(entities: &mut [Entity]) {
             let owns_key = |other: &Relation| {
                 other.kind == RelationKind::BelongsTo && other.target == relation.target
             };
-            if !entity.relations.iter().take(256).any(owns_key) {
+            if !entity.relations.iter().any(owns_key) {
                 owners
                     .entry(relation.target.clone())
                     .or_default()

@@ -37,7 +37,7 @@ pub fn join(mut roles: Vec<Actor>, entities: &[Entity]) -> Vec<Actor> {
                 name: name.to_owned(),
                 path: field.path.clone(),
                 line: field.line,
-                set: field.name.clone(),
+                set: format!("the column {}", field.name),
             });
         }
     }

@@ -155,8 +155,9 @@ pub fn is_user(entity: &Entity) -> bool {
 
 impl<'a> Keys<'a> {
     fn of(entity: &'a Entity) -> Self {
-        let mut columns = Vec::new();
-        for field in &entity.fields {
+        let (mut columns, mut by_noun) = (Vec::new(), BTreeMap::new());
+ for field in &entity.fields {
+ by_noun.entry(names::noun(&field.name)).or_insert(field);
             let snake = names::snake(&field.name);
             // `teamsId` is not a team's.
             let by_id = snake
@@ -173,11 +174,8 @@ impl<'a> Keys<'a> {
             .filter(|relation| relation.kind == RelationKind::BelongsTo)
         {
             let noun = plain_noun(&relation.target);
-            let field = entity
-                .fields
-                .iter()
-                .find(|field| names::noun(&field.name) == noun);
-            let place = field.map_or((entity.path.as_str(), entity.line), |field| {
+            let field = by_noun.get(&noun).copied();
+let place = field.map_or((entity.path.as_str(), entity.line), |field| {
                 (&field.path, field.line)
             });
             if field.is_some() || noun == "user" || entity.fields.is_empty() {

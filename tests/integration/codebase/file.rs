@@ -72,7 +72,7 @@ fn every_section_is_there_and_every_claim_has_its_source() {
         "- Routes of `ApplesController`: guards include `require_login`",
         "- background-jobs: only one file shows it [unconfirmed]\n  - Job: `PickJob`",
         "- Framework: RSpec",
-        "- CI: GitHub Actions [found: .github/workflows/ci.yml:1]",
+        "- CI: GitHub Actions [inferred: `.github/workflows/`]",
         "- TODO comments: 1–10",
         "- Decision records: `docs/adr/`",
         "- Authors in the last 12 months: 1 ",

@@ -35,6 +35,7 @@ pub struct Route {
     pub line: u32,
 }
 
+const MOST_GUARDS: usize = 32;
 const VERBS: [&str; 5] = ["get", "post", "put", "patch", "delete"];
 
 pub(super) fn read(file: &File) -> Vec<Routes> {
@@ -58,6 +59,8 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
         group.routes.retain(|route| route.line < file.tests_from);
         group.guards.sort();
         group.guards.dedup();
+ group.guards.truncate(MOST_GUARDS);
+ group.skipped.truncate(MOST_GUARDS);
     }
     groups.retain(|group| !group.routes.is_empty() || !group.base.is_empty() || group.is_views);
     groups
@@ -103,7 +106,8 @@ fn is_guard(name: &str) -> bool {
     const SUBJECTS: &str = "login user admin superuser staff session role roles permission permissions token workspace signin";
     /// A handler for signing in has such words too.
     const NOT_CHECKS: &str = "controller handler service schema callback view views request response dto error type form body data provider providers \
-        router routes route url config settings validation validate use skip no not optional create update delete list get post handle id code limiter";
+        router routes route url config settings validation validate use skip no not optional create update delete list get post handle id code limiter \
+        save clear remove generate sign";
     if name.len() > 48 || !name.contains(char::is_lowercase) {
         return false;
     }

@@ -9,6 +9,7 @@ pub(super) fn read(file: &File, schema: &mut Schema) {
         return;
     }
     let first = schema.models.len();
+ let class = source.outline().find(|item| item.kind.is_type()).map(|class| class.name);
     for call in source
         .calls("define")
         .filter(|call| call.argument(1).first().is("{"))
@@ -23,11 +24,8 @@ pub(super) fn read(file: &File, schema: &mut Schema) {
         .filter(|call| call.argument(1).has("sequelize"))
     {
         let name = match call.receiver().text() {
-            "super" | "this" => source
-                .outline()
-                .find(|item| item.kind.is_type())
-                .map(|class| class.name),
-            name => Some(name),
+            "super" | "this" => class,
+name => Some(name),
         };
         schema
             .models

@@ -268,12 +268,9 @@ pub(super) fn read_schedule(file: &File, signals: &mut Signals) {
                 .filter_map(|cron| cron.unwrapped().keyword("path"))
             {
                 signals.add(library.clone(), "vercel-cron", path.first().line());
-                let route = path.string().and_then(|route| route.split('?').next());
-                signals.add(
-                    SignalKind::Job,
-                    route.unwrap_or_default(),
-                    path.first().line(),
-                );
+                if let Some(route) = path.string().and_then(|route| route.split('?').next()) {
+                    signals.add(SignalKind::Job, route, path.first().line());
+                }
             }
         }
         "recurring.yml" if source.find(&["schedule", ":"]).next().is_some() => {

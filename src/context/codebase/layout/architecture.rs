@@ -83,6 +83,8 @@ pub fn of(member: &str, files: &[&str]) -> Vec<Pattern> {
                     >= 2
             }
             "module per feature" => {
+                let around = paths::parent(basis[0]);
+                (around == member || matches!(paths::name(around), "src" | "app" | "lib")) &&
                 folders
                     .iter()
                     .filter(|folder| paths::parent(folder) == *basis[0])

@@ -45,15 +45,15 @@ pub fn of(project: &Project) -> Layout {
         .iter()
         .map(|file| (&file.path, file.kind as u8))
         .collect();
-    let members: Vec<_> = project
+    let mut members: Vec<_> = project
         .manifests()
         .members()
         .iter()
         .map(|member| member.folder())
         .collect();
-    project
-        .cache
-        .memo(Key::new("codebase layout", (&paths, &members)), || {
+    members.retain(|folder| !folder.is_empty());
+    members.sort_unstable();
+    project.cache.memo(Key::new("codebase layout", (&paths, &members)), || {
             read(&files, &members)
         })
 }
@@ -81,7 +81,7 @@ fn read(files: &[&File], members: &[&str]) -> Layout {
 
     let mut by_member = BTreeMap::<&str, Vec<&str>>::new();
     for (path, _) in &product {
-        let member = paths::ancestors(path).find(|folder| members.binary_search(folder).is_ok());
+        let member = paths::ancestors(path).filter(|folder| members.binary_search(folder).is_ok()).last();
         by_member
             .entry(member.unwrap_or_default())
             .or_default()

@@ -41,21 +41,8 @@ pub fn of(tests: &[(&str, Language)], files: &[&File]) -> Tests {
         }
     }
     let service = |&(name, place): &(&str, &str)| {
-        let configs = files
-            .iter()
-            .filter(|file| paths::is_within(&file.path, place));
-        let runs_tests = |file: &&&File| {
-            crate::code::evidence::names::has_word(paths::stem(&file.path), "ci test tests build")
-        };
-        Some(Cited::new(
-            name,
-            &configs
-                .clone()
-                .find(runs_tests)
-                .or(configs.clone().next())?
-                .path,
-            1,
-        ))
+        let config = files.iter().find(|file| paths::is_within(&file.path, place))?;
+        Some(Cited::new(name, &config.path, 1))
     };
     Tests {
         folders: folders.into_iter().collect(),

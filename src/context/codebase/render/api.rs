@@ -6,6 +6,7 @@ use super::capped;
 use crate::context::codebase::{Codebase, RouteGroup};
 use crate::context::markdown::{code, found};
 use crate::paths;
+use crate::text::listed;
 
 /// A folder with more controllers than this is listed as one: the list of them all would change
 /// with most features.
@@ -56,7 +57,7 @@ fn group(group: &RouteGroup) -> String {
         .map(|guard| code(guard))
         .collect();
     let auth = match group.auth.len() {
-        0 => "any guard is set elsewhere".to_owned(),
+        0 => "no guard was recognised".to_owned(),
         all if all > guards.len() => format!("guards include {} and more", guards.join(", ")),
         _ => format!("guards include {}", guards.join(", ")),
     };
@@ -100,13 +101,8 @@ fn folded(folder: &str, groups: &[&RouteGroup]) -> Vec<String> {
 
 /// The folder that a file's routes are counted under: that of all controllers, or the `api` in it.
 fn home(path: &str) -> &str {
-    let is_root = |folder: &&str| {
-        matches!(
-            paths::name(folder),
-            "controllers" | "controller" | "api" | "routes" | "routers"
-        )
-    };
-    let root = paths::ancestors(path).filter(is_root).last();
+    let outermost = |names| paths::ancestors(path).filter(|folder| listed(names, paths::name(folder))).last();
+    let root = outermost("controllers controller routes routers").or(outermost("api"));
     let is_api =
         |folder: &&str| root == Some(paths::parent(folder)) && paths::name(folder) == "api";
     paths::ancestors(path)

@@ -6,6 +6,8 @@ use crate::context::codebase::layout::is_entry;
 use crate::context::codebase::{Codebase, Pattern};
 use crate::context::markdown::{approximate, code, found, plain};
 
+use crate::paths;
+
 const FILE_BANDS: [usize; 6] = [10, 50, 200, 1000, 5000, 20_000];
 
 pub fn coverage(codebase: &Codebase) -> Vec<String> {
@@ -121,12 +123,9 @@ pub fn tests(codebase: &Codebase) -> Vec<String> {
             .filter(|(holds, _)| *holds)
             .map(|(_, place)| place.to_owned()),
     );
-    let services = tests.ci.iter().map(|service| {
-        format!(
-            "- CI: {} {}",
-            service.name,
-            found(&service.path, service.line)
-        )
+    let services = tests.ci.iter().map(|service| match paths::parent(&service.path) {
+        "" => format!("- CI: {} {}", service.name, found(&service.path, service.line)),
+        folder => format!("- CI: {} [inferred: {}]", service.name, code(&format!("{folder}/"))),
     });
     frameworks
         .chain(places.map(|place| format!("- Placement: {place} [inferred: where the tests are]")))
