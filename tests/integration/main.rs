@@ -2,8 +2,8 @@
 
 mod business;
 mod cache;
-mod codebase;
 mod claude;
+mod codebase;
 mod dependency;
 mod fix;
 mod hooks;
@@ -18,7 +18,6 @@ mod project_context;
 mod settings;
 mod snapshots;
 mod stored;
-mod support;
 mod support;
 mod symbol;
 mod watch;

@@ -35,7 +35,7 @@ pub enum Part {
 /// Encodes the parts, in the order of [`Part`].
 pub fn extract(source: &Source) -> [Vec<u8>; 5] {
     match Role::of(source.path) {
- Role::Product if is_too_deep(source) => return Default::default(),
+        Role::Product if is_too_deep(source) => return Default::default(),
         Role::Product if !is_served_script(source.path) => {}
         Role::Test => {
             let signals = signals::of_test(&File::new(source));
@@ -62,7 +62,8 @@ fn is_too_deep(source: &Source) -> bool {
     const DEEPEST: usize = 64;
     let mut depth = 0_usize;
     source.all().tokens().any(|tok| {
-        depth = (depth + usize::from(tok.partner().index > tok.index)).saturating_sub(usize::from(tok.partner().index < tok.index));
+        depth = (depth + usize::from(tok.partner().index > tok.index))
+            .saturating_sub(usize::from(tok.partner().index < tok.index));
         depth > DEEPEST
     })
 }
@@ -175,10 +176,17 @@ fn any_run_of_familiar_tokens_is_read_without_a_panic() {
     const IMPORTS: &str = "import 'drizzle-orm'; import 'typeorm'; import 'express';\nimport django.urls\nimport sqlalchemy\n";
     let tokens: Vec<_> = TOKENS.split(' ').collect();
     let mut random = fastrand::Rng::with_seed(7);
-    for extension in ["ts", "py", "rb", "php", "go", "rs", "java", "sql", "prisma", "yml"] {
+    for extension in [
+        "ts", "py", "rb", "php", "go", "rs", "java", "sql", "prisma", "yml",
+    ] {
         for _ in 0..60 {
-            let soup: Vec<_> = (0..200).map(|_| tokens[random.usize(..tokens.len())]).collect();
-            let (path, text) = (format!("models/jobs/i18n/urls.{extension}"), IMPORTS.to_owned() + &soup.join(" "));
+            let soup: Vec<_> = (0..200)
+                .map(|_| tokens[random.usize(..tokens.len())])
+                .collect();
+            let (path, text) = (
+                format!("models/jobs/i18n/urls.{extension}"),
+                IMPORTS.to_owned() + &soup.join(" "),
+            );
             let [schema, ..] = extract(&Source::parse(&path, &text).unwrap());
             assert!(schema.is_empty() || cache::decode::<Schema>(&schema).is_some());
         }

@@ -26,7 +26,11 @@ pub fn find(codebase: &Codebase, signals: &Signals, code: &Code) -> Vec<Concern>
         let first = paths.next()?;
         let confirmed = paths.any(|path| path != first)
             || signals.corroborated.contains(&topic)
-            || topic == Topic::MultiTenant && codebase.tenancy.iter().any(|key| is_corroborated(key, code));
+            || topic == Topic::MultiTenant
+                && codebase
+                    .tenancy
+                    .iter()
+                    .any(|key| is_corroborated(key, code));
         if entry_points.is_empty() {
             entry_points.extend(shown.into_iter().take(1));
         }
@@ -70,6 +74,9 @@ fn shown_by(topic: Topic, codebase: &Codebase) -> Vec<Cited> {
 
 /// Where one file holds the whole schema, the second witness is code that uses the key.
 fn is_corroborated(key: &TenantKey, code: &Code) -> bool {
-    let mut others = code.files().iter().filter(|file| file.role == Role::Product && file.path != key.path);
+    let mut others = code
+        .files()
+        .iter()
+        .filter(|file| file.role == Role::Product && file.path != key.path);
     key.is_spread || others.any(|file| file.mentions(&key.name) && !is_migration(&file.path))
 }

@@ -27,7 +27,9 @@ pub fn join(files: &[(&str, Schema)]) -> Vec<Entity> {
     let family = Family::new(&models);
     let mut entities: Vec<_> = models
         .iter()
-        .filter_map(|model| family.entity(*model)).take(MOST_MODELS).collect();
+        .filter_map(|model| family.entity(*model))
+        .take(MOST_MODELS)
+        .collect();
     drop_second_views(&mut entities);
 
     let tables = tables::replay(files);
@@ -156,7 +158,9 @@ impl<'a> Family<'a> {
             bases: mixins.take(MOST_MEMBERS).collect(),
             relations: lineage
                 .iter()
-                .flat_map(|(_, model)| model.relations.iter().cloned()).take(MOST_MEMBERS).collect(),
+                .flat_map(|(_, model)| model.relations.iter().cloned())
+                .take(MOST_MEMBERS)
+                .collect(),
         })
     }
 }

@@ -33,7 +33,8 @@ pub fn of_paths<'a>(product: impl Iterator<Item = &'a str>) -> Vec<Cited> {
                 && !SCAFFOLDS.iter().any(|end| folder.ends_with(end))
     });
     let mut catalogues: Vec<_> = catalogues.into_iter().collect();
-    catalogues.sort_by_key(|(folder, codes)| (codes.len() == 1, !holds_locales(folder), folder.len()));
+    catalogues
+        .sort_by_key(|(folder, codes)| (codes.len() == 1, !holds_locales(folder), folder.len()));
     catalogues
         .into_iter()
         .flat_map(|(_, codes)| codes)
@@ -75,7 +76,7 @@ fn locate(path: &str) -> Option<(&str, &str)> {
 }
 
 fn holds_locales(folder: &str) -> bool {
- listed(FOLDERS, &paths::name(folder).to_lowercase())
+    listed(FOLDERS, &paths::name(folder).to_lowercase())
 }
 
 /// One entry for each locale, however many catalogues have it and however they spell it.

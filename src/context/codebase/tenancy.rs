@@ -156,8 +156,8 @@ pub fn is_user(entity: &Entity) -> bool {
 impl<'a> Keys<'a> {
     fn of(entity: &'a Entity) -> Self {
         let (mut columns, mut by_noun) = (Vec::new(), BTreeMap::new());
- for field in &entity.fields {
- by_noun.entry(names::noun(&field.name)).or_insert(field);
+        for field in &entity.fields {
+            by_noun.entry(names::noun(&field.name)).or_insert(field);
             let snake = names::snake(&field.name);
             // `teamsId` is not a team's.
             let by_id = snake
@@ -175,7 +175,7 @@ impl<'a> Keys<'a> {
         {
             let noun = plain_noun(&relation.target);
             let field = by_noun.get(&noun).copied();
-let place = field.map_or((entity.path.as_str(), entity.line), |field| {
+            let place = field.map_or((entity.path.as_str(), entity.line), |field| {
                 (&field.path, field.line)
             });
             if field.is_some() || noun == "user" || entity.fields.is_empty() {

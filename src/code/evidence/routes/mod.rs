@@ -59,8 +59,8 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
         group.routes.retain(|route| route.line < file.tests_from);
         group.guards.sort();
         group.guards.dedup();
- group.guards.truncate(MOST_GUARDS);
- group.skipped.truncate(MOST_GUARDS);
+        group.guards.truncate(MOST_GUARDS);
+        group.skipped.truncate(MOST_GUARDS);
     }
     groups.retain(|group| !group.routes.is_empty() || !group.base.is_empty() || group.is_views);
     groups

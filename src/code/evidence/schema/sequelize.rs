@@ -9,7 +9,10 @@ pub(super) fn read(file: &File, schema: &mut Schema) {
         return;
     }
     let first = schema.models.len();
- let class = source.outline().find(|item| item.kind.is_type()).map(|class| class.name);
+    let class = source
+        .outline()
+        .find(|item| item.kind.is_type())
+        .map(|class| class.name);
     for call in source
         .calls("define")
         .filter(|call| call.argument(1).first().is("{"))
@@ -25,7 +28,7 @@ pub(super) fn read(file: &File, schema: &mut Schema) {
     {
         let name = match call.receiver().text() {
             "super" | "this" => class,
-name => Some(name),
+            name => Some(name),
         };
         schema
             .models

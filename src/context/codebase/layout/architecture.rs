@@ -84,12 +84,12 @@ pub fn of(member: &str, files: &[&str]) -> Vec<Pattern> {
             }
             "module per feature" => {
                 let around = paths::parent(basis[0]);
-                (around == member || matches!(paths::name(around), "src" | "app" | "lib")) &&
-                folders
-                    .iter()
-                    .filter(|folder| paths::parent(folder) == *basis[0])
-                    .count()
-                    >= FEWEST_FEATURES
+                (around == member || matches!(paths::name(around), "src" | "app" | "lib"))
+                    && folders
+                        .iter()
+                        .filter(|folder| paths::parent(folder) == *basis[0])
+                        .count()
+                        >= FEWEST_FEATURES
             }
             _ => true,
         };

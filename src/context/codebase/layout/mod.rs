@@ -53,7 +53,9 @@ pub fn of(project: &Project) -> Layout {
         .collect();
     members.retain(|folder| !folder.is_empty());
     members.sort_unstable();
-    project.cache.memo(Key::new("codebase layout", (&paths, &members)), || {
+    project
+        .cache
+        .memo(Key::new("codebase layout", (&paths, &members)), || {
             read(&files, &members)
         })
 }
@@ -81,7 +83,9 @@ fn read(files: &[&File], members: &[&str]) -> Layout {
 
     let mut by_member = BTreeMap::<&str, Vec<&str>>::new();
     for (path, _) in &product {
-        let member = paths::ancestors(path).filter(|folder| members.binary_search(folder).is_ok()).last();
+        let member = paths::ancestors(path)
+            .filter(|folder| members.binary_search(folder).is_ok())
+            .last();
         by_member
             .entry(member.unwrap_or_default())
             .or_default()

@@ -41,7 +41,9 @@ pub fn of(tests: &[(&str, Language)], files: &[&File]) -> Tests {
         }
     }
     let service = |&(name, place): &(&str, &str)| {
-        let config = files.iter().find(|file| paths::is_within(&file.path, place))?;
+        let config = files
+            .iter()
+            .find(|file| paths::is_within(&file.path, place))?;
         Some(Cited::new(name, &config.path, 1))
     };
     Tests {

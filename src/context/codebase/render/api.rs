@@ -101,7 +101,11 @@ fn folded(folder: &str, groups: &[&RouteGroup]) -> Vec<String> {
 
 /// The folder that a file's routes are counted under: that of all controllers, or the `api` in it.
 fn home(path: &str) -> &str {
-    let outermost = |names| paths::ancestors(path).filter(|folder| listed(names, paths::name(folder))).last();
+    let outermost = |names| {
+        paths::ancestors(path)
+            .filter(|folder| listed(names, paths::name(folder)))
+            .last()
+    };
     let root = outermost("controllers controller routes routers").or(outermost("api"));
     let is_api =
         |folder: &&str| root == Some(paths::parent(folder)) && paths::name(folder) == "api";

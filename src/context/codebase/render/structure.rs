@@ -123,10 +123,21 @@ pub fn tests(codebase: &Codebase) -> Vec<String> {
             .filter(|(holds, _)| *holds)
             .map(|(_, place)| place.to_owned()),
     );
-    let services = tests.ci.iter().map(|service| match paths::parent(&service.path) {
-        "" => format!("- CI: {} {}", service.name, found(&service.path, service.line)),
-        folder => format!("- CI: {} [inferred: {}]", service.name, code(&format!("{folder}/"))),
-    });
+    let services = tests
+        .ci
+        .iter()
+        .map(|service| match paths::parent(&service.path) {
+            "" => format!(
+                "- CI: {} {}",
+                service.name,
+                found(&service.path, service.line)
+            ),
+            folder => format!(
+                "- CI: {} [inferred: {}]",
+                service.name,
+                code(&format!("{folder}/"))
+            ),
+        });
     frameworks
         .chain(places.map(|place| format!("- Placement: {place} [inferred: where the tests are]")))
         .chain(services)
