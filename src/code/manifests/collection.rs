@@ -6,6 +6,10 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 use super::{Dependency, Item, Kind, Manifest};
 use crate::paths::{self, Role};
+use crate::text;
+
+/// Packages in these folders help to make the product, and are no part of it.
+const AID_FOLDERS: &str = "scripts tools hack ci fuzz bench benchmark";
 
 /// A manifest, and where it lies.
 pub struct ManifestFile {
@@ -176,6 +180,7 @@ impl Manifests {
             .flat_map(|workspace| self.members_of(workspace))
             .collect();
         let is_package = |file: &&ManifestFile| file.kind.is_package() && !file.folder().is_empty();
+        let is_aid = |folder: &str| text::listed(AID_FOLDERS, &folder.to_lowercase());
         let is_outermost = |file: &&ManifestFile| {
             let mut outer = self.above(paths::parent(file.folder()));
             let claims_it = |other: &ManifestFile| {
@@ -183,7 +188,9 @@ impl Manifests {
                     || (!other.members.is_empty()
                         && other.kind.ecosystem() == file.kind.ecosystem())
             };
-            !outer.any(claims_it) && !file.path.starts_with('.')
+            !outer.any(claims_it)
+                && !file.path.starts_with('.')
+                && !file.folder().split('/').any(is_aid)
         };
         members.extend(self.product().filter(is_package).filter(is_outermost));
         members.retain(|file| file.role == Role::Product);
@@ -193,13 +200,16 @@ impl Manifests {
     }
 
     /// The project's licence: what its licence text grants, or else what a manifest declares.
+    /// Where there are several texts, only a manifest can say how they combine.
     pub fn license(&self) -> Option<(&ManifestFile, &Item)> {
-        let texts = self
-            .in_folder("")
-            .iter()
-            .filter(|file| file.kind == Kind::License);
-        let mut stating = texts.chain(self.in_folder("")).chain(self.root());
-        stating.find_map(|file| Some((file, file.licenses.first()?)))
+        let files = self.in_folder("").iter().chain(self.root());
+        let stating = files.filter_map(|file| Some((file, file.licenses.first()?)));
+        let (texts, declared): (Vec<_>, Vec<_>) =
+            stating.partition(|(file, _)| file.kind == Kind::License);
+        match texts[..] {
+            [only] => Some(only),
+            _ => declared.first().or(texts.first()).copied(),
+        }
     }
 
     /// The dependencies of all the product's manifests.

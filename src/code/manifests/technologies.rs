@@ -85,8 +85,9 @@ pub const DATABASES: &[Technology] = &[
 
 #[rustfmt::skip]
 const ORMS: &[Technology] = &[
-    ("Active Record", "activerecord"),
+    ("Active Record", "activerecord rails"),
     ("Diesel", "diesel"),
+    ("Django ORM", "django"),
     ("Doctrine", "doctrine/orm"),
     ("Drizzle", "drizzle-orm"),
     ("Eloquent", "laravel/framework illuminate/database"),

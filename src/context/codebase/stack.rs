@@ -101,7 +101,15 @@ fn runtimes(project: &Project) -> Vec<String> {
     let mut stated: Vec<_> = files
         .flat_map(|file| file.requirements.iter().map(move |stated| (file, stated)))
         .collect();
-    stated.sort_by_key(|(file, stated)| (stated.runtime, !file.folder().is_empty(), stated.pinned));
+    let main = project.manifests().root().map(ManifestFile::folder);
+    stated.sort_by_key(|(file, stated)| {
+        (
+            stated.runtime,
+            !file.folder().is_empty(),
+            Some(file.folder()) != main,
+            stated.pinned,
+        )
+    });
     let mut seen = BTreeSet::new();
     let line = |(file, stated): (&ManifestFile, &Requirement)| {
         let runtime = stated.runtime;

@@ -1,6 +1,7 @@
 //! Versions in docs that the manifests contradict.
 
 mod library;
+mod minimum;
 mod own;
 mod runtime;
 mod tokens;
@@ -63,7 +64,7 @@ impl Rule for Version {
 
     fn check(project: &Project, claims: &[(&DocFile, Claim)]) -> Vec<Finding> {
         let judge = |(doc, claim): &(&DocFile, Claim)| match claim {
-            Claim::Runtime(claim) => runtime::judge(project, &doc.path, claim),
+            Claim::Runtime(claim) => minimum::judge(project, &doc.path, claim),
             Claim::Library(claim) => library::judge(project, &doc.path, claim),
             Claim::Own(claim) => own::judge(project, &doc.path, claim),
         };
