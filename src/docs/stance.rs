@@ -29,7 +29,7 @@ const SENTENCE_CUES: [(Stance, &str); 4] = [
     (
         Stance::NotNow,
         "removed deleted dropped renamed moved replaced replaces superseded deprecated obsolete retired legacy old \
-         former formerly previously originally gone was were no_longer used_to not_exist doesn't_exist there_is_no \
+         former formerly previously originally gone was were no_longer used_to_be used_to_live not_exist doesn't_exist there_is_no \
          there_are_no has_no have_no prior_to earlier_versions older_versions migrating_from upgrading_from planned \
          proposed future todo not_yet will_be_added would",
     ),

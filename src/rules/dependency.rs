@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::readers::{addresses_contributors, is_portable, is_readme, mentions};
+use super::readers::{addresses_contributors, is_portable, is_readme, is_written, mentions};
 use super::{Evidence, Finding, Rule, Witness, rule};
 use crate::code::Word;
 use crate::code::manifests::technologies::GROUPS;
@@ -91,10 +91,9 @@ impl Rule for Dependency {
     type Claim = Claim;
 
     fn claims(doc: &Doc) -> Vec<Claim> {
-        let blocks = doc
-            .blocks
-            .iter()
-            .filter(|block| block.language().is_none() && !is_portable(doc.path));
+        let blocks = doc.blocks.iter().filter(|block| {
+            block.language().is_none() && is_written(block) && !is_portable(doc.path)
+        });
         blocks.flat_map(|block| claims_in(doc, block)).collect()
     }
 

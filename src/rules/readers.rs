@@ -21,6 +21,11 @@ pub fn is_readme(path: &str) -> bool {
         .is_some_and(|start| start.eq_ignore_ascii_case("readme"))
 }
 
+/// Did a person write this block? A longer one is a dump of data.
+pub fn is_written(block: &Block) -> bool {
+    block.place.len() <= 16 << 10
+}
+
 pub fn is_portable(path: &str) -> bool {
     let mut below = path.split('/').skip_while(|part| !part.starts_with('.'));
     below.any(|folder| listed(PORTABLE_FOLDERS, folder))

@@ -363,3 +363,35 @@ fn a_route_is_reported_once_a_commit_removes_it() {
         ["symbol README.md:1 /api/kilns -> /api/ovens"]
     );
 }
+
+#[test]
+fn a_namesake_in_another_spelling_does_not_keep_a_name_alive() {
+    let user = "def draw(widget):\n    pass\n";
+    let old = format!("class Widget:\n    pass\n\n\n{user}");
+    assert_eq!(
+        after("Subclass `Widget`.\n", "a.py", &old, user),
+        ["symbol README.md:1 Widget"]
+    );
+    let findings = after(
+        "Call `getUser()`.\n",
+        "a.py",
+        "def getUser():\n    pass\n",
+        "def get_user():\n    pass\n",
+    );
+    assert_eq!(findings, ["symbol README.md:1 getUser -> get_user"]);
+}
+
+#[test]
+fn a_doc_that_gives_a_type_many_unknown_members_is_about_a_namesake() {
+    let readme = "```ruby\nKiln.list_pots\nKiln.fire_pot\nKiln.sell_pot\n```\n";
+    assert_eq!(
+        found(&[
+            ("README.md", readme),
+            (
+                "lib/kiln.rb",
+                "module Kiln\n  def self.version\n  end\nend\n"
+            )
+        ]),
+        NONE
+    );
+}

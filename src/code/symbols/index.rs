@@ -96,6 +96,9 @@ impl<'a> Symbols<'a> {
             Presence::Literal | Presence::Defined | Presence::Key => {
                 presence::find(file.symbol_record().0, word) >= Some(least)
             }
+            Presence::Quoted => {
+                presence::find(file.symbol_record().0, word) != Some(Presence::Mentioned)
+            }
             _ => file.presence(name) >= least,
         };
         self.code

@@ -5,12 +5,14 @@ mod index;
 mod keys;
 mod name;
 mod presence;
+mod spellings;
 
 use serde::{Deserialize, Serialize};
 
 pub use index::{Found, Hints, Symbols, is_word_list};
 pub use name::{folded, is_compound, is_name, parts};
 pub use presence::Presence;
+pub use spellings::{is_spelled, spellings};
 
 use super::syntax::{Language, Source};
 use super::{SYMBOLS, SourceFile, Word};

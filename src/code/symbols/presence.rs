@@ -13,7 +13,7 @@ pub enum Presence {
     /// In another string, or in a data file.
     Quoted,
     Used,
-    /// The whole of a string literal, as the names of tools and events are.
+    /// The whole of a string literal, as the names of tools and events are, or a parameter.
     Literal,
     Defined,
     /// Defined as a key of a configuration or of serialised data.
@@ -61,8 +61,8 @@ pub(super) fn pack(source: &Source, definitions: &[Definition]) -> Vec<u8> {
     for definition in definitions {
         let presence = match definition.kind {
             Kind::Key => Presence::Key,
-            Kind::Text => Presence::Literal,
-            Kind::Base | Kind::Package | Kind::Parameter => continue,
+            Kind::Text | Kind::Parameter => Presence::Literal,
+            Kind::Base | Kind::Package => continue,
             _ => Presence::Defined,
         };
         found.push(Word::new(definition.name).0 & !MASK | presence as u32);
@@ -104,7 +104,7 @@ pub(super) fn find(packed: &[u8], word: Word) -> Option<Presence> {
         .copied()
 }
 
-fn is_message(text: &str) -> bool {
+pub(super) fn is_message(text: &str) -> bool {
     let is_plain_word =
         |word: &str| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_lowercase());
     text.contains(' ')

@@ -6,7 +6,7 @@ use super::samples;
 use crate::code::symbols::{is_compound, is_name};
 use crate::code::syntax::Language;
 use crate::docs::{Block, BlockKind, Doc, Place, Span, Stance, is_placeholder};
-use crate::rules::readers::mentions;
+use crate::rules::readers::{is_written, mentions};
 use crate::text::{self, listed};
 
 /// Endings that make a dotted name a file or a host, beside the extensions of source files.
@@ -25,12 +25,13 @@ const KEYWORDS: [&str; 10] = [
     "type ",
 ];
 /// Words of the paths of docs that tell of one piece of work, with the code as it was then.
-const ACCOUNTS: &str = "investigation investigations spec fix fixes verification keps audit analysis findings summary fixtures";
+const ACCOUNTS: &str = "announcement investigation investigations spec fix fixes verification keps audit analysis findings summary fixtures";
+const LONGEST_TITLE: usize = 400;
 const NEGATIONS: &str = "no not never without instead unlike avoid don't than";
 const LABELS: &str = "tool tools event events key keys option options setting settings parameter parameters field fields table tables \
     metric metrics hook hooks rule rules column columns config configuration";
 /// Sets the numbers of lists within a sentence apart from those of blocks.
-pub const IN_SENTENCE: u32 = 1 << 31;
+const IN_SENTENCE: u32 = 1 << 31;
 const METHODS: &str = "GET POST PUT PATCH DELETE";
 
 #[derive(Serialize, Deserialize)]
@@ -54,6 +55,8 @@ pub enum Form {
         is_labelled: bool,
         /// The text calls it a package or a module.
         is_package: bool,
+        /// The entry of an outer list that it is nested under.
+        under: Option<String>,
     },
     /// In sample code. `from` is where the sample imports its first name from.
     Sample { called: bool, from: Option<Module> },
@@ -110,6 +113,18 @@ impl Claim {
         }
     }
 
+    pub fn list(&self) -> Option<u32> {
+        match self.form {
+            Form::Named { list, .. } => list,
+            _ => None,
+        }
+    }
+
+    /// Is it what a list item, a row or a heading is about?
+    pub fn is_entry(&self) -> bool {
+        self.list().is_some_and(|list| list < IN_SENTENCE)
+    }
+
     pub fn is_called(&self) -> bool {
         matches!(
             self.form,
@@ -125,7 +140,12 @@ pub(super) fn of(doc: &Doc) -> Vec<Claim> {
     }
     let declared = samples::read(doc, &mut claims);
     let mut lists = Lists::default();
-    for (index, block) in doc.blocks.iter().enumerate() {
+    for (index, block) in doc
+        .blocks
+        .iter()
+        .enumerate()
+        .filter(|(_, block)| is_written(block))
+    {
         routes(doc, block, &mut claims);
         let entry = entry_of(doc, block, index);
         let list = lists.of(block, index);
@@ -159,9 +179,10 @@ pub(super) fn of(doc: &Doc) -> Vec<Claim> {
             }
             let titles = doc
                 .headings_over(block)
-                .take(1)
+                .take(2)
                 .chain(doc.lead_in(block))
-                .map(|title| title.plain.as_str());
+                .map(|title| title.plain.as_str())
+                .filter(|title| title.len() < LONGEST_TITLE);
             let is_labelled = [before, after]
                 .into_iter()
                 .chain(titles)
@@ -169,17 +190,30 @@ pub(super) fn of(doc: &Doc) -> Vec<Claim> {
             let is_package = text::words(after)
                 .next()
                 .is_some_and(|word| listed("package module", word));
-            claims.extend(Claim::new(
-                doc,
-                path,
-                Form::Named {
-                    called,
-                    list,
-                    file: file_beside(doc, place),
-                    is_labelled,
-                    is_package,
-                },
-            ));
+            let under = block
+                .item
+                .and_then(|item| entry_of(doc, &doc.blocks[item], item))
+                .map(|entry| doc.slice(&entry).to_owned());
+            let form = Form::Named {
+                called,
+                list,
+                file: file_beside(doc, place),
+                is_labelled,
+                is_package,
+                under,
+            };
+            // An entry's own description says what it does, not whether it exists.
+            let with_stance = |claim| {
+                if entry.as_ref() == Some(place) {
+                    Claim {
+                        stance: doc.stance_around(block),
+                        ..claim
+                    }
+                } else {
+                    claim
+                }
+            };
+            claims.extend(Claim::new(doc, path, form).map(with_stance));
         }
     }
     claims

@@ -9,6 +9,9 @@ use crate::code::{SourceFile, Word};
 use crate::paths;
 use crate::rules::{Evidence, Finding, Witness};
 
+/// A larger mapping is data.
+const MOST_KEYS: usize = 200;
+
 impl<'a> Judge<'a> {
     /// The keys of one mapping that the type which it fills does not have.
     pub(super) fn stray_keys(&self, written: &[Subject]) -> Vec<Finding> {
@@ -50,9 +53,11 @@ impl<'a> Judge<'a> {
         let owner = accepted[0].definition.owner;
         let judge = |subject: &Subject| {
             let name = subject.name;
-            let removal = self.removal(*subject, |old| old.kind == Kind::Key && old.owner == owner);
-            if removal.is_some() && (is_closed || !self.symbols.is_live(name)) {
-                return removal;
+            let is_unaccepted = is_closed || !self.symbols.is_live(name);
+            let removal = is_unaccepted
+                .then(|| self.removal(*subject, |old| old.kind == Kind::Key && old.owner == owner));
+            if let Some(Some(finding)) = removal {
+                return Some(finding);
             }
             let is_unknown = || self.project.code().mentioning(name).is_empty();
             let shares_start = |found: &&&Found| {
@@ -94,19 +99,26 @@ impl<'a> Judge<'a> {
     /// The keys of the type that has most of these, and whether it can have no others.
     fn accepted_keys(&self, written: &[Subject]) -> Option<(Vec<Found<'a>>, bool)> {
         let is_enough = |count: usize| count >= 2 && count * 4 >= written.len();
-        let mut counts: FxHashMap<&str, (usize, &SourceFile)> = FxHashMap::default();
-        for file in written
-            .iter()
-            .flat_map(|subject| self.symbols.homes(subject.name, Presence::Key).to_vec())
-        {
-            counts.entry(&file.path).or_insert((0, file)).0 += 1;
+        if !(3..=MOST_KEYS).contains(&written.len()) {
+            return None;
         }
+        let mut counts: FxHashMap<*const SourceFile, (usize, &SourceFile)> = FxHashMap::default();
+        for subject in written {
+            for &file in self.symbols.homes(subject.name, Presence::Key).iter() {
+                counts.entry(file).or_insert((0, file)).0 += 1;
+            }
+        }
+        let most = counts
+            .values()
+            .map(|(count, _)| *count)
+            .max()
+            .filter(|most| is_enough(*most) && *most < written.len())?;
         let words: Vec<_> = written
             .iter()
             .map(|subject| Word::new(subject.name))
             .collect();
         let mut owners: FxHashMap<(&str, &str), (Vec<Word>, &SourceFile)> = FxHashMap::default();
-        for (_, file) in counts.into_values().filter(|(count, _)| is_enough(*count)) {
+        for (_, file) in counts.into_values().filter(|(count, _)| *count == most) {
             for Found { definition, .. } in self
                 .symbols
                 .in_file(file)

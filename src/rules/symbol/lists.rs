@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::claims::Form;
-use super::removal::is_entry;
+
 use super::{Judge, Subject};
 use crate::code::SourceFile;
-use crate::code::symbols::{Hints, Kind, Presence, folded, is_compound, parts};
+use crate::code::symbols::{Hints, Kind, Presence, folded, is_compound, is_name, parts};
 use crate::docs::Stance;
 use crate::paths;
 use crate::rules::{Evidence, Finding, Witness};
@@ -80,10 +80,12 @@ impl<'a> Judge<'a> {
         }
         let is_telling = is_compound(subject.name)
             && subject.name.contains(char::is_lowercase)
-            && is_entry(subject.claim);
+            && subject.claim.is_entry();
+        let is_under_foreign = matches!(&subject.claim.form, Form::Named { under: Some(outer), .. } if is_name(outer) && !self.symbols.is_live(outer));
+        let is_stated = matches!(subject.claim.stance, Stance::Stated | Stance::ToBeMade);
         let source = mirror
             .source
-            .filter(|_| is_telling && subject.claim.stance != Stance::Elsewhere)?;
+            .filter(|_| is_telling && is_stated && !is_under_foreign)?;
         let message = format!(
             "the code has no `{}`, though it has the names listed with it",
             subject.name
@@ -165,7 +167,8 @@ impl<'a> Judge<'a> {
             .filter(|found| found.definition.is_named_in_docs());
         let mut close: Vec<_> = found
             .filter(|found| {
-                found.definition.name.len() + 1 >= name.len()
+                (name.len().saturating_sub(1)..subject.name.len() + 3)
+                    .contains(&found.definition.name.len())
                     && is_slip(&name, &folded(found.definition.name))
             })
             .collect();

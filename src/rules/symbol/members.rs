@@ -1,31 +1,43 @@
 //! A type's members as a closed list.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::{Judge, Subject};
-use crate::code::Word;
 use crate::code::symbols::{Kind, Presence, is_compound};
+use crate::code::{SourceFile, Word};
+use crate::paths;
 use crate::rules::{Evidence, Finding, Witness};
 use crate::text::{listed, near_miss};
 
+/// A doc that gives a type more unknown members than this is about a namesake, such as an SDK.
+const MOST_UNKNOWN: usize = 2;
 /// Members that a language gives to every type.
 const BUILT_IN: &str = "to_string to_owned try_from try_into from_str as_ref type_id toString valueOf hashCode getClass hasOwnProperty \
     allCases rawValue displayName class_eval instance_eval instance_exec instance_method instance_methods define_method \
     define_singleton_method singleton_class const_get const_set public_send respond_to is_a instance_variable_get \
     instance_variable_set any_instance alias_method tryFrom";
 
+/// For each doc and owner, the members that the doc gives it and no code has.
+pub(super) type Unknown<'a> = FxHashMap<(&'a str, &'a str), FxHashSet<&'a str>>;
+
 impl Judge<'_> {
     /// `Type.name`, where the type is ours and no code has the name.
-    pub(super) fn unknown_member(&self, subject: Subject) -> Option<Finding> {
-        let Subject { name, claim, .. } = subject;
+    pub(super) fn unknown_member(&self, subject: Subject, unknown: &Unknown) -> Option<Finding> {
+        let name = subject.name;
         let owner = subject
             .owner
             .filter(|_| is_compound(name) && !listed(BUILT_IN, name))?;
+        unknown
+            .get(&(subject.doc, owner))
+            .filter(|names| names.len() <= MOST_UNKNOWN)?;
         let declared = self
             .symbols
             .type_named(owner)
             .filter(|_| self.starts_with_our_type(subject))?;
         let (members, is_closed) = self.symbols.members(owner);
-        // A Ruby module is also a namespace, which other gems add to.
-        let is_constant = name.starts_with(char::is_uppercase) && claim.span.text.contains("::");
+        // A type is also a namespace, which others add to; only Go gives its members capitals.
+        let is_constant =
+            name.starts_with(char::is_uppercase) && !declared.file.path.ends_with(".go");
         (is_closed && !is_constant && !members.is_empty()).then(|| {
             let meant = near_miss(name, members.iter().map(|member| member.definition.name));
             let evidence = Evidence::line(&declared.file.path, declared.definition.line);
@@ -55,38 +67,55 @@ impl Judge<'_> {
         if homes.is_empty() || homes.iter().any(|file| file.mentions(name)) {
             return None;
         }
-        let is_it = |other: &str| Word::new(other) == Word::new(name);
-        let is_owner = |other: &str| Word::new(other) == Word::new(owner);
         if least == Presence::Key {
-            let is_read = |file: &&crate::code::SourceFile| {
-                file.mentions(owner)
-                    && homes
-                        .iter()
-                        .any(|home| file.path.starts_with(crate::paths::parent(&home.path)))
-            };
-            let is_unread = || {
-                !self
-                    .symbols
-                    .files_with(name, Presence::Quoted)
-                    .any(|file| is_read(&file))
-                    && self.symbols.homes(name, Presence::Key).is_empty()
-            };
-            return self
-                .removal(subject, |old| old.kind == Kind::Key && is_owner(old.owner))
-                .filter(|_| is_unread());
+            return self.misplaced_key(subject, owner, &homes);
         }
-        if !self.starts_with_our_type(subject)
-            || self
-                .symbols
+        // Go, Rust and Swift declare members apart from their type.
+        let is_declared_apart = self
+            .symbols
+            .homes(name, Presence::Defined)
+            .iter()
+            .any(|file| file.presence(owner) >= Presence::Used);
+        let is_inherited = || {
+            self.symbols
                 .members(owner)
                 .0
                 .iter()
-                .any(|member| is_it(member.definition.name))
-        {
+                .any(|member| Word::new(member.definition.name) == Word::new(name))
+        };
+        if is_declared_apart || !self.starts_with_our_type(subject) {
             return None;
         }
-        self.removal(subject, |old| old.owner == owner && old.kind != Kind::Base)
+        let removal = self.removal(subject, |old| old.owner == owner && old.kind != Kind::Base);
+        removal
             .or_else(|| self.misplaced_constant(subject, owner))
+            .filter(|_| !is_inherited())
+    }
+
+    /// `outer.name`, where the name is now no key at all, and nothing beside `outer` reads it.
+    fn misplaced_key(
+        &self,
+        subject: Subject,
+        outer: &str,
+        homes: &[&SourceFile],
+    ) -> Option<Finding> {
+        let is_beside = |file: &SourceFile| {
+            homes
+                .iter()
+                .any(|home| paths::is_within(&file.path, paths::parent(&home.path)))
+        };
+        let is_read = || {
+            self.symbols
+                .homes(subject.name, Presence::Quoted)
+                .iter()
+                .any(|file| is_beside(file) && file.mentions(outer))
+        };
+        if !self.symbols.homes(subject.name, Presence::Key).is_empty() || is_read() {
+            return None;
+        }
+        self.removal(subject, |old| {
+            old.kind == Kind::Key && Word::new(old.owner) == Word::new(outer)
+        })
     }
 
     /// Ruby's `A::B::C`, where our only `C` is declared apart from `B`.

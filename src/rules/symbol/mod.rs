@@ -21,6 +21,7 @@ use crate::code::symbols::{Hints, Kind, Symbols};
 use crate::docs::Doc;
 use crate::project::{DocFile, Project};
 use claims::{Claim, Form};
+use members::Unknown;
 
 rule! {
     /// A function, type, member, module, config key or route that the code does not have.
@@ -91,74 +92,56 @@ impl Rule for Symbol {
         };
         let mut findings = Vec::new();
         let mut lacking = Vec::new();
-        let mut mappings: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        let mut lists: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        let mut groups = Groups::default();
         for (doc, claim) in claims {
-            let doc = doc.path.as_str();
-            match judge.first_look(doc, claim) {
+            groups.add(&doc.path, claim);
+            match judge.first_look(&doc.path, claim) {
                 Verdict::Fine => {}
                 Verdict::Wrong(finding) => findings.push(*finding),
                 Verdict::Lacking(subject) => lacking.push(subject),
             }
-            match (&claim.form, subjects(doc, claim).last()) {
-                (Form::Key { mapping, .. }, Some(key)) => {
-                    mappings.entry((doc, *mapping, None)).or_default().push(key)
-                }
-                (
-                    Form::Named {
-                        list: Some(list), ..
-                    },
-                    Some(entry),
-                ) => {
-                    lists.entry((doc, *list)).or_default().push(entry.name);
-                    // The rows `server.host` and `server.port` are the keys of one mapping.
-                    if entry
-                        .owner
-                        .is_some_and(|owner| owner.starts_with(char::is_lowercase))
-                        && !claim.is_called()
-                    {
-                        mappings
-                            .entry((doc, *list, entry.owner))
-                            .or_default()
-                            .push(entry);
-                    }
-                }
-                _ => {}
-            }
         }
-        let hints = judge
-            .symbols
-            .hints(lacking.iter().map(|subject| subject.name));
-        let mut mirrors = FxHashMap::default();
-        for subject in lacking {
-            let in_list = || {
-                let Form::Named {
-                    list: Some(list), ..
-                } = subject.claim.form
-                else {
-                    return None;
-                };
-                let mirror = mirrors
-                    .entry((subject.doc, list))
-                    .or_insert_with(|| judge.mirror(lists.get(&(subject.doc, list))?));
-                judge.stray_entry(subject, mirror.as_ref()?)
-            };
-            let finding = judge.removed(subject).or_else(|| {
-                if hints.is_spoken_of(subject.name) || is_portable(subject.doc) {
-                    return None;
-                }
-                let finding = judge.never_defined(subject, &hints).or_else(in_list);
-                finding.filter(|finding| {
-                    finding.witness == Witness::NearMiss || !hints.may_be_derived(subject.name)
-                })
-            });
-            findings.extend(
-                finding
-                    .filter(|_| !judge.is_path(subject.name) && !hints.may_be_built(subject.name)),
-            );
-        }
-        findings.extend(mappings.values().flat_map(|keys| judge.stray_keys(keys)));
+        findings.extend(judge.witnessed(&lacking, &groups));
+        findings.extend(
+            groups
+                .mappings
+                .values()
+                .flat_map(|keys| judge.stray_keys(keys)),
+        );
         findings
+    }
+}
+
+/// The claims that stand together, by doc and number.
+#[derive(Default)]
+struct Groups<'a> {
+    lists: FxHashMap<(&'a str, u32), Vec<&'a str>>,
+    mappings: BTreeMap<(&'a str, u32, Option<&'a str>), Vec<Subject<'a>>>,
+}
+
+impl<'a> Groups<'a> {
+    fn add(&mut self, doc: &'a str, claim: &'a Claim) {
+        let Some(last) = subjects(doc, claim).last() else {
+            return;
+        };
+        if let Form::Key { mapping, .. } = claim.form {
+            self.mappings
+                .entry((doc, mapping, None))
+                .or_default()
+                .push(last);
+        }
+        let Some(list) = claim.list() else { return };
+        self.lists.entry((doc, list)).or_default().push(last.name);
+        // The rows `server.host` and `server.port` are the keys of one mapping.
+        let is_key = last
+            .owner
+            .is_some_and(|owner| owner.starts_with(char::is_lowercase));
+        if is_key && !claim.is_called() {
+            self.mappings
+                .entry((doc, list, last.owner))
+                .or_default()
+                .push(last);
+        }
     }
 }
 
@@ -216,7 +199,10 @@ impl<'a> Judge<'a> {
                 } => self
                     .misplaced_member(subject)
                     .filter(|_| self.home_of(module).is_some()),
-                Form::Named { .. } | Form::Sample { .. } => self.misplaced_member(subject),
+                Form::Named { .. } => self
+                    .misplaced_member(subject)
+                    .or_else(|| self.survived_by_namesake(subject)),
+                Form::Sample { .. } => self.misplaced_member(subject),
                 _ => None,
             };
             if finding.is_some() {
@@ -226,8 +212,54 @@ impl<'a> Judge<'a> {
         Verdict::Fine
     }
 
+    /// Of the names that no code has, those which something shows to be wrong.
+    fn witnessed(&self, lacking: &[Subject<'a>], groups: &Groups) -> Vec<Finding> {
+        let hints = self
+            .symbols
+            .hints(lacking.iter().map(|subject| subject.name));
+        let mut unknown = Unknown::default();
+        for Subject {
+            doc, name, owner, ..
+        } in lacking
+        {
+            unknown
+                .entry((doc, owner.unwrap_or("")))
+                .or_default()
+                .insert(name);
+        }
+        let mut mirrors = FxHashMap::default();
+        let mut in_list = |subject: Subject<'a>| {
+            let list = (subject.doc, subject.claim.list()?);
+            let mirror = mirrors
+                .entry(list)
+                .or_insert_with(|| self.mirror(groups.lists.get(&list)?));
+            self.stray_entry(subject, mirror.as_ref()?)
+        };
+        let judge = |&subject: &Subject<'a>| {
+            let name = subject.name;
+            let finding = self.removed(subject).or_else(|| {
+                if hints.is_spoken_of(name) || is_portable(subject.doc) {
+                    return None;
+                }
+                let finding = self
+                    .never_defined(subject, &unknown, &hints)
+                    .or_else(|| in_list(subject));
+                finding.filter(|finding| {
+                    finding.witness == Witness::NearMiss || !hints.may_be_derived(name)
+                })
+            });
+            finding.filter(|_| !self.is_path(name) && !hints.may_be_built(name))
+        };
+        lacking.iter().filter_map(judge).collect()
+    }
+
     /// A name that neither the code nor its history has.
-    fn never_defined(&self, subject: Subject, hints: &Hints<'a>) -> Option<Finding> {
+    fn never_defined(
+        &self,
+        subject: Subject,
+        unknown: &Unknown,
+        hints: &Hints<'a>,
+    ) -> Option<Finding> {
         match &subject.claim.form {
             Form::Route { .. } | Form::Module(_) => None,
             Form::Imported(module) => self
@@ -235,7 +267,7 @@ impl<'a> Judge<'a> {
                 .or_else(|| self.unknown_import(subject, module, hints)),
             Form::Key { .. } => self.misspelt(subject, hints),
             _ => self
-                .unknown_member(subject)
+                .unknown_member(subject, unknown)
                 .or_else(|| self.misspelt(subject, hints))
                 .or_else(|| self.misremembered(subject, hints))
                 .or_else(|| self.not_in_file(subject)),

@@ -2,10 +2,10 @@
 
 use heck::{ToKebabCase, ToLowerCamelCase, ToSnakeCase};
 
-use super::claims::{Claim, Form, IN_SENTENCE};
+use super::claims::{Claim, Form};
 use super::{Judge, Subject, noun};
 use crate::code::manifests;
-use crate::code::symbols::{Definition, Kind, Presence, is_compound, parts};
+use crate::code::symbols::{self, Definition, Kind, Presence, is_compound, parts};
 use crate::code::{SourceFile, Word, words};
 use crate::history::{Edit, Hunk};
 use crate::paths;
@@ -13,6 +13,8 @@ use crate::repo::{Change, Id};
 use crate::rules::trace::Removal;
 use crate::rules::{Evidence, Finding, Witness, readers::is_portable, trace};
 
+/// A word that more files than this have is too common to be looked at spelling by spelling.
+const MOST_NAMESAKES: usize = 12;
 /// In a hunk of at most this many lines, the new name took the old one's place whatever it is.
 const SMALL_HUNK: usize = 2;
 
@@ -28,6 +30,43 @@ impl Judge<'_> {
         })
     }
 
+    /// A type or a function that is gone, where the code has only another spelling of its name,
+    /// as the variable `widget` outlives the class `Widget`.
+    pub(super) fn survived_by_namesake(&self, subject: Subject) -> Option<Finding> {
+        let name = subject.name;
+        if subject.owner.is_some()
+            || !subject.claim.is_called() && !name.starts_with(char::is_uppercase)
+        {
+            return None;
+        }
+        let files = self.project.code().mentioning(name);
+        if files.len() > MOST_NAMESAKES {
+            return None;
+        }
+        let spells_it = |file: &&SourceFile| {
+            let version = self.project.tree.version(&file.path, file.id);
+            let packed = self
+                .project
+                .scan("spellings", &[&version], |path, text| {
+                    Ok(symbols::spellings(path, text))
+                })
+                .pop();
+            packed
+                .and_then(Result::ok)
+                .is_none_or(|packed| symbols::is_spelled(&packed, name))
+        };
+        if files.iter().any(spells_it) {
+            return None;
+        }
+        let is_distinct =
+            |old: &Definition| old.public && (old.kind != Kind::Member || is_compound(name));
+        self.removal(subject, |old| {
+            old.name == name
+                && matches!(old.kind, Kind::Type | Kind::Function | Kind::Member)
+                && is_distinct(old)
+        })
+    }
+
     /// The newest commit that took away a definition which `is_meant` accepts.
     pub(super) fn removal(
         &self,
@@ -40,6 +79,10 @@ impl Judge<'_> {
             .edits_dropping(subject.name)
             .find_map(|edit| {
                 let old_file = self.project.code_at(&edit.path, edit.old)?;
+                // Most edits drop only a use of the name, which shows without decoding.
+                if old_file.presence(subject.name) < Presence::Literal {
+                    return None;
+                }
                 let old = old_file.definitions();
                 let gone = old
                     .iter()
@@ -230,7 +273,7 @@ fn is_meant(claim: &Claim, name: &str, owner: Option<&str>, old: &Definition) ->
         (_, Kind::Key) => {
             is_compound(name) && name.starts_with(char::is_lowercase)
                 || has_owner
-                || is_spelled_alike && is_entry(claim)
+                || is_spelled_alike && claim.is_entry()
         }
         _ if !is_spelled_alike => false,
         // A string may be another party's name: a header, a variable or a field of its API.
@@ -238,7 +281,7 @@ fn is_meant(claim: &Claim, name: &str, owner: Option<&str>, old: &Definition) ->
             is_compound(name)
                 && name.starts_with(char::is_lowercase)
                 && !name.starts_with("x-")
-                && (*is_labelled || is_entry(claim))
+                && (*is_labelled || claim.is_entry())
         }
         (_, Kind::Text) => false,
         (Form::Sample { .. }, _) => old.public && (is_compound(name) || has_owner),
@@ -251,10 +294,6 @@ fn is_meant(claim: &Claim, name: &str, owner: Option<&str>, old: &Definition) ->
                         || old.kind == Kind::Function && owner.is_none())
         }
     }
-}
-
-pub(super) fn is_entry(claim: &Claim) -> bool {
-    matches!(claim.form, Form::Named { list: Some(list), .. } if list < IN_SENTENCE)
 }
 
 /// The new name in the doc's spelling, where that is one derived from the code's.

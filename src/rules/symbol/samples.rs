@@ -7,7 +7,7 @@ use crate::code::symbols::{is_compound, is_name};
 use crate::code::syntax::{Language, Source, Tok};
 use crate::data::{self, Format};
 use crate::docs::{Doc, is_placeholder};
-use crate::rules::readers::mentions;
+use crate::rules::readers::{is_written, mentions};
 use crate::text::listed;
 
 /// A file name for each set of fence labels.
@@ -57,7 +57,7 @@ const FOREIGN_KEYS: &str = "services jobs compilerOptions dependencies devDepend
 pub(super) fn read<'a>(doc: &Doc<'a>, claims: &mut Vec<Claim>) -> FxHashSet<&'a str> {
     let mut sources = Vec::new();
     let mut mappings = 0;
-    for block in &doc.blocks {
+    for block in doc.blocks.iter().filter(|block| is_written(block)) {
         let Some(label) = block.language() else {
             continue;
         };
@@ -275,6 +275,7 @@ fn query_parameters(doc: &Doc, text: &str, claims: &mut Vec<Claim>) {
                 file: None,
                 is_labelled: false,
                 is_package: false,
+                under: None,
             },
         ));
     }
