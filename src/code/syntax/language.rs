@@ -31,6 +31,8 @@ pub enum Language {
     Hcl,
     Nix,
     Css,
+    /// Code of which only the words are read, comments included.
+    Other,
     Template,
     Yaml,
     Toml,
@@ -160,6 +162,7 @@ static ROWS: &[Row] = {
         row(Hcl, "HCL", "tf hcl tfvars", BOTH, &[quote("\"")]),
         row(Nix, "Nix", "nix", HASH, &[quote("\"")]),
         row(Css, "CSS", "css scss sass less", (&[], &[("/*", "*/")]), PLAIN),
+        row(Other, "other", "vim el pl pm r hs ml clj cljs erl nim jl fs vb sol gd awk cmake bzl", (&[], &[]), &[quote("\"")]),
         row(Template, "Template", "html htm erb haml slim twig jinja jinja2 j2 tmpl tpl gotmpl gohtml templ hbs ejs njk liquid mustache heex leaf", MARKUP, PLAIN),
         row(Yaml, "YAML", "yaml yml", HASH, PLAIN),
         row(Toml, "TOML", "toml", HASH, WITH_TRIPLES),

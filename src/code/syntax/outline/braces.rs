@@ -39,7 +39,7 @@ pub(super) fn read<'a>(builder: &mut Builder<'a>, body: Span<'a>, parent: Option
     let public =
         matches!(language, Language::Kotlin | Language::Php) || around == Some(ItemKind::Interface);
     while tok.index < body.end {
-        let mut lead = Lead::new(tok, parent, public);
+        let mut lead = Lead::new(parent, public);
         tok = modifiers(tok, &mut lead);
         if tok.index < body.end {
             tok = declaration(builder, tok, lead);
@@ -251,7 +251,7 @@ fn type_declaration<'a>(
 /// Adds the fields that a record, or a Kotlin or PHP constructor, declares as parameters.
 fn parameter_fields<'a>(builder: &mut Builder<'a>, parameters: Span<'a>, parent: Option<usize>) {
     for parameter in parameters.split(",") {
-        let mut lead = Lead::new(parameter.first(), parent, true);
+        let mut lead = Lead::new(parent, true);
         let rest = parameter.from(modifiers(parameter.first(), &mut lead));
         if rest.first().is_any(&["val", "var"]) && rest.get(1).ident().is_some() {
             builder.add_typed(ItemKind::Field, rest.get(1), lead, rest.skip(2));
@@ -270,7 +270,7 @@ fn enum_constants<'a>(builder: &mut Builder<'a>, body: Span<'a>, parent: Option<
         .find(|tok| tok.is(";"))
         .unwrap_or(body.last().next());
     for constant in body.first().until(end).split(",") {
-        let mut lead = Lead::new(constant.first(), parent, true);
+        let mut lead = Lead::new(parent, true);
         let name = modifiers(constant.first(), &mut lead);
         if name.ident().is_some() {
             builder.add(ItemKind::Variant, name, lead).value = range(name.next().group());

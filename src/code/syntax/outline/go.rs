@@ -23,7 +23,7 @@ pub(super) fn read<'a>(builder: &mut Builder<'a>, body: Span<'a>, parent: Option
 }
 
 fn lead(name: Tok<'_>, parent: Option<usize>) -> Lead {
-    Lead::new(name, parent, name.text().starts_with(char::is_uppercase))
+    Lead::new(parent, name.text().starts_with(char::is_uppercase))
 }
 
 /// The names in `a, b int`, and what follows them.
@@ -41,10 +41,7 @@ fn names(declaration: Span<'_>) -> (Vec<Tok<'_>>, Span<'_>) {
 fn declare<'a>(builder: &mut Builder<'a>, keyword: Tok<'a>, declaration: Span<'a>) {
     let (names, rest) = names(declaration);
     for name in names {
-        let lead = Lead {
-            first: name.index - usize::from(name.prev().index == keyword.index),
-            ..lead(name, None)
-        };
+        let lead = lead(name, None);
         let open = rest.last().partner();
         match (keyword.text(), open.prev().text()) {
             ("const", _) => builder.add_typed(ItemKind::Constant, name, lead, rest),
@@ -81,14 +78,7 @@ fn function<'a>(builder: &mut Builder<'a>, statement: Span<'a>) {
     } else {
         ItemKind::Function
     };
-    let node = builder.add(
-        kind,
-        name,
-        Lead {
-            first: statement.start,
-            ..lead(name, None)
-        },
-    );
+    let node = builder.add(kind, name, lead(name, None));
     node.receiver = receiver.map(|tok| tok.index);
     node.parameters = range(
         if name.next().is("[") {

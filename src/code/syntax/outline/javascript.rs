@@ -21,7 +21,7 @@ pub(super) fn read<'a>(builder: &mut Builder<'a>, body: Span<'a>, parent: Option
     let around = builder.kind_of(parent);
     let mut tok = body.first();
     while tok.index < body.end {
-        let mut lead = Lead::new(tok, parent, false);
+        let mut lead = Lead::new(parent, false);
         while tok.matches(&["@", "<ident>"]) {
             tok = lead.decorator(tok);
         }
@@ -128,7 +128,7 @@ fn function<'a>(
                 .top_level()
                 .find(|tok| tok.prev().is_any(MEMBER_MODIFIERS) && !tok.is_any(MEMBER_MODIFIERS));
             if let Some(field) = field.filter(|field| field.ident().is_some()) {
-                let lead = Lead::new(parameter.first(), parent, !parameter.has("private"));
+                let lead = Lead::new(parent, !parameter.has("private"));
                 builder.add_typed(ItemKind::Field, field, lead, parameter.from(field.next()));
             }
         }

@@ -49,8 +49,6 @@ fn range(span: Span<'_>) -> Range {
 pub(super) struct Node {
     kind: ItemKind,
     name: usize,
-    /// The first token, decorators included.
-    first: usize,
     parent: Option<usize>,
     /// The token that names a Go method's receiver type.
     receiver: Option<usize>,
@@ -185,13 +183,6 @@ impl<'a> Item<'a> {
             .find_map(|(name, value)| (name.trim().strip_suffix(':') == Some(key)).then_some(value))
     }
 
-    /// The comments just above it, or among its decorators.
-    pub fn comments(self) -> impl Iterator<Item = &'a str> {
-        self.span((self.node.first, self.node.name + 1))
-            .tokens()
-            .flat_map(Tok::comments_before)
-    }
-
     /// What is between a function's parentheses.
     pub fn parameters(self) -> Span<'a> {
         self.span(self.node.parameters)
@@ -221,16 +212,14 @@ struct Builder<'a> {
 
 /// What stands before a declaration's keyword or name.
 struct Lead {
-    first: usize,
     parent: Option<usize>,
     public: bool,
     decorators: Vec<Range>,
 }
 
 impl Lead {
-    fn new(first: Tok<'_>, parent: Option<usize>, public: bool) -> Self {
+    fn new(parent: Option<usize>, public: bool) -> Self {
         Self {
-            first: first.index,
             parent,
             public,
             decorators: Vec::new(),
@@ -258,7 +247,6 @@ impl<'a> Builder<'a> {
         self.nodes.push(Node {
             kind,
             name: name.index,
-            first: lead.first,
             parent: lead.parent,
             receiver: None,
             children: Vec::new(),

@@ -8,7 +8,7 @@ const DEEPEST_INDENT: usize = 64;
 pub(super) fn read<'a>(builder: &mut Builder<'a>, body: Span<'a>, parent: Option<usize>) {
     let mut tok = body.first();
     while tok.index < body.end {
-        let mut lead = Lead::new(tok, parent, true);
+        let mut lead = Lead::new(parent, true);
         while tok.is("@") {
             tok = lead.decorator(tok);
         }
@@ -88,7 +88,7 @@ fn function<'a>(
                 && tok.ahead(3).is_any(&["=", ":"])
         }) {
             let field = this.ahead(2);
-            let lead = Lead::new(this, parent, !field.text().starts_with('_'));
+            let lead = Lead::new(parent, !field.text().starts_with('_'));
             builder.add_typed(ItemKind::Field, field, lead, field.next().statement());
         }
     }

@@ -16,7 +16,6 @@ pub(super) fn read<'a>(builder: &mut Builder<'a>, body: Span<'a>, parent: Option
     let mut public = true;
     for tok in body.top_level() {
         let lead = Lead::new(
-            tok,
             parent,
             public && !tok.prev().is("private") || public && tok.starts_line(),
         );
@@ -66,11 +65,7 @@ pub(super) fn read<'a>(builder: &mut Builder<'a>, body: Span<'a>, parent: Option
                     .flat_map(|call| call.arguments.split(","))
                     .filter(|part| part.string().is_some())
                 {
-                    builder.add(
-                        ItemKind::Field,
-                        name.first(),
-                        Lead::new(tok, parent, public),
-                    );
+                    builder.add(ItemKind::Field, name.first(), Lead::new(parent, public));
                 }
             }
             word if word.starts_with(char::is_uppercase) && tok.next().is("=") => {

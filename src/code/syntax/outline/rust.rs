@@ -10,7 +10,7 @@ pub(super) fn read<'a>(builder: &mut Builder<'a>, body: Span<'a>, parent: Option
     );
     let mut tok = body.first();
     while tok.index < body.end {
-        let mut lead = Lead::new(tok, parent, inherits_visibility);
+        let mut lead = Lead::new(parent, inherits_visibility);
         while tok.matches(&["#", "["]) {
             lead.decorators.push(range(tok.next().group()));
             tok = tok.next().after();
