@@ -244,13 +244,17 @@ pub fn kpis(codebase: &Codebase) -> Vec<Answer> {
         )
     });
     let jobs = || {
-        codebase.jobs.first().map(|job| {
-            candidate(
-                job.into(),
-                "job failures",
-                format!("it runs jobs such as {}", code(&job.name)),
-            )
-        })
+        codebase
+            .jobs
+            .iter()
+            .min_by_key(|job| job.name.len())
+            .map(|job| {
+                candidate(
+                    job.into(),
+                    "job failures",
+                    format!("it runs jobs such as {}", code(&job.name)),
+                )
+            })
     };
     let search = codebase
         .concern(Topic::Search)

@@ -10,6 +10,7 @@ use super::Census;
 use crate::cache::{self, Cache, Key};
 use crate::project::Project;
 use crate::repo::{Commit, Id, Mailmap, Repo};
+use crate::text;
 
 const LINE_COMMITS: usize = 3000;
 const MERGED_COMMITS: usize = 20;
@@ -17,11 +18,8 @@ const MERGED_COMMITS: usize = 20;
 const CHECKPOINT: usize = 16;
 const DAY: i64 = 86_400;
 /// Parts of the names and addresses of programs that commit.
-const BOTS: [&str; 12] = [
-    "[bot]",
-    "-bot",
-    " bot",
-    "bot@",
+const BOTS: [&str; 9] = [
+    "bot",
     "dependabot",
     "renovate",
     "github-actions",
@@ -61,8 +59,8 @@ pub fn take(project: &Project) -> Option<Census> {
     );
     cache.memo(key, || {
         let log = Log::at(&tree.repo, cache, head)?;
-        let text = mailmap.and_then(|file| tree.text(file).ok());
-        log.census(&Mailmap::parse(&text.unwrap_or_default()))
+        let entries = mailmap.and_then(|file| tree.text(file).ok());
+        log.census(&Mailmap::parse(&entries.unwrap_or_default()))
     })
 }
 
@@ -179,15 +177,7 @@ fn merged(repo: &Repo, merge: &Commit) -> Option<Vec<Commit>> {
     Some(commits)
 }
 
-fn is_bot(text: &str) -> bool {
-    BOTS.iter().any(|mark| {
-        text.match_indices(mark).any(|(at, _)| {
-            let is_letter = |c: Option<char>| c.is_some_and(char::is_alphabetic);
-            let joins_before =
-                mark.starts_with(char::is_alphabetic) && is_letter(text[..at].chars().next_back());
-            !joins_before
-                && !(mark.ends_with(char::is_alphabetic)
-                    && is_letter(text[at + mark.len()..].chars().next()))
-        })
-    })
+/// Does a name or an address hold a word that programs go by?
+fn is_bot(author: &str) -> bool {
+    BOTS.iter().any(|mark| text::has_phrase(author, mark))
 }

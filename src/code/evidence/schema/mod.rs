@@ -28,6 +28,7 @@ pub struct Schema {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[expect(clippy::enum_variant_names, reason = "these are the products' names")]
 pub enum Orm {
     Bun,
     Diesel,

@@ -222,9 +222,9 @@ fn seeded(tok: Tok, name: &str) -> Option<Set> {
     })
     .take(4)
     .find_map(Tok::call)?;
-    if !names::has_word(name, CREATES)
-        && !(listed("Role Roles roles", name) && names::has_word(method.name.text(), CREATES))
-    {
+    let is_on_roles =
+        listed("Role Roles roles", name) && names::has_word(method.name.text(), CREATES);
+    if !is_on_roles && !names::has_word(name, CREATES) {
         return None;
     }
     let is_name_key = |key: &Tok| {

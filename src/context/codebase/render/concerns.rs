@@ -76,8 +76,8 @@ fn details(codebase: &Codebase, concern: &Concern) -> Vec<String> {
     lines
 }
 
-/// Puts the jobs with the shortest names first, in their order. A project's later jobs are more
-/// specific, so they seldom displace these.
+/// Puts the jobs with the shortest names first, in their order. Later jobs tend to be more
+/// specific, so they displace these less often than they would the first of the alphabet.
 fn plainest(jobs: &[Cited]) -> Vec<&Cited> {
     let mut jobs: Vec<_> = jobs.iter().collect();
     jobs.sort_by_key(|job| job.name.len());
