@@ -104,9 +104,11 @@ fn claim(doc: &Doc, runtime: Runtime, mention: &Mention, is_alone: bool) -> Opti
             && doc.sentence_stance(&mention.place) < Stance::Elsewhere);
     // "If you build from source, you need…" is a condition that every contributor meets.
     let is_partial = mentions(before, PARTIAL) && !before.contains("from source");
+    let is_one_feature = before.contains("support requires") || before.contains("support needs");
     let is_footnote = before.starts_with(|c: char| "¹²³†‡^".contains(c));
     if !is_current
         || is_partial
+        || is_one_feature
         || is_footnote
         || mentions(before, "not")
         || names_a_release(before)

@@ -72,7 +72,7 @@ fn versions_that_are_not_the_projects_minimum_are_left_alone() {
         (".python-version", "3.13\n"),
         (
             "README.md",
-            "# A\n\nRequires Python 3.11+.\n\n## Types\n\nThe native loader requires Node 22.18+.\n\n## History\n\nVersion 2.x requires Node 12+.\n",
+            "# A\n\nRequires Python 3.11+.\n\n## Types\n\nThe native loader requires Node 22.18+.\n\n## Setup\n\nZstd support requires Node 16+.\n\n## History\n\nVersion 2.x requires Node 12+.\n",
         ),
         (
             "CONTRIBUTING.md",
