@@ -45,17 +45,34 @@ pub fn refuse_machine_made(text: &str) -> Result<(), String> {
 
 pub fn extract(path: &str, text: &str) -> Result<Vec<u8>, String> {
     refuse_machine_made(text)?;
-    let source = Source::parse(path, text).ok_or("its language is unknown")?;
+    let parsed = Source::parse(path, text).or_else(|| Source::parse(script_name(text)?, text));
+    let source = parsed.ok_or("its language is unknown")?;
     let sections = [
         words::pack(&source),
         crate::cache::encode(&options::extract(&source)),
-        crate::cache::encode(&options::traces(&source)),
+        options::Traces::pack(&source),
         symbols::extract(&source),
         crate::cache::encode(&file_names::extract(&source)),
     ];
     Ok(Sections::pack(
         sections.into_iter().chain(evidence::extract(&source)),
     ))
+}
+
+/// A file name that tells the language of a script, going by its `#!` line.
+fn script_name(text: &str) -> Option<&'static str> {
+    const INTERPRETERS: [(&str, &str); 5] = [
+        ("node", "script.js"),
+        ("python", "script.py"),
+        ("ruby", "script.rb"),
+        ("php", "script.php"),
+        ("sh", "script.sh"),
+    ];
+    let line = text.strip_prefix("#!")?.lines().next()?;
+    INTERPRETERS
+        .iter()
+        .find(|(program, _)| line.contains(program))
+        .map(|(_, name)| *name)
 }
 
 /// Is this code or configuration that the project wrote?
@@ -66,12 +83,15 @@ pub fn is_source(file: &File) -> bool {
             .iter()
             .any(|mark| name.contains(mark))
     };
+    let is_script =
+        || !name.contains('.') && matches!(paths::name(paths::parent(&file.path)), "bin" | "exe");
     file.kind == FileKind::Regular
         && file.role != Role::Vendored
         && !file.path.starts_with(".claude/")
         && name != crate::settings::FILE
-        && Language::of(name)
-            .is_some_and(|language| file.role != Role::Test || !language.is_config())
+        && Language::of(name).map_or_else(is_script, |language| {
+            file.role != Role::Test || !language.is_config()
+        })
         && !is_machine_made()
 }
 
@@ -106,8 +126,8 @@ impl SourceFile {
         self.sections.get(FILE_NAMES)
     }
 
-    pub fn traces(&self) -> options::Traces {
-        self.sections.get(TRACES)
+    pub fn traces(&self) -> options::Traces<'_> {
+        options::Traces::unpack(self.sections.raw(TRACES))
     }
 
     /// Does the name occur outside comments, in any spelling? That alone makes it no definition.

@@ -3,15 +3,21 @@
 mod anchor;
 mod badges;
 mod command;
+mod default;
 mod dependency;
+mod env;
 mod finding;
+mod flag;
+mod launch;
 mod license;
 mod link;
 mod path;
 mod places;
+mod port;
 mod product;
 mod readers;
 mod symbol;
+mod tally;
 mod trace;
 mod version;
 
@@ -33,12 +39,12 @@ pub const ALL: &[Entry] = &[
     entry::<path::Path>(),
     entry::<version::Version>(),
     entry::<license::License>(),
-    // flag
-    // env
+    entry::<flag::Flag>(),
+    entry::<env::Env>(),
     entry::<symbol::Symbol>(),
     entry::<dependency::Dependency>(),
-    // default
-    // port
+    entry::<default::DefaultValue>(),
+    entry::<port::Port>(),
     entry::<product::Product>(),
 ];
 

@@ -1,13 +1,22 @@
 //! History as the witness for a name: which edit took its definition away, and what took its place.
 
+use std::ops::Range;
+
+use heck::ToSnakeCase;
+
 use super::{Evidence, Finding, Witness};
 use crate::code::SourceFile;
 use crate::docs::Span;
 use crate::history::Edit;
 use crate::project::Project;
+use crate::text::listed;
 
 /// How many renames in a row are followed.
 const MAX_RENAMES: usize = 4;
+/// The most lines that a hunk may have and still be a rename.
+const LARGEST_RENAME: usize = 8;
+/// A name may be spelled a few lines from where its declaration is placed, as in an attribute.
+const DECLARATION_LINES: u32 = 4;
 
 /// A name that a file defines, and its line.
 pub type Definition = (String, u32);
@@ -18,6 +27,8 @@ pub struct Removal {
     pub successor: Option<String>,
     /// How many other names of the kind the edit took from its file.
     pub others: usize,
+    /// The names of the kind that the edit added to its file.
+    pub added: Vec<String>,
 }
 
 /// The newest edit before which a file defined the name and after which it did not. `definitions`
@@ -57,24 +68,34 @@ pub fn removal_among(
         } else {
             project.history().hunks(&edit)
         };
-        let successor = hunks
-            .iter()
-            .find(|hunk| hunk.old.contains(line))
-            .and_then(|hunk| {
-                let only = |list: &[&Definition], lines: &std::ops::Range<u32>| {
-                    let mut within = list.iter().filter(|(_, line)| lines.contains(line));
-                    let (first, _) = within.next()?;
-                    within
-                        .all(|(other, _)| other == first)
-                        .then(|| first.clone())
-                };
-                only(&gone, &hunk.old).and(only(&added, &hunk.new))
-            });
+        let successor = [0, DECLARATION_LINES].into_iter().find_map(|slack| {
+            let holds = |lines: &Range<u32>, line: u32| {
+                (lines.start.saturating_sub(slack)..lines.end + slack).contains(&line)
+            };
+            let only = |list: &[&Definition], lines: &Range<u32>| {
+                let mut within = list.iter().filter(|(_, line)| holds(lines, *line));
+                let (first, _) = within.next()?;
+                within
+                    .all(|(other, _)| other == first)
+                    .then(|| first.clone())
+            };
+            // In a rewritten passage, the two may have nothing to do with each other.
+            let mut small = hunks
+                .iter()
+                .filter(|hunk| hunk.old.len().max(hunk.new.len()) <= LARGEST_RENAME);
+            let hunk = small.find(|hunk| {
+                holds(&hunk.old, *line)
+                    && (slack == 0 || hunk.old.len() == 1 && hunk.new.len() == 1)
+            })?;
+            only(&gone, &hunk.old).and(only(&added, &hunk.new))
+        });
         let others = gone.iter().filter(|(defined, _)| defined != name).count();
+        let added = added.into_iter().map(|(name, _)| name.clone()).collect();
         Some(Removal {
             edit,
             successor,
             others,
+            added,
         })
     })
 }
@@ -124,8 +145,20 @@ impl Removal {
         let evidence = evidence
             .unwrap_or_else(|| Evidence::path(&self.edit.path))
             .commit(self.edit.commit);
+        let suggestion = name.filter(|name| !are_opposites(&claim.text, name));
         Finding::new(doc, claim, message, Witness::History, evidence)
             .label(label)
-            .suggest(name)
+            .suggest(suggestion)
     }
+}
+
+/// Would putting one name in the other's place turn a sentence around?
+pub fn are_opposites(first: &str, second: &str) -> bool {
+    const NEGATIVES: &str = "no not non disable disabled exclude skip hide without deny off";
+    let is_negative = |name: &str| {
+        name.to_snake_case()
+            .split('_')
+            .any(|word| listed(NEGATIVES, word))
+    };
+    is_negative(first) != is_negative(second)
 }

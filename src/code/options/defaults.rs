@@ -1,5 +1,7 @@
 //! Default values that belong to no flag or variable: those of settings, parameters and constants.
 
+use rustc_hash::FxHashMap;
+
 use super::reader::{Reader, keyword, positional};
 use super::{Origin, Value, fold};
 use crate::code::syntax::{Item, ItemKind, Language, Span, Tok};
@@ -16,8 +18,15 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>) {
     {
         return;
     }
+    let functions = reader
+        .source
+        .outline()
+        .filter(|item| item.kind == ItemKind::Function);
+    let bodies = functions
+        .map(|function| (function.name, function.body()))
+        .collect();
     for item in reader.source.outline() {
-        declared(reader, item);
+        declared(reader, item, &bodies);
     }
     for tok in reader.source.all().tokens() {
         match tok.text() {
@@ -36,7 +45,7 @@ fn speaks_of(name: &str, words: &[&str]) -> bool {
     words.iter().any(|word| lower.contains(word))
 }
 
-fn declared<'a>(reader: &mut Reader<'a>, item: Item<'a>) {
+fn declared<'a>(reader: &mut Reader<'a>, item: Item<'a>, bodies: &FxHashMap<&str, Span<'a>>) {
     let is_default = speaks_of(item.name, &["default"]);
     let in_settings = item.owner().is_some_and(|owner| speaks_of(owner, SETTINGS));
     if matches!(item.kind, ItemKind::Function | ItemKind::Method) {
@@ -44,7 +53,8 @@ fn declared<'a>(reader: &mut Reader<'a>, item: Item<'a>) {
             item.name,
             "__init__" | "initialize" | "constructor" | "__construct" | "new"
         ) || item.owner() == Some(item.name);
-        if is_default || is_constructor && in_settings {
+        if (is_default || is_constructor && in_settings) && item.decorated("test").next().is_none()
+        {
             table(reader, item.body(), 0);
         }
         if is_constructor {
@@ -76,12 +86,9 @@ fn declared<'a>(reader: &mut Reader<'a>, item: Item<'a>) {
         .decorated("serde")
         .find_map(|arguments| arguments.keyword("default")?.string())
     {
-        let body = reader
-            .source
-            .find(&["fn", function])
-            .next()
-            .map(|tok| tok.statement().last().group());
-        let value = body.map_or(Value::Computed, |body| reader.value(body));
+        let value = bodies
+            .get(function)
+            .map_or(Value::Computed, |body| reader.value(*body));
         reader.default(item.name, Origin::Name, value, item.line);
     }
 }

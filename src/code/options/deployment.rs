@@ -10,11 +10,10 @@ use crate::paths;
 pub(super) fn read(reader: &mut Reader) {
     let (path, language) = (reader.source.path, reader.source.language);
     let is_compose = language == Language::Yaml && paths::name(path).contains("compose");
-    let is_spring = paths::stem(path).starts_with("application");
-    let is_rails = language == Language::Yaml && reader.source.contains("<%");
+    let is_template =
+        language.is_config() && !path.starts_with(".github/") && reader.contains_any(&["<%", "${"]);
     if is_compose
-        || is_spring
-        || is_rails
+        || is_template
         || matches!(
             language,
             Language::Shell | Language::Dockerfile | Language::Dotenv
@@ -44,25 +43,26 @@ fn variables(reader: &mut Reader, text: &str, line: u32) {
     if is_shouted(name) && statement[name.len()..].starts_with(['=', ':', ' ']) {
         reader.variable(name, Usage::Set, None, line);
     }
+    let is_script = reader.source.language == Language::Shell;
     for rest in text.split("${").skip(1) {
-        let name = leading_name(rest);
-        // Only a fallback shows that the value comes from outside the script.
-        let fallback = rest[name.len()..]
+        let expanded = leading_name(rest);
+        let fallback = rest[expanded.len()..]
             .strip_prefix(':')
-            .map(|rest| rest.trim_start_matches(['-', '=']));
-        if let Some((value, _)) = fallback
-            .and_then(|rest| rest.split_once('}'))
-            .filter(|_| is_shouted(name))
-        {
-            let is_plain = !value.contains(['$', '?', '+', '`']);
-            let value = if is_plain {
-                Value::Literal(value.trim_matches(['"', '\'']).to_owned())
-            } else {
-                Value::Computed
-            };
-            let is_program = reader.source.language == Language::Shell
-                || !reader.source.path.contains("compose");
-            reader.variable(name, Usage::Read, is_program.then_some(value), line);
+            .and_then(|rest| rest.trim_start_matches(['-', '=']).split_once('}'));
+        // In a script, only a fallback shows that the value comes from outside. Elsewhere,
+        // `NAME: ${NAME}` merely hands it on.
+        let is_read = if is_script {
+            fallback.is_some()
+        } else {
+            expanded != name
+        };
+        if is_read && is_shouted(expanded) {
+            let plain = fallback.filter(|(value, _)| {
+                !value.contains(['$', '?', '+', '`']) && !reader.source.path.contains("compose")
+            });
+            let default =
+                plain.map(|(value, _)| Value::Literal(value.trim_matches(['"', '\'']).to_owned()));
+            reader.variable(expanded, Usage::Read, default, line);
         }
     }
     for rest in text

@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use super::{Affix, Command, Flag, Options, Port, Setting, Variable};
+use super::{Affix, Command, Flag, Options, Port, Setting, Usage, Variable};
 use crate::code::Code;
 use crate::paths::Role;
 
@@ -74,6 +74,17 @@ impl Interface {
 
     pub fn ports(&self) -> impl Iterator<Item = Located<'_, Port>> {
         self.all(|options| &options.ports)
+    }
+
+    /// Is this a name that a settings library derives in this file, and so may give a prefix?
+    pub fn is_derived(&self, path: &str, name: &str) -> bool {
+        let file = self
+            .files
+            .binary_search_by(|(other, _)| other.as_str().cmp(path));
+        let mut variables = file
+            .into_iter()
+            .flat_map(|index| &self.files[index].1.variables);
+        variables.any(|variable| variable.name == name && variable.usage == Usage::Derived)
     }
 
     fn all<'a, T: 'a>(

@@ -8,17 +8,15 @@ mod interface;
 mod model;
 mod ports;
 mod reader;
-#[cfg(test)]
-mod tests;
 mod traces;
 mod value;
 
 pub use interface::{Interface, Located};
 pub use model::{
-    Affix, Command, Exposure, Flag, Options, Origin, Port, Setting, Traces, Usage, Value, Variable,
-    fold, is_flag, is_shouted, is_word,
+    Affix, Command, Exposure, Flag, Options, Origin, Port, Setting, Usage, Value, Variable, fold,
+    is_flag, is_shouted, is_word,
 };
-pub use traces::extract as traces;
+pub use traces::Traces;
 
 use crate::code::syntax::{Language, Source};
 use reader::Reader;

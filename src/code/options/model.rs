@@ -1,7 +1,6 @@
 //! What one file offers to those who run or configure the program.
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Options {
@@ -17,6 +16,12 @@ pub struct Options {
     pub computes_flags: bool,
     /// Flags that the parser does not know are handed on.
     pub forwards_flags: bool,
+    /// Subcommands that the parser does not know go to a plugin or a default command.
+    pub forwards_commands: bool,
+    /// The start of a flag is taken for the whole.
+    pub takes_abbreviations: bool,
+    /// A library gives each flag a variable of the same name.
+    pub binds_flags: bool,
     /// Some subcommands get their names at run time.
     pub computes_commands: bool,
 }
@@ -118,27 +123,6 @@ pub enum Exposure {
     Mentioned,
 }
 
-/// What a file's code spells out, short of defining it. It can only keep a rule quiet.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Traces {
-    /// Sorted fingerprints of upper-case names, and of strings that are one word or one flag.
-    pub(super) names: Vec<u32>,
-    /// The literals that are assigned to a name, by the fingerprint of its [`fold`].
-    pub(super) values: Vec<(u32, String)>,
-}
-
-impl Traces {
-    pub fn has(&self, name: &str) -> bool {
-        self.names.binary_search(&fingerprint(name)).is_ok()
-    }
-
-    pub fn values_of(&self, key: &str) -> impl Iterator<Item = &str> {
-        let wanted = fingerprint(&fold(key));
-        let same = self.values.iter().filter(move |(key, _)| *key == wanted);
-        same.map(|(_, value)| value.as_str())
-    }
-}
-
 impl Flag {
     pub fn name(&self) -> &str {
         self.names.first().map_or("", String::as_str)
@@ -151,10 +135,6 @@ impl Command {
             .chain(&self.aliases)
             .map(String::as_str)
     }
-}
-
-pub(super) fn fingerprint(name: &str) -> u32 {
-    xxh3_64(name.as_bytes()) as u32
 }
 
 /// What `--max-size`, `MAX_SIZE` and `maxSize` have in common.

@@ -1,6 +1,6 @@
 //! Collects one file's options, for the readers of each library.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 use heck::ToKebabCase;
 use rustc_hash::FxHashMap;
@@ -12,6 +12,7 @@ use crate::code::syntax::{Call, Source, Span, Tok};
 pub(super) struct Reader<'a> {
     pub source: &'a Source<'a>,
     pub found: Options,
+    searched: RefCell<FxHashMap<&'static str, bool>>,
     pub(super) constants: OnceCell<FxHashMap<&'a str, Option<Span<'a>>>>,
 }
 
@@ -62,6 +63,7 @@ impl<'a> Reader<'a> {
         Self {
             source,
             found: Options::default(),
+            searched: RefCell::default(),
             constants: OnceCell::new(),
         }
     }
@@ -72,8 +74,17 @@ impl<'a> Reader<'a> {
         self.found
     }
 
-    pub fn contains_any(&self, needles: &[&str]) -> bool {
-        needles.iter().any(|needle| self.source.contains(needle))
+    /// Does the text hold this, comments included? Asking again costs nothing.
+    pub fn contains(&self, needle: &'static str) -> bool {
+        *self
+            .searched
+            .borrow_mut()
+            .entry(needle)
+            .or_insert_with(|| self.source.contains(needle))
+    }
+
+    pub fn contains_any(&self, needles: &[&'static str]) -> bool {
+        needles.iter().any(|needle| self.contains(needle))
     }
 
     /// Every call whose name passes the test.

@@ -1,8 +1,11 @@
 //! Names and values that the code spells out outside comments and messages.
 
-use super::model::fingerprint;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::value::literal;
-use super::{Traces, fold, is_flag, is_shouted, is_word};
+use super::{fold, is_flag, is_shouted, is_word};
+use crate::cache;
 use crate::code::syntax::{Source, Tok, TokenKind};
 use crate::text::listed;
 
@@ -12,8 +15,56 @@ const MESSAGES: &str = "error Error Errorf Fatal Fatalf panic bail anyhow eprint
 /// Data files assign more values than any settings do.
 const MAX_VALUES: usize = 1000;
 
-pub fn extract(source: &Source) -> Traces {
-    let mut traces = Traces::default();
+/// What a file spells out, short of defining it. It can only keep a rule quiet, and is read in place.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Traces<'a> {
+    /// Sorted fingerprints of upper-case names, and of strings that are one word or one flag.
+    names: &'a [u8],
+    /// The encoded [`Assignments`].
+    values: &'a [u8],
+}
+
+type Fingerprint = [u8; 4];
+/// The literals that are assigned to a name, by the fingerprint of its [`fold`].
+type Assignments = Vec<(Fingerprint, String)>;
+
+impl<'a> Traces<'a> {
+    pub fn pack(source: &Source) -> Vec<u8> {
+        let (names, values) = extract(source);
+        cache::encode(&Traces {
+            names: names.as_flattened(),
+            values: &cache::encode(&values),
+        })
+    }
+
+    pub fn unpack(bytes: &'a [u8]) -> Self {
+        postcard::from_bytes(bytes).unwrap_or_default()
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.names
+            .as_chunks()
+            .0
+            .binary_search(&fingerprint(name))
+            .is_ok()
+    }
+
+    pub fn values_of(&self, key: &str) -> impl Iterator<Item = String> {
+        let wanted = fingerprint(&fold(key));
+        let values: Assignments = cache::decode(self.values).unwrap_or_default();
+        values
+            .into_iter()
+            .filter(move |(key, _)| *key == wanted)
+            .map(|(_, value)| value)
+    }
+}
+
+fn fingerprint(name: &str) -> Fingerprint {
+    (xxh3_64(name.as_bytes()) as u32).to_le_bytes()
+}
+
+fn extract(source: &Source) -> (Vec<Fingerprint>, Assignments) {
+    let (mut names, mut values) = (Vec::new(), Vec::new());
     let mut message_end = 0;
     for tok in source.all().tokens() {
         let name = match tok.kind() {
@@ -27,26 +78,26 @@ pub fn extract(source: &Source) -> Traces {
                     message_end = message_end.max(open.partner().index);
                 }
                 if is_shouted(tok.text()) {
-                    traces.names.push(fingerprint(tok.text()));
+                    names.push(fingerprint(tok.text()));
                 }
                 tok.text()
             }
             Some(TokenKind::Str) if tok.index >= message_end => {
                 let text = tok.string().unwrap_or("");
-                traces.names.extend(names_in(text).map(fingerprint));
+                names.extend(names_in(text).map(fingerprint));
                 text
             }
             _ => continue,
         };
-        if let Some(value) = assigned(tok).filter(|_| traces.values.len() < MAX_VALUES) {
-            traces.values.push((fingerprint(&fold(name)), value));
+        if let Some(value) = assigned(tok).filter(|_| values.len() < MAX_VALUES) {
+            values.push((fingerprint(&fold(name)), value));
         }
     }
-    traces.names.sort_unstable();
-    traces.names.dedup();
-    traces.values.sort_unstable();
-    traces.values.dedup();
-    traces
+    names.sort_unstable();
+    names.dedup();
+    values.sort_unstable();
+    values.dedup();
+    (names, values)
 }
 
 /// The name that a string is or sets, and the variables that it expands.

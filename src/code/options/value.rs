@@ -47,6 +47,15 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Where a value is written: in the constant that the span names, or else in the span.
+    pub fn origin(&self, span: Span<'a>) -> Tok<'a> {
+        let constant = span
+            .last()
+            .ident()
+            .and_then(|name| *self.constants.get()?.get(name)?);
+        constant.unwrap_or(span).first()
+    }
+
     fn evaluate(&self, span: Span<'a>, depth: usize) -> Option<Value> {
         if depth > MAX_DEPTH || span.len() > MAX_TOKENS {
             return None;
@@ -146,10 +155,12 @@ impl<'a> Reader<'a> {
 /// The text of a number, a boolean or a plain string. An absent value is empty.
 pub(super) fn literal(tok: Tok<'_>) -> Option<String> {
     let text = tok.text();
+    let is_template =
+        tok.is_fragment() || (text.starts_with('f') || tok.prev().is("f")) && text.contains('{');
     match tok.kind()? {
         TokenKind::Str => tok
             .string()
-            .filter(|text| !tok.is_fragment() && text.len() <= MAX_TEXT)
+            .filter(|text| !is_template && text.len() <= MAX_TEXT)
             .map(str::to_owned),
         TokenKind::Number => {
             let digits = text

@@ -17,10 +17,10 @@ pub(super) fn read(reader: &mut Reader) {
     if reader.contains_any(&["flag\"", "Flags()", "cobra.Command"]) {
         flag_sets(reader);
     }
-    if reader.source.contains("urfave/cli") {
+    if reader.contains("urfave/cli") {
         urfave(reader);
     }
-    if reader.source.contains("kingpin") {
+    if reader.contains("kingpin") {
         kingpin(reader);
     }
     if reader.contains_any(&["help:\"", "long:\"", "cmd:\""]) {
@@ -81,6 +81,8 @@ fn cobra<'a>(reader: &mut Reader<'a>, fields: Span<'a>, variable: Option<&str>) 
 
 fn definition<'a>(reader: &mut Reader<'a>, call: Call<'a>, owner: Option<&String>) {
     let method = call.name.text();
+    // A library adds flags of its own.
+    reader.found.computes_flags |= listed("AddFlags AddGoFlagSet InitFlags", method);
     if method == "NewFlagSet" {
         let name = call.argument(0).string().unwrap_or("");
         reader.command(

@@ -39,6 +39,20 @@ pub(super) fn read(reader: &mut Reader) {
 fn chained<'a>(reader: &mut Reader<'a>) {
     let is_cli =
         reader.contains_any(&["commander", "yargs", "cac", "sade", ".option(", ".action("]);
+    // A subclass of commander's `Command` passes its name up.
+    for call in reader
+        .source
+        .calls("super")
+        .filter(|_| is_cli && reader.contains("extends Command"))
+        .collect::<Vec<_>>()
+    {
+        reader.command(
+            call.arguments.last().string().unwrap_or(""),
+            Vec::new(),
+            false,
+            call.name.line(),
+        );
+    }
     let is_wanted = |name: &str| {
         name.ends_with("ption") || matches!(name, "command" | "Command" | "name" | "scriptName")
     };
@@ -93,7 +107,7 @@ fn option<'a>(reader: &mut Reader<'a>, call: Call<'a>, owner: Option<String>) {
         Some(spec) => specs::add_spec(&mut draft, &spec),
         None => {
             reader.found.computes_flags |=
-                !call.argument(1).is_empty() && reader.source.contains("commander")
+                !call.argument(1).is_empty() && reader.contains("commander")
         }
     }
     let last = call.arguments.split(",").skip(2).last();
@@ -116,7 +130,7 @@ fn option<'a>(reader: &mut Reader<'a>, call: Call<'a>, owner: Option<String>) {
         }
     }
     // These libraries negate any flag, and take its name in either case.
-    if !reader.source.contains("commander") && reader.contains_any(&["cac", "sade"]) {
+    if !reader.contains("commander") && reader.contains_any(&["cac", "sade"]) {
         draft.is_negatable = true;
         let kebab: Vec<_> = draft
             .names
@@ -142,12 +156,12 @@ fn command<'a>(reader: &mut Reader<'a>, call: Call<'a>) -> Option<String> {
             aliases = strings(Some(first));
             aliases.first()?.clone()
         }
-        _ if first.len() == 1 && first.string().is_none() && reader.source.contains("yargs") => {
+        _ if first.len() == 1 && first.string().is_none() && reader.contains("yargs") => {
             return None;
         }
         _ => reader.command_name(first)?,
     };
-    reader.found.computes_commands |= usage.starts_with(['*', '$', '[', '<']);
+    reader.found.forwards_commands |= usage.starts_with(['*', '$', '[', '<']);
     let is_leaf = own().any(|link| link.name.is_any(&["action", "argument", "arguments"]));
     let is_group = !is_leaf
         && !usage.contains(' ')
@@ -184,6 +198,14 @@ fn tables<'a>(reader: &mut Reader<'a>) {
             described(reader, name, value.ahead(4).group(), key.line());
         } else if value.is("{") && is_description(value.group()) {
             described(reader, name, value.group(), key.line());
+        } else if let Some(flag) = value.string().filter(|_| name == "flag") {
+            reader.flag(
+                Draft {
+                    is_negatable: true,
+                    ..Draft::named(flag)
+                },
+                key.line(),
+            );
         } else if name == "subCommands" && value.is("{") {
             for entry in value.group().split(",") {
                 reader.command(

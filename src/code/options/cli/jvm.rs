@@ -12,7 +12,7 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>) {
             annotation(reader, call);
         }
     }
-    if reader.source.contains("clikt") {
+    if reader.contains("clikt") {
         for item in reader.source.outline() {
             clikt_command(reader, item);
         }

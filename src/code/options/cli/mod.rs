@@ -37,10 +37,16 @@ pub(super) fn read(reader: &mut Reader) {
         _ => {}
     }
     if !reader.found.flags.is_empty() || !reader.found.commands.is_empty() {
+        reader.found.takes_abbreviations = reader.contains_any(&[
+            "add_argument",
+            "optparse",
+            "OptionParser",
+            "infer_long_args",
+        ]) && !reader.contains("allow_abbrev");
         // No setting has a shorter name, and most identifiers do.
         for name in reader.source.all().idents().filter(|name| name.len() > 8) {
             reader.found.forwards_flags |= listed(FORWARDS_FLAGS, name);
-            reader.found.computes_commands |= listed(FORWARDS_COMMANDS, name);
+            reader.found.forwards_commands |= listed(FORWARDS_COMMANDS, name);
         }
     }
     by_hand::read(reader);

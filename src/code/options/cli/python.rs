@@ -22,7 +22,7 @@ pub(super) fn read(reader: &mut Reader) {
     if reader.contains_any(&["click", "typer", "cloup", ".command("]) {
         decorated(reader);
     }
-    if reader.source.contains("Command") {
+    if reader.contains("Command") {
         cleo(reader);
     }
 }
@@ -61,7 +61,7 @@ fn argparse<'a>(reader: &mut Reader<'a>) {
 
 /// Click's and typer's decorators, and the options that stand outside them.
 fn decorated<'a>(reader: &mut Reader<'a>) {
-    let is_typer = reader.source.contains("typer");
+    let is_typer = reader.contains("typer");
     let mut owner = None;
     // Up to this token, options belong to `owner`.
     let mut owned_until = 0;
@@ -75,9 +75,7 @@ fn decorated<'a>(reader: &mut Reader<'a>) {
                     .then(|| command(reader, call, function))
                     .flatten();
                 owned_until = function.next().after().index;
-                if is_typer && !reader.source.contains("click.")
-                    || function.next().group().has("typer")
-                {
+                if is_typer && !reader.contains("click.") || function.next().group().has("typer") {
                     parameters(reader, function.next().group(), &owner);
                 }
             }
@@ -96,9 +94,9 @@ fn decorated<'a>(reader: &mut Reader<'a>) {
                 draft.owner = owner.clone().filter(|_| tok.index < owned_until);
                 reader.flag(draft, tok.line());
             }
-            "run" if tok.behind(2).is("typer") => {
+            "run" if tok.behind(2).is("typer") && owned_until != usize::MAX => {
                 let function = reader.source.find(&["def", call.arguments.text()]).next();
-                if let Some(def) = function.filter(|_| owned_until != usize::MAX) {
+                if let Some(def) = function {
                     parameters(reader, def.ahead(2).group(), &None);
                 }
                 (owner, owned_until) = (None, usize::MAX);

@@ -78,7 +78,7 @@ fn called<'a>(reader: &mut Reader<'a>, call: Call<'a>) {
 
 fn named<'a>(reader: &mut Reader<'a>, name: Span<'a>, default: Option<Span<'a>>, after: Tok<'a>) {
     if let Some(text) = reader.text(name).filter(|text| is_shouted(text)) {
-        record(reader, &text, name.first(), default, after);
+        record(reader, &text, reader.origin(name), default, after);
     } else if let Some(prefix) = name
         .first()
         .string()

@@ -11,13 +11,23 @@ use crate::text::listed;
 /// Calls and keys whose string is the prefix of derived names.
 const PREFIX_SETTERS: &str = "SetEnvPrefix env_prefix envPrefix EnvPrefix auto_envvar_prefix auto_env_var_prefix \
     with_prefix prefixed PrefixLookuper WithEnvVarPrefix DefaultEnvars autoEnvvarPrefix";
+const FLAG_BINDERS: &[&str] = &[
+    "BindPFlag",
+    "auto_envvar_prefix",
+    "auto_env_var_prefix",
+    "autoEnvvarPrefix",
+    "WithEnvVarPrefix",
+    "DefaultEnvars",
+];
 
 pub(super) fn read(reader: &mut Reader) {
     prefixes(reader);
+    reader.found.binds_flags =
+        reader.contains_any(FLAG_BINDERS) || reader.contains("yargs") && reader.contains(".env(");
     match reader.source.language {
-        Language::Python if reader.source.contains("Settings") => pydantic(reader),
+        Language::Python if reader.contains("Settings") => pydantic(reader),
         Language::JavaScript => schemas(reader),
-        Language::Go if reader.source.contains("viper") => viper(reader),
+        Language::Go if reader.contains("viper") => viper(reader),
         Language::Rust
             if reader.contains_any(&[
                 "envy",
@@ -111,9 +121,7 @@ fn pydantic<'a>(reader: &mut Reader<'a>) {
                 Usage::Derived
             };
             reader.variable(&name, usage, default, field.line);
-            if reader.source.contains("env_nested_delimiter")
-                && !is_plain_type(field.declared_type())
-            {
+            if reader.contains("env_nested_delimiter") && !is_plain_type(field.declared_type()) {
                 reader.variable(&format!("{name}_"), Usage::Derived, None, field.line);
             }
         }

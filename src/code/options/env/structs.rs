@@ -36,7 +36,7 @@ pub(super) fn read(reader: &mut Reader) {
         .map(type_name)
         .collect();
     // Envconfig names every field, and the other libraries only those with an `env` tag.
-    let names_all = reader.contains_any(&signs[1..]);
+    let names_all = reader.contains_any(&signs[2..]) || !reader.contains(signs[0]);
     let roots = structs
         .iter()
         .rev()

@@ -1,0 +1,197 @@
+//! Pairs each default that a doc gives with its key.
+
+use serde::{Deserialize, Serialize};
+
+use super::phrase::{self, Phrase};
+use crate::code::options::{is_flag, is_word};
+use crate::docs::{Block, BlockKind, Cell, Doc, Span, Stance};
+use crate::rules::flag::leading_flags;
+use crate::rules::readers::mentions;
+
+/// A block that gives more defaults than this is not understood.
+const MAX_PHRASES: usize = 8;
+/// A key stands at most this many bytes before a default that is not its entry's.
+const REACH: usize = 24;
+
+#[derive(Serialize, Deserialize)]
+pub struct Claim {
+    /// The names of one setting: its flag, its variable, its key in a file.
+    pub keys: Vec<String>,
+    pub value: Span,
+}
+
+pub fn claims(doc: &Doc) -> Vec<Claim> {
+    let mut pairs = Vec::new();
+    // The header of the latest table, and its column of defaults.
+    let mut table = None;
+    for (index, block) in doc.blocks.iter().enumerate() {
+        match &block.kind {
+            BlockKind::Row { cells, header } if *header == index => table = default_column(cells),
+            BlockKind::Row { cells, .. } => pairs.extend(row(doc, cells, table)),
+            _ if !phrase::has_cue(doc.slice(&block.place)) => {}
+            BlockKind::Code { .. } => pairs.extend(help_text(doc.slice(&block.place))),
+            BlockKind::Paragraph | BlockKind::Item => pairs.extend(prose(doc, block)),
+            _ => {}
+        }
+    }
+    let claims = pairs.into_iter().filter_map(|(keys, value): Pair| {
+        let place = doc.place_of(value);
+        let keys: Vec<_> = keys
+            .into_iter()
+            .filter(|key| key.trim_start_matches('-').len() > 1 || is_flag(key))
+            .map(str::to_owned)
+            .collect();
+        (!keys.is_empty() && doc.stance(&place) != Stance::NotNow).then(|| Claim {
+            keys,
+            value: doc.span(&place),
+        })
+    });
+    claims.collect()
+}
+
+type Pair<'a> = (Vec<&'a str>, &'a str);
+
+fn default_column(header: &[Cell]) -> Option<usize> {
+    let mut columns = (0..header.len()).filter(|index| {
+        phrase::has_cue(&header[*index].plain) && !mentions(&header[*index].plain, "example")
+    });
+    columns.next().filter(|_| columns.next().is_none())
+}
+
+fn row<'a>(doc: &Doc<'a>, cells: &[Cell], column: Option<usize>) -> Option<Pair<'a>> {
+    let text = |cell: &Cell| doc.slice(&cell.place).trim();
+    let mut keys = whole_keys(text(cells.first()?));
+    // A second name has to look like one, and not like a type.
+    let second = cells
+        .get(1)
+        .filter(|_| column != Some(1))
+        .map(|cell| whole_keys(text(cell)))
+        .unwrap_or_default();
+    keys.extend(
+        second
+            .into_iter()
+            .filter(|key| key.contains('_') || is_flag(key)),
+    );
+    let value = match column {
+        Some(column) => phrase::value_at(text(cells.get(column)?))
+            .filter(|(_, after)| after.is_empty() || after.starts_with(" ("))
+            .map(|(value, _)| value)?,
+        None => match cells
+            .iter()
+            .skip(1)
+            .flat_map(|cell| phrase::phrases(text(cell)))
+            .collect::<Vec<_>>()[..]
+        {
+            [ref only] if nearby_key(only).is_none() => only.value,
+            _ => return None,
+        },
+    };
+    Some((keys, value))
+}
+
+/// The keys of a cell or a heading that holds nothing else.
+fn whole_keys(text: &str) -> Vec<&str> {
+    let flags = leading_flags(text);
+    let name = text.trim_matches(['`', '*', ' ', '#', '\n']);
+    if flags.is_empty() && is_word(name) {
+        vec![name]
+    } else {
+        flags
+    }
+}
+
+/// The keys with which an entry starts.
+fn leading_keys(text: &str) -> Vec<&str> {
+    let flags = leading_flags(text);
+    let marked = text
+        .strip_prefix(['`', '*'])
+        .map(|rest| rest.trim_start_matches(['`', '*']));
+    let name = marked
+        .and_then(|rest| rest.split(['`', '*', '=', ' ']).next())
+        .map(|name| name.trim_matches(':'));
+    if flags.is_empty() {
+        name.filter(|name| is_word(name) && !phrase::has_cue(name) || name.contains('_'))
+            .into_iter()
+            .collect()
+    } else {
+        flags
+    }
+}
+
+/// The key that stands just before a phrase: "`timeout` defaults to 5".
+fn nearby_key<'a>(phrase: &Phrase<'a>) -> Option<&'a str> {
+    let (rest, between) = phrase
+        .before
+        .trim_end_matches(" by ")
+        .trim_end_matches(&format!("`{}`", phrase.value))
+        .rsplit_once('`')?;
+    let key = rest.rsplit_once('`')?.1.split([' ', '=']).next()?;
+    let fillers = "option flag setting parameter variable environment env argument property which that is set to";
+    let is_adjacent = between.len() <= REACH
+        && !between.contains(['.', ')', ':'])
+        && crate::text::words(between).all(|word| crate::text::listed(fillers, word));
+    (is_adjacent && (is_word(key) || is_flag(key))).then_some(key)
+}
+
+fn prose<'a>(doc: &Doc<'a>, block: &Block) -> Vec<Pair<'a>> {
+    let text = doc.slice(&block.place);
+    let phrases = phrase::phrases(text);
+    if phrases.len() > MAX_PHRASES {
+        return Vec::new();
+    }
+    let entry = |phrase: &Phrase| {
+        let own = leading_keys(text);
+        // "`host` / `port`: …" is about two settings.
+        if own.len() == 1
+            && text
+                .split('`')
+                .nth(2)
+                .is_some_and(|between| matches!(between.trim(), "/" | "," | "and"))
+        {
+            return Vec::new();
+        }
+        // "Default: 5" on its own belongs to the entry or the heading above it.
+        let is_alone = phrase.before.lines().last().is_none_or(|line| {
+            line.trim_matches(['*', '_', ' ', '(', '>', '-', '+'])
+                .is_empty()
+                || line == "The "
+        });
+        let above = match (block.item, block.heading) {
+            _ if !own.is_empty() || !is_alone => return own,
+            (Some(item), _) => return leading_keys(doc.slice(&doc.blocks[item].place)),
+            (None, heading) => heading,
+        };
+        above
+            .map(|heading| whole_keys(doc.slice(&doc.blocks[heading].place)))
+            .unwrap_or_default()
+    };
+    let pair = |phrase: &Phrase<'a>| {
+        let leading = if phrases.len() == 1 {
+            entry(phrase)
+        } else {
+            Vec::new()
+        };
+        match nearby_key(phrase) {
+            Some(key) if leading.is_empty() || leading.contains(&key) => (vec![key], phrase.value),
+            Some(key) if key.contains(['_', '-']) => (vec![key], phrase.value),
+            _ => (leading, phrase.value),
+        }
+    };
+    phrases.iter().map(pair).collect()
+}
+
+/// In a program's help, a flag's entry runs up to the next flag or to the next title.
+fn help_text(text: &str) -> Vec<Pair<'_>> {
+    let mut keys = Vec::new();
+    let mut pairs = Vec::new();
+    for line in text.lines() {
+        let flags = leading_flags(line);
+        if !flags.is_empty() || !line.is_empty() && !line.starts_with("    ") {
+            keys = flags;
+        }
+        if let [only] = &phrase::phrases(line)[..] {
+            pairs.push((std::mem::take(&mut keys), only.value));
+        }
+    }
+    pairs
+}

@@ -1,0 +1,257 @@
+//! Finds the code's default for a documented key.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::amount::{self, Verdict};
+use super::claim::Claim;
+use crate::code::SourceFile;
+use crate::code::options::{Located, Origin, Setting, Value, fold, is_shouted};
+use crate::code::syntax::Language;
+use crate::history::Edit;
+use crate::paths::{self, Role};
+use crate::project::{DocFile, Project};
+use crate::rules::{Evidence, Finding, Witness};
+
+/// A key with more defaults than this names several things.
+const MAX_DEFINITIONS: usize = 4;
+/// How many edits of a file are searched for the documented value.
+const MAX_EDITS: usize = 24;
+
+struct Judge<'a> {
+    project: &'a Project,
+    /// By the `fold` of the key, without a leading "default".
+    by_key: FxHashMap<String, Vec<Located<'a, Setting>>>,
+    /// Each doc, with the files of which it gives some default rightly.
+    described: FxHashSet<(&'a str, &'a str)>,
+    /// The keys of which the docs give the default rightly somewhere.
+    confirmed: FxHashSet<&'a str>,
+}
+
+pub fn last_part(key: &str) -> &str {
+    key.rsplit(['.', ':']).next().unwrap_or(key)
+}
+
+fn index_key(key: &str) -> String {
+    let folded = fold(key);
+    let bare = folded
+        .strip_prefix("default")
+        .or(folded.strip_suffix("default"))
+        .filter(|bare| !bare.is_empty());
+    bare.map(str::to_owned).unwrap_or(folded)
+}
+
+pub fn findings(project: &Project, claims: &[(&DocFile, Claim)]) -> Vec<Finding> {
+    let mut by_key: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for setting in project.interface().defaults() {
+        by_key
+            .entry(index_key(&setting.key))
+            .or_default()
+            .push(setting);
+    }
+    let mut judge = Judge {
+        project,
+        by_key,
+        described: FxHashSet::default(),
+        confirmed: FxHashSet::default(),
+    };
+    let mut open = Vec::new();
+    for (doc, claim) in claims {
+        let mut keyed = claim
+            .keys
+            .iter()
+            .map(|key| (key.as_str(), judge.settings(&doc.path, key)));
+        let Some((key, settings)) = keyed.find(|(_, settings)| !settings.is_empty()) else {
+            continue;
+        };
+        let is_same = |value| amount::compare(&claim.value.text, value) == Verdict::Same;
+        match settings
+            .iter()
+            .find(|setting| judge.literal(&setting.fact.value).is_some_and(is_same))
+        {
+            Some(setting) => {
+                judge.described.insert((&doc.path, setting.path));
+                judge.confirmed.insert(key);
+            }
+            None => open.push((&doc.path, claim, key, settings)),
+        }
+    }
+    open.iter()
+        .filter_map(|(doc, claim, key, settings)| judge.finding(doc, claim, key, settings))
+        .collect()
+}
+
+impl<'a> Judge<'a> {
+    fn finding(
+        &self,
+        doc: &str,
+        claim: &Claim,
+        key: &str,
+        settings: &[Located<'a, Setting>],
+    ) -> Option<Finding> {
+        let documented = claim.value.text.as_str();
+        let values: Vec<_> = settings
+            .iter()
+            .map(|setting| self.literal(&setting.fact.value))
+            .collect::<Option<_>>()?;
+        if settings.len() > MAX_DEFINITIONS
+            || values
+                .iter()
+                .any(|value| amount::compare(documented, value) != Verdict::Different)
+        {
+            return None;
+        }
+        let changed = settings.iter().zip(&values).find_map(|(setting, value)| {
+            Some((setting, *value, self.change(setting, documented)?))
+        });
+        let (setting, value) = changed
+            .as_ref()
+            .map_or((&settings[0], values[0]), |(setting, value, _)| {
+                (*setting, *value)
+            });
+        let is_meant = setting.origin != Origin::Name || self.is_about(doc, key, setting.path);
+        if changed.is_none()
+            && (!is_meant || setting.origin != Origin::Input && self.is_assigned(claim, documented))
+        {
+            return None;
+        }
+        let mut distinct = values.clone();
+        distinct.sort_unstable();
+        distinct.dedup();
+        let coded = distinct.join("` or `");
+        let message = format!(
+            "the default of `{key}` is `{coded}`, not `{}`",
+            documented.replace('`', "")
+        );
+        let evidence = Evidence::line(setting.path, setting.line);
+        let finding = match changed {
+            Some((.., edit)) => Finding::new(
+                doc,
+                &claim.value,
+                message,
+                Witness::History,
+                evidence.commit(edit.commit),
+            )
+            .label(format!("changed {}", edit.when())),
+            None => Finding::new(doc, &claim.value, message, Witness::ClosedList, evidence)
+                .label(format!("the code has `{value}`")),
+        };
+        let is_plain = distinct.len() == 1 && amount::is_written_alike(documented, value);
+        Some(finding.suggest(is_plain.then(|| value.to_owned())))
+    }
+
+    /// Many things share a name such as `read_timeout`. Does the doc mean the one in this file?
+    fn is_about(&self, doc: &str, key: &str, path: &str) -> bool {
+        let has_words = last_part(key)
+            .chars()
+            .skip(1)
+            .any(|c| c.is_uppercase() || c == '_' || c == '-');
+        let is_near =
+            paths::is_within(path, paths::parent(doc)) || self.described.contains(&(doc, path));
+        has_words && is_near && !self.confirmed.contains(key)
+    }
+
+    /// The defaults that a key stands for: those of its own kind, or else those of the same name.
+    fn settings(&self, doc: &str, key: &str) -> Vec<Located<'a, Setting>> {
+        let named = |key: &str| {
+            self.by_key
+                .get(&index_key(key))
+                .into_iter()
+                .flatten()
+                .copied()
+        };
+        let of = |key: &str, origin| {
+            named(key)
+                .filter(|setting| setting.origin == origin && fold(&setting.key) == fold(key))
+                .collect::<Vec<_>>()
+        };
+        let inputs: Vec<_> = of(key, Origin::Input)
+            .into_iter()
+            .filter(|input| paths::parent(input.path) == paths::parent(doc))
+            .collect();
+        if !inputs.is_empty() {
+            return inputs;
+        }
+        if key.starts_with('-') {
+            return of(key, Origin::Flag);
+        }
+        if is_shouted(key) {
+            let unprefixed = key.split_once('_').map_or(key, |(_, rest)| rest);
+            let is_derived = |setting: &Located<Setting>| {
+                self.project
+                    .interface()
+                    .is_derived(setting.path, &setting.key)
+            };
+            let candidates = [
+                of(key, Origin::Variable),
+                of(unprefixed, Origin::Variable)
+                    .into_iter()
+                    .filter(is_derived)
+                    .collect(),
+            ];
+            let constants = || {
+                of(key, Origin::Name)
+                    .into_iter()
+                    .filter(|setting| setting.key == key)
+                    .collect()
+            };
+            return candidates
+                .into_iter()
+                .find(|found| !found.is_empty())
+                .unwrap_or_else(constants);
+        }
+        let part = if named(key).any(|setting| setting.origin != Origin::Input) {
+            key
+        } else {
+            last_part(key)
+        };
+        named(part)
+            .filter(|setting| setting.origin != Origin::Input)
+            .collect()
+    }
+
+    /// The text of a value, following a constant into the one file that defines it.
+    fn literal(&self, value: &'a Value) -> Option<&'a str> {
+        let value = match value {
+            Value::Constant(name) => {
+                let mut same = self
+                    .by_key
+                    .get(&index_key(name))?
+                    .iter()
+                    .filter(|other| other.key == *name && other.value != *value);
+                &same.next().filter(|_| same.next().is_none())?.fact.value
+            }
+            _ => value,
+        };
+        match value {
+            Value::Literal(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// Does some file give the documented value to one of the keys, or an image a value of its own?
+    fn is_assigned(&self, claim: &Claim, documented: &str) -> bool {
+        claim.keys.iter().map(|key| last_part(key)).any(|key| {
+            let is_same = |value: &str| amount::compare(documented, value) == Verdict::Same;
+            let mut namesakes = self.by_key.get(&index_key(key)).into_iter().flatten();
+            let files = self.project.code().mentioning(key);
+            let is_in_image = |file: &&SourceFile| {
+                Language::of(&file.path) == Some(Language::Dockerfile) && file.traces().has(key)
+            };
+            files.iter().any(is_in_image)
+                || namesakes.any(|setting| self.literal(&setting.fact.value).is_some_and(is_same))
+                || files.iter().any(|file| {
+                    file.role == Role::Product
+                        && file.traces().values_of(key).any(|value| is_same(&value))
+                })
+        })
+    }
+
+    /// The newest edit before which the setting had the documented value.
+    fn change(&self, setting: &Located<Setting>, documented: &str) -> Option<Edit> {
+        self.project.history().edits_of(setting.path).take(MAX_EDITS).find(|edit| {
+            let old = self.project.code_at(&edit.path, edit.old).and_then(|file| file.options()).unwrap_or_default();
+            let mut same = old.defaults.iter().filter(|other| other.key == setting.key && other.origin == setting.origin);
+            same.any(|other| matches!(&other.value, Value::Literal(text) if amount::compare(documented, text) == Verdict::Same))
+        })
+    }
+}

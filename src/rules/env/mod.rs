@@ -1,0 +1,52 @@
+//! Environment variables in docs that the code does not read.
+
+mod claim;
+mod judge;
+mod known;
+
+use super::{Finding, Rule, rule};
+use crate::docs::Doc;
+use crate::project::{DocFile, Project};
+use claim::Claim;
+
+rule! {
+    /// Finds a documented environment variable that the project does not read.
+    ///
+    /// Variables are those that the code reads by name, directly or through a helper, those bound
+    /// to a flag, and those that a library derives, with its prefix: viper, envconfig and other Go
+    /// struct tags, pydantic-settings, zod and its like, and serde through envy, figment or config.
+    /// Setting a variable in a Dockerfile, a Compose file or `.env.example` does not make it read.
+    ///
+    /// The witness is the commit that removed or renamed it, or a near miss. If the code reads
+    /// `REDIS_PORT`, this is reported:
+    ///
+    /// ```text
+    /// export REDIS_POST=6380
+    /// ```
+    ///
+    /// The variables are a closed list for a name that no file holds, if it has the project's own
+    /// prefix or stands in a table, and the code reads nearly all the names like it. Variables of
+    /// well-known tools and libraries, names that the code puts together at run time, and those
+    /// that the doc's own snippets use are left alone.
+    Env = "env"
+}
+
+impl Rule for Env {
+    type Claim = Claim;
+
+    fn claims(doc: &Doc) -> Vec<Claim> {
+        claim::claims(doc)
+    }
+
+    fn words(claim: &Claim) -> Vec<&str> {
+        known::tails(&claim.name.text).collect()
+    }
+
+    fn check(project: &Project, claims: &[(&DocFile, Claim)]) -> Vec<Finding> {
+        if claims.is_empty() {
+            Vec::new()
+        } else {
+            judge::findings(project, claims)
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! Ports in docs on which the project does not listen.
+
+mod claim;
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashMap;
+
+use super::launch::OwnPrograms;
+use super::trace::{self, Definition};
+use super::{Evidence, Finding, Rule, Witness, rule};
+use crate::code::SourceFile;
+use crate::code::options::{Exposure, Located, Port as Defined};
+use crate::docs::Doc;
+use crate::project::{DocFile, Project};
+use crate::text::listed;
+use claim::{Claim, Kind};
+
+rule! {
+    /// Finds a documented port that is not the project's.
+    ///
+    /// Ports are read from `localhost` addresses, from phrases such as "on port 8080", and from the
+    /// container's side of `docker run -p` for the project's own image. They are compared with what
+    /// the code listens on by default, what a Dockerfile exposes, what a Compose file publishes,
+    /// and the defaults of development servers.
+    ///
+    /// The witness is the commit that changed the port. Where a README or a contributors' guide
+    /// sends the reader to a port that no file knows, the project's ports are a closed list. If the
+    /// server listens on 3000, this is reported:
+    ///
+    /// ```text
+    /// Open http://localhost:8081 in your browser.
+    /// ```
+    ///
+    /// A port that the doc itself chooses, with `--port` or `-p` for instance, and the usual ports
+    /// of databases and other services are left alone.
+    Port = "port"
+}
+
+/// Ports of databases, debuggers, proxies, model servers and dashboards.
+const SERVICE_PORTS: &str = "1025 1080 1234 1433 2375 2376 3100 3128 3306 4040 4317 4318 4566 4983 5005 5432 5555 5601 5672 6006 \
+    6060 6274 6277 6333 6379 7474 7687 7700 7890 8025 8123 8787 8888 9000 9001 9050 9090 9092 9200 9222 9229 9411 11211 11434 \
+    15672 16686 27017 54321 54322 54323";
+/// The dependencies that listen on a port without its number being written anywhere.
+const IMPLIED_PORTS: &[(&str, &str)] = &[
+    ("1313", "hugo"),
+    (
+        "3000",
+        "next nuxt rails puma react-scripts @docusaurus/core @remix-run/dev @react-router/serve serve mintlify @sveltejs/adapter-node nitropack",
+    ),
+    ("4000", "jekyll github-pages phoenix hexo"),
+    ("4173", "vite vitepress"),
+    ("4200", "@angular/cli ember-cli"),
+    ("4321", "astro"),
+    ("4567", "sinatra"),
+    ("5000", "flask"),
+    ("5173", "vite vitepress"),
+    ("7860", "gradio"),
+    (
+        "8000",
+        "django uvicorn fastapi gunicorn mkdocs mkdocs-material gatsby laravel/framework sphinx-autobuild rocket symfony/framework-bundle",
+    ),
+    (
+        "8080",
+        "webpack-dev-server @vue/cli-service @11ty/eleventy http-server github.com/gin-gonic/gin spring-boot quarkus vapor",
+    ),
+    ("8081", "expo react-native"),
+    ("8501", "streamlit"),
+    ("9292", "rack puma"),
+];
+
+impl Rule for Port {
+    type Claim = Claim;
+
+    fn claims(doc: &Doc) -> Vec<Claim> {
+        claim::claims(doc)
+    }
+
+    fn words(claim: &Claim) -> Vec<&str> {
+        vec![&claim.number.text]
+    }
+
+    fn check(project: &Project, claims: &[(&DocFile, Claim)]) -> Vec<Finding> {
+        if claims.is_empty() {
+            return Vec::new();
+        }
+        let mut ports: Vec<_> = project.interface().ports().collect();
+        ports.sort_by_key(|port| port.exposure);
+        let mut by_number = FxHashMap::default();
+        for port in &ports {
+            by_number.entry(port.number.to_string()).or_insert(*port);
+        }
+        ports.retain(|port| {
+            port.exposure != Exposure::Mentioned && !listed(SERVICE_PORTS, &port.number.to_string())
+        });
+        let judge = Judge {
+            project,
+            programs: OnceCell::new(),
+            own: ports,
+            by_number,
+        };
+        claims
+            .iter()
+            .filter_map(|(doc, claim)| judge.finding(&doc.path, claim))
+            .collect()
+    }
+}
+
+struct Judge<'a> {
+    project: &'a Project,
+    programs: OnceCell<OwnPrograms<'a>>,
+    /// The project's own ports, those that it listens on first.
+    own: Vec<Located<'a, Defined>>,
+    by_number: FxHashMap<String, Located<'a, Defined>>,
+}
+
+impl Judge<'_> {
+    fn finding(&self, doc: &str, claim: &Claim) -> Option<Finding> {
+        let number = claim.number.text.as_str();
+        let known = self.by_number.get(number);
+        if known.is_some_and(|port| port.exposure != Exposure::Mentioned) {
+            return None;
+        }
+        if let Kind::Container(image) = &claim.kind
+            && !self
+                .programs
+                .get_or_init(|| OwnPrograms::new(self.project))
+                .contains(image)
+        {
+            return None;
+        }
+        let is_implied = || self.is_implied(number);
+        if let Some(removal) = trace::removal(self.project, number, &definitions) {
+            let current = |number: &str| {
+                self.by_number
+                    .get(number)
+                    .map(|port| Evidence::line(port.path, port.line))
+            };
+            if let Some((heir, evidence)) = removal.heir(self.project, &definitions, current) {
+                // While another file still knows the port, it may be another service's.
+                let is_shared = known.is_some() || is_implied();
+                let message = format!("the port is {heir}, not {number}");
+                let finding = Finding::new(
+                    doc,
+                    &claim.number,
+                    message,
+                    Witness::History,
+                    evidence.commit(removal.edit.commit),
+                );
+                let finding = finding
+                    .label(format!("changed {}", removal.edit.when()))
+                    .suggest(Some(heir));
+                return (!is_shared || claim.kind != Kind::Passing).then_some(finding);
+            }
+        }
+        let is_unknown = known.is_none() && !listed(SERVICE_PORTS, number) && !is_implied();
+        let is_written = || {
+            self.project.code().mentioning(number).iter().any(|file| {
+                file.options().is_some_and(|options| {
+                    options
+                        .ports
+                        .iter()
+                        .any(|port| port.number.to_string() == number)
+                })
+            })
+        };
+        if claim.kind == Kind::Passing || !is_unknown || is_written() {
+            return None;
+        }
+        let port = self.own.first()?;
+        let is_only = self.own.iter().all(|other| other.number == port.number);
+        let finding = Finding::new(
+            doc,
+            &claim.number,
+            format!("nothing listens on port {number}"),
+            Witness::ClosedList,
+            Evidence::line(port.path, port.line),
+        );
+        Some(
+            finding
+                .label(format!("the project uses {}", port.number))
+                .suggest(is_only.then(|| port.number.to_string())),
+        )
+    }
+
+    fn is_implied(&self, number: &str) -> bool {
+        let Some((_, packages)) = IMPLIED_PORTS.iter().find(|(port, _)| *port == number) else {
+            return false;
+        };
+        let implies = |name: &str| {
+            listed(packages, name)
+                || name.contains(':') && packages.split(' ').any(|package| name.contains(package))
+        };
+        self.project.manifests().iter().any(|manifest| {
+            manifest
+                .dependencies
+                .iter()
+                .any(|dependency| implies(&dependency.name))
+        })
+    }
+}
+
+fn definitions(file: &SourceFile) -> Vec<Definition> {
+    let ports = file.options().unwrap_or_default().ports.into_iter();
+    ports
+        .filter(|port| port.exposure != Exposure::Mentioned)
+        .map(|port| (port.number.to_string(), port.line))
+        .collect()
+}
