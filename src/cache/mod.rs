@@ -18,7 +18,7 @@ use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::Xxh3Default;
 
 pub use record::{Bytes, Sections, decode, encode};
-use segment::Segment;
+pub use segment::Segment;
 
 use crate::log;
 

@@ -22,10 +22,11 @@ impl Segment {
     pub fn open(path: PathBuf) -> io::Result<Self> {
         // SAFETY: segments appear by rename and are never written again, only unlinked.
         let map = unsafe { memmap2::Mmap::map(&File::open(&path)?)? };
-        Ok(Self {
-            path,
-            bytes: Bytes::new(map),
-        })
+        Ok(Self::new(path, Bytes::new(map)))
+    }
+
+    pub fn new(path: PathBuf, bytes: Bytes) -> Self {
+        Self { path, bytes }
     }
 
     pub fn size(&self) -> usize {
