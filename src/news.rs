@@ -7,7 +7,7 @@ use crate::context::stored::{self, Comparison, State};
 use crate::repo::Id;
 use crate::rules::Finding;
 use crate::subject::{Subject, Target};
-use crate::{log, project::Skipped};
+use crate::{log, parallel, project::Skipped};
 
 /// What there is to say about a subject.
 pub struct Report {
@@ -20,10 +20,11 @@ pub struct Report {
 
 impl Report {
     pub fn whole(subject: &Subject) -> Result<Self> {
-        let checked = subject.checked()?;
+        let (checked, context) = parallel::join(|| subject.checked(), || subject.comparisons());
+        let checked = checked?;
         Ok(Self {
             findings: checked.findings,
-            context: subject.comparisons()?,
+            context: context?,
             skipped: checked.skipped,
             older: 0,
         })

@@ -1,8 +1,8 @@
 //! What is being checked (a commit, the index or the work tree) and the results for it.
 //! A commit's results are cached whole, so asking again costs no more than finding them.
 
-use std::cell::OnceCell;
 use std::hash::Hash;
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow};
 use serde::de::DeserializeOwned;
@@ -37,9 +37,9 @@ pub struct Subject {
     pub settings: Settings,
     pub target: Target,
     commit: Option<Commit>,
-    tree: OnceCell<Snapshot>,
-    project: OnceCell<Project>,
-    tracked: OnceCell<Project>,
+    tree: OnceLock<Result<Snapshot, String>>,
+    project: OnceLock<Project>,
+    tracked: OnceLock<Project>,
 }
 
 impl Subject {
@@ -56,19 +56,13 @@ impl Subject {
         target: Target,
         settings: Settings,
     ) -> Result<Self> {
-        let (mut commit, tree) = (None, OnceCell::new());
-        match target {
-            Target::Commit(id) => {
-                commit = Some(
-                    repo.commit(id)
-                        .with_context(|| format!("this clone lacks the commit {id}"))?,
-                )
-            }
-            Target::Index => drop(tree.set(Snapshot::of_index(repo, cache)?)),
-            Target::WorkTree => {
-                drop(tree.set(Snapshot::of_work_tree(repo, cache, &counted_untracked())?))
-            }
-        }
+        let commit = match target {
+            Target::Commit(id) => Some(
+                repo.commit(id)
+                    .with_context(|| format!("this clone lacks the commit {id}"))?,
+            ),
+            Target::Index | Target::WorkTree => None,
+        };
         let (repo, cache) = (repo.clone(), cache.clone());
         Ok(Self {
             repo,
@@ -76,9 +70,9 @@ impl Subject {
             settings,
             target,
             commit,
-            tree,
-            project: OnceCell::new(),
-            tracked: OnceCell::new(),
+            tree: OnceLock::new(),
+            project: OnceLock::new(),
+            tracked: OnceLock::new(),
         })
     }
 
@@ -92,13 +86,16 @@ impl Subject {
     }
 
     pub fn tree(&self) -> Result<&Snapshot> {
-        if let (None, Target::Commit(id)) = (self.tree.get(), self.target) {
-            drop(
-                self.tree
-                    .set(Snapshot::of_commit(&self.repo, &self.cache, id)?),
-            );
-        }
-        self.tree.get().context("the snapshot was not taken")
+        let (repo, cache) = (&self.repo, &self.cache);
+        let take = || match self.target {
+            Target::Commit(id) => Snapshot::of_commit(repo, cache, id),
+            Target::Index => Snapshot::of_index(repo, cache),
+            Target::WorkTree => Snapshot::of_work_tree(repo, cache, &counted_untracked()),
+        };
+        let tree = self
+            .tree
+            .get_or_init(|| take().map_err(|error| format!("{error:#}")));
+        tree.as_ref().map_err(|message| anyhow!("{message}"))
     }
 
     pub fn project(&self) -> Result<&Project> {
@@ -175,8 +172,8 @@ impl Subject {
 
     /// A file's text. From a commit, this needs no listing unless a symlink is in the way.
     fn read(&self, path: &str) -> Result<Option<Result<String, Unreadable>>> {
-        if let (Some(commit), None) = (&self.commit, self.tree.get()) {
-            match self.repo.find(commit.tree, path) {
+        if let Some(commit) = &self.commit {
+            match self.repo.find(&self.cache, commit.tree, path) {
                 None => return Ok(None),
                 Some(file) if file.kind == FileKind::Regular => {
                     return Ok(Some(self.repo.text(file.id)));

@@ -55,18 +55,32 @@ pub fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Option<T> {
     postcard::from_bytes(bytes).ok()
 }
 
-/// Several results of one pass over a blob, each decoded only when it is wanted.
+/// Several results of one pass over a blob, each decoded only when it is wanted. They are stored
+/// after a table of the offsets at which they start, and at which the last one ends.
 #[derive(Clone)]
 pub struct Sections(pub Bytes);
 
+const OFFSET: usize = size_of::<u32>();
+
 impl Sections {
     pub fn pack(sections: impl IntoIterator<Item = Vec<u8>>) -> Vec<u8> {
-        let mut packed = Vec::new();
-        for section in sections {
-            packed.extend((section.len() as u32).to_le_bytes());
-            packed.extend(section);
+        let sections: Vec<_> = sections.into_iter().collect();
+        let mut offset = (sections.len() + 1) * OFFSET;
+        let mut packed =
+            Vec::with_capacity(offset + sections.iter().map(Vec::len).sum::<usize>() + 1);
+        for length in sections.iter().map(Vec::len).chain([0]) {
+            packed.extend((offset as u32).to_le_bytes());
+            offset += length;
         }
+        sections
+            .iter()
+            .for_each(|section| packed.extend_from_slice(section));
         packed
+    }
+
+    pub fn count(&self) -> usize {
+        self.range(0)
+            .map_or(0, |first| (first.start / OFFSET).saturating_sub(1))
     }
 
     pub fn raw(&self, index: usize) -> &[u8] {
@@ -82,12 +96,10 @@ impl Sections {
     }
 
     fn range(&self, index: usize) -> Option<Range<usize>> {
-        let bytes = &*self.0;
-        (0..=index).try_fold(0..0, |before, _| {
-            let length = bytes.get(before.end..)?.first_chunk()?;
-            let start = before.end + length.len();
-            Some(start..start + u32::from_le_bytes(*length) as usize)
-        })
+        let offsets = self.0.as_chunks::<OFFSET>().0;
+        let offset = |index: usize| Some(u32::from_le_bytes(*offsets.get(index)?) as usize);
+        let is_listed = (index + 1) * OFFSET < offset(0)?;
+        is_listed.then_some(offset(index)?..offset(index + 1)?)
     }
 
     pub fn get<'a, T: Deserialize<'a> + Default>(&'a self, index: usize) -> T {

@@ -71,7 +71,9 @@ pub fn is_checked_by_default(file: &File) -> bool {
     // A README directly in `tests/` is about the tests; deeper ones belong to fixtures.
     let is_fixture = file.role == Role::Test
         && !folders().any(|folder| folder.starts_with("bench"))
-        && (Role::of(paths::parent(&file.path)) == Role::Test || path.contains("fixture") || path.contains("testdata"));
+        && (Role::of(paths::parent(&file.path)) == Role::Test
+            || path.contains("fixture")
+            || path.contains("testdata"));
     is_in_scope
         && !is_fixture
         && !is_record(&path)

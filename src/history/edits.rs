@@ -70,7 +70,8 @@ impl History {
         self.cache.memo(
             Key::new("held before", (before, path, words, repo.extent())),
             || {
-                let file = before.and_then(|id| repo.find(repo.commit(id)?.tree, path));
+                let file =
+                    before.and_then(|id| repo.find(&self.cache, repo.commit(id)?.tree, path));
                 self.text(path, file.map(|file| file.id)).contains(words)
             },
         )

@@ -130,10 +130,10 @@ impl History {
     fn edits(&self, marks: &Marks, mark: Mark) -> impl Iterator<Item = Edit> {
         marks.find(mark).filter_map(|(depth, index)| {
             let step = &self.steps[depth];
-            let change = step.changes().get(index)?;
+            let change = step.change(index)?;
             Some(Edit {
                 commit: step.commit,
-                path: change.path.clone(),
+                path: change.path,
                 old: change.old?,
                 new: change.new,
                 depth,

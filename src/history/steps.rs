@@ -16,6 +16,7 @@ use crate::{code, log};
 const RUN: usize = 50;
 const HEADER: usize = 0;
 const CHANGES: usize = 1;
+const PATH_MARKS: usize = 2;
 
 pub struct Step {
     pub commit: Option<Id>,
@@ -36,7 +37,15 @@ impl Step {
     }
 
     pub fn changes(&self) -> &[Change] {
-        self.changes.get_or_init(|| self.sections.get(CHANGES))
+        self.changes.get_or_init(|| {
+            let count = Sections(self.sections.shared(CHANGES)).count();
+            (0..count).filter_map(|index| self.change(index)).collect()
+        })
+    }
+
+    /// One change, without decoding the others.
+    pub fn change(&self, index: usize) -> Option<Change> {
+        cache::decode(Sections(self.sections.shared(CHANGES)).raw(index))
     }
 
     pub fn parent(&self) -> Option<Id> {
@@ -48,7 +57,7 @@ impl Step {
     }
 
     pub fn path_marks(&self) -> Bytes {
-        self.sections.shared(CHANGES + 1)
+        self.sections.shared(PATH_MARKS)
     }
 }
 
@@ -198,7 +207,7 @@ fn record(parent: Option<Id>, changes: &[Change]) -> Vec<u8> {
     );
     Sections::pack([
         cache::encode(&header),
-        cache::encode(&changes),
+        Sections::pack(changes.iter().map(cache::encode)),
         marks::pack(marks),
     ])
 }
@@ -212,14 +221,39 @@ fn is_traced(change: &Change) -> bool {
 
 /// The lines of the old text that the changed part of the new one does not have.
 fn dropped_lines<'a>(old: &'a str, new: &'a str) -> impl Iterator<Item = &'a str> {
-    let (mut old, mut new) = (old.lines().peekable(), new.lines().peekable());
-    while old.peek().is_some() && old.peek() == new.peek() {
-        (old.next(), new.next());
+    let (old, new) = without_common_ends(old, new);
+    let kept: FxHashSet<&str> = lines(new).collect();
+    lines(old).filter(move |line| !kept.contains(line))
+}
+
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+    ends.map(move |end| text[std::mem::replace(&mut start, end + 1)..end].trim_ascii())
+}
+
+/// Two texts without the whole lines that they start and end with alike.
+fn without_common_ends<'a>(old: &'a str, new: &'a str) -> (&'a str, &'a str) {
+    const STRIDE: usize = 64;
+    fn alike<'b>(
+        one: impl Iterator<Item = &'b [u8]>,
+        other: impl Iterator<Item = &'b [u8]>,
+    ) -> usize {
+        one.zip(other)
+            .take_while(|(one, other)| one == other)
+            .count()
+            * STRIDE
     }
-    let (mut old, mut new) = (old.rev().peekable(), new.rev().peekable());
-    while old.peek().is_some() && old.peek() == new.peek() {
-        (old.next(), new.next());
-    }
-    let kept: FxHashSet<&str> = new.map(str::trim_ascii).collect();
-    old.filter(move |line| !kept.contains(line.trim_ascii()))
+    let head = alike(
+        old.as_bytes().chunks_exact(STRIDE),
+        new.as_bytes().chunks_exact(STRIDE),
+    );
+    let head = memchr::memrchr(b'\n', &old.as_bytes()[..head]).map_or(0, |at| at + 1);
+    let (old, new) = (&old[head..], &new[head..]);
+    let tail = alike(
+        old.as_bytes().rchunks_exact(STRIDE),
+        new.as_bytes().rchunks_exact(STRIDE),
+    );
+    let tail = memchr::memchr(b'\n', &old.as_bytes()[old.len() - tail..]).map_or(0, |at| tail - at);
+    (&old[..old.len() - tail], &new[..new.len() - tail])
 }

@@ -124,7 +124,9 @@ impl Hook<'_> {
         };
         let is_committed = || {
             repo.head()
-                .and_then(|id| repo.find(repo.commit(id)?.tree, settings::FILE))
+                .and_then(|id| {
+                    repo.find(&self.session.cache, repo.commit(id)?.tree, settings::FILE)
+                })
                 .is_some()
         };
         let bytes = disk::read(&disk::inside(root, settings::FILE)?)?.filter(|_| !is_committed());

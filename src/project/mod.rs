@@ -174,6 +174,9 @@ impl Project {
     }
 
     pub fn skipped(&self) -> Vec<Skipped> {
+        // The list must not depend on which rules happened to read these.
+        self.docs();
+        self.manifests();
         let skipped = self.skipped.lock().unwrap_or_else(PoisonError::into_inner);
         skipped.iter().cloned().collect()
     }

@@ -28,6 +28,11 @@ use crate::text;
 
 /// Larger files are skipped by name.
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
+/// With the second, gix refuses a huge object before it takes the memory for it.
+const TUNING: [&str; 2] = [
+    "core.deltaBaseCacheLimit=16m",
+    "gitoxide.objects.allocLimit=32m",
+];
 const HANDLES: usize = 64;
 
 /// Why a file gives no text.
@@ -61,7 +66,7 @@ pub struct Repo(Arc<Shared>);
 
 struct Shared {
     git: gix::ThreadSafeRepository,
-    /// A handle has its own delta cache, so each thread keeps to one.
+    /// A handle has its own delta cache, so each of rayon's threads keeps to one.
     handles: Vec<Mutex<Option<Box<gix::Repository>>>>,
     git_dir: PathBuf,
     common_dir: PathBuf,
@@ -75,9 +80,7 @@ impl Repo {
     pub fn discover() -> Result<Self> {
         let here = std::env::current_dir().context("cannot read the current folder")?;
         let mut trust = gix::sec::trust::Mapping::<gix::open::Options>::default();
-        trust.full = trust
-            .full
-            .config_overrides(["core.deltaBaseCacheLimit=16m"]);
+        trust.full = trust.full.config_overrides(TUNING);
         let git = gix::ThreadSafeRepository::discover_with_environment_overrides_opts(
             &here,
             Default::default(),
@@ -139,11 +142,19 @@ impl Repo {
     }
 
     pub fn blob(&self, id: Id) -> Result<Vec<u8>, Unreadable> {
-        let header = self.with(|git| git.objects.try_header(&id.0).ok().flatten());
-        if header.ok_or(Unreadable::Missing)?.size > MAX_FILE_BYTES {
+        let bytes = self.object(id);
+        let size = match &bytes {
+            Some(bytes) => bytes.len() as u64,
+            None => {
+                self.with(|git| git.objects.try_header(&id.0).ok().flatten())
+                    .ok_or(Unreadable::Missing)?
+                    .size
+            }
+        };
+        if size > MAX_FILE_BYTES {
             return Err(Unreadable::TooLarge);
         }
-        self.object(id).ok_or(Unreadable::Missing)
+        bytes.ok_or(Unreadable::Missing)
     }
 
     pub fn text(&self, id: Id) -> Result<String, Unreadable> {

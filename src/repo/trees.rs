@@ -8,7 +8,7 @@ use gix::objs::tree::{EntryKind, EntryRef};
 use serde::{Deserialize, Serialize};
 
 use super::{File, FileKind, Id, Repo};
-use crate::cache::{Cache, Key};
+use crate::cache::{Bytes, Cache, Key};
 
 /// A few trees that hold each other many times over can name billions of paths.
 const MAX_ENTRIES: usize = 5_000_000;
@@ -22,7 +22,15 @@ pub struct Change {
 }
 
 impl Repo {
-    /// Every file under a tree. Trees are cached, since inflating them is most of a listing's cost.
+    /// Trees are cached, since inflating them is most of a listing's cost.
+    fn tree(&self, cache: &Cache, id: Id) -> Option<Bytes> {
+        let key = Key::new("tree", id);
+        cache
+            .get(key)
+            .or_else(|| Some(cache.put(key, self.object(id)?)))
+    }
+
+    /// Every file under a tree.
     pub(super) fn list(&self, cache: &Cache, tree: Id, prefix: String) -> Result<Vec<File>> {
         let mut files = Vec::new();
         let mut pending = vec![(prefix, tree, None)];
@@ -37,10 +45,7 @@ impl Repo {
                 files.push(File::new(path, id, kind));
                 continue;
             }
-            let key = Key::new("tree", id);
-            let bytes = cache
-                .get(key)
-                .or_else(|| Some(cache.put(key, self.object(id)?)));
+            let bytes = self.tree(cache, id);
             let bytes = bytes.with_context(|| format!("this clone lacks the tree {id}"))?;
             let first = pending.len();
             pending.extend(
@@ -53,13 +58,13 @@ impl Repo {
     }
 
     /// Finds a file of a tree without listing it, or the symlink that lies on the way to it.
-    pub fn find(&self, tree: Id, path: &str) -> Option<File> {
+    pub fn find(&self, cache: &Cache, tree: Id, path: &str) -> Option<File> {
         let (mut id, mut kind) = (tree, None);
         for name in path.split('/') {
             if kind == Some(FileKind::Symlink) {
                 break;
             }
-            let bytes = self.object(id).filter(|_| kind.is_none())?;
+            let bytes = kind.is_none().then(|| self.tree(cache, id))??;
             let entry = entries(&bytes, id).find(|entry| entry.filename == name)?;
             (id, kind) = (id_of(&entry), kind_of(&entry));
         }

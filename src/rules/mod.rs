@@ -26,10 +26,10 @@ use serde::de::DeserializeOwned;
 
 pub use finding::{Evidence, Finding, Witness};
 
-use crate::cache;
 use crate::code::Word;
 use crate::docs::Doc;
 use crate::project::{DocFile, Project};
+use crate::{cache, parallel};
 
 /// Where two rules speak of the same text, the earlier one is heard.
 pub const ALL: &[Entry] = &[
@@ -146,18 +146,21 @@ const fn entry<R: Rule>() -> Entry {
 /// Every finding that is not ignored, in the order of the docs.
 pub fn check(project: &Project) -> Vec<Finding> {
     let settings = &project.settings;
-    let mut findings = Vec::new();
-    for (index, rule) in ALL
+    let rules: Vec<_> = ALL
         .iter()
         .enumerate()
         .filter(|(_, rule)| settings.is_on(rule.name))
-    {
-        let found = (rule.check)(project, index).into_iter();
-        findings.extend(found.map(|finding| Finding {
-            rule: rule.name.to_owned(),
-            ..finding
-        }));
-    }
+        .collect();
+    let found = parallel::map(&rules, |(index, rule)| {
+        let found = (rule.check)(project, *index).into_iter();
+        found
+            .map(|finding| Finding {
+                rule: rule.name.to_owned(),
+                ..finding
+            })
+            .collect::<Vec<_>>()
+    });
+    let mut findings = found.concat();
     findings.sort_by(|a, b| (&a.doc, a.line, a.column).cmp(&(&b.doc, b.line, b.column)));
     findings.dedup_by(|a, b| (&a.doc, a.line, a.column) == (&b.doc, b.line, b.column));
     findings.retain(

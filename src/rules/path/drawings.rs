@@ -65,8 +65,9 @@ pub fn check(project: &Project, index: &Index, doc: &str, entries: &[Mention]) -
     let is_own_place = paths::is_within(doc, reading.0)
         || paths::is_within(reading.0, top)
         || entries[0].is_inside;
-    let is_surely_ours =
-        is_own_place && matched * 3 >= entries.len() * 2 && (entries[0].is_inside || matched >= 5);
+    let is_surely_ours = is_own_place
+        && matched * 3 >= entries.len() * 2
+        && (entries[0].is_inside && matched >= 3 || matched >= 5);
 
     let judge = |entry: &&Mention| {
         let path = place(reading, entry);

@@ -1,0 +1,171 @@
+//! What must hold for any input to the parsers that we wrote. The fuzzer in `fuzz/` calls these, and
+//! so do the seeded tests below. Where there are several formats, the first byte picks one.
+
+use crate::cache::{self, Sections};
+use crate::docs::{self, Doc};
+use crate::subject::Checked;
+use crate::{code, rules, text};
+
+const DOCS: [&str; 6] = [
+    "README.md",
+    "CLAUDE.md",
+    "docs/a.mdx",
+    "README.rst",
+    "README.adoc",
+    "README",
+];
+const MANIFESTS: [&str; 22] = [
+    "package.json",
+    "pnpm-workspace.yaml",
+    "Cargo.toml",
+    "pyproject.toml",
+    "setup.cfg",
+    "setup.py",
+    "requirements.txt",
+    "go.mod",
+    "Gemfile",
+    "a.gemspec",
+    "Rakefile",
+    "composer.json",
+    "pom.xml",
+    "build.gradle",
+    "Package.swift",
+    "Makefile",
+    "justfile",
+    "Taskfile.yml",
+    "compose.yml",
+    "mise.toml",
+    ".tool-versions",
+    "LICENSE",
+];
+const SOURCES: [&str; 14] = [
+    "a.tsx",
+    "a.py",
+    "a.rs",
+    "a.go",
+    "app/models/a.rb",
+    "a.php",
+    "A.java",
+    "a.kt",
+    "a.swift",
+    "schema.prisma",
+    "a.vue",
+    "a.yml",
+    "a.sh",
+    "Dockerfile",
+];
+
+/// Every place in a doc is a real piece of its text, and every rule can read it.
+pub fn claims(input: &[u8]) {
+    let Some((path, text)) = named(&DOCS, input) else {
+        return;
+    };
+    let Ok(doc) = Doc::parse(path, &text) else {
+        return;
+    };
+    let links = doc.links.iter().map(|link| &link.place);
+    for place in doc.literals.iter().chain(&doc.prose).chain(links) {
+        assert!(text.get(place.clone()).is_some(), "{place:?}");
+        assert!(text.get(doc.sentence(place)).is_some(), "{place:?}");
+    }
+    drop((doc.anchors(), doc.ignores()));
+    for rule in rules::ALL {
+        (rule.claims)(&doc, &mut Vec::new());
+    }
+}
+
+pub fn shell(input: &[u8]) {
+    let text = String::from_utf8_lossy(input);
+    for command in docs::shell::commands(&text) {
+        for word in command
+            .words
+            .iter()
+            .chain(&command.env)
+            .chain(&command.outputs)
+        {
+            assert!(
+                text.get(word.start as usize..word.end as usize).is_some(),
+                "{word:?}"
+            );
+        }
+    }
+}
+
+pub fn manifests(input: &[u8]) {
+    if let Some((path, text)) = named(&MANIFESTS, input)
+        && let Ok(manifest) = code::manifests::parse(path, &text)
+    {
+        let encoded = cache::encode(&manifest);
+        assert!(cache::decode::<code::manifests::Manifest>(&encoded).is_some());
+    }
+}
+
+pub fn sql(input: &[u8]) {
+    drop(code::extract(
+        "migrations/001.sql",
+        &String::from_utf8_lossy(input),
+    ));
+}
+
+pub fn source(input: &[u8]) {
+    if let Some((path, text)) = named(&SOURCES, input) {
+        drop(code::extract(path, &text));
+    }
+}
+
+/// Whatever a segment lists can be looked up, and no value makes its readers fail.
+pub fn cache(input: &[u8]) {
+    let segment = cache::Segment::new(Default::default(), input.to_vec().into());
+    for (key, _) in segment.entries() {
+        segment.get(key);
+    }
+    let sections = Sections(input.to_vec().into());
+    assert!((0..4).all(|index| sections.raw(index).len() <= input.len()));
+    drop((
+        sections.get::<docs::Anchors>(0),
+        cache::decode::<Checked>(input),
+    ));
+}
+
+fn named(paths: &[&'static str], input: &[u8]) -> Option<(&'static str, String)> {
+    let (choice, rest) = input.split_first()?;
+    Some((
+        paths[usize::from(*choice) % paths.len()],
+        text::decode(rest)?,
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    const MARKDOWN: &str = "# |\n|\n\n|```sh\n|```|`|[|](|)|<a href=\"|>|<!-- truedoc-ignore|-->|- |├── |src/a.rs|é|.|npm run |$ |cd |--flag|\
+        Node 18+|default: |A_B=1|:8080|MIT licence|\t|    |@|{#|e.g. |if |, |~~|\\";
+    const CODE: &str = "class |def |fn |A|é|(|)|{|}|[|]|\"|'|`|${|#|//|/*|\n|  |:|=|,|;|.|@|<<|end|--x|1|CREATE TABLE |ALTER TABLE |\
+        REFERENCES |import |os.environ|add_argument|\\|\t|scripts|- |<a>|$ |&&";
+
+    fn throw_at(check: fn(&[u8]), pieces: &str) {
+        let pieces: Vec<_> = pieces.split('|').collect();
+        for seed in 0..1500 {
+            let mut random = Rng::with_seed(seed);
+            let mut input = vec![random.u8(..)];
+            for _ in 0..random.usize(..40) {
+                input.extend(pieces[random.usize(..pieces.len())].bytes());
+            }
+            check(&input);
+        }
+    }
+
+    #[test]
+    fn any_doc_gives_places_within_its_text() {
+        throw_at(super::claims, MARKDOWN);
+        throw_at(super::shell, MARKDOWN);
+    }
+
+    #[test]
+    fn no_code_or_cache_file_makes_a_parser_fail() {
+        for check in [super::manifests, super::sql, super::source, super::cache] {
+            throw_at(check, CODE);
+        }
+    }
+}
