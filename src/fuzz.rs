@@ -139,7 +139,7 @@ fn named(paths: &[&'static str], input: &[u8]) -> Option<(&'static str, String)>
 mod tests {
     use fastrand::Rng;
 
-    const MARKDOWN: &str = "# |\n|\n\n|```sh\n|```|`|[|](|)|<a href=\"|>|<!-- truedoc-ignore|-->|- |├── |src/a.rs|é|.|npm run |$ |cd |--flag|\
+    const MARKDOWN: &str = "# |\n|\n\n|```sh\n|```|`|[|](|)|<a href=\"|>|<!-- truedoc-ignore|-->|- |├── |src/a.rs|é|.|npm run |$ |❯ |cd |--flag|\
         Node 18+|default: |A_B=1|:8080|MIT licence|\t|    |@|{#|e.g. |if |, |~~|\\";
     const CODE: &str = "class |def |fn |A|é|(|)|{|}|[|]|\"|'|`|${|#|//|/*|\n|  |:|=|,|;|.|@|<<|end|--x|1|CREATE TABLE |ALTER TABLE |\
         REFERENCES |import |os.environ|add_argument|\\|\t|scripts|- |<a>|$ |&&";

@@ -9,6 +9,7 @@ mod context;
 mod data;
 mod disk;
 mod docs;
+mod fault;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
 mod gather;

@@ -1,14 +1,12 @@
 //! `hook`: what the installed hooks call. Nothing that goes wrong here may stop git.
 
-use std::panic::{self, AssertUnwindSafe};
-
 use anyhow::Result;
 use clap::Subcommand;
 
 use super::{Outcome, Session, print};
 use crate::hook::{Stage, session, stages};
-use crate::log;
 use crate::subject::Target;
+use crate::{fault, log};
 
 #[derive(Subcommand)]
 pub enum Hook {
@@ -28,14 +26,12 @@ pub enum Hook {
 }
 
 pub fn run(open: impl Fn() -> Result<Session>, hook: &Hook) -> Outcome {
-    panic::set_hook(Box::new(|_| {}));
-    let failure = match panic::catch_unwind(AssertUnwindSafe(|| speak(open, hook))) {
-        Ok(Ok(outcome)) => return outcome,
-        Ok(Err(error)) => format!("{error:#}"),
-        Err(_) => "an internal error occurred; `truedoc check` shows where".into(),
-    };
-    log::notice(&format!("nothing was checked: {failure}"));
-    Outcome::Clean
+    fault::contained(|| speak(open, hook))
+        .and_then(|result| result)
+        .unwrap_or_else(|error| {
+            log::notice(&format!("nothing was checked: {error:#}"));
+            Outcome::Clean
+        })
 }
 
 fn speak(open: impl Fn() -> Result<Session>, hook: &Hook) -> Result<Outcome> {

@@ -23,7 +23,7 @@ use clap::Parser;
 use crate::cache::Cache;
 use crate::repo::Repo;
 use crate::subject::{Subject, Target};
-use crate::{log, progress};
+use crate::{fault, log, progress};
 use args::{Args, Command, Source};
 
 /// How a command that did its work ended.
@@ -98,7 +98,8 @@ pub fn main() -> ExitCode {
     log::set_verbose(args.verbose);
     args.color.apply();
     progress::restart();
-    match run(&args) {
+    fault::hush();
+    match fault::contained(|| run(&args)).and_then(|result| result) {
         Ok(Outcome::Clean) => ExitCode::SUCCESS,
         Ok(Outcome::Findings) => ExitCode::from(1),
         Err(error) => {

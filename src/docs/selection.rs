@@ -11,7 +11,7 @@ const RECORD_FOLDERS: &str = "changelog changelogs changes .changeset release-no
     postmortems retrospectives brainstorms research reports worktrees issue_template pull_request_template \
     discussion_template feature-state";
 const RECORD_WORDS: &str = "changelog changelogs changes history news releases releasenotes adr rfc proposal \
-    plan prd postmortem retrospective";
+    plan prd postmortem retrospective incident incidents spike phase";
 const RECORD_NAMES: [&str; 6] = [
     "release-notes",
     "release_notes",
@@ -105,8 +105,22 @@ fn is_record(path: &str) -> bool {
                 .any(|word| listed(RECORD_WORDS, word))
             || RECORD_NAMES.iter().any(|name| stem.contains(name))
             || is_version(stem)
+            || is_numbered_record(stem)
     };
     has_date(path) || !is_instruction && is_named_so()
+}
+
+/// `0007-use-queues`, `rfd-012-storage`.
+fn is_numbered_record(stem: &str) -> bool {
+    let is_number = |part: &str, digits: usize| {
+        part.len() >= digits
+            && part.starts_with('0')
+            && part.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    match stem.split('-').collect::<Vec<_>>()[..] {
+        [first, second, ..] => is_number(first, 4) || first.len() <= 4 && is_number(second, 3),
+        _ => false,
+    }
 }
 
 /// `v2`, `1.4`, `3.x`, `version-2.1`.

@@ -103,6 +103,16 @@ impl Doc<'_> {
     /// in the name's own clause, or close before it.
     pub fn stance_of_name(&self, place: &Place) -> Stance {
         const REACH: usize = 7;
+        let lead = self.text[..place.start].trim_end_matches(['`', '*', ' ']);
+        if ["not", "never", "instead of", "rather than"]
+            .iter()
+            .any(|denial| {
+                lead.strip_suffix(denial)
+                    .is_some_and(|rest| !rest.ends_with(char::is_alphabetic))
+            })
+        {
+            return Stance::NotNow;
+        }
         let whole = self.stance(place);
         let block = self
             .block_at(place.start)

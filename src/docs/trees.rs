@@ -31,12 +31,12 @@ impl Doc<'_> {
             return Vec::new();
         }
         // After a prompt, it is some command's output, shown as an example.
-        if text.lines().any(|line| {
+        let mut commands = text.lines().filter_map(|line| {
             ["$ ", "❯ ", "> "]
                 .iter()
-                .any(|prompt| line.starts_with(prompt))
-                && !line[1..].trim().starts_with("tree")
-        }) {
+                .find_map(|prompt| line.strip_prefix(prompt))
+        });
+        if commands.any(|command| !command.starts_with("tree")) {
             return Vec::new();
         }
         let mut entries = Vec::new();

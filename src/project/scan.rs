@@ -59,7 +59,9 @@ impl Project {
                 // A later fetch may bring it.
                 Err(Unreadable::Missing) => return,
                 Err(why) => Err(why.to_string()),
-                Ok(text) => extract(&file.path, &text),
+                // A fault of ours on one odd file must not cost the user the others.
+                Ok(text) => crate::fault::contained(|| extract(&file.path, &text))
+                    .unwrap_or_else(|fault| Err(fault.to_string())),
             };
             let (mut bytes, tag) = match extracted {
                 Ok(value) => (value, VALUE),

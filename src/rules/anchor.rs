@@ -255,7 +255,10 @@ fn is_built_in(fragment: &str) -> bool {
         .strip_prefix('L')
         .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     is_line
-        || text::listed("top readme start-of-content", &fragment.to_lowercase())
+        || text::listed(
+            "top readme start-of-content repo-content-pjax-container",
+            &fragment.to_lowercase(),
+        )
         || fragment.is_empty()
         || fragment.starts_with([':', '/', '!'])
         || ["fn-", "fn:", "fnref", "user-content-fn", "gh-"]

@@ -179,6 +179,8 @@ fn records_fixtures_and_vendored_docs_are_not_checked() {
     let left_out = [
         "CHANGELOG.md",
         "docs/adr/001.md",
+        "docs/rfd-012-storage.md",
+        "docs/_snippets/a.md",
         "docs/blog/a.md",
         "docs/2025-01-02-idea.md",
         "docs/v1.2/a.md",

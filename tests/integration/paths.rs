@@ -113,7 +113,7 @@ fn imports_of_agent_files_are_paths_and_tags_are_not() {
 
 #[test]
 fn a_condition_or_a_copy_does_not_hide_a_stated_path() {
-    let brief = "If the lamp flickers, edit `src/light/colour.ts`.\n\nCreate a copy of `src/light/shade.ts`.\n\nIf `src/light/local.ts` exists, it wins.\n";
+    let brief = "If the lamp flickers, edit `src/light/colour.ts`.\n\nCreate a copy of `src/light/shade.ts`.\n\nIf `src/light/local.ts` exists, it wins.\n\nUse the dimmer, not `src/light/knob.ts`.\n";
     assert_eq!(
         with_doc("CLAUDE.md", brief).findings(),
         [

@@ -83,7 +83,8 @@ pub fn check(project: &Project, index: &Index, doc: &str, entries: &[Mention]) -
             return None;
         }
         let absence = Absence::of(project, &path);
-        let is_name = has_extension(&path) || entry.path.ends_with('/');
+        // A tool's own folder holds whatever each user puts there.
+        let is_name = (has_extension(&path) || entry.path.ends_with('/')) && !path.starts_with('.');
         let is_deeper = index
             .ending_with(paths::name(&path))
             .any(|other| paths::is_within(other, drawn_in));

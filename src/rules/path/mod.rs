@@ -4,7 +4,7 @@ mod index;
 mod run_time;
 
 use super::places::{Absence, may_exist, respelt};
-use super::{Finding, Rule, Witness, rule};
+use super::{Finding, Rule, Witness, readers, rule};
 use crate::docs::{self, Doc, Stance};
 use crate::history::Edit;
 use crate::paths::{self, Role};
@@ -177,7 +177,17 @@ impl Judge<'_> {
             || self.was_written_before(&deletion, mention)
                 && (self.is_ours(mention) || !is_common(&path) && !has_namesake);
         let absence = is_meant.then(|| Absence::deleted(self.project, &path, &deletion))?;
-        Some((base, path, absence))
+        // The reader may be meant to make such a file anew, unless ours plainly moved.
+        let is_portable = readers::is_portable(self.doc);
+        let is_expected = match mention.stance {
+            Stance::Stated => !(is_portable && mention.form == Form::Argument),
+            Stance::Example => {
+                !is_portable
+                    && (absence.meant.is_some() || mention.is_inside || mention.form == Form::Run)
+            }
+            _ => !is_portable && absence.meant.is_some(),
+        };
+        is_expected.then_some((base, path, absence))
     }
 
     fn deleted_name(&self, mention: &Mention) -> Option<(String, String, Absence)> {
@@ -276,8 +286,10 @@ impl Judge<'_> {
                 .iter()
                 .any(|file| kind.is_empty() || paths::extension(&file.path) == kind);
             let is_script = mention.form == Form::Run && paths::name(folder).starts_with("script");
-            let is_meant =
-                is_stated && !is_open && has_its_kind && (self.is_ours(mention) || is_script);
+            let is_own_script =
+                mention.form == Form::Run && kind == "sh" && mention.is_inside && folder == base;
+            let is_listed = !is_open && has_its_kind && (self.is_ours(mention) || is_script);
+            let is_meant = is_stated && (is_listed || is_own_script);
             is_meant.then(|| (base, path.clone(), Absence::unlisted(self.project, &path)))
         })
     }

@@ -12,6 +12,8 @@ use crate::docs::{self, Doc, Span};
 use crate::paths;
 use crate::project::Project;
 use crate::repo::FileKind;
+use crate::rules::readers;
+use crate::text::listed;
 
 const PAGE_ENDINGS: [&str; 7] = [
     "",
@@ -34,6 +36,16 @@ pub struct LocalLink {
 }
 
 pub fn local_links(doc: &Doc) -> Vec<LocalLink> {
+    // A piece that other pages include has their links, not its own.
+    let is_piece = |folder: &str| {
+        listed(
+            "snippets includes partials fragments",
+            folder.trim_start_matches('_'),
+        )
+    };
+    if paths::parent(doc.path).split('/').any(is_piece) && !readers::is_readme(doc.path) {
+        return Vec::new();
+    }
     let has_page_header = ["title:", "sidebar", "layout:", "permalink:"]
         .iter()
         .any(|key| doc.front_matter.contains(key));
@@ -43,6 +55,12 @@ pub fn local_links(doc: &Doc) -> Vec<LocalLink> {
         .iter()
         .filter_map(|link| {
             let target = link.target.trim();
+            if doc
+                .block_at(link.place.start)
+                .is_some_and(|block| block.plain.starts_with("TODO"))
+            {
+                return None;
+            }
             let is_elsewhere = target
                 .split(['/', '#'])
                 .next()
