@@ -3,6 +3,7 @@
 use super::index::{self, Index};
 use super::kind::Kind;
 use crate::cache::Sections;
+use crate::code::syntax::Language;
 use crate::paths;
 use crate::project::Project;
 use crate::repo::File;
@@ -12,6 +13,8 @@ pub struct Entry<'a> {
     pub kind: Kind,
     pub length: u32,
     pub is_generated: bool,
+    pub language: Option<Language>,
+    pub defines_its_name: bool,
     pub index: Index,
 }
 
@@ -49,6 +52,8 @@ impl<'a> Corpus<'a> {
                 kind: if is_aside { Kind::Aside } else { kind },
                 length: header.length,
                 is_generated: header.is_generated,
+                language: header.language,
+                defines_its_name: header.defines_its_name,
                 index,
             })
         };

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::links;
 use super::words::{self, Term};
 use crate::cache::{self, Sections};
-use crate::code::syntax::{ItemKind, Source};
+use crate::code::Word;
+use crate::code::syntax::{ItemKind, Language, Source};
 use crate::text::Lines;
 
 const ENTRIES: usize = 0;
@@ -54,6 +55,9 @@ pub struct Header {
     /// How many terms the file has, repeats included.
     pub length: u32,
     pub is_generated: bool,
+    pub language: Option<Language>,
+    /// Is it a component, or does it define what it is named after?
+    pub defines_its_name: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -103,6 +107,10 @@ fn find(entries: &[Entry], term: Term) -> Hit {
 /// A file in a language that the tokeniser does not know is indexed as if it were all code.
 pub fn extract(path: &str, text: &str) -> Result<Vec<u8>, String> {
     crate::code::refuse_machine_made(text)?;
+    // Bundlers keep such a comment for the licence of a library.
+    if text.starts_with("/*!") && [".js", ".css"].iter().any(|it| path.ends_with(it)) {
+        return Err("it is a copy of a library".into());
+    }
     let source = Source::parse(path, text);
     let source = source.as_ref();
     let imports = source.map(Source::imports).unwrap_or_default();
@@ -139,8 +147,12 @@ pub fn extract(path: &str, text: &str) -> Result<Vec<u8>, String> {
 
     let banner = &text.as_bytes()[..text.len().min(BANNER_BYTES)];
     let banner = String::from_utf8_lossy(banner).to_lowercase();
+    let name = Word::new(links::known_as(path).0);
+    let is_its_type = |it: &Definition| it.kind.is_type() && Word::new(it.name) == name;
     let header = Header {
         length,
+        language: source.map(|source| source.language),
+        defines_its_name: path.ends_with(".vue") || definitions.iter().any(is_its_type),
         is_generated: BANNERS.iter().any(|mark| banner.contains(mark)),
     };
     let references = source.map(|source| links::references(source, &imports));

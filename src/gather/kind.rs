@@ -57,11 +57,6 @@ impl Kind {
         })
     }
 
-    /// Can other files name this one?
-    pub fn is_linkable(self) -> bool {
-        self == Self::Code
-    }
-
     /// Does a match in such a file show that the product has the thing?
     pub fn is_product(self) -> bool {
         matches!(self, Self::Code | Self::Style | Self::Config)

@@ -2,8 +2,12 @@
 //! commits, which `docs/gather.md` describes; a point of score is a factor of e in the odds that
 //! the feature changes the file.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
+use super::corpus::Entry;
+use super::index::Standing;
 use super::kind::Kind;
 use super::matches::{self, Matches};
 use super::search::Search;
@@ -12,8 +16,13 @@ use crate::paths;
 /// What a file says.
 const FREQUENT_WORDS: f64 = 0.95;
 const PRESENT_TERMS: f64 = 0.3;
+const DEFINED_TERMS: f64 = 0.05;
 const WORDS_IN_PATH: f64 = 0.45;
 const STRANGE_NAME: f64 = -1.0;
+/// What it declares.
+const NAMED_ENTITY: f64 = 0.3;
+const RELATED_ENTITY: f64 = 0.1;
+const FITTING_ROUTE: f64 = 0.3;
 /// How central it is.
 const SIZE: f64 = 0.1;
 const USERS: f64 = 0.05;
@@ -34,11 +43,14 @@ const MAX_TESTS: usize = 5;
 const FILE_MARGIN: f64 = 6.0;
 const TEST_MARGIN: f64 = 2.5;
 
-fn prior(kind: Kind) -> f64 {
-    match kind {
+fn prior(file: &Entry) -> f64 {
+    let is_marked = |mark| paths::name(file.path).contains(mark);
+    match file.kind {
         Kind::Migration => -2.0,
         Kind::Config => -1.7,
         Kind::Aside => -1.0,
+        // A helper of the tests, rather than one of them.
+        Kind::Test if !["test", "Test", "spec", ".cy."].into_iter().any(is_marked) => -2.0,
         _ => 0.0,
     }
 }
@@ -47,6 +59,7 @@ fn prior(kind: Kind) -> f64 {
 pub fn rank(search: &Search) -> (Vec<usize>, Vec<usize>) {
     let mut scores = vec![0.0; search.corpus.files.len()];
     add_text(search, &mut scores);
+    add_declarations(search, &mut scores);
     add_history(search, &mut scores);
     let terms = 0..search.query.terms.len();
     let matching =
@@ -99,6 +112,9 @@ fn add_text(search: &Search, scores: &mut [f64]) {
         let mut said = 0.0;
         for term in (0..weights.len()).filter(|term| matches.has(file, *term)) {
             said += PRESENT_TERMS * weights[term];
+            if files[file].hits[term].standing == Standing::Definition {
+                said += DEFINED_TERMS * weights[term];
+            }
             if query.is_word(term) {
                 let count = matches.count(file, term) as f64;
                 said +=
@@ -111,8 +127,30 @@ fn add_text(search: &Search, scores: &mut [f64]) {
             + STRANGE_NAME * (files[file].strange_words as f64).ln_1p()
             + SIZE * (length + 20.0).ln()
             + USERS * (search.users[file].len() as f64).ln_1p()
-            + prior(corpus.files[file].kind);
+            + prior(&corpus.files[file]);
     }
+}
+
+fn add_declarations(search: &Search, scores: &mut [f64]) {
+    let codebase = search.project.codebase();
+    let mut add = |weight: f64, paths: BTreeSet<&String>| {
+        let files = paths
+            .into_iter()
+            .filter_map(|it| search.corpus.position(it));
+        files.for_each(|file| scores[file] += weight);
+    };
+    let (named, others): (Vec<_>, Vec<_>) = codebase
+        .entities
+        .iter()
+        .partition(|it| search.is_named(&it.name));
+    let relations = named.iter().flat_map(|it| &it.relations);
+    let targets: BTreeSet<_> = relations.map(|it| &it.target).collect();
+    let related = others.iter().filter(|it| targets.contains(&it.name));
+    add(NAMED_ENTITY, named.iter().map(|it| &it.path).collect());
+    add(RELATED_ENTITY, related.map(|it| &it.path).collect());
+    let routes = codebase.routes.iter().flat_map(|group| &group.routes);
+    let fitting = routes.filter(|it| search.fit(&it.name).is_some());
+    add(FITTING_ROUTE, fitting.map(|it| &it.path).collect());
 }
 
 fn add_history(search: &Search, scores: &mut [f64]) {

@@ -121,7 +121,7 @@ fn searched(report: &Report) -> String {
     );
     if it.unread > 0 {
         text += &format!(
-            " Left out as too large, minified or missing: {}.",
+            " Left out as too large, bundled or missing: {}.",
             counted(it.unread, "file")
         );
     }

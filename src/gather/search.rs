@@ -114,7 +114,7 @@ impl<'a> Search<'a> {
             .count();
         let strange = words::pieces(name).count().saturating_sub(words);
         (words >= self.query.words.len().clamp(1, 2))
-            .then(|| self.matches.weigh(&terms) / (1.0 + strange as f64 / 4.0))
+            .then(|| self.matches.weigh(&terms) / (1.0 + strange as f64 / 2.0))
     }
 
     /// Is every word of this name the prompt's?

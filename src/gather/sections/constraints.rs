@@ -15,7 +15,7 @@ pub fn constraints(search: &Search, entities: &[Entity]) -> Vec<Statement> {
     if search.related.is_empty() {
         return Vec::new();
     }
-    let mut found = webhooks(search, entities);
+    let mut found = Vec::from_iter(webhooks(search, entities));
     found.extend(flags(search));
     found.extend(tenancy(search, entities));
     found.extend(markers(search, entities));
@@ -27,7 +27,7 @@ pub fn constraints(search: &Search, entities: &[Entity]) -> Vec<Statement> {
 }
 
 /// Webhook code that knows the feature's main entity, or else a related file that has some.
-fn webhooks(search: &Search, entities: &[Entity]) -> Vec<Statement> {
+fn webhooks(search: &Search, entities: &[Entity]) -> Option<Statement> {
     let is_webhook = |path: &str| path.contains("ebhook") || path.contains("WebHook");
     let files = search.corpus.ranked().filter(|file| {
         let file = &search.corpus.files[*file];
@@ -41,10 +41,15 @@ fn webhooks(search: &Search, entities: &[Entity]) -> Vec<Statement> {
         let statement = Statement::new("Webhooks", detail, (search.path(file), line));
         Some((search.matches.weigh(&terms.collect::<Vec<_>>()), statement))
     });
-    let own = search
-        .related_naming("webhook")
-        .map(|place| Statement::new("Webhooks", "a related file deals with them".into(), place));
-    own.into_iter().chain(best(knowing, 1)).take(1).collect()
+    let own = search.related.iter().take(MAX_EACH).find_map(|&file| {
+        let place = (search.path(file), search.line_naming(file, "webhook")?);
+        Some(Statement::new(
+            "Webhooks",
+            "a related file deals with them".into(),
+            place,
+        ))
+    });
+    best(knowing, 1).pop().or(own)
 }
 
 fn flags(search: &Search) -> Vec<Statement> {

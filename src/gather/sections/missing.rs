@@ -1,6 +1,6 @@
 //! What DOESN'T Exist. Each gap claims no more than the search shows, and names the nearest thing.
 
-use super::guides;
+use super::{best, guides, names};
 use crate::context::markdown::{code, found};
 use crate::gather::index::Standing;
 use crate::gather::kind::Kind;
@@ -8,13 +8,15 @@ use crate::gather::report::{Entity, Gap, Searched};
 use crate::gather::search::Search;
 use crate::gather::words::{self, Stem};
 use crate::paths;
+use crate::text::counted;
 
 const MAX_PAIRS: usize = 4;
+const MAX_RARE_WORDS: usize = 2;
 
 pub fn missing(search: &Search, entities: &[Entity]) -> Vec<Gap> {
     let mut gaps = absent_words(search);
     gaps.extend(absent_actions(search, entities).take(MAX_PAIRS));
-    gaps.extend(absent_phrases(search).take(MAX_PAIRS));
+    gaps.extend(absent_meetings(search));
     if search.tests.is_empty() && !search.related.is_empty() {
         gaps.push(Gap {
             name: "Tests".into(),
@@ -156,22 +158,39 @@ fn absent_actions<'a>(search: &'a Search, entities: &'a [Entity]) -> impl Iterat
     })
 }
 
-/// Neighbouring words that each exist, but never in the same file.
-fn absent_phrases<'a>(search: &'a Search) -> impl Iterator<Item = Gap> {
-    let phrases = search.query.phrases.iter().zip(search.query.words.len()..);
-    phrases.filter_map(|(phrase, term)| {
-        let [a, b] = phrase.words;
-        let has = |file, term| search.matches.has(file, term);
-        let is_together = |file| has(file, term) || has(file, a) && has(file, b);
-        let is_in_code = |word| product(search).any(|file| implements(search, file, word));
-        let is_absent = a < b
-            && search.matches.in_catalogue[term].is_none()
-            && !product(search).any(is_together)
-            && is_in_code(a)
-            && is_in_code(b);
-        is_absent.then(|| Gap {
-            name: code(&phrase.text),
-            detail: "the code has each word, but no file of the product has both".into(),
+/// The rarest words that the code has, and the prompt's other words that they never meet.
+fn absent_meetings(search: &Search) -> Vec<Gap> {
+    let Search { query, matches, .. } = search;
+    let is_in_code = |word: &usize| {
+        let key = &query.words[*word];
+        key.text == key.whole && product(search).any(|file| implements(search, file, *word))
+    };
+    let present: Vec<_> = (0..query.words.len()).filter(is_in_code).collect();
+    let rarest = best(
+        present.iter().map(|it| (matches.weights[*it], *it)),
+        MAX_RARE_WORDS,
+    );
+    let gaps = rarest.iter().enumerate().filter_map(|(rank, &word)| {
+        let holders: Vec<_> = product(search)
+            .filter(|it| matches.has(*it, word))
+            .collect();
+        let never_meets = |other: &&usize| {
+            !rarest[..rank].contains(other) && !holders.iter().any(|it| matches.has(*it, **other))
+        };
+        let strangers = present.iter().filter(never_meets);
+        let strangers = names(strangers.map(|it| &query.words[*it].text), MAX_PAIRS);
+        let mut places = search.related.iter().chain(&holders);
+        let example = *places.find(|it| holders.contains(it) && implements(search, **it, word))?;
+        let line = matches.files[example].hits[word].line.max(1);
+        let name = code(&query.words[word].text);
+        (!strangers.is_empty()).then(|| Gap {
+            detail: format!(
+                "no file of the product has both; {name} is in {}, such as {}",
+                counted(holders.len(), "file"),
+                found(search.path(example), line),
+            ),
+            name: format!("{name} with {strangers}"),
         })
-    })
+    });
+    gaps.collect()
 }

@@ -15,6 +15,8 @@ const MAX_NAMES: usize = 5;
 const MAX_EACH: usize = 2;
 /// Fewer files than this are a coincidence, not a pattern.
 const MIN_ALIKE: usize = 3;
+/// Code that so many times more files use is everybody's, and says nothing about the feature.
+const COMMONPLACE: usize = 8;
 
 pub fn patterns(search: &Search, entities: &[Entity]) -> Vec<Statement> {
     if search.related.is_empty() {
@@ -146,7 +148,11 @@ fn shared_code(search: &Search) -> Vec<Statement> {
     for used in search.related.iter().flat_map(|file| &search.uses[*file]) {
         *counts.entry(*used).or_default() += 1;
     }
-    counts.retain(|file, count| *count >= MIN_ALIKE && !search.related.contains(file));
+    counts.retain(|file, count| {
+        *count >= MIN_ALIKE
+            && !search.related.contains(file)
+            && search.users[*file].len() <= COMMONPLACE * *count
+    });
     let telling = counts.into_iter().map(|(file, count)| {
         let users = search.users[file].len().max(1);
         let detail = format!(
@@ -163,7 +169,10 @@ fn shared_code(search: &Search) -> Vec<Statement> {
 fn file_names(search: &Search) -> Vec<Statement> {
     let ending = |file: usize| {
         let name = paths::name(search.path(file));
-        let last = words::pieces(paths::stem(name)).skip(1).last()?;
+        let last = words::pieces(paths::stem(name)).skip(1);
+        let last = last
+            .filter(|it| !["html", "blade"].contains(&it.text))
+            .last()?;
         Some(&name[name[..last.start].trim_end_matches(['_', '-', '.']).len()..])
     };
     let mut seen = Vec::new();

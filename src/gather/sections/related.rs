@@ -28,7 +28,7 @@ fn explain(search: &Search, file: usize) -> Related {
         .iter()
         .filter_map(|it| Some((search.fit(it.name)?, it)));
     let mut defined = best(fitting, MAX_DEFINITIONS);
-    defined.dedup_by_key(|it| it.name);
+    defined.dedup_by(|later, first| later.name.starts_with(first.name));
     if !defined.is_empty() {
         let defined = defined.iter().map(|it| it.name);
         reasons.push(format!("defines {}", names(defined, MAX_DEFINITIONS)));

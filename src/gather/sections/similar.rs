@@ -54,6 +54,11 @@ fn commits(search: &Search) -> Vec<Statement> {
         } else {
             1.0
         };
+        let worth = if commit.added.is_empty() {
+            worth
+        } else {
+            worth * 1.3
+        };
         (!files.is_empty() && !text::listed(UPKEEP, &first))
             .then_some((echo.likeness * worth, (commit, files)))
     });
@@ -128,7 +133,7 @@ fn noun(kind: ItemKind) -> Option<&'static str> {
         ItemKind::Class => Some("class"),
         ItemKind::Module => Some("module"),
         ItemKind::Struct | ItemKind::Enum | ItemKind::Trait => Some("type"),
-        ItemKind::Constant => Some("constant"),
+        ItemKind::Constant => Some("definition"),
         _ => None,
     }
 }
