@@ -13,7 +13,6 @@ use crate::{disk, log, report, text};
 const CLAUDE: &str = ".claude";
 const FEATURES: &str = "feature-state";
 const REPORT: &str = "context.md";
-const MARK: &str = "<!-- written by `truedoc gather`; `--force` scans again -->";
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -65,7 +64,11 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
     let subject = session.read(&args.source)?;
     let project = subject.project()?;
     let found = gather::report(project, &prompt, slug);
-    let header = format!("{MARK}\n\n{}", markdown::generated(project));
+    let header = format!(
+        "{}\n\n{}",
+        markdown::report_mark(),
+        markdown::generated(project)
+    );
     disk::write(&place, render::markdown(&found, &header).as_bytes())?;
     print(&format!("{}wrote {path}\n", render::summary(&found)))?;
     Ok(Outcome::Clean)

@@ -16,6 +16,11 @@ pub fn mark() -> String {
     format!("{MARK}{REVISION}: written by `truedoc sync`; edits will be lost -->")
 }
 
+/// The same, for a report that nothing rewrites unasked.
+pub fn report_mark() -> String {
+    format!("{MARK}{REVISION}: written by `truedoc gather`; `--force` scans again -->")
+}
+
 /// The `Generated:` line, with HEAD's commit date.
 pub fn generated(project: &Project) -> String {
     let head = project

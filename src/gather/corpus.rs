@@ -42,6 +42,8 @@ impl<'a> Corpus<'a> {
                 None => {}
             }
         }
+        // The first catalogue that has a string is the one cited, so variants of English go last.
+        catalogues.sort_by_key(|file| ["GB", "AU", "CA"].iter().any(|it| file.path.contains(it)));
         let scanned = project.scan("search terms", &sources, index::extract);
         let entry = |((file, kind), bytes): ((&&'a File, Kind), Result<_, _>)| {
             let index = Index(Sections(bytes.ok()?));

@@ -65,6 +65,8 @@ pub struct Definition<'a> {
     pub name: &'a str,
     pub owner: Option<&'a str>,
     pub kind: ItemKind,
+    /// The last name of each type that it extends.
+    pub bases: Vec<&'a str>,
     pub line: u32,
 }
 
@@ -178,6 +180,15 @@ fn definitions<'a>(source: &'a Source) -> impl Iterator<Item = Definition<'a>> {
         name: item.name,
         owner: item.owner(),
         kind: item.kind,
+        bases: item
+            .bases()
+            .filter_map(|base| {
+                base.tokens()
+                    .take_while(|tok| !tok.is_any(&["<", "(", "["]))
+                    .last()?
+                    .ident()
+            })
+            .collect(),
         line: item.line,
     })
 }

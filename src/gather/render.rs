@@ -1,13 +1,15 @@
 //! The report as `context.md`, and as a summary for the terminal.
 
-use super::report::{Entity, Related, Report, Statement};
+use std::collections::BTreeSet;
+
+use super::report::{Entity, Related, Relation, Report, Statement};
 use super::sections::{capped, names};
 use crate::context::markdown::{code, found, plain};
 use crate::text::{counted, inert};
 
 const MAX_FIELDS: usize = 24;
 const MAX_METHODS: usize = 12;
-const MAX_RELATIONS: usize = 12;
+const MAX_RELATIONS: usize = 6;
 const MAX_SUMMARY_NAMES: usize = 6;
 const MAX_SUMMARY_FILES: usize = 3;
 
@@ -95,12 +97,10 @@ fn entity(entity: &Entity) -> String {
         text += &format!(", table {}", code(table));
     }
     text += &format!(" {}", found(&entity.path, entity.line));
-    let relations = entity.relations.iter();
-    let relations = relations.map(|it| format!("{} {}", it.kind, code(&it.target)));
     for (label, list) in [
         ("Fields", names(&entity.fields, MAX_FIELDS)),
         ("Methods", names(&entity.methods, MAX_METHODS)),
-        ("Relations", capped(relations, MAX_RELATIONS)),
+        ("Relations", relations(&entity.relations)),
     ] {
         if !list.is_empty() {
             text += &format!("\n  - {label}: {list}");
@@ -109,21 +109,31 @@ fn entity(entity: &Entity) -> String {
     text
 }
 
+fn relations(all: &[Relation]) -> String {
+    let kinds: BTreeSet<_> = all.iter().map(|it| it.kind).collect();
+    let group = |kind| {
+        let targets = all.iter().filter(|it| it.kind == kind).map(|it| &it.target);
+        format!("{kind} {}", names(targets, MAX_RELATIONS))
+    };
+    kinds.into_iter().map(group).collect::<Vec<_>>().join("; ")
+}
+
 fn searched(report: &Report) -> String {
     let it = &report.searched;
+    let places = [
+        (it.files, "the paths and text of all source files"),
+        (it.tests, "tests"),
+        (it.catalogues, "interface strings"),
+        (it.commits, "the subjects of earlier commits"),
+    ];
+    let places = places.iter().filter(|(count, _)| *count > 0);
+    let places = or_none(capped(places.map(|(_, place)| (*place).into()), usize::MAX));
     let mut text = format!(
-        "Searched, in any inflection and identifier style: the paths and text of {}, {} and {}, \
-         and the subjects of {}. Synonyms were not searched.",
-        counted(it.files, "source file"),
-        counted(it.tests, "test file"),
-        counted(it.catalogues, "string catalogue"),
-        counted(it.commits, "commit"),
+        "Searched for the key terms, in any inflection and identifier style: {places}. \
+         Synonyms and vendored code were not searched."
     );
     if it.unread > 0 {
-        text += &format!(
-            " Left out as too large, bundled or missing: {}.",
-            counted(it.unread, "file")
-        );
+        text += " Nor were files that are too large, bundled or missing from the clone.";
     }
     if !it.documents.is_empty() {
         text += &format!(" Also read: {}.", names(&it.documents, usize::MAX));

@@ -3,6 +3,8 @@
 
 use serde::Serialize;
 
+use crate::repo::Id;
+
 #[derive(Serialize)]
 pub struct Report {
     pub schema: u32,
@@ -33,6 +35,9 @@ pub struct Statement {
     pub detail: String,
     pub path: String,
     pub line: u32,
+    /// For JSON alone: context files hold no commit ids.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit: Option<Id>,
 }
 
 impl Statement {
@@ -42,6 +47,7 @@ impl Statement {
             detail,
             path: path.to_owned(),
             line,
+            commit: None,
         }
     }
 }

@@ -12,6 +12,8 @@ use crate::project::Project;
 /// How many terms a subject of usual length has, pairs included.
 const USUAL_SUBJECT_TERMS: f64 = 14.0;
 
+const BEST_FILES: usize = 4;
+
 /// What a commit's subject has of the prompt.
 pub struct Echo {
     pub terms: Vec<usize>,
@@ -91,18 +93,56 @@ impl<'a> Search<'a> {
         self.related.iter().any(|file| self.path(*file) == path)
     }
 
-    /// The line on which a file's code has a name of one or more words.
-    pub fn line_naming(&self, file: usize, name: &str) -> Option<u32> {
-        let terms = words::phrase(name);
+    /// The few files that the feature will most likely change.
+    pub fn best_files(&self) -> &[usize] {
+        &self.related[..self.related.len().min(BEST_FILES)]
+    }
+
+    /// A line on which a file's code has these words, perhaps within a longer name.
+    pub fn line_with(&self, file: usize, words: &str) -> Option<u32> {
+        let terms = words::phrase(words);
         let hits: Vec<_> = self.corpus.files[file].index.hits(&terms).collect();
         let is_whole = hits.iter().all(|hit| hit.standing > Standing::Comment);
         hits.iter().map(|hit| hit.line).max().filter(|_| is_whole)
     }
 
-    /// The first related file whose code has the name, and the line.
-    pub fn related_naming(&self, name: &str) -> Option<(&'a str, u32)> {
+    /// The same, if the file also has exactly this name.
+    pub fn line_naming(&self, file: usize, name: &str) -> Option<u32> {
+        let source = self.project.code().file(self.path(file))?;
+        self.line_with(file, name).filter(|_| source.mentions(name))
+    }
+
+    /// The first of the best files whose code has the name, and the line.
+    pub fn best_naming(&self, name: &str) -> Option<(&'a str, u32)> {
         let place = |file: &usize| Some((self.path(*file), self.line_naming(*file, name)?));
-        self.related.iter().find_map(place)
+        self.best_files().iter().find_map(place)
+    }
+
+    /// Like `fit`, for a name in a file. In the best files, one telling word is enough.
+    pub fn fit_in(&self, path: &str, name: &str) -> Option<f64> {
+        self.fit(name).or_else(|| {
+            self.best_files()
+                .iter()
+                .find(|it| self.path(**it) == path)?;
+            let weight = self.weigh(name);
+            self.is_telling(weight)
+                .then(|| weight / words::pieces(name).count() as f64)
+        })
+    }
+
+    /// The weight of the prompt's terms that a text has.
+    pub fn weigh(&self, text: &str) -> f64 {
+        self.matches.weigh(&self.query.within(text))
+    }
+
+    /// The mean weight of the prompt's words.
+    pub fn usual_weight(&self) -> f64 {
+        self.weight() / self.query.words.len().max(1) as f64
+    }
+
+    /// Is this more than the prompt's commonplace words weigh?
+    pub fn is_telling(&self, weight: f64) -> bool {
+        weight > 0.0 && weight >= 0.8 * self.usual_weight()
     }
 
     /// How well a name answers the prompt, if it has two of its words or the only one.
@@ -112,6 +152,12 @@ impl<'a> Search<'a> {
             .iter()
             .filter(|term| self.query.is_word(**term))
             .count();
+        // A phrase may be written as one word.
+        let words = if words == 0 && !terms.is_empty() {
+            2
+        } else {
+            words
+        };
         let strange = words::pieces(name).count().saturating_sub(words);
         (words >= self.query.words.len().clamp(1, 2))
             .then(|| self.matches.weigh(&terms) / (1.0 + strange as f64 / 2.0))

@@ -12,6 +12,7 @@ use unicode_normalization::char::is_combining_mark;
 
 /// Longer runs of letters are keys and hashes.
 const MAX_WORD_BYTES: usize = 64;
+const MIN_COMPOUND_BYTES: usize = 5;
 const MAX_REMEMBERED: usize = 200_000;
 
 /// Each row's words share a stem, which is the first word as it stands. These are abbreviations,
@@ -123,7 +124,12 @@ fn stem(word: &str) -> String {
         Some('\u{600}'..='\u{6ff}') => Algorithm::Arabic,
         _ => Algorithm::English,
     };
-    Stemmer::create(algorithm).stem(&lower).into_owned()
+    let stem = Stemmer::create(algorithm).stem(&lower);
+    // The stemmer keeps some last `e`s that `Stem::then` drops. In short words they matter.
+    let shorter = stem
+        .strip_suffix('e')
+        .filter(|rest| rest.len() >= MIN_COMPOUND_BYTES);
+    shorter.unwrap_or(&stem).to_owned()
 }
 
 /// One word of a text, or one part of an identifier.
@@ -272,6 +278,7 @@ mod tests {
         for (word, code) in [
             ("timezones", "time_zone"),
             ("signup", "SignUp"),
+            ("qrcode", "QRCode"),
             ("categories", "category"),
             ("organisation", "orgId"),
             ("заказы", "заказов"),

@@ -19,6 +19,7 @@ mod project_context;
 mod settings;
 mod snapshots;
 mod stored;
+mod gather;
 mod support;
 mod symbol;
 mod values;

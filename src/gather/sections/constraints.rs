@@ -1,15 +1,21 @@
 //! Constraints Detected: what the feature will have to work with.
 
+use std::collections::BTreeSet;
+
+use super::entities::BELONGS_TO;
 use super::{best, guides, names};
 use crate::context::codebase::MarkerKind;
 use crate::context::markdown::code;
 use crate::gather::kind::Kind;
-use crate::gather::report::{Entity, Statement};
+use crate::gather::report::{Entity, Relation, Statement};
 use crate::gather::search::Search;
+use crate::gather::words;
 use crate::paths;
-use crate::text::counted;
 
 const MAX_EACH: usize = 3;
+const MIN_COMMITS_TOGETHER: usize = 3;
+const MONEY_WORDS: &str =
+    "billing, charge, checkout, invoice, pay, payment, payout, price, refund, subscription";
 
 pub fn constraints(search: &Search, entities: &[Entity]) -> Vec<Statement> {
     if search.related.is_empty() {
@@ -35,14 +41,14 @@ fn webhooks(search: &Search, entities: &[Entity]) -> Option<Statement> {
     });
     let knowing = files.filter_map(|file| {
         let entity = entities.first()?;
-        let line = search.line_naming(file, &entity.name)?;
+        let line = search.line_with(file, &entity.name)?;
         let terms = (0..search.query.terms.len()).filter(|term| search.matches.has(file, *term));
         let detail = format!("webhook code deals with {}", code(&entity.name));
         let statement = Statement::new("Webhooks", detail, (search.path(file), line));
         Some((search.matches.weigh(&terms.collect::<Vec<_>>()), statement))
     });
-    let own = search.related.iter().take(MAX_EACH).find_map(|&file| {
-        let place = (search.path(file), search.line_naming(file, "webhook")?);
+    let own = search.best_files().iter().find_map(|&file| {
+        let place = (search.path(file), search.line_with(file, "webhook")?);
         Some(Statement::new(
             "Webhooks",
             "a related file deals with them".into(),
@@ -55,8 +61,8 @@ fn webhooks(search: &Search, entities: &[Entity]) -> Option<Statement> {
 fn flags(search: &Search) -> Vec<Statement> {
     let flags = search.project.codebase().flags.iter();
     let near = flags.filter_map(|flag| {
-        let is_distinctive = crate::gather::words::pieces(&flag.name).nth(1).is_some();
-        let named = search.related_naming(&flag.name).filter(|_| is_distinctive);
+        let is_distinctive = words::pieces(&flag.name).nth(1).is_some();
+        let named = search.best_naming(&flag.name).filter(|_| is_distinctive);
         let (why, place) = match named {
             Some(place) => ("is named in a related file", place),
             None if search.is_named(&flag.name) || search.fit(&flag.name).is_some() => {
@@ -64,7 +70,7 @@ fn flags(search: &Search) -> Vec<Statement> {
             }
             None => return None,
         };
-        let weight = search.matches.weigh(&search.query.within(&flag.name));
+        let weight = search.weigh(&flag.name);
         Some((
             weight,
             Statement::new("Feature flag", format!("{} {why}", code(&flag.name)), place),
@@ -75,32 +81,30 @@ fn flags(search: &Search) -> Vec<Statement> {
 
 fn tenancy(search: &Search, entities: &[Entity]) -> Vec<Statement> {
     let keys = search.project.codebase().tenancy.iter();
-    let near = keys.filter_map(|key| {
-        let carries = |entity: &&Entity| {
-            let is_owned = |it: &crate::gather::report::Relation| {
-                it.kind == "belongs to" && it.target == key.tenant
+    let mut seen = BTreeSet::new();
+    let near = keys
+        .filter(|key| seen.insert(&key.tenant))
+        .filter_map(|key| {
+            let carries = |entity: &&Entity| {
+                let is_owned = |it: &Relation| it.kind == BELONGS_TO && it.target == key.tenant;
+                entity.fields.contains(&key.name) || entity.relations.iter().any(is_owned)
             };
-            entity.fields.contains(&key.name) || entity.relations.iter().any(is_owned)
-        };
-        let carriers: Vec<_> = entities.iter().filter(carries).collect();
-        let (name, tenant) = (code(&key.name), code(&key.tenant));
-        let mut detail = format!(
-            "{name} ties the rows of {} entities to a {tenant}",
-            key.entities
-        );
-        let Some(first) = carriers.first() else {
-            return Some(Statement::new(
-                "Tenancy",
-                detail,
-                search.related_naming(&key.name)?,
-            ));
-        };
-        detail += &format!(
-            ", among them {}",
-            names(carriers.iter().map(|it| &it.name), MAX_EACH)
-        );
-        Some(Statement::new("Tenancy", detail, (&first.path, first.line)))
-    });
+            let carriers: Vec<_> = entities.iter().filter(carries).collect();
+            let (name, tenant) = (code(&key.name), code(&key.tenant));
+            let mut detail = format!("{name} ties rows to their {tenant}");
+            let Some(first) = carriers.first() else {
+                return Some(Statement::new(
+                    "Tenancy",
+                    detail,
+                    search.best_naming(&key.name)?,
+                ));
+            };
+            detail += &format!(
+                ", as in {}",
+                names(carriers.iter().map(|it| &it.name), MAX_EACH)
+            );
+            Some(Statement::new("Tenancy", detail, (&first.path, first.line)))
+        });
     near.take(MAX_EACH).collect()
 }
 
@@ -123,15 +127,16 @@ fn markers(search: &Search, entities: &[Entity]) -> Vec<Statement> {
     found.collect()
 }
 
-fn payments(search: &Search) -> Option<Statement> {
-    search.project.codebase().payments.iter().find_map(|it| {
-        let detail = format!("a related file deals with {}", code(&it.name));
-        Some(Statement::new(
-            "Payments",
-            detail,
-            search.related_naming(&it.name)?,
-        ))
-    })
+fn payments(search: &Search) -> Vec<Statement> {
+    let is_about_money = !search.query.within(MONEY_WORDS).is_empty();
+    let providers = search.project.codebase().payments.iter();
+    let near = providers
+        .filter(|it| is_about_money || search.is_named(&it.name))
+        .map(|it| {
+            let detail = format!("money goes through {}", code(&it.name));
+            Statement::new("Payments", detail, (&it.path, it.line))
+        });
+    near.take(MAX_EACH).collect()
 }
 
 /// The catalogue that the related files take their text from.
@@ -144,7 +149,7 @@ fn translations(search: &Search) -> Option<Statement> {
     let mut detail = "the related files take their text from a catalogue".to_owned();
     let locales = search.project.codebase().locales.len();
     if locales > 1 {
-        detail += &format!(", in {}", counted(locales, "language"));
+        detail += ", which has translations";
     }
     Some(Statement::new(
         "Interface strings",
@@ -153,39 +158,36 @@ fn translations(search: &Search) -> Option<Statement> {
     ))
 }
 
-/// Generated files that mostly change when the best files do.
+/// Generated files that are related, or that mostly change when one of the best files does.
 fn generated(search: &Search) -> Vec<Statement> {
-    let files = search.corpus.files.iter().enumerate();
-    let found = files
-        .filter(|(_, it)| it.is_generated)
-        .filter_map(|(file, it)| {
-            let commits: Vec<_> = search
-                .commits
+    let follows = |file: usize, source: &usize| {
+        let commits = search.commits.iter().filter(|it| it.files.contains(source));
+        let together = commits
+            .clone()
+            .filter(|it| it.files.contains(&file))
+            .count();
+        together >= MIN_COMMITS_TOGETHER && 2 * together >= commits.count()
+    };
+    let files = search
+        .corpus
+        .ranked()
+        .filter(|it| search.corpus.files[*it].is_generated);
+    let changed: BTreeSet<_> = search.commits.iter().flat_map(|it| &it.files).collect();
+    let found = files.filter_map(|file| {
+        let path = search.path(file);
+        let mut detail = format!("{} is written by a tool", code(paths::name(path)));
+        if !search.related.contains(&file) {
+            let mut sources = search
+                .best_files()
                 .iter()
-                .filter(|it| it.files.contains(&file))
-                .collect();
-            let source = search.related.iter().take(MAX_EACH).find(|source| {
-                let together = commits
-                    .iter()
-                    .filter(|it| it.files.contains(source))
-                    .count();
-                together >= MAX_EACH
-                    && 2 * together
-                        >= search
-                            .commits
-                            .iter()
-                            .filter(|it| it.files.contains(source))
-                            .count()
-            })?;
-            let name = code(paths::name(it.path));
-            let detail = match *source == file {
-                true => format!("{name} is written by a tool"),
-                false => format!(
-                    "{name} is written by a tool, and mostly changes when {} does",
-                    code(search.path(*source))
-                ),
-            };
-            Some(Statement::new("Generated code", detail, (it.path, 1)))
-        });
+                .filter(|_| changed.contains(&file));
+            let source = sources.find(|source| follows(file, source))?;
+            detail += &format!(
+                ", and mostly changes when {} does",
+                code(search.path(*source))
+            );
+        }
+        Some(Statement::new("Generated code", detail, (path, 1)))
+    });
     found.take(MAX_EACH).collect()
 }

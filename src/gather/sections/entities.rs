@@ -6,9 +6,10 @@ use crate::code::syntax::ItemKind;
 use crate::context::codebase::{self, RelationKind};
 use crate::gather::report::{Entity, Relation};
 use crate::gather::search::Search;
-use crate::gather::words;
+use crate::gather::{links, words};
 
-const MAX_ENTITIES: usize = 5;
+const MAX_ENTITIES: usize = 4;
+pub const BELONGS_TO: &str = "belongs to";
 
 pub fn entities(search: &Search) -> Vec<Entity> {
     if search.related.is_empty() {
@@ -23,38 +24,46 @@ pub fn entities(search: &Search) -> Vec<Entity> {
     }
     for entity in &mut entities {
         for names in [&mut entity.fields, &mut entity.methods] {
-            let weigh = |name: String| (search.matches.weigh(&search.query.within(&name)), name);
+            let weigh = |name: String| (search.weigh(&name), name);
             *names = best(names.drain(..).map(weigh), usize::MAX);
         }
     }
     entities
 }
 
+/// Named by the prompt, or else used by the best files and tied to them by a name or a field.
 fn relevance(search: &Search, model: &codebase::Entity) -> Option<f64> {
-    let terms = search.query.within(&model.name);
-    let weight = search.matches.weigh(&terms);
+    let weight = search.weigh(&model.name);
     let is_related = search.is_related(&model.path);
     if search.is_named(&model.name) || model.table.as_ref().is_some_and(|it| search.is_named(it)) {
-        return Some(search.weight() + weight + f64::from(is_related));
+        return Some(2.0 * search.weight() + weight + f64::from(is_related));
     }
-    let fields = model
-        .fields
+    let name = words::phrase(&model.name);
+    let is_in_name = |file: &&usize| {
+        let terms = words::terms(links::known_as(search.path(**file)).0);
+        name.iter().all(|term| terms.contains(term))
+    };
+    let is_used = |file: &usize| search.line_with(*file, &model.name).is_some();
+    let users: Vec<_> = search
+        .best_files()
         .iter()
-        .filter(|_| is_related || !terms.is_empty());
-    let fits = fields
-        .map(|field| field.name.as_str())
-        .chain([model.name.as_str()]);
-    let fit = fits.filter_map(|name| search.fit(name)).reduce(f64::max);
-    let is_used = || search.related_naming(&model.name).is_some();
-    let is_its_file =
-        is_related && words::phrase(&model.name) == words::phrase(crate::paths::stem(&model.path));
-    (is_its_file || fit.is_some() && is_used()).then(|| weight + fit.unwrap_or_default())
+        .filter(|it| is_used(it))
+        .collect();
+    if users.is_empty() {
+        return None;
+    }
+    let namesakes = users.iter().filter(|it| is_in_name(it)).count();
+    let fields = model.fields.iter().map(|field| search.weigh(&field.name));
+    let best_field = fields.fold(0.0, f64::max);
+    let has_field = users.len() > 1 && search.is_telling(best_field);
+    (namesakes > 0 || has_field || search.fit(&model.name).is_some())
+        .then(|| weight + best_field + (namesakes + users.len()) as f64)
 }
 
 fn from_model(search: &Search, model: &codebase::Entity) -> Entity {
     let relations = model.relations.iter().map(|relation| {
         let kind = match relation.kind {
-            RelationKind::BelongsTo => "belongs to",
+            RelationKind::BelongsTo => BELONGS_TO,
             RelationKind::HasOne => "has one",
             RelationKind::HasMany => "has many",
             RelationKind::ManyToMany => "many to many with",
@@ -67,7 +76,7 @@ fn from_model(search: &Search, model: &codebase::Entity) -> Entity {
     });
     let relations = relations.chain(referring.map(|other| ("referred to by", &other.name)));
     let relations = relations.map(|(kind, target)| {
-        let weight = search.matches.weigh(&search.query.within(target));
+        let weight = search.weigh(target) + f64::from(kind == BELONGS_TO);
         let target = target.clone();
         (weight, Relation { kind, target })
     });

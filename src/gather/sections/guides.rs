@@ -27,8 +27,10 @@ const MILD_CUES: [&str; 6] = [
     "ensure",
     "make sure",
 ];
-const RULE_HEADINGS: &str = "constraints conventions guidelines rules";
+const RULE_HEADINGS: &str =
+    "constraints conventions critical guidelines important principles rules security";
 const RULE_BYTES: std::ops::Range<usize> = 16..320;
+const MAX_LITERALS: usize = 16;
 const MAX_RULES: usize = 5;
 /// So many strict rules are shown even if they have none of the prompt's words.
 const MAX_GENERAL_RULES: usize = 2;
@@ -38,6 +40,8 @@ struct Rule {
     text: String,
     line: u32,
     is_strict: bool,
+    /// Does its heading make it a rule for all work?
+    is_general: bool,
     /// Of the rule and of its heading, sorted.
     terms: Vec<Term>,
     literals: Vec<String>,
@@ -67,7 +71,7 @@ pub fn files<'a>(search: &Search<'a>) -> Vec<&'a File> {
 pub fn rules(search: &Search) -> Vec<Statement> {
     let files = files(search);
     let guides = search.project.per_file("search rules", &files, extract);
-    let usual = search.weight() / search.query.words.len().max(1) as f64;
+    let usual = search.usual_weight();
     let (mut near, mut general) = (Vec::new(), Vec::new());
     for (file, rules) in files.iter().zip(guides) {
         let is_for_agents = crate::docs::is_agent_file(&file.path);
@@ -83,7 +87,7 @@ pub fn rules(search: &Search) -> Vec<Statement> {
             // A README speaks to users too, so it must be plainly about the feature.
             if weight >= usual && (is_for_agents || rule.is_strict) {
                 near.push((weight, statement));
-            } else if is_for_agents && rule.is_strict {
+            } else if is_for_agents && rule.is_strict && rule.is_general {
                 general.push((weight, statement));
             }
         }
@@ -113,14 +117,21 @@ fn extract(path: &str, text: &str) -> Result<Vec<Rule>, String> {
         .filter(|it| matches!(it.kind, BlockKind::Paragraph | BlockKind::Item));
     let mut rules = Vec::new();
     for block in prose {
-        let heading = doc.headings_over(block).next().map_or("", |it| &it.plain);
-        let is_listed_rule = block.kind == BlockKind::Item
-            && text::words(heading).any(|word| text::listed(RULE_HEADINGS, &word.to_lowercase()));
+        let above = doc.headings_over(block).next();
+        let heading: String = above
+            .iter()
+            .flat_map(|it| it.plain.chars())
+            .take(RULE_BYTES.end)
+            .collect();
+        let is_under_rules =
+            text::words(&heading).any(|word| text::listed(RULE_HEADINGS, &word.to_lowercase()));
+        let is_listed_rule = is_under_rules && block.kind == BlockKind::Item;
+        let is_general = is_under_rules || above.is_none_or(|it| it.kind == BlockKind::Heading(1));
         let sentences: Vec<_> = match RULE_BYTES.contains(&block.plain.len()) {
             true => vec![block.plain.as_str()],
             false => block.plain.split_inclusive(". ").collect(),
         };
-        let literals = doc.literals_in(&block.place).iter().take(RULE_BYTES.start);
+        let literals = doc.literals_in(&block.place).iter().take(MAX_LITERALS);
         let literals: Vec<_> = literals.map(|place| doc.slice(place)).collect();
         for sentence in sentences {
             let lower = sentence.to_lowercase().replace('’', "'");
@@ -129,11 +140,12 @@ fn extract(path: &str, text: &str) -> Result<Vec<Rule>, String> {
             let is_whole = RULE_BYTES.contains(&sentence.len()) && !sentence.ends_with(':');
             if is_whole && (is_strict || is_listed_rule || has_cue(&MILD_CUES)) {
                 let literals = literals.iter().filter(|it| sentence.contains(**it));
-                let heading: String = heading.chars().take(RULE_BYTES.end).collect();
+
                 rules.push(Rule {
                     text: sentence.trim().to_owned(),
                     line: doc.line(block.place.start),
                     is_strict,
+                    is_general,
                     terms: words::terms(&format!("{heading}\n{sentence}")),
                     literals: literals.map(|it| (*it).to_owned()).collect(),
                 });

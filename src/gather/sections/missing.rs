@@ -2,13 +2,13 @@
 
 use super::{best, guides, names};
 use crate::context::markdown::{code, found};
-use crate::gather::index::Standing;
+use crate::gather::index::{Definition, Standing};
 use crate::gather::kind::Kind;
+use crate::gather::prompt::Key;
 use crate::gather::report::{Entity, Gap, Searched};
 use crate::gather::search::Search;
 use crate::gather::words::{self, Stem};
 use crate::paths;
-use crate::text::counted;
 
 const MAX_PAIRS: usize = 4;
 const MAX_RARE_WORDS: usize = 2;
@@ -16,6 +16,7 @@ const MAX_RARE_WORDS: usize = 2;
 pub fn missing(search: &Search, entities: &[Entity]) -> Vec<Gap> {
     let mut gaps = absent_words(search);
     gaps.extend(absent_actions(search, entities).take(MAX_PAIRS));
+    gaps.extend(absent_members(search, entities));
     gaps.extend(absent_meetings(search));
     if search.tests.is_empty() && !search.related.is_empty() {
         gaps.push(Gap {
@@ -77,7 +78,7 @@ fn absent_words(search: &Search) -> Vec<Gap> {
     let keys: Vec<_> = search.query.words.iter().enumerate().collect();
     let runs = keys.chunk_by(|a, b| a.1.whole == b.1.whole);
     let absent = runs.filter(|run| !run.iter().any(|(word, _)| exists(search, *word)));
-    let gap = |run: &[(usize, &crate::gather::prompt::Key)]| {
+    let gap = |run: &[(usize, &Key)]| {
         let (word, key) = run[0];
         let mut detail = "not in the product's code, paths or interface strings".to_owned();
         let elsewhere = (0..search.corpus.files.len()).find(|it| search.matches.has(*it, word));
@@ -125,9 +126,8 @@ fn absent_actions<'a>(search: &'a Search, entities: &'a [Entity]) -> impl Iterat
         for file in product(search).filter(|file| implements(search, *file, word)) {
             let (path, index) = (search.path(file), &search.corpus.files[file].index);
             let is_about_entity = words::terms(path).contains(&last.term);
-            let defines = |it: &crate::gather::index::Definition| {
-                names_both(it.name) || is_about_entity && has_action(it.name)
-            };
+            let defines =
+                |it: &Definition| names_both(it.name) || is_about_entity && has_action(it.name);
             let hit = search.matches.files[file].hits[word];
             if names_both(path)
                 || index
@@ -158,6 +158,28 @@ fn absent_actions<'a>(search: &'a Search, entities: &'a [Entity]) -> impl Iterat
     })
 }
 
+/// The telling words that the prompt's main entity knows nothing of.
+fn absent_members(search: &Search, entities: &[Entity]) -> Option<Gap> {
+    let entity = entities
+        .first()
+        .filter(|it| search.is_named(&it.name) && !it.fields.is_empty())?;
+    let relations = entity.relations.iter().map(|it| &it.target);
+    let members = entity.fields.iter().chain(&entity.methods).chain(relations);
+    let known = members.chain(entities.iter().map(|it| &it.name));
+    let known: Vec<_> = known.flat_map(|name| search.query.within(name)).collect();
+    let unknown = search.query.words.iter().enumerate().filter(|(word, key)| {
+        !known.contains(word) && !key.is_action && search.is_telling(search.matches.weights[*word])
+    });
+    let unknown = names(unknown.map(|(_, key)| &key.text), MAX_PAIRS);
+    (!unknown.is_empty()).then(|| Gap {
+        name: format!("{unknown} on {}", code(&entity.name)),
+        detail: format!(
+            "none of its fields, methods or relations is named so {}",
+            found(&entity.path, entity.line)
+        ),
+    })
+}
+
 /// The rarest words that the code has, and the prompt's other words that they never meet.
 fn absent_meetings(search: &Search) -> Vec<Gap> {
     let Search { query, matches, .. } = search;
@@ -185,8 +207,7 @@ fn absent_meetings(search: &Search) -> Vec<Gap> {
         let name = code(&query.words[word].text);
         (!strangers.is_empty()).then(|| Gap {
             detail: format!(
-                "no file of the product has both; {name} is in {}, such as {}",
-                counted(holders.len(), "file"),
+                "no file of the product has both; {name} occurs elsewhere {}",
                 found(search.path(example), line),
             ),
             name: format!("{name} with {strangers}"),

@@ -1,9 +1,10 @@
 //! Existing Patterns: how the code around the related files is built.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{best, capped, names};
 use crate::code::syntax::Language;
+use crate::context::codebase::Actor;
 use crate::context::markdown::{code, plain};
 use crate::gather::kind::Kind;
 use crate::gather::report::{Entity, Statement};
@@ -38,7 +39,7 @@ fn architecture(search: &Search) -> Vec<Statement> {
         let mut related = search.related.iter().map(|file| search.path(*file));
         let inside = related.find(|path| paths::is_within(path, &pattern.member))?;
         let example = pattern.basis.iter().find_map(|place| {
-            let tree = &search.project.tree;
+            let (tree, place) = (&search.project.tree, place.trim_end_matches('/'));
             let mut related = search.related.iter().map(|file| search.path(*file));
             let first = || {
                 Some(
@@ -53,7 +54,7 @@ fn architecture(search: &Search) -> Vec<Statement> {
                 .or_else(first)
         });
         let detail = format!("shown by {}", names(&pattern.basis, MAX_NAMES));
-        let name = format!("Architecture, {}", pattern.name);
+        let name = format!("Architecture ({})", pattern.name);
         Some(Statement::new(name, detail, (example.unwrap_or(inside), 1)))
     });
     around.take(MAX_EACH).collect()
@@ -64,7 +65,7 @@ fn auth(search: &Search) -> Vec<Statement> {
     let codebase = search.project.codebase();
     let guarded = codebase.routes.iter().filter(|it| !it.auth.is_empty());
     let near = guarded.filter_map(|group| {
-        let weight = search.matches.weigh(&search.query.within(&group.name));
+        let weight = search.weigh(&group.name);
         let is_related = search.is_related(&group.path);
         (is_related || search.is_named(&group.name) || search.fit(&group.name).is_some())
             .then(|| (weight + f64::from(is_related) * search.weight(), group))
@@ -78,7 +79,7 @@ fn auth(search: &Search) -> Vec<Statement> {
         Statement::new("Auth", detail, (&group.path, group.line))
     });
     let mut found: Vec<_> = guards.collect();
-    let is_concerned = |role: &&crate::context::codebase::Actor| {
+    let is_concerned = |role: &&Actor| {
         !found.is_empty() || search.is_named(&role.name) || search.is_named(&role.set)
     };
     if let Some(role) = codebase.roles.iter().find(is_concerned) {
@@ -101,7 +102,7 @@ fn data(search: &Search, entities: &[Entity]) -> Vec<Statement> {
         "entities such as {} are declared with it",
         code(&entity.name)
     );
-    let name = format!("Data, {}", plain(orm));
+    let name = format!("Data ({})", plain(orm));
     let mut found = vec![Statement::new(name, detail, (&entity.path, entity.line))];
     let migrations = search
         .corpus
@@ -121,25 +122,27 @@ fn data(search: &Search, entities: &[Entity]) -> Vec<Statement> {
 }
 
 fn base_classes(search: &Search) -> Vec<Statement> {
-    let bases = search.project.codebase().base_classes.iter();
-    let near = bases.filter_map(|base| {
-        let file = search.corpus.position(&base.path)?;
-        let uses = |it: &&usize| {
-            search.uses[**it].contains(&file) && search.line_naming(**it, &base.name).is_some()
-        };
-        let rank = search.related.iter().position(|it| uses(&it))?;
-        let user = code(search.path(search.related[rank]));
-        let detail = format!(
-            "{} has {} subclasses, and {user} uses it",
-            code(&base.name),
-            base.subclasses
-        );
-        Some((
-            -(rank as f64),
-            Statement::new("Base class", detail, (&base.path, base.line)),
+    let bases = &search.project.codebase().base_classes;
+    let definitions = search
+        .related
+        .iter()
+        .flat_map(|file| search.corpus.files[*file].index.definitions());
+    let extending =
+        definitions.flat_map(|it| it.bases.into_iter().map(move |base| (it.name, base)));
+    let mut seen = BTreeSet::new();
+    let found = extending.filter_map(|(name, base)| {
+        let base = bases
+            .iter()
+            .find(|it| it.name == base)
+            .filter(|it| seen.insert(&it.name))?;
+        let detail = format!("{} and others extend {}", code(name), code(&base.name));
+        Some(Statement::new(
+            "Base class",
+            detail,
+            (&base.path, base.line),
         ))
     });
-    best(near, MAX_EACH)
+    found.take(MAX_EACH).collect()
 }
 
 /// Files that several of the related ones are built on, the least commonplace first.
@@ -156,7 +159,7 @@ fn shared_code(search: &Search) -> Vec<Statement> {
     let telling = counts.into_iter().map(|(file, count)| {
         let users = search.users[file].len().max(1);
         let detail = format!(
-            "{count} of the related files use {}, of {users} in all",
+            "several related files use {}",
             code(paths::name(search.path(file)))
         );
         let statement = Statement::new("Shared code", detail, (search.path(file), 1));
@@ -183,8 +186,8 @@ fn file_names(search: &Search) -> Vec<Statement> {
         let is_new = !seen.contains(&own);
         (is_new && alike >= MIN_ALIKE && 2 * alike > siblings.len()).then(|| {
             seen.push(own);
-            let (all, pattern) = (siblings.len(), code(&format!("*{own}")));
-            let detail = format!("{alike} of the {all} files beside this one are {pattern}");
+            let pattern = code(&format!("*{own}"));
+            let detail = format!("most files beside this one are {pattern}");
             Statement::new("Naming", detail, (search.path(file), 1))
         })
     });

@@ -6,7 +6,6 @@ use crate::gather::index::Standing;
 use crate::gather::report::Related;
 use crate::gather::search::Search;
 use crate::paths;
-use crate::text::counted;
 
 const MAX_TERMS: usize = 5;
 const MAX_DEFINITIONS: usize = 2;
@@ -54,10 +53,7 @@ fn explain(search: &Search, file: usize) -> Related {
     }
     reasons.extend(tie(search, file));
     if search.users[file].len() >= CENTRAL {
-        reasons.push(format!(
-            "used by {}",
-            counted(search.users[file].len(), "file")
-        ));
+        reasons.push("widely used".into());
     }
 
     let telling = in_text().map(|term| {
@@ -105,6 +101,6 @@ fn tie(search: &Search, file: usize) -> Option<String> {
     above().find_map(|other| {
         let together = commits.iter().filter(|it| it.files.contains(other)).count();
         (together >= MIN_COMMITS_TOGETHER && 4 * together >= commits.len())
-            .then(|| format!("changed with {} in {together} commits", name(*other)))
+            .then(|| format!("often changes with {}", name(*other)))
     })
 }

@@ -1,15 +1,18 @@
 //! Similar Features Already Implemented: earlier commits, definitions, routes, jobs, commands and
 //! dependencies that have the prompt's words.
 
+use rustc_hash::FxHashSet;
+
 use super::{best, names, quoted};
 use crate::code::syntax::ItemKind;
 use crate::context::codebase::Cited;
 use crate::context::markdown::code;
-use crate::gather::index::Standing;
+use crate::gather::commits::Past;
+use crate::gather::index::{Definition, Standing};
 use crate::gather::report::Statement;
 use crate::gather::search::Search;
 use crate::paths;
-use crate::text::{self, counted};
+use crate::text;
 
 const MAX_EACH: usize = 3;
 const MAX_PATHS: usize = 4;
@@ -41,7 +44,12 @@ pub fn similar(search: &Search) -> Vec<Statement> {
 fn commits(search: &Search) -> Vec<Statement> {
     let alike = search.commits.iter().zip(&search.echoes);
     let alike = alike.filter_map(|(commit, echo)| {
-        if echo.likeness < MIN_LIKENESS || search.fit(&commit.subject).is_none() {
+        let brought_best = commit
+            .added
+            .iter()
+            .any(|it| search.best_files().contains(it));
+        let is_origin = brought_best && search.is_telling(search.matches.weigh(&echo.terms));
+        if !is_origin && (echo.likeness < MIN_LIKENESS || search.fit(&commit.subject).is_none()) {
             return None;
         }
         let first = text::words(&commit.subject).next()?.to_lowercase();
@@ -64,13 +72,13 @@ fn commits(search: &Search) -> Vec<Statement> {
     });
     let mut alike = best(alike, 2 * MAX_EACH);
     alike.dedup_by_key(|(commit, _)| &commit.subject);
-    let statement = |(commit, files): (&crate::gather::commits::Past, Vec<usize>)| {
+    let statement = |(commit, files): (&Past, Vec<usize>)| {
         let paths = names(files.iter().map(|file| search.path(*file)), MAX_PATHS);
-        let detail = format!(
-            "`git show {}` shows how it was done, in {paths}",
-            commit.id.short()
-        );
-        Statement::new(quoted(&commit.subject), detail, (search.path(files[0]), 1))
+        let detail = format!("an earlier commit, which changed {paths}");
+        Statement {
+            commit: Some(commit.id),
+            ..Statement::new(quoted(&commit.subject), detail, (search.path(files[0]), 1))
+        }
     };
     alike.into_iter().take(MAX_EACH).map(statement).collect()
 }
@@ -98,25 +106,24 @@ fn definitions(search: &Search) -> Vec<Statement> {
             1.0
         };
         let all = corpus.files[file].index.definitions().into_iter();
-        let fitting = all.filter_map(|it| Some((noun(it.kind)?, search.fit(it.name)? * worth, it)));
+        let fitting = all.filter_map(|it| {
+            Some((
+                noun(it.kind)?,
+                search.fit_in(search.path(file), it.name)? * worth,
+                it,
+            ))
+        });
         let (noun, fit, it) = best(fitting.map(|found| (found.1, found)), 1).pop()?;
         Some((fit, (file, noun, it)))
     });
-    let statement = |(file, noun, it): (usize, &str, crate::gather::index::Definition)| {
+    let statement = |(file, noun, it): (usize, &str, Definition)| {
         let mut detail = format!("a {noun} to reuse or follow");
         if let Some(owner) = it.owner {
             detail += &format!(", in {}", code(owner));
         }
-        let users = search.users[file].iter();
-        let users: Vec<_> = users
-            .filter(|user| search.line_naming(**user, it.name).is_some())
-            .collect();
-        if let Some(user) = users.first() {
-            let (count, example) = (
-                counted(users.len(), "other file"),
-                code(search.path(**user)),
-            );
-            detail += &format!("; named in {count}, such as {example}");
+        let mut users = search.users[file].iter();
+        if let Some(user) = users.find(|user| search.line_naming(**user, it.name).is_some()) {
+            detail += &format!("; see its use in {}", code(search.path(*user)));
         }
         Statement::new(code(it.name), detail, (search.path(file), it.line))
     };
@@ -145,15 +152,17 @@ fn named<'a>(
 ) -> Vec<Statement> {
     let fitting = all
         .into_iter()
-        .filter_map(|it| Some((search.fit(&it.name)?, it)));
+        .filter_map(|it| Some((search.fit_in(&it.path, &it.name)?, it)));
+    let mut seen = FxHashSet::default();
+    let fitting = fitting.filter(|(_, it)| seen.insert(&it.name));
     let statement = |it: &Cited| Statement::new(code(&it.name), detail.into(), (&it.path, it.line));
     best(fitting, MAX_EACH).into_iter().map(statement).collect()
 }
 
 /// Libraries that the project has already, and that are named after the prompt's rarer words.
 fn dependencies(search: &Search) -> Vec<Statement> {
-    let usual = search.weight() / search.query.words.len().max(1) as f64;
-    let mut seen = rustc_hash::FxHashSet::default();
+    let usual = search.usual_weight();
+    let mut seen = FxHashSet::default();
     let all = search.project.manifests().dependencies();
     let fitting = all.filter(|(_, it)| !it.dev).filter_map(|(manifest, it)| {
         let name = paths::name(&it.name);
