@@ -13,26 +13,25 @@ use super::matches::{self, Matches};
 use super::search::Search;
 use crate::paths;
 
-/// What a file says.
-const FREQUENT_WORDS: f64 = 0.95;
+/// What a file says: the prompt's words, often, and more so the rare ones.
+const FREQUENT_WORDS: f64 = 1.4;
+const FREQUENT_RARE_WORDS: f64 = 0.45;
 const PRESENT_TERMS: f64 = 0.3;
 const DEFINED_TERMS: f64 = 0.05;
-const WORDS_IN_PATH: f64 = 0.45;
+const WORDS_IN_PATH: f64 = 0.4;
 const STRANGE_NAME: f64 = -1.0;
-/// What it declares.
 const NAMED_ENTITY: f64 = 0.3;
-const RELATED_ENTITY: f64 = 0.1;
-const FITTING_ROUTE: f64 = 0.3;
 /// How central it is.
-const SIZE: f64 = 0.1;
-const USERS: f64 = 0.05;
-/// What happened to it.
-const RECENT_COMMITS: f64 = 0.25;
-const SIMILAR_COMMITS: f64 = 0.3;
-const WORDS_IN_SUBJECTS: f64 = 0.5;
+const SIZE: f64 = 0.15;
+const USERS: f64 = 0.07;
+/// What happened to it. A file that every commit touches has many recent and similar ones too.
+const RECENT_COMMITS: f64 = 0.4;
+const SIMILAR_COMMITS: f64 = 0.55;
+const WORDS_IN_SUBJECTS: f64 = 0.2;
+const ALL_COMMITS: f64 = -0.45;
 /// How near it is to the files that the signals above put first.
-const CHANGES_WITH_LEADERS: f64 = 0.2;
-const LINKED_TO_LEADERS: f64 = 0.35;
+const CHANGES_WITH_LEADERS: f64 = 0.25;
+const LINKED_TO_LEADERS: f64 = 0.3;
 const BESIDE_LEADERS: f64 = 0.2;
 
 const LEADERS: usize = 10;
@@ -59,7 +58,7 @@ fn prior(file: &Entry) -> f64 {
 pub fn rank(search: &Search) -> (Vec<usize>, Vec<usize>) {
     let mut scores = vec![0.0; search.corpus.files.len()];
     add_text(search, &mut scores);
-    add_declarations(search, &mut scores);
+    add_entities(search, &mut scores);
     add_history(search, &mut scores);
     let terms = 0..search.query.terms.len();
     let matching =
@@ -117,8 +116,8 @@ fn add_text(search: &Search, scores: &mut [f64]) {
             }
             if query.is_word(term) {
                 let count = matches.count(file, term) as f64;
-                said +=
-                    FREQUENT_WORDS * weights[term] * count / (count + 1.0 + length / usual_length);
+                let often = count / (count + 1.0 + length / usual_length);
+                said += often * (FREQUENT_WORDS + FREQUENT_RARE_WORDS * weights[term]);
             }
         }
         let in_path = files[file].in_path.iter().filter(|at| query.is_word(**at));
@@ -131,31 +130,20 @@ fn add_text(search: &Search, scores: &mut [f64]) {
     }
 }
 
-fn add_declarations(search: &Search, scores: &mut [f64]) {
-    let codebase = search.project.codebase();
-    let mut add = |weight: f64, paths: BTreeSet<&String>| {
-        let files = paths
-            .into_iter()
-            .filter_map(|it| search.corpus.position(it));
-        files.for_each(|file| scores[file] += weight);
-    };
-    let (named, others): (Vec<_>, Vec<_>) = codebase
-        .entities
-        .iter()
-        .partition(|it| search.is_named(&it.name));
-    let relations = named.iter().flat_map(|it| &it.relations);
-    let targets: BTreeSet<_> = relations.map(|it| &it.target).collect();
-    let related = others.iter().filter(|it| targets.contains(&it.name));
-    add(NAMED_ENTITY, named.iter().map(|it| &it.path).collect());
-    add(RELATED_ENTITY, related.map(|it| &it.path).collect());
-    let routes = codebase.routes.iter().flat_map(|group| &group.routes);
-    let fitting = routes.filter(|it| search.fit(&it.name).is_some());
-    add(FITTING_ROUTE, fitting.map(|it| &it.path).collect());
+fn add_entities(search: &Search, scores: &mut [f64]) {
+    let entities = search.project.codebase().entities.iter();
+    let named = entities.filter(|it| search.is_named(&it.name));
+    let files: BTreeSet<_> = named
+        .filter_map(|it| search.corpus.position(&it.path))
+        .collect();
+    files.iter().for_each(|file| scores[*file] += NAMED_ENTITY);
 }
 
 fn add_history(search: &Search, scores: &mut [f64]) {
     /// What a file without history has, so that its logarithm is finite.
     const FLOOR: f64 = 0.02;
+    /// A commit this many back is half as recent as the newest.
+    const HALF_AGE: f64 = 10.0;
     let mut recent = vec![FLOOR; scores.len()];
     let mut similar = vec![FLOOR; scores.len()];
     let mut all = vec![0.0; scores.len()];
@@ -165,7 +153,7 @@ fn add_history(search: &Search, scores: &mut [f64]) {
         let share = commit.share();
         for &file in &commit.files {
             all[file] += share;
-            recent[file] += share / (1.0 + age as f64 / 10.0);
+            recent[file] += share / (1.0 + age as f64 / HALF_AGE);
             similar[file] += share * echo.likeness * echo.likeness;
             for term in &echo.terms {
                 with_term[file * terms + term] += share;
@@ -185,11 +173,16 @@ fn add_history(search: &Search, scores: &mut [f64]) {
             .sum();
         *score += RECENT_COMMITS * recent[file].ln()
             + SIMILAR_COMMITS * similar[file].ln()
-            + WORDS_IN_SUBJECTS * said / scale;
+            + WORDS_IN_SUBJECTS * said / scale
+            + ALL_COMMITS * all[file].ln_1p();
     }
 }
 
+/// Each leader has a share of one unit of pull, which it spreads over the files near it.
 fn add_nearness(search: &Search, leaders: &[usize], scores: &mut [f64]) {
+    /// Pulls below these count for next to nothing.
+    const SLIGHT_CHANGE: f64 = 0.02;
+    const SLIGHT_TIE: f64 = 0.005;
     let files = &search.corpus.files;
     let odds = |leader: &usize| ((scores[*leader] - scores[leaders[0]]) / 2.0).exp();
     let total: f64 = leaders.iter().map(odds).sum();
@@ -231,8 +224,8 @@ fn add_nearness(search: &Search, leaders: &[usize], scores: &mut [f64]) {
         }
     }
     for (score, [changed, linked, beside]) in scores.iter_mut().zip(near) {
-        *score += CHANGES_WITH_LEADERS * (changed * 50.0).ln_1p()
-            + LINKED_TO_LEADERS * (linked * 200.0).ln_1p()
-            + BESIDE_LEADERS * (beside * 200.0).ln_1p();
+        *score += CHANGES_WITH_LEADERS * (changed / SLIGHT_CHANGE).ln_1p()
+            + LINKED_TO_LEADERS * (linked / SLIGHT_TIE).ln_1p()
+            + BESIDE_LEADERS * (beside / SLIGHT_TIE).ln_1p();
     }
 }
