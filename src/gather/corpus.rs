@@ -23,7 +23,7 @@ pub struct Corpus<'a> {
     pub files: Vec<Entry<'a>>,
     pub catalogues: Vec<&'a File>,
     pub translations: Vec<&'a File>,
-    /// How many source files were too large, minified or missing from the clone.
+    /// How many source files were too large, bundled or missing from the clone.
     pub unread: usize,
 }
 

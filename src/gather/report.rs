@@ -86,7 +86,7 @@ pub struct Searched {
     pub tests: usize,
     pub catalogues: usize,
     pub commits: usize,
-    /// Source files that were too large, minified or missing from the clone.
+    /// Source files that were too large, bundled or missing from the clone.
     pub unread: usize,
     /// The guides and manifests that were read.
     pub documents: Vec<String>,

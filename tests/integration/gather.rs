@@ -365,6 +365,18 @@ fn constraints_are_those_that_the_feature_will_meet() {
 }
 
 #[test]
+fn a_passing_word_in_webhook_code_is_no_constraint() {
+    let repo = shop();
+    let hook = "def on_paid(event):\n    log('see the video tutorial')\n";
+    repo.commit(&[("shop/webhooks.py", hook)]);
+    let details = column(&gather(&repo, "Rate a video")["constraints"], "detail");
+    assert!(
+        !details.iter().any(|it| it.contains("webhook code")),
+        "{details:?}"
+    );
+}
+
+#[test]
 fn a_dependency_that_does_the_job_is_named() {
     let report = gather(&shop(), "QR code for a video");
     assert_eq!(column(&report["similar"], "name"), ["`Video`", "`qrcode`"]);

@@ -13,6 +13,7 @@ use crate::gather::words;
 use crate::paths;
 
 const MAX_EACH: usize = 3;
+const MIN_MENTIONS: u8 = 4;
 const MIN_COMMITS_TOGETHER: usize = 3;
 const MONEY_WORDS: &str =
     "billing, charge, checkout, invoice, pay, payment, payout, price, refund, subscription";
@@ -42,6 +43,13 @@ fn webhooks(search: &Search, entities: &[Entity]) -> Option<Statement> {
     let knowing = files.filter_map(|file| {
         let entity = entities.first()?;
         let line = search.line_with(file, &entity.name)?;
+        // A mention or two may be plain English, as in "error reading the body".
+        let name = words::phrase(&entity.name);
+        let mut hits = search.corpus.files[file].index.hits(&name);
+        let mut used = search.uses[file].iter().map(|it| search.path(*it));
+        if !hits.all(|hit| hit.count >= MIN_MENTIONS) && !used.any(|path| path == entity.path) {
+            return None;
+        }
         let terms = (0..search.query.terms.len()).filter(|term| search.matches.has(file, *term));
         let detail = format!("webhook code deals with {}", code(&entity.name));
         let statement = Statement::new("Webhooks", detail, (search.path(file), line));
