@@ -137,6 +137,26 @@ fn features_come_as_bullets_tables_or_subheadings() {
 }
 
 #[test]
+fn without_a_heading_the_introduction_lists_the_features() {
+    let project = of_readme(
+        "# Kiln\n\n> Heat, on demand\n\n- 💡 Instant start\n- ⚡ Hot reload\n- 🔩 Plugins\n",
+    );
+    assert_eq!(keys(&project), ["instant_start", "hot_reload", "plugins"]);
+}
+
+#[test]
+fn notes_for_agents_do_not_displace_the_readme() {
+    let notes = "# STOP\n\nIf you are a new agent, read on.\n\n## Overview\n\nKiln is a monorepo.\n\n## Storage\n\n**Key features:**\n\n- Uses a trait\n";
+    let project = project(&[("CLAUDE.md", notes), README]);
+    assert_eq!(project["project_metadata"]["name"], "Kiln");
+    assert_eq!(
+        project["project_metadata"]["description"],
+        "Kiln is a build tool for potters."
+    );
+    assert!(keys(&project).is_empty());
+}
+
+#[test]
 fn a_feature_has_stated_and_implied_benefits() {
     let project = of_readme(
         "# Kiln\n\n## Highlights\n\n- **Live board**: WebSocket push, so you never reload.\n\n## Architecture\n\n- **Sessions**: JWT tokens\n- **Parser**: reads recipes\n",
@@ -520,7 +540,7 @@ fn the_summary_fits_one_screen() {
     .truedoc(&["context"])
     .ok()
     .says("Kiln is a build tool")
-    .says("and 58 more")
+    .says("and 57 more")
     .stdout;
     assert!(
         screen.lines().count() <= 24 && screen.lines().all(|line| line.chars().count() <= 80),

@@ -4,7 +4,7 @@ use super::domains::Nouns;
 use super::model::{Answer, Origin, Source};
 use crate::context::codebase::{Actor, Charge, Cited, Codebase, Entity, MarkerKind, Topic, band};
 use crate::context::markdown::{code, plain};
-use crate::context::prose::{enumerated, mentions};
+use crate::context::prose::{enumerated, folded, mentions};
 use crate::project::Project;
 
 const MAX_ROLE_SETS: usize = 3;
@@ -21,12 +21,13 @@ pub fn names<'n>(names: impl Iterator<Item = &'n str>) -> String {
     enumerated(&spans)
 }
 
-/// The roles by the enum or column that holds them, with the product's main sets first.
+/// The roles by the enum or column that holds them, with the product's main sets first. A set
+/// that is described rather than named, such as "seeded rows", may span files.
 pub fn role_sets(codebase: &Codebase) -> Vec<Vec<&Actor>> {
     let mut roles: Vec<_> = codebase.roles.iter().collect();
     roles.sort_by_key(|role| (&role.set, &role.path, role.line));
     let mut sets: Vec<_> = roles
-        .chunk_by(|a, b| (&a.set, &a.path) == (&b.set, &b.path))
+        .chunk_by(|a, b| a.set == b.set && (a.path == b.path || a.set.contains(' ')))
         .map(<[_]>::to_vec)
         .collect();
     sets.sort_by_key(|set| {
@@ -46,7 +47,11 @@ pub fn target_users(codebase: &Codebase) -> Vec<Answer> {
         .map(|set| {
             let text = format!(
                 "Roles in {}: {}",
-                code(&set[0].set),
+                if set[0].set.contains(' ') {
+                    plain(&set[0].set)
+                } else {
+                    code(&set[0].set)
+                },
                 names(set.iter().map(|role| role.name.as_str()))
             );
             Answer::stated(
@@ -61,10 +66,22 @@ pub fn target_users(codebase: &Codebase) -> Vec<Answer> {
         .collect()
 }
 
-fn languages(codebase: &Codebase, label: &str) -> Option<Answer> {
+/// Where there are several, English's: it stays while others come and go.
+fn main_catalogue(codebase: &Codebase) -> Option<&Cited> {
     let [first, _, ..] = codebase.locales.as_slice() else {
         return None;
     };
+    let named = |name: &str| {
+        codebase
+            .locales
+            .iter()
+            .find(|locale| folded(&locale.name) == name)
+    };
+    named("en").or_else(|| named("enus")).or(Some(first))
+}
+
+fn languages(codebase: &Codebase, label: &str) -> Option<Answer> {
+    let first = main_catalogue(codebase)?;
     let text = format!(
         "{label}: {}",
         names(codebase.locales.iter().map(|locale| locale.name.as_str()))
@@ -294,7 +311,11 @@ pub fn constraints(codebase: &Codebase) -> Vec<Answer> {
         )
     });
     let kinds = [
-        (MarkerKind::Audit, "audit trail", "changes are recorded in"),
+        (
+            MarkerKind::Audit,
+            "auditing",
+            "authorship or changes are recorded in",
+        ),
         (
             MarkerKind::SoftDelete,
             "soft deletion",
@@ -324,26 +345,22 @@ pub fn constraints(codebase: &Codebase) -> Vec<Answer> {
         Answer::inferred(
             job.into(),
             "data retention",
-            format!("Data retention: the job {} enforces it", code(&job.name)),
+            format!("Data retention: the job {} removes data", code(&job.name)),
             "a job's name",
         )
     });
-    let i18n = codebase
-        .locales
-        .first()
-        .filter(|_| codebase.locales.len() > 1)
-        .map(|first| {
-            let text = format!(
-                "Internationalisation: text for users goes through locale catalogues, such as {}",
-                code(&first.name)
-            );
-            Answer::stated(
-                first.into(),
-                vec!["internationalisation".into()],
-                text,
-                "the code has their catalogues",
-            )
-        });
+    let i18n = main_catalogue(codebase).map(|first| {
+        let text = format!(
+            "Internationalisation: text for users goes through locale catalogues, such as {}",
+            code(&first.name)
+        );
+        Answer::stated(
+            first.into(),
+            vec!["internationalisation".into()],
+            text,
+            "the code has their catalogues",
+        )
+    });
     isolation
         .into_iter()
         .chain(i18n)

@@ -111,10 +111,7 @@ fn quote(path: &str, saying: Saying) -> (Facet, Answer) {
         &saying.words,
         saying.values.clone(),
     );
-    if matches!(saying.facet, Facet::BusinessModel | Facet::MaturityStage)
-        && !saying.values.is_empty()
-        && origin == Origin::Document
-    {
+    if !saying.values.is_empty() && origin == Origin::Document {
         answer.text = format!(
             "{}: \"{}\"",
             enumerated(

@@ -70,13 +70,13 @@ pub fn evidence(project: &Project) -> Vec<String> {
                     0 if census.is_whole => "under a year old".into(),
                     0 => "a history too long to search".into(),
                     years => format!(
-                        "{}{} years old",
-                        if census.is_whole { "" } else { "at least " },
-                        band(years as usize, &[2, 5, 10])
+                        "{} years old{}",
+                        band(years as usize, &[2, 5, 10]),
+                        if census.is_whole { "" } else { " or more" }
                     ),
                 };
                 format!(
-                    "{age}; in the last 12 months, commits {} and authors {}",
+                    "{age}; commits in the last 12 months: {}; their authors: {}",
                     band(census.commits, &[10, 100, 500, 2000]),
                     band(census.authors, &AUTHOR_BANDS)
                 )

@@ -8,10 +8,10 @@ use super::benefits;
 use super::identity;
 use super::model::Feature;
 use crate::context::prose::{
-    Kind, Page, Passage, capitalized, clipped, first_sentence, mentions, split_lead, tidy,
-    word_count,
+    Kind, Page, Passage, capitalized, clipped, first_sentence, is_emoji, mentions, split_lead,
+    tidy, word_count,
 };
-use crate::docs::Doc;
+use crate::docs::{self, Doc};
 use crate::text;
 
 const SECTIONS: &str = "features|capabilities|highlights|functionality|feature list|feature overview|feature set|what it does|what you get|\
@@ -53,9 +53,15 @@ pub fn listed_in<'p>(page: &'p Page, bodies: &[Range<usize>]) -> Vec<Entry<'p>> 
 }
 
 pub fn listed(doc: &Doc, page: &Page) -> Listed {
-    let entries = listed_in(page, &sections(page))
-        .into_iter()
-        .filter(is_feature);
+    let mut bodies = sections(page);
+    // Notes for agents say "features" of any module.
+    if docs::is_agent_file(doc.path) {
+        let is_of_product = |heading: &Passage| {
+            matches!(heading.level(), Some(1..=3)) && heading.label().is_some_and(is_general)
+        };
+        bodies.retain(|body| is_of_product(&page.passages[body.start - 1]));
+    }
+    let entries = listed_in(page, &bodies).into_iter().filter(is_feature);
     let features = entries
         .take(MAX_FEATURES)
         .map(|entry| feature(doc, &entry))
@@ -79,8 +85,19 @@ pub fn sections(page: &Page) -> Vec<Range<usize>> {
             let passage = &page.passages[*index];
             let follows_pitch = mentions(first_sentence(&passage.lower), "is a|is an")
                 || passage.lower.starts_with("a ") && !passage.lower.ends_with(':');
+            let is_showcase = |item: &Passage| {
+                item.kind == Kind::Item && (item.lead.is_some() || item.text.starts_with(is_emoji))
+            };
+            let leads_showcase = !passage.lower.ends_with(':')
+                && page.passages[index + 1..]
+                    .iter()
+                    .take(3)
+                    .filter(|item| is_showcase(item))
+                    .count()
+                    == 3;
             passage.kind == Kind::Paragraph
-                && (follows_pitch
+                && (leads_showcase
+                    || follows_pitch
                     || passage.lower.ends_with(':') && mentions(&passage.lower, LEAD_INS))
         });
     let is_feature_list = |body: &Range<usize>| {
@@ -112,16 +129,19 @@ pub fn sections(page: &Page) -> Vec<Range<usize>> {
     in_opening.or_else(pitch).into_iter().collect()
 }
 
+fn is_about_features(label: &str) -> bool {
+    word_count(label) <= 5 && mentions(label, SECTIONS) && !mentions(label, NOT_YET)
+}
+
+/// "Key features", but not "Security features".
+fn is_general(label: &str) -> bool {
+    let mut others = text::words(label)
+        .filter(|word| !text::listed(QUALIFIERS, word) && !mentions(word, SECTIONS));
+    is_about_features(label)
+        && (others.next().is_none() || label.starts_with("what") || !label.is_ascii())
+}
+
 fn headed(page: &Page) -> Vec<Range<usize>> {
-    let is_about_features = |label: &str| {
-        word_count(label) <= 5 && mentions(label, SECTIONS) && !mentions(label, NOT_YET)
-    };
-    let is_general = |label: &str| {
-        let others = text::words(label)
-            .filter(|word| !text::listed(QUALIFIERS, word) && !mentions(word, SECTIONS));
-        is_about_features(label)
-            && (others.count() == 0 || label.starts_with("what") || !label.is_ascii())
-    };
     let mut found = page.sections(is_general);
     // Further down, "Features" under "Redis adapter" are that part's own.
     let depth = |body: &Range<usize>| {

@@ -19,7 +19,8 @@ const ABOUT_SECTIONS: &str = "about|overview|introduction|intro|description|what
 /// A heading made with one of these names a kind of document or section, not a product.
 const DOCUMENT_WORDS: &str = "readme readme.md claude.md agents.md gemini.md guide guides guidelines guidance instructions rules conventions \
     documentation docs contributing installation install usage overview introduction about features contents started setup \
-    architecture commands development testing license notes requirements reference configuration index quickstart important warning deprecated notice";
+    architecture commands development testing license notes requirements reference configuration index quickstart important warning deprecated notice \
+    stop attention critical mandatory";
 const PLACEHOLDERS: &str = "claude agents agent project home context memory repository title logo banner image icon screenshot header hero demo";
 const PICTURE_WORDS: &str =
     "logo logotype banner icon wordmark header hero image the project light dark";
@@ -28,7 +29,7 @@ const COPULAS: &str = "is are ist est es é è";
 const VERBS: &str = "provides lets helps makes turns gives allows enables offers brings connects runs converts checks keeps finds \
     manages builds creates generates implements adds automates tracks aims";
 const NOT_SUBJECTS: &str =
-    "this it there here that these they we you i what which the a an everything all each";
+    "if when this it there here that these they we you i what which the a an everything all each";
 /// In a file for agents, a sentence with one of these is an order.
 const ORDERS: &str = "always|never|must|should|don't|do not|when|before|use|run|read|keep|you|guidance|guide*|instructions|rules|agents|assistant*";
 const MAX_PITCHES: usize = 8;
@@ -83,14 +84,15 @@ impl Identity {
             let part = opening.iter().position(|part| part.contains(&index));
             let pitch =
                 pitch(passage, part).filter(|pitch| pitch.is_opening || pitch.subject.is_some());
-            let is_order = |pitch: &Pitch| {
-                !pitch.is_definition
-                    && (passage.level().is_some()
-                        || mentions(&pitch.statement.text.to_lowercase(), ORDERS))
+            let is_about_work = |pitch: &Pitch| {
+                let lower = pitch.statement.text.to_lowercase();
+                mentions(&lower, "monorepo")
+                    || !pitch.is_definition
+                        && (passage.level().is_some() || mentions(&lower, ORDERS))
             };
-            identity
-                .pitches
-                .extend(pitch.filter(|pitch| !docs::is_agent_file(doc.path) || !is_order(pitch)));
+            identity.pitches.extend(
+                pitch.filter(|pitch| !docs::is_agent_file(doc.path) || !is_about_work(pitch)),
+            );
         }
         let slogan = title.and_then(|title| Some(title.saying(split_title(&title.text).1?)));
         for statement in [field("description"), slogan]
@@ -305,7 +307,11 @@ fn pitch(passage: &Passage, part: Option<usize>) -> Option<Pitch> {
         .find(|sentence| subject(sentence).is_some_and(|(_, defines)| defines));
     let sentence = defining.unwrap_or(first_sentence(&text));
     let subject = subject(sentence);
-    let is_definition = subject.map_or_else(|| is_definition(sentence), |(_, defines)| defines);
+    // A long paragraph that opens with "A ..." sets a scene more often than it defines.
+    let is_definition = subject.map_or_else(
+        || is_definition(sentence) && sentences(&text).nth(2).is_none(),
+        |(_, defines)| defines,
+    );
     let is_list_of_links = sentence.matches(['|', '•', '·']).count() >= 2;
     let introduces = sentence.ends_with(':') && !is_definition;
     let is_notice = passage.is_notice() && (defining.is_none() || passage.quoted);

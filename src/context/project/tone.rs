@@ -42,7 +42,7 @@ impl Counts {
     }
 
     fn in_text(words: &str) -> Self {
-        let lower = words.to_lowercase();
+        let lower = words.to_lowercase().replace('’', "'");
         let count = |table| {
             text::words(&lower)
                 .filter(|word| listed(table, word.trim_matches('\'')))
