@@ -16,6 +16,7 @@ mod manifests;
 mod output;
 mod paths;
 mod project_context;
+mod release_notes;
 mod settings;
 mod snapshots;
 mod stored;

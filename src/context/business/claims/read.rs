@@ -103,9 +103,9 @@ pub fn read(doc: &Doc) -> Vec<(Span, Says)> {
                         .is_some_and(|before| mentions(before, "not|isn't|longer"))
                 };
                 let phrase = first_mention(&lower, phrases).filter(|phrase| {
-                    !is_negated(phrase)
-                        && !mentions(&lower, narrowing)
-                        && !(is_about_price && has_paid_offer)
+                    !(is_negated(phrase)
+                        || mentions(&lower, narrowing)
+                        || is_about_price && has_paid_offer)
                 });
                 phrase
                     .into_iter()
