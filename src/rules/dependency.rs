@@ -312,8 +312,9 @@ fn names_package(name: &str, package: &str) -> bool {
             "core cli client server api sdk utils common types node react test parser plugin",
             short,
         );
-    folded(name) == folded(package)
-        || folded(name) == folded(short) && !is_generic && !package.starts_with("@types/")
+    let word = Word::new(name);
+    word == Word::new(package)
+        || word == Word::new(short) && !is_generic && !package.starts_with("@types/")
 }
 
 /// Does a package bear the name, perhaps among other words, as `tailwind-merge` does?

@@ -395,3 +395,41 @@ fn a_doc_that_gives_a_type_many_unknown_members_is_about_a_namesake() {
         NONE
     );
 }
+
+#[test]
+fn a_route_that_became_a_group_is_left_alone() {
+    let code = |line: &str| {
+        format!(
+            "package api\n\nimport \"github.com/go-chi/chi\"\n\nfunc mount(r chi.Router) {{\n\tr.Get(\"/health\", h)\n\t{line}\n}}\n"
+        )
+    };
+    let old = code("r.Post(\"/signup\", h)");
+    assert_eq!(
+        after(
+            "`POST /signup`\n",
+            "api.go",
+            &old,
+            &code("r.Route(\"/signup\", signups)")
+        ),
+        NONE
+    );
+    assert_eq!(
+        after("`POST /signup`\n", "api.go", &old, &code("")),
+        ["symbol README.md:1 /signup"]
+    );
+}
+
+#[test]
+fn a_member_that_is_now_made_at_run_time_is_left_alone() {
+    let code = |body: &str| format!("module Kiln\n  {body}\nend\n");
+    let repo = Repo::with(&[
+        ("README.md", "Call `Kiln.on_start`.\n"),
+        ("test/kiln_test.rb", "Kiln.on_start\n"),
+        ("lib/kiln.rb", &code("def on_start; end")),
+    ]);
+    repo.commit(&[(
+        "lib/kiln.rb",
+        &code("HOOKS.each { |hook| define_method(hook) }"),
+    )]);
+    assert_eq!(repo.findings(), NONE);
+}

@@ -293,7 +293,12 @@ pub(super) fn path_in(literal: &str) -> Option<(&str, bool)> {
     let text = KEYWORDS.iter().fold(literal, |text, keyword| {
         text.strip_prefix(keyword).unwrap_or(text)
     });
-    let text = text.trim_start_matches(['<', '[', '"', '\\', ':', '#', '@']);
+    // A quoted word is a value, unless it is a key.
+    let text = text
+        .strip_prefix('"')
+        .filter(|rest| rest.contains("\":"))
+        .unwrap_or(text);
+    let text = text.trim_start_matches(['<', '[', '\\', ':', '#', '@']);
     let is_member = text.starts_with('.');
     let text = text.trim_start_matches('.');
     let mut rest = text;
@@ -319,7 +324,7 @@ pub(super) fn path_in(literal: &str) -> Option<(&str, bool)> {
     let ends_well = called
         || matches!(
             rest,
-            "" | ":" | "]" | "]]" | "[]" | "\"" | ">" | "/>" | " />"
+            "" | ":" | "]" | "]]" | "[]" | "\":" | ">" | "/>" | " />"
         )
         || ["=", " =", ": ", "\": ", "<"]
             .iter()

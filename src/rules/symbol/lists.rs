@@ -134,6 +134,9 @@ impl<'a> Judge<'a> {
     /// A misspelling of a name of ours. Another real word, as in `getName` and `setName`, is none.
     pub(super) fn misspelt(&self, subject: Subject, hints: &Hints<'a>) -> Option<Finding> {
         let name = subject.name;
+        if !is_compound(name) {
+            return None;
+        }
         self.slip(subject, &hints.files_near(name), |meant| {
             let mut differing = parts(name)
                 .filter(|part| !parts(meant).any(|other| other.eq_ignore_ascii_case(part)));
@@ -145,11 +148,10 @@ impl<'a> Judge<'a> {
                             .eq_ignore_ascii_case(part.trim_end_matches('s'))
                     })
             };
-            is_compound(name)
-                && differing.next().is_some_and(|part| {
-                    is_inner_plural(part)
-                        || part.len() > 3 && self.project.code().mentioning(part).is_empty()
-                })
+            differing.next().is_some_and(|part| {
+                is_inner_plural(part)
+                    || part.len() > 3 && self.project.code().mentioning(part).is_empty()
+            })
         })
     }
 
@@ -235,6 +237,12 @@ pub(super) fn is_slip(written: &str, defined: &str) -> bool {
     };
     written.len() >= 5
         && written.len().abs_diff(defined.len()) <= 1
+        && (written.get(..2) == defined.get(..2)
+            || written
+                .bytes()
+                .rev()
+                .take(2)
+                .eq(defined.bytes().rev().take(2)))
         && strsim::osa_distance(written, defined) == 1
         && stem(written) != stem(defined)
 }

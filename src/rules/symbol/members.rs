@@ -83,7 +83,12 @@ impl Judge<'_> {
                 .iter()
                 .any(|member| Word::new(member.definition.name) == Word::new(name))
         };
-        if is_declared_apart || !self.starts_with_our_type(subject) {
+        // Code that uses both shows that the member is made at run time.
+        let uses_both =
+            |file: &&SourceFile| file.presence(name) >= Presence::Used && file.mentions(owner);
+        let is_in_use =
+            || is_compound(name) && self.project.code().mentioning(name).iter().any(uses_both);
+        if is_declared_apart || is_in_use() || !self.starts_with_our_type(subject) {
             return None;
         }
         let removal = self.removal(subject, |old| old.owner == owner && old.kind != Kind::Base);

@@ -26,7 +26,8 @@ impl Judge<'_> {
         } = subject;
         let is_portable = is_portable(subject.doc);
         self.removal(subject, |old| {
-            is_meant(claim, name, owner, old) && !(is_portable && old.kind == Kind::Text)
+            is_meant(claim, name, owner, old)
+                && !(is_portable && matches!(old.kind, Kind::Text | Kind::Value))
         })
     }
 
@@ -108,7 +109,11 @@ impl Judge<'_> {
                         .files_with(name, Presence::Quoted)
                         .flat_map(|file| self.symbols.in_file(file));
                     let now = found.find(|found| {
-                        (found.definition.name, found.definition.kind) == (name, gone.kind)
+                        (
+                            found.definition.name,
+                            found.definition.kind,
+                            found.definition.owner,
+                        ) == (name, gone.kind, gone.owner)
                     })?;
                     Some(Evidence::line(&now.file.path, now.definition.line))
                 };

@@ -5,6 +5,7 @@ use super::claims::Claim;
 use crate::cache;
 use crate::code::SourceFile;
 use crate::code::evidence::{Part, Routes};
+use crate::code::symbols::Presence;
 use crate::history::Edit;
 use crate::rules::trace::{self, Definition};
 use crate::rules::{Evidence, Finding};
@@ -44,7 +45,17 @@ impl Judge<'_> {
             .iter()
             .flat_map(|file| routes(file).into_iter().map(move |route| (file, route)))
             .collect();
-        if all.iter().any(|(_, route)| is_it(route))
+        // The word may have become the prefix of a group of routes.
+        let is_prefix = self
+            .project
+            .code()
+            .file(&removal.edit.path)
+            .is_some_and(|file| {
+                let has_it = |(route, _): &Definition| route.contains(last_word);
+                file.presence(last_word) >= Presence::Quoted && !routes(file).iter().any(has_it)
+            });
+        if is_prefix
+            || all.iter().any(|(_, route)| is_it(route))
             || removal.successor.is_none() && self.may_have_moved(&removal.edit, verb, last_word)
         {
             return None;
