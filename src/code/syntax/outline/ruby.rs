@@ -17,7 +17,7 @@ pub(super) fn read<'a>(builder: &mut Builder<'a>, body: Span<'a>, parent: Option
     for tok in body.top_level() {
         let lead = Lead::new(
             parent,
-            public && !tok.prev().is("private") || public && tok.starts_line(),
+            public && (tok.starts_line() || !tok.prev().is("private")),
         );
         match tok
             .ident()
