@@ -100,18 +100,13 @@ fn tenancy(search: &Search, entities: &[Entity]) -> Vec<Statement> {
             let carriers: Vec<_> = entities.iter().filter(carries).collect();
             let (name, tenant) = (code(&key.name), code(&key.tenant));
             let mut detail = format!("{name} ties rows to their {tenant}");
-            let Some(first) = carriers.first() else {
-                return Some(Statement::new(
-                    "Tenancy",
-                    detail,
-                    search.best_naming(&key.name)?,
-                ));
-            };
-            detail += &format!(
-                ", as in {}",
-                names(carriers.iter().map(|it| &it.name), MAX_EACH)
-            );
-            Some(Statement::new("Tenancy", detail, (&first.path, first.line)))
+            if !carriers.is_empty() {
+                let carriers = carriers.iter().map(|it| &it.name);
+                detail += &format!(", as in {}", names(carriers, MAX_EACH));
+            }
+            let place = carriers.first().map(|it| (it.path.as_str(), it.line));
+            let place = place.or_else(|| search.best_naming(&key.name))?;
+            Some(Statement::new("Tenancy", detail, place))
         });
     near.take(MAX_EACH).collect()
 }
