@@ -370,3 +370,47 @@ fn the_summary_fits_one_screen() {
         "{screen}"
     );
 }
+
+#[test]
+fn a_definition_beats_a_paragraph_that_sets_the_scene() {
+    let scene = "A slow build wastes the time of everybody who waits for it. ".repeat(4);
+    let project = of_readme(&format!(
+        "# Kiln\n\n{scene}\n\nEnter Kiln. Kiln is a build tool.\n"
+    ));
+    assert_eq!(
+        project["project_metadata"]["description"],
+        "Kiln is a build tool."
+    );
+}
+
+#[test]
+fn no_jumble_of_markup_stops_the_extraction() {
+    const PIECES: &str = "\n~\n\n~\n# ~\n## Features\n~\n## Personas\n~\n### ~\n- ~\n  - ~**~`~``~ is a ~Kiln~İ~ß~窑~。~🚀~: ~ (~)~\"~, ~. ~ ~\
+        <h1>~</h1>~<b>~</b>~<a href=x>~<br>~<!--~-->~|~\n====\n~\n----\n~::\n~\n.. code:: ~[~]~ for ~teams~ so you ~cache~ alternative to ~\
+        roles: ~two ~available in ~German~ no subscriptions ~\n> ~\n```\n";
+    let pieces: Vec<_> = PIECES.split('~').collect();
+    let mut random = fastrand::Rng::with_seed(5);
+    let repo = Repo::with(&[(
+        ".changelog.yaml",
+        "release_notes: {project_context_sources: ['**']}",
+    )]);
+    for number in 0..300 {
+        let text: String = (0..80)
+            .map(|_| pieces[random.usize(..pieces.len())])
+            .collect();
+        let path = [
+            format!("{number}/README.rst"),
+            format!("{number}/README.adoc"),
+            format!("{number}/README"),
+            format!("{number}/README.md"),
+            format!("docs/{number}.md"),
+        ];
+        repo.write(&path[number % path.len()], &text);
+        if number < 20 {
+            repo.commit(&[("README.md", &text)]);
+            repo.truedoc(&["sync"]).ok();
+        }
+    }
+    repo.commit(&[]);
+    assert_eq!(repo.context()["project"]["fallback"], false);
+}

@@ -309,7 +309,7 @@ fn pitch(passage: &Passage, part: Option<usize>) -> Option<Pitch> {
     let subject = subject(sentence);
     // A long paragraph that opens with "A ..." sets a scene more often than it defines.
     let is_definition = subject.map_or_else(
-        || is_definition(sentence) && sentences(&text).nth(2).is_none(),
+        || is_definition(sentence) && text.len() <= 200,
         |(_, defines)| defines,
     );
     let is_list_of_links = sentence.matches(['|', '•', '·']).count() >= 2;
