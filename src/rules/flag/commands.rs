@@ -116,7 +116,10 @@ impl<'a> Commands<'a> {
                     .first()
                     .map(|command| Evidence::line(command.path, command.line))
             };
-            let heir = removal.heir(self.project, &definitions, current);
+            // An edit that adds more subcommands than it removes may have moved this one into a group.
+            let heir = removal
+                .heir(self.project, &definitions, current)
+                .filter(|_| removal.added.len() <= removal.others + 1);
             let changes = self.project.history().changes_beside(&removal.edit);
             let is_added = |file: &&&SourceFile| {
                 changes
