@@ -1,6 +1,6 @@
 //! Judges the subcommands of documented command lines.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claim::Run;
 use crate::code::SourceFile;
@@ -73,9 +73,23 @@ impl<'a> Commands<'a> {
                 position.1.push(word.text.as_str());
             }
         }
-        let judged = unknown
-            .iter()
-            .filter_map(|(doc, run, word, position)| self.judge(doc, run, word, position, &tally));
+        // Docs repeat their commands, and most of these are not wrong.
+        let mut acquitted = FxHashSet::default();
+        let judged = unknown.iter().filter_map(|(doc, run, word, position)| {
+            let case = (
+                position,
+                &word.text,
+                run.is_certain,
+                is_prose(run, position),
+            );
+            if acquitted.contains(&case) {
+                return None;
+            }
+            self.judge(doc, run, word, position, &tally).or_else(|| {
+                acquitted.insert(case);
+                None
+            })
+        });
         judged.collect()
     }
 
@@ -133,14 +147,10 @@ impl<'a> Commands<'a> {
                 && (is_sweeping || is_parsed && !is_closed || spelled.iter().any(is_added));
             return (!has_moved).then(|| removal.finding(doc, word, "subcommand", heir));
         }
-        let is_prose = run
-            .arguments
-            .iter()
-            .skip(position.1.len())
-            .take_while(|word| is_subcommand(&word.text))
-            .count()
-            > 2;
-        if is_prose || is_parsed || tally.found(position) == 0 && !position.1.is_empty() {
+        if is_prose(run, position)
+            || is_parsed
+            || tally.found(position) == 0 && !position.1.is_empty()
+        {
             return None;
         }
         let finding = |witness, command: &Located<Command>| {
@@ -171,6 +181,12 @@ impl<'a> Commands<'a> {
             .or_else(|| interface.commands().next())?;
         Some(finding(Witness::ClosedList, &sibling).label("the parser does not define it"))
     }
+}
+
+/// A sentence may start with the program's name.
+fn is_prose(run: &Run, (_, parents): &Position) -> bool {
+    let rest = run.arguments.iter().skip(parents.len());
+    rest.take_while(|word| is_subcommand(&word.text)).count() > 2
 }
 
 fn is_subcommand(word: &str) -> bool {

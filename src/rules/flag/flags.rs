@@ -1,5 +1,7 @@
 //! Judges the flags of documented command lines, of listings and of running text.
 
+use std::cell::RefCell;
+
 use rustc_hash::FxHashMap;
 
 use super::claim::{Mention, Run};
@@ -24,9 +26,11 @@ const CONSOLE_BUILT_IN: &str =
     "--verbose --quiet -q --no-interaction -n --ansi --no-ansi --silent --env";
 
 const MOST_STRANGERS: usize = 12;
+/// In running text, a flag no longer than this may resemble one of ours by chance.
+const CHANCE_LENGTH: usize = 10;
 
 /// How surely a flag is meant to be the project's.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Standing {
     /// It stands alone in running text.
     Loose,
@@ -42,6 +46,7 @@ pub struct Flags<'a> {
     by_name: FxHashMap<&'a str, Vec<Located<'a, Flag>>>,
     pub(super) computes_flags: bool,
     forwards_flags: bool,
+    verdicts: RefCell<FxHashMap<(String, Standing), Option<Finding>>>,
 }
 
 impl<'a> Flags<'a> {
@@ -62,6 +67,7 @@ impl<'a> Flags<'a> {
             by_name,
             computes_flags,
             forwards_flags,
+            verdicts: RefCell::default(),
         }
     }
 
@@ -162,7 +168,21 @@ impl<'a> Flags<'a> {
             && leading.any(|word| self.commands.named(&word.text).is_empty())
     }
 
+    /// Docs repeat their flags, and each is judged once.
     fn unknown(&self, doc: &str, flag: &Span, standing: Standing) -> Option<Finding> {
+        let mut verdicts = self.verdicts.borrow_mut();
+        let verdict = verdicts
+            .entry((flag.text.clone(), standing))
+            .or_insert_with(|| self.judge(doc, flag, standing));
+        verdict.clone().map(|finding| Finding {
+            doc: doc.to_owned(),
+            line: flag.line,
+            column: flag.column,
+            ..finding
+        })
+    }
+
+    fn judge(&self, doc: &str, flag: &Span, standing: Standing) -> Option<Finding> {
         if !self.named(&flag.text).is_empty()
             || self.is_cluster(&flag.text)
             || standing == Standing::Loose && flag.text.len() == 2
@@ -227,7 +247,11 @@ impl<'a> Flags<'a> {
             let has_moved = heir.is_none() && self.has_moved(&removal, &name, &files, standing);
             return (!has_moved).then(|| removal.finding(doc, flag, "flag", heir));
         }
-        if !spelled.is_empty() || listed(CONSOLE_BUILT_IN, &name) || self.is_abbreviation(&name) {
+        if !spelled.is_empty()
+            || standing == Standing::Loose && name.len() <= CHANCE_LENGTH
+            || listed(CONSOLE_BUILT_IN, &name)
+            || self.is_abbreviation(&name)
+        {
             return None;
         }
         let finding = |witness, at: Located<Flag>| {
@@ -239,10 +263,7 @@ impl<'a> Flags<'a> {
                 Evidence::line(at.path, at.line),
             )
         };
-        if let Some((near, at)) = self
-            .near_miss(&name)
-            .filter(|_| standing > Standing::Loose || name.len() > 10)
-        {
+        if let Some((near, at)) = self.near_miss(&name) {
             let near = as_written(near);
             return Some(
                 finding(Witness::NearMiss, at)
