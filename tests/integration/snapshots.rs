@@ -140,3 +140,16 @@ fn a_blob_that_a_partial_clone_lacks_is_skipped_until_it_arrives() {
     partial.git(&["checkout", "-q", "main"]);
     assert_eq!(count(&partial, &["--rev", "HEAD"]), 1);
 }
+
+#[test]
+fn since_does_not_blame_a_branch_for_what_its_base_has_mended() {
+    let repo = Repo::with(&[("README.md", BROKEN)]);
+    repo.git(&["branch", "topic"]);
+    repo.commit(&[("docs/guide.md", "# Guide\n")]);
+    repo.git(&["switch", "-q", "topic"]);
+    repo.commit(&[("USAGE.md", "[a](gone.md)\n")]);
+    assert_eq!(
+        [count(&repo, &[]), count(&repo, &["--since", "main"])],
+        [2, 1]
+    );
+}
