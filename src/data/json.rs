@@ -14,7 +14,7 @@ pub(super) fn parse(source: &Source) -> Result<Node, ParseError> {
         .map_err(|error| source.error(error.range().start, error.kind()))?;
     match parsed.value {
         Some(value) => convert(source, value, 0),
-        None => Ok(source.node(Value::Null, 0..0)),
+        None => Err(source.error(0, "it holds no JSON value")),
     }
 }
 

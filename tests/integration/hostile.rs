@@ -29,6 +29,7 @@ fn a_file_past_a_limit_is_skipped_by_name_and_the_rest_is_checked() {
         ("docs/line.md", &"[".repeat(1 << 20)),
         ("docs/nested.md", &">".repeat(200_000)),
         ("package.json", "{\"scripts\": "),
+        ("web/package.json", ""),
     ]);
     assert_eq!(repo.findings(), ["link README.md:1 gone.md"]);
     let reasons = [
@@ -38,6 +39,7 @@ fn a_file_past_a_limit_is_skipped_by_name_and_the_rest_is_checked() {
         "line longer",
         "nests more than",
         "package.json: ",
+        "no JSON value",
     ];
     let skipped = skipped(&repo);
     assert_eq!(skipped.len(), reasons.len(), "{skipped:?}");
