@@ -109,7 +109,7 @@ impl Role {
             | "dist" => Self::Vendored,
             "test" | "tests" | "Tests" | "__tests__" | "spec" | "e2e" | "testdata"
             | "test-data" | "test_data" | "fixtures" | "fixture" | "__fixtures__" | "Fixtures"
-            | "__mocks__" | "__snapshots__" | "cassettes" | "cypress" | "benches"
+            | "Snapshots" | "__mocks__" | "__snapshots__" | "cassettes" | "cypress" | "benches"
             | "benchmarks" | "androidTest" => Self::Test,
             "example" | "examples" | "Examples" | "sample" | "samples" | "demo" | "demos"
             | "playground" | "docs_src" => Self::Example,

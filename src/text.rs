@@ -4,8 +4,10 @@ use std::borrow::Cow;
 
 /// Decodes a file as people save it, to text with `\n` line ends. Binary data gives nothing.
 pub fn decode(bytes: &[u8]) -> Option<String> {
-    let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
-    if memchr::memchr(0, text.as_bytes()).is_some() {
+    const SIGNATURE_BYTES: usize = 16;
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    // Sound text may hold a stray NUL, in a string literal for one.
+    if memchr::memchr(0, text.as_bytes()).is_some_and(|at| is_malformed || at < SIGNATURE_BYTES) {
         return None;
     }
     Some(match memchr::memchr(b'\r', text.as_bytes()) {

@@ -31,7 +31,7 @@ const SENTENCE_CUES: [(Stance, &str); 4] = [
         "removed deleted dropped renamed moved replaced replaces superseded deprecated obsolete retired legacy old \
          former formerly previously originally gone was were no_longer used_to_be used_to_live not_exist doesn't_exist there_is_no \
          there_are_no has_no have_no prior_to earlier_versions older_versions migrating_from upgrading_from planned \
-         proposed future todo not_yet will_be_added would",
+         is_now are_now has_changed have_changed proposed future todo not_yet will_be_added would",
     ),
     (
         Stance::Elsewhere,
@@ -65,6 +65,9 @@ const TITLE_CUES: [(Stance, &str); 3] = [
     ),
     (Stance::Example, "example examples"),
 ];
+
+/// Words in the path of a doc that compares versions.
+const COMPARING_PATHS: &str = "upgrade upgrades upgrading migrating updates previous";
 
 static SENTENCES: LazyLock<Cues> = LazyLock::new(|| Cues::new(&SENTENCE_CUES));
 static TITLES: LazyLock<Cues> = LazyLock::new(|| Cues::new(&TITLE_CUES));
@@ -113,6 +116,9 @@ impl Doc<'_> {
         {
             return Stance::NotNow;
         }
+        if self.slice(&self.sentence(place)).starts_with("No `") {
+            return Stance::NotNow;
+        }
         let whole = self.stance(place);
         let block = self
             .block_at(place.start)
@@ -124,7 +130,8 @@ impl Doc<'_> {
         let sentence = self.sentence(place);
         let before = self
             .own_words(&(sentence.start..place.start))
-            .to_lowercase();
+            .to_lowercase()
+            .replace("e.g.,", "e.g.");
         let after = self.own_words(&(place.end..sentence.end)).to_lowercase();
         // What is copied is there already.
         let clause = before.rsplit("copy of").next().unwrap_or_default();
@@ -193,9 +200,16 @@ impl Doc<'_> {
             }
             _ => None,
         };
+        let path = self.path.to_lowercase();
+        let compares_versions = text::words(&path).any(|word| listed(COMPARING_PATHS, word));
+        let is_lesson = paths::parent(&path)
+            .split('/')
+            .any(|folder| listed("tutorial tutorials", folder));
         let stance = titles
             .chain(lead_in)
             .chain(columns)
+            .chain(is_lesson.then_some(Stance::Elsewhere))
+            .chain(compares_versions.then_some(Stance::NotNow))
             .max()
             .unwrap_or(Stance::Stated);
         self.stances

@@ -24,6 +24,8 @@ const PATH_COMMITS: usize = 2000;
 /// Searching for a name reads blobs, so it ends after this many commits or changed source files.
 const WORD_COMMITS: usize = 1000;
 const WORD_FILES: usize = 4000;
+/// Deleting fewer source files than this is ordinary work, however small the project.
+const SMALLEST_EXODUS: usize = 20;
 /// A name that more edits than this have touched is too common to be traced.
 const MAX_EDITS: usize = 24;
 
@@ -54,6 +56,7 @@ pub struct History {
     tree: Snapshot,
     cache: Cache,
     steps: Vec<Step>,
+    product_files: usize,
     paths: OnceLock<Marks>,
     words: OnceLock<Marks>,
 }
@@ -65,6 +68,11 @@ impl History {
             // Only content that git does not have yet is read through the snapshot.
             tree: tree.filtered(|file| file.is_on_disk()),
             cache: cache.clone(),
+            product_files: tree
+                .files()
+                .iter()
+                .filter(|file| file.role == paths::Role::Product)
+                .count(),
             paths: OnceLock::new(),
             words: OnceLock::new(),
         }
@@ -83,7 +91,9 @@ impl History {
         let marks = self.words.get_or_init(|| {
             let mut files = 0;
             let within = |step: &&Step| {
-                let has_room = files < WORD_FILES;
+                // When most of the code leaves at once, its names live on in another repository.
+                let is_exodus = step.shrinkage() >= self.product_files.max(SMALLEST_EXODUS);
+                let has_room = files < WORD_FILES && !is_exodus;
                 files += step.sources();
                 has_room
             };

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use super::marks::{self, Mark};
 use crate::cache::{self, Bytes, Cache, Key, Sections};
@@ -24,8 +25,14 @@ pub struct Step {
     changes: OnceLock<Vec<Change>>,
 }
 
-/// The first parent, and how many source files were changed.
-type Header = (Option<Id>, usize);
+#[derive(Default, Serialize, Deserialize)]
+struct Header {
+    parent: Option<Id>,
+    /// How many source files were changed or deleted.
+    sources: usize,
+    /// How many more source files were deleted than files were added.
+    shrinkage: usize,
+}
 
 impl Step {
     fn new(commit: Option<Id>, record: Bytes) -> Self {
@@ -49,11 +56,15 @@ impl Step {
     }
 
     pub fn parent(&self) -> Option<Id> {
-        self.sections.get::<Header>(HEADER).0
+        self.sections.get::<Header>(HEADER).parent
     }
 
     pub fn sources(&self) -> usize {
-        self.sections.get::<Header>(HEADER).1
+        self.sections.get::<Header>(HEADER).sources
+    }
+
+    pub fn shrinkage(&self) -> usize {
+        self.sections.get::<Header>(HEADER).shrinkage
     }
 
     pub fn path_marks(&self) -> Bytes {
@@ -69,7 +80,7 @@ pub fn walk(tree: &Snapshot, cache: &Cache, limit: usize) -> Vec<Step> {
     while let Some(id) = next.filter(|_| line.len() < limit) {
         let cached = recall(repo, cache, "step", id);
         next = match &cached {
-            Some(record) => Sections(record.clone()).get::<Header>(HEADER).0,
+            Some(record) => Sections(record.clone()).get::<Header>(HEADER).parent,
             None => repo
                 .commit(id)
                 .and_then(|commit| commit.parents.first().copied()),
@@ -201,10 +212,14 @@ fn record(parent: Option<Id>, changes: &[Change]) -> Vec<u8> {
             );
         }
     }
-    let header: Header = (
+    let sources: Vec<_> = changes.iter().filter(|change| is_traced(change)).collect();
+    let deleted = sources.iter().filter(|change| change.new.is_none()).count();
+    let added = changes.iter().filter(|change| change.old.is_none()).count();
+    let header = Header {
         parent,
-        changes.iter().filter(|change| is_traced(change)).count(),
-    );
+        sources: sources.len(),
+        shrinkage: deleted.saturating_sub(added),
+    };
     Sections::pack([
         cache::encode(&header),
         Sections::pack(changes.iter().map(cache::encode)),

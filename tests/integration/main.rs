@@ -17,6 +17,7 @@ mod manifests;
 mod output;
 mod paths;
 mod project_context;
+mod quiet;
 mod release_notes;
 mod settings;
 mod snapshots;

@@ -141,3 +141,17 @@ fn a_run_time_file_follows_the_name_in_the_code() {
         ]
     );
 }
+
+#[test]
+fn another_extension_is_a_near_miss_and_a_contributors_script_must_be_there() {
+    let repo = with_doc(
+        "CONTRIBUTING.md",
+        "See `src/cli.js`.\n\n```sh\nbin/setup\nbin/seed\n./demo.sh\n```\n",
+    );
+    repo.commit(&[("bin/setup", "")]);
+    let found = ["1 src/cli.js -> src/cli.ts", "5 bin/seed", "6 ./demo.sh"];
+    assert_eq!(
+        repo.findings(),
+        found.map(|claim| format!("path CONTRIBUTING.md:{claim}"))
+    );
+}

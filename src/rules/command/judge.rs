@@ -8,6 +8,7 @@ use super::files;
 use super::lists::List;
 use super::scope::{Locator, Scope, is_common};
 use super::tools::{Proof, Target};
+use crate::code::manifests::Defined;
 use crate::code::manifests::{Ecosystem, Kind, ManifestFile};
 use crate::paths;
 use crate::project::Project;
@@ -262,12 +263,11 @@ impl Case<'_, '_> {
             definitions,
             ..
         } = self;
-        // A pattern may have taken the name over, unless it merely catches everything.
+        // A pattern may have taken the name over, unless it is a task that merely catches everything.
         let is_absorbed = definitions.has_hole
-            || definitions
-                .patterns
-                .iter()
-                .any(|(_, pattern)| pattern.name != "*" && pattern.covers(name));
+            || definitions.patterns.iter().any(|(_, pattern)| {
+                (pattern.name != "*" || pattern.what != Defined::Task) && pattern.covers(name)
+            });
         let may_be_theirs = match claim.list {
             // Users of a library run whatever tools they like.
             List::Tool => claim.reader != Reader::Contributor && !self.is_application,

@@ -168,6 +168,11 @@ impl<'a> Judge<'a> {
         if presence != Presence::Absent
             || !self.groups(doc, claim).any(is_closed)
             || is_well_known(name)
+            || name
+                .rsplit('_')
+                .next()
+                .is_some_and(|last| last.parse::<u32>().is_ok())
+            || self.may_be_nested_key(name)
             || self.is_of_dependency(name)
         {
             return None;
@@ -198,6 +203,36 @@ impl<'a> Judge<'a> {
             Evidence::line(sibling.path, sibling.line),
         );
         Some(finding.label("it is not among those that the code reads"))
+    }
+
+    /// Could a settings library derive it from a key such as `section.some-name`?
+    fn may_be_nested_key(&self, name: &str) -> bool {
+        let keys = self
+            .known
+            .declared_prefixes()
+            .filter_map(|prefix| name.strip_prefix(prefix)?.strip_prefix('_'));
+        keys.filter_map(|key| key.split_once('_'))
+            .any(|(section, rest)| {
+                let files = self.project.code().mentioning(rest);
+                rest.contains('_')
+                    && files
+                        .iter()
+                        .any(|file| file.role == Role::Product && file.mentions(section))
+            })
+    }
+
+    /// A workflow may hand it to some tool as a secret.
+    fn is_in_a_workflow(&self, name: &str) -> bool {
+        let is_secret = ["_TOKEN", "_KEY", "_SECRET", "_PASSWORD"]
+            .iter()
+            .any(|end| name.ends_with(end));
+        is_secret
+            && self
+                .project
+                .code()
+                .mentioning(name)
+                .iter()
+                .any(|file| file.path.starts_with(".github/"))
     }
 
     /// Does the code still have the setting, from which a library may now derive the name?
@@ -246,6 +281,7 @@ impl<'a> Judge<'a> {
             // A library may go on reading what the code no longer reads for it.
             let is_sure = heir.is_some()
                 || !self.is_now_a_key(name)
+                    && !self.is_in_a_workflow(name)
                     && !self.known.is_foreign(name)
                     && (name.contains('_') || claim.is_variable && !doc.contains('/'));
             is_sure.then(|| removal.finding(doc, &claim.name, "variable", heir))

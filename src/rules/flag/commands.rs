@@ -173,7 +173,8 @@ impl<'a> Commands<'a> {
                     .suggest(Some(near.to_owned())),
             );
         }
-        if !is_closed || !run.is_certain {
+        // A word with a digit is an id or a name that the command acts on.
+        if !is_closed || !run.is_certain || name.contains(|c: char| c.is_ascii_digit()) {
             return None;
         }
         let sibling = parents

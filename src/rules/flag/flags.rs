@@ -10,7 +10,7 @@ use crate::code::SourceFile;
 use crate::code::options::{Flag, Located, fold};
 use crate::code::syntax::Language;
 use crate::docs::Span;
-use crate::paths::Role;
+use crate::paths::{self, Role};
 use crate::project::Project;
 use crate::rules::launch::Program;
 use crate::rules::tally::Tally;
@@ -136,6 +136,13 @@ impl<'a> Flags<'a> {
         {
             let group = (*doc, mention.listing);
             let standing = match mention.listing {
+                // Any script's list of letters looks like ours.
+                Some(_)
+                    if style(&mention.name.text) == Style::Short
+                        && listings.is_closed(&group, 1) =>
+                {
+                    Standing::Ours
+                }
                 Some(_) if listings.is_closed(&group, if self.computes_flags { 8 } else { 3 }) => {
                     Standing::Closed
                 }
@@ -244,7 +251,13 @@ impl<'a> Flags<'a> {
                 .heir(self.project, &definitions, current)
                 .or_else(alike)
                 .map(|(name, evidence)| (as_written(&name), evidence));
-            let has_moved = heir.is_none() && self.has_moved(&removal, &name, &files, standing);
+            // A parser that is not understood still spells its flags out.
+            let is_spelled = spelled.iter().any(|file| {
+                paths::extension(&file.path) == paths::extension(&removal.edit.path)
+                    && file.path != removal.edit.path
+            });
+            let has_moved =
+                heir.is_none() && (is_spelled || self.has_moved(&removal, &name, &files, standing));
             return (!has_moved).then(|| removal.finding(doc, flag, "flag", heir));
         }
         if !spelled.is_empty()

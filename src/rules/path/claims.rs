@@ -169,8 +169,10 @@ fn in_command(
         let is_run = index == 0 || listed(INTERPRETERS, before) || before == "run";
         let written = doc.slice(&shell.place(word));
         // A line of output may start with a path too.
-        let is_program =
-            written.starts_with("./") || written.ends_with(".sh") || written.starts_with("script");
+        let is_program = written.starts_with("./")
+            || written.ends_with(".sh")
+            || written.starts_with("script")
+            || written.starts_with("bin/");
         if (index > 0 || is_program)
             && (written.contains('/') || index > 0 && has_extension(written))
         {

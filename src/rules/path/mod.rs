@@ -140,7 +140,7 @@ impl Judge<'_> {
     fn judge(&self, mention: &Mention) -> Option<Finding> {
         let is_bare = !mention.path.trim_end_matches('/').contains('/')
             && mention.form != Form::Import
-            && !mention.span.text.starts_with("./");
+            && !(mention.span.text.starts_with("./") && has_extension(&mention.path));
         let (base, path, absence) = if is_bare {
             self.deleted_name(mention)
         } else {
@@ -191,7 +191,7 @@ impl Judge<'_> {
     }
 
     fn deleted_name(&self, mention: &Mention) -> Option<(String, String, Absence)> {
-        if self.namesake(mention).is_some() {
+        if self.namesake(mention).is_some() || run_time::is_used(self.project, mention) {
             return None;
         }
         let (deletion, base, path) = self.deleted_ending(mention)?;
@@ -249,7 +249,10 @@ impl Judge<'_> {
                 || tree.is_folder(paths::parent(&path));
             return is_meant.then(|| (base, path.clone(), Absence::of(self.project, &path)));
         }
-        let is_concrete = has_extension(&mention.path) || mention.path.ends_with('/');
+        let is_own_run = mention.form == Form::Run && mention.is_inside;
+        let is_concrete = has_extension(&mention.path)
+            || mention.path.ends_with('/')
+            || is_own_run && mention.path.contains('/');
         let is_stated = mention.stance == Stance::Stated && mention.form != Form::Argument;
         if !is_concrete
             || docs::is_placeholder(&mention.path)
@@ -264,7 +267,9 @@ impl Judge<'_> {
                 || folder.split('/').any(|name| {
                     listed(OUTPUT_FOLDERS, name) || name.starts_with('.') && name != ".github"
                 });
-            if let Some(misspelt) = Absence::misspelt(self.project, &path).filter(|_| !is_open) {
+            let misspelt = Absence::misspelt(self.project, &path)
+                .or_else(|| Absence::retyped(self.project, &path));
+            if let Some(misspelt) = misspelt.filter(|_| !is_open) {
                 let is_import = path.ends_with(".js") && mention.span.text.starts_with("./");
                 let is_meant = !is_import
                     && (is_stated || mention.is_inside)
@@ -286,8 +291,8 @@ impl Judge<'_> {
                 .iter()
                 .any(|file| kind.is_empty() || paths::extension(&file.path) == kind);
             let is_script = mention.form == Form::Run && paths::name(folder).starts_with("script");
-            let is_own_script =
-                mention.form == Form::Run && kind == "sh" && mention.is_inside && folder == base;
+            let is_in_bin = paths::name(folder) == "bin" && tree.is_folder(folder);
+            let is_own_script = is_own_run && (is_in_bin || kind == "sh" && folder == base);
             let is_listed = !is_open && has_its_kind && (self.is_ours(mention) || is_script);
             let is_meant = is_stated && (is_listed || is_own_script);
             is_meant.then(|| (base, path.clone(), Absence::unlisted(self.project, &path)))

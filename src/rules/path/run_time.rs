@@ -17,6 +17,16 @@ pub fn name(mention: &Mention) -> Option<&str> {
     .then_some(name)
 }
 
+/// Does the product's code name such a file? Then it need not be in the repository.
+pub fn is_used(project: &Project, mention: &Mention) -> bool {
+    name(mention).is_some_and(|name| {
+        let names = |file: &&SourceFile| {
+            file.role == Role::Product && file.file_names().iter().any(|(used, _)| used == name)
+        };
+        project.code().mentioning(name).iter().any(names)
+    })
+}
+
 pub fn judge(project: &Project, doc: &str, mention: &Mention) -> Option<Finding> {
     let name = name(mention)?;
     let naming = |wanted: &str, file: &SourceFile| {

@@ -118,6 +118,18 @@ impl Absence {
         })
     }
 
+    /// The one file beside it that differs only in its extension.
+    pub fn retyped(project: &Project, path: &str) -> Option<Self> {
+        let is_twin = |other: &&str| {
+            paths::stem(other) == paths::stem(path) && !paths::extension(other).is_empty()
+        };
+        let mut twins = project.tree.children(paths::parent(path)).filter(is_twin);
+        let twin = twins
+            .next()
+            .filter(|_| twins.next().is_none() && !paths::extension(path).is_empty())?;
+        Some(Self::near(twin.to_owned()))
+    }
+
     pub fn near(meant: String) -> Self {
         Self {
             witness: Witness::NearMiss,

@@ -9,12 +9,15 @@ use crate::code::SourceFile;
 use crate::code::symbols::{Hints, Kind, Presence, folded, is_compound, is_name, parts};
 use crate::docs::Stance;
 use crate::paths;
-use crate::rules::{Evidence, Finding, Witness};
+use crate::rules::{Evidence, Finding, Witness, readers};
 
 /// A list mirrors a file that defines at least this many of its entries.
 const FEWEST_NEIGHBOURS: usize = 3;
 /// A list in which more than one entry in this many is unknown is not a list of our names.
 const ENTRIES_PER_STRAY: usize = 6;
+
+/// Shorter words are one slip from another real word.
+const SHORTEST_SLIPPED: usize = 5;
 
 /// The files that a list of our names goes by.
 pub(super) struct Mirror<'a> {
@@ -75,16 +78,27 @@ impl<'a> Judge<'a> {
 
     /// The odd one out in a list that mirrors a file.
     pub(super) fn stray_entry(&self, subject: Subject, mirror: &Mirror<'a>) -> Option<Finding> {
-        if let Some(finding) = self.slip(subject, &mirror.files, |_| true) {
+        if let Some(finding) = self.slip(subject, &mirror.files, |meant| {
+            meant.len() >= SHORTEST_SLIPPED
+        }) {
             return Some(finding);
         }
+        // A name with hyphens is as often a package's.
         let is_telling = is_compound(subject.name)
+            && !subject.name.contains('-')
             && subject.name.contains(char::is_lowercase)
             && subject.claim.is_entry();
         let is_under_foreign = matches!(&subject.claim.form, Form::Named { under: Some(outer), .. } if is_name(outer) && !self.symbols.is_live(outer));
         let is_stated = matches!(subject.claim.stance, Stance::Stated | Stance::ToBeMade);
+        // A README in a folder is about that folder.
+        let home = if readers::is_readme(subject.doc) {
+            paths::parent(subject.doc)
+        } else {
+            ""
+        };
         let source = mirror
             .source
+            .filter(|source| paths::is_within(&source.path, home))
             .filter(|_| is_telling && is_stated && !is_under_foreign)?;
         let message = format!(
             "the code has no `{}`, though it has the names listed with it",

@@ -6,6 +6,7 @@ use super::claims::{Claim, Form};
 use super::{Judge, Subject, noun};
 use crate::code::manifests;
 use crate::code::symbols::{self, Definition, Kind, Presence, is_compound, parts};
+use crate::code::syntax::Language;
 use crate::code::{SourceFile, Word, words};
 use crate::history::{Edit, Hunk};
 use crate::paths;
@@ -81,7 +82,9 @@ impl Judge<'_> {
             .find_map(|edit| {
                 let old_file = self.project.code_at(&edit.path, edit.old)?;
                 // Most edits drop only a use of the name, which shows without decoding.
-                if old_file.presence(subject.name) < Presence::Literal {
+                // Scripts and completions only repeat the names of others.
+                let is_script = Language::of(&edit.path) == Some(Language::Shell);
+                if is_script || old_file.presence(subject.name) < Presence::Literal {
                     return None;
                 }
                 let old = old_file.definitions();
@@ -261,12 +264,20 @@ fn is_meant(claim: &Claim, name: &str, owner: Option<&str>, old: &Definition) ->
         old.kind,
         Kind::Type | Kind::Function | Kind::Value | Kind::Export
     );
-    // `Other.name` is not our `Ours.name`.
-    if owner.is_some_and(|owner| owner.starts_with(char::is_uppercase))
-        && !has_owner
-        && !old.owner.is_empty()
-        && old.kind == Kind::Member
-    {
+    // `Other.name` is not ours, and a plain verb is a member of many things.
+    let is_anothers = |owner: &str| {
+        let is_held =
+            parts(owner).any(|part| parts(old.owner).any(|other| other.eq_ignore_ascii_case(part)));
+        match old.kind {
+            Kind::Member if owner.starts_with(char::is_uppercase) => !old.owner.is_empty(),
+            Kind::Member => !is_compound(name) && !is_held,
+            Kind::Function | Kind::Export => {
+                owner.starts_with(char::is_uppercase) && name.starts_with(char::is_lowercase)
+            }
+            _ => false,
+        }
+    };
+    if !has_owner && owner.is_some_and(is_anothers) {
         return false;
     }
     match (&claim.form, old.kind) {

@@ -54,7 +54,13 @@ impl Judge<'_> {
                 let has_it = |(route, _): &Definition| route.contains(last_word);
                 file.presence(last_word) >= Presence::Quoted && !routes(file).iter().any(has_it)
             });
+        // Some frameworks make a route of a handler's name.
+        let has_handler = self
+            .symbols
+            .files_with(last_word, Presence::Defined)
+            .any(|file| file.path.ends_with(".py"));
         if is_prefix
+            || has_handler && removal.successor.is_none()
             || all.iter().any(|(_, route)| is_it(route))
             || removal.successor.is_none() && self.may_have_moved(&removal.edit, verb, last_word)
         {

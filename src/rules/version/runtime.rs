@@ -19,7 +19,7 @@ const REQUIRING: &str = "require requires required requirement requirements need
 const SETUP_TITLES: &str = "install installation installing setup started quickstart start build building \
     compatibility support supported version versions development environment overview";
 /// Words of a sentence whose version is for some part or some readers only.
-const PARTIAL: &str = "if when unless optional optionally recommended recommend recommends prefer preferred \
+const PARTIAL: &str = "dependency's if when unless optional optionally recommended recommend recommends prefer preferred \
     feature features option flag plugin extra experimental native natively tested since until added \
     introduced available e.g example bug issue cannot older previous prior but except however while branch";
 /// Words in the path of a doc about one release, or about other people's code.
