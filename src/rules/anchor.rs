@@ -35,6 +35,15 @@ impl Rule for Anchor {
     fn claims(doc: &Doc) -> Vec<LocalLink> {
         let own = Page::new(doc.anchors(), Slugs::GitHub);
         let mut links = local_links(doc);
+        // The all-contributors table gives each of its emoji a link that leads nowhere.
+        let mark = |end: &str| {
+            doc.text
+                .find(&format!("ALL-CONTRIBUTORS-LIST:{end}"))
+                .map(|at| doc.line(at))
+        };
+        if let (Some(first), Some(last)) = (mark("START"), mark("END")) {
+            links.retain(|link| !(first..last).contains(&link.span.line));
+        }
         links.retain(|link| {
             !(is_built_in(&link.fragment) || link.path.is_empty() && own.has(&link.fragment))
         });

@@ -142,3 +142,24 @@ fn a_file_that_the_code_still_looks_for_need_not_be_in_the_repository() {
     repo.write("cli.py", "notes = ''\n");
     assert_eq!(repo.findings(), ["path README.md:1 SIEVE.md"]);
 }
+
+#[test]
+fn links_that_a_generator_owns_are_left_alone() {
+    let readme = "<!-- ALL-CONTRIBUTORS-LIST:START -->\n<a href=\"#ideas-one\">💡</a>\n<!-- ALL-CONTRIBUTORS-LIST:END -->\n\n[Ideas](#ideas)\n";
+    let repo = Repo::with(&[
+        ("README.md", readme),
+        ("internal/README.src.md", "[Usage](usage.md)\n"),
+    ]);
+    assert_eq!(repo.findings(), ["anchor README.md:5 #ideas"]);
+}
+
+#[test]
+fn a_well_known_variable_is_not_renamed_to_a_stranger() {
+    let code = |name: &str| format!("const local = process.env.{name};\n");
+    let repo = Repo::with(&[
+        ("README.md", "Set the variable `NODE_ENV`.\n"),
+        ("site.js", &code("NODE_ENV")),
+    ]);
+    repo.commit(&[("site.js", &code("DOCS_LOCAL"))]);
+    assert_eq!(repo.findings(), NONE);
+}

@@ -102,13 +102,16 @@ fn the_schema_lists_the_keys_that_are_accepted() {
             "docs", "exclude", "strict", "ignore", "rules", "context", "answers"
         ]
     );
-    for (table, value) in [("context", "true"), ("answers", "\"Kilns\"")] {
+    for table in ["context", "answers"] {
         settings += &format!("[{table}]\n");
-        settings.extend(
-            keys(&tables[table])
-                .iter()
-                .map(|key| format!("{key} = {value}\n")),
-        );
+        for (key, about) in tables[table]["properties"].as_object().unwrap() {
+            let value = if about["type"] == "boolean" {
+                "true"
+            } else {
+                "'Kilns'"
+            };
+            settings += &format!("{key} = {value}\n");
+        }
     }
     repo.write(".truedoc.toml", settings);
     repo.truedoc(&["check"]).ok();

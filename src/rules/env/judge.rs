@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claim::Claim;
-use super::known::{Known, first_word, is_well_known};
+use super::known::{Known, first_word, is_well_known, tails};
 use crate::code::SourceFile;
 use crate::code::options::Usage;
 use crate::code::syntax::Language;
@@ -168,10 +168,7 @@ impl<'a> Judge<'a> {
         if presence != Presence::Absent
             || !self.groups(doc, claim).any(is_closed)
             || is_well_known(name)
-            || name
-                .rsplit('_')
-                .next()
-                .is_some_and(|last| last.parse::<u32>().is_ok())
+            || self.may_be_joined(name)
             || self.may_be_nested_key(name)
             || self.is_of_dependency(name)
         {
@@ -203,6 +200,20 @@ impl<'a> Judge<'a> {
             Evidence::line(sibling.path, sibling.line),
         );
         Some(finding.label("it is not among those that the code reads"))
+    }
+
+    /// Is it put together from parts? A lone letter or digit is one, and so is an end that the code spells out.
+    fn may_be_joined(&self, name: &str) -> bool {
+        let is_spelled = |tail: &str| {
+            let files = self.project.code().mentioning(tail);
+            files
+                .iter()
+                .any(|file| file.role == Role::Product && file.traces().has(tail))
+        };
+        name.split('_').any(|part| part.len() == 1)
+            || tails(name)
+                .skip(1)
+                .any(|tail| tail.contains('_') && is_spelled(tail))
     }
 
     /// Could a settings library derive it from a key such as `section.some-name`?
@@ -279,11 +290,13 @@ impl<'a> Judge<'a> {
             };
             let heir = removal.heir(self.project, &definitions, current);
             // A library may go on reading what the code no longer reads for it.
-            let is_sure = heir.is_some()
-                || !self.is_now_a_key(name)
-                    && !self.is_in_a_workflow(name)
-                    && !self.known.is_foreign(name)
-                    && (name.contains('_') || claim.is_variable && !doc.contains('/'));
+            let is_sure = heir.as_ref().is_some_and(|(new, _)| {
+                !self.known.is_foreign(name)
+                    || text::words(new).any(|word| text::words(name).any(|old| old == word))
+            }) || !self.is_now_a_key(name)
+                && !self.is_in_a_workflow(name)
+                && !self.known.is_foreign(name)
+                && (name.contains('_') || claim.is_variable && !doc.contains('/'));
             is_sure.then(|| removal.finding(doc, &claim.name, "variable", heir))
         })
     }

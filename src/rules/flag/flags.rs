@@ -277,6 +277,10 @@ impl<'a> Flags<'a> {
             )
         };
         if let Some((near, at)) = self.near_miss(&name) {
+            // JavaScript's parsers take a flag in camel case and with hyphens alike.
+            if near.contains(char::is_uppercase) && fold(near) == fold(&name) {
+                return None;
+            }
             let near = as_written(near);
             return Some(
                 finding(Witness::NearMiss, at)

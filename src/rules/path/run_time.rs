@@ -19,68 +19,43 @@ pub fn name(mention: &Mention) -> Option<&str> {
 
 /// Does the product's code name such a file? Then it need not be in the repository.
 pub fn is_used(project: &Project, mention: &Mention) -> bool {
-    name(mention).is_some_and(|name| {
-        let names = |file: &&SourceFile| {
-            file.role == Role::Product && file.file_names().iter().any(|(used, _)| used == name)
-        };
-        project.code().mentioning(name).iter().any(names)
-    })
+    name(mention).is_some_and(|name| uses(project, name).any(|(used, _)| used == name))
 }
 
 pub fn judge(project: &Project, doc: &str, mention: &Mention) -> Option<Finding> {
-    let name = name(mention)?;
-    let naming = |wanted: &str, file: &SourceFile| {
-        let (_, line) = file
-            .file_names()
-            .into_iter()
-            .find(|(name, _)| name == wanted)?;
-        Some(Evidence::line(&file.path, line))
-    };
+    let name = name(mention).filter(|_| !is_used(project, mention))?;
     let mut span = mention.span.clone();
     span.column += span.text[..span.text.len() - name.len()].chars().count() as u32;
     span.text = name.to_owned();
-
-    let users: Vec<_> = project
-        .code()
-        .mentioning(name)
-        .into_iter()
-        .filter(|file| file.role == Role::Product)
-        .collect();
-    if users.is_empty() {
-        // Only a rename counts: code that merely stopped spelling a name may put it together.
-        let removal = trace::removal(project, name, &SourceFile::file_names)?;
-        let heir = removal.heir(project, &SourceFile::file_names, |heir| {
-            naming(heir, project.code().file(&removal.edit.path)?)
-        })?;
-        let is_rename = paths::extension(&heir.0) == paths::extension(name)
-            && project.history().held_before(&removal.edit, doc, name);
-        return is_rename.then(|| removal.finding(doc, &span, "file name", Some(heir)));
+    if let Some((meant, evidence)) = uses(project, name).next() {
+        let message = format!("the code knows no file `{name}`");
+        let finding = Finding::new(doc, &span, message, Witness::NearMiss, evidence);
+        return Some(
+            finding
+                .label(format!("it uses `{meant}`"))
+                .suggest(Some(meant)),
+        );
     }
-    // The same letters, with other hyphens or underscores.
+    // Only a rename counts: code that merely stopped spelling a name may put it together.
+    let removal = trace::removal(project, name, &SourceFile::file_names)?;
+    let current = |heir: &str| Some(uses(project, heir).find(|(used, _)| used == heir)?.1);
+    let heir = removal.heir(project, &SourceFile::file_names, current)?;
+    let is_rename = paths::extension(&heir.0) == paths::extension(name)
+        && project.history().held_before(&removal.edit, doc, name);
+    is_rename.then(|| removal.finding(doc, &span, "file name", Some(heir)))
+}
+
+/// Where the product's code has this name, or the same letters with other hyphens or underscores.
+fn uses(project: &Project, name: &str) -> impl Iterator<Item = (String, Evidence)> {
     let letters = |name: &str| name.replace(['-', '_'], "");
-    let spelling = |file: &&SourceFile| {
-        file.file_names()
-            .into_iter()
-            .find(|(other, _)| letters(other) == letters(name))
-    };
-    let (meant, _) = users
-        .iter()
-        .find_map(spelling)
-        .filter(|(meant, _)| meant != name)?;
-    let evidence: Vec<_> = users
-        .iter()
-        .map(|file| naming(&meant, file).filter(|_| naming(name, file).is_none()))
-        .collect::<Option<_>>()?;
-    let finding = Finding::new(
-        doc,
-        &span,
-        format!("the code knows no file `{name}`"),
-        Witness::NearMiss,
-        evidence.into_iter().next()?,
-    );
-    Some(
-        finding
-            .label(format!("it uses `{meant}`"))
-            .suggest(Some(meant)),
-    )
+    let files = project.code().mentioning(name).into_iter();
+    files
+        .filter(|file| file.role == Role::Product)
+        .flat_map(move |file| {
+            let alike = file
+                .file_names()
+                .into_iter()
+                .filter(move |(used, _)| letters(used) == letters(name));
+            alike.map(|(used, line)| (used, Evidence::line(&file.path, line)))
+        })
 }

@@ -36,14 +36,20 @@ pub struct LocalLink {
 }
 
 pub fn local_links(doc: &Doc) -> Vec<LocalLink> {
-    // A piece that other pages include has their links, not its own.
+    // A piece that other pages include, or the source of a page, has their links and not its own.
     let is_piece = |folder: &str| {
         listed(
             "snippets includes partials fragments",
             folder.trim_start_matches('_'),
         )
     };
-    if paths::parent(doc.path).split('/').any(is_piece) && !readers::is_readme(doc.path) {
+    let is_source = listed(
+        "src in tmpl tpl template",
+        paths::extension(paths::stem(doc.path)),
+    );
+    if is_source
+        || paths::parent(doc.path).split('/').any(is_piece) && !readers::is_readme(doc.path)
+    {
         return Vec::new();
     }
     let has_page_header = ["title:", "sidebar", "layout:", "permalink:"]

@@ -66,7 +66,7 @@ impl<'a> Judge<'a> {
         // Declaration files describe other people's code.
         let source = best.filter(|(count, file)| {
             is_ours
-                && is_most(*count)
+                && *count * 5 >= known.len() * 4
                 && *count >= FEWEST_NEIGHBOURS
                 && !file.path.ends_with(".d.ts")
         });
@@ -205,7 +205,12 @@ impl<'a> Judge<'a> {
                 .iter()
                 .all(|other| other.definition.name == first.definition.name)
         })?;
-        is_likely(meant.definition.name).then(|| {
+        // `deleted_at` is no slip for `delete_data`: its words end elsewhere.
+        let is_one_slip = strsim::osa_distance(
+            &subject.name.to_lowercase(),
+            &meant.definition.name.to_lowercase(),
+        ) <= 1;
+        (is_one_slip && is_likely(meant.definition.name)).then(|| {
             let evidence = Evidence::line(&meant.file.path, meant.definition.line);
             let finding = subject.finding(
                 format!("the code has no `{}`", subject.name),
