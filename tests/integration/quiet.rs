@@ -94,19 +94,19 @@ fn another_owners_member_is_not_our_removed_namesake() {
 
 #[test]
 fn a_variable_may_be_derived_from_a_nested_key() {
-    let code = "package main\nimport \"github.com/spf13/viper\"\nfunc main() {\n\tviper.SetEnvPrefix(\"SIFT\")\n\tviper.AutomaticEnv()\n\
-        \tviper.GetString(\"host\")\n\tviper.GetString(\"user\")\n\tviper.GetString(\"mode\")\n\tviper.GetString(\"port\")\n}\n";
-    let names = [
-        "HOST",
-        "USER",
-        "MODE",
-        "PORT",
-        "SYNC_PUSH_INTERVAL",
-        "NOWHERE_AT_ALL",
+    let keys = [
+        "host", "user", "mode", "port", "log", "zone", "team", "lang",
     ];
-    let readme: String = names
+    let reads: String = keys
         .iter()
-        .map(|name| format!("export SIFT_{name}=1\n"))
+        .map(|key| format!("\tviper.GetString(\"{key}\")\n"))
+        .collect();
+    let code = &format!(
+        "package main\nimport \"github.com/spf13/viper\"\nfunc main() {{\n\tviper.SetEnvPrefix(\"SIFT\")\n\tviper.AutomaticEnv()\n{reads}}}\n"
+    );
+    let names = keys.iter().chain(&["sync_push_interval", "nowhere_at_all"]);
+    let readme: String = names
+        .map(|name| format!("export SIFT_{}=1\n", name.to_uppercase()))
         .collect();
     let other = "package main\nvar every = wrapped.Duration(\"sync.push-interval\")\n";
     let repo = Repo::with(&[
@@ -114,7 +114,7 @@ fn a_variable_may_be_derived_from_a_nested_key() {
         ("main.go", code),
         ("sync.go", other),
     ]);
-    assert_eq!(repo.findings(), ["env README.md:7 SIFT_NOWHERE_AT_ALL"]);
+    assert_eq!(repo.findings(), ["env README.md:11 SIFT_NOWHERE_AT_ALL"]);
 }
 
 #[test]

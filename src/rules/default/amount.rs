@@ -143,7 +143,7 @@ fn compare_texts(documented: &str, coded: &str) -> Verdict {
             || listed(NOTHING, &text.to_lowercase())
     };
     let is_local = |text: &str| text.replace("localhost", "127001");
-    if is_local(&a) == is_local(&b) {
+    if is_local(&a) == is_local(&b) && documented.starts_with('~') == coded.starts_with('~') {
         Verdict::Same
     } else if a.is_empty()
         || b.is_empty()
