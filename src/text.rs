@@ -69,7 +69,7 @@ pub fn listed(table: &str, word: &str) -> bool {
 /// The one candidate so close to the name that it is plainly the one meant.
 pub fn near_miss<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let lower = name.to_lowercase();
-    let allowed = match name.len() {
+    let allowed = match name.chars().count() {
         0..5 => 0,
         5..12 => 1,
         _ => 2,

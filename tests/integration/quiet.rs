@@ -163,3 +163,37 @@ fn a_well_known_variable_is_not_renamed_to_a_stranger() {
     repo.commit(&[("site.js", &code("DOCS_LOCAL"))]);
     assert_eq!(repo.findings(), NONE);
 }
+
+#[test]
+fn a_tools_readme_may_speak_of_its_users_scripts() {
+    let readme = "# Duo\n\nIt runs, among others, `npm run watch-js`.\n\n## Contributing\n\nRun `npm run check-types`.\n";
+    let repo = Repo::with(&[
+        ("README.md", readme),
+        (
+            "package.json",
+            r#"{"name": "duo", "bin": {"duo": "duo.js"}, "scripts": {}}"#,
+        ),
+    ]);
+    assert_eq!(repo.findings(), ["command README.md:7 check-types"]);
+}
+
+#[test]
+fn rakes_task_libraries_define_their_usual_task() {
+    let repo = Repo::with(&[
+        ("CONTRIBUTING.md", "Run `rake test`.\n"),
+        ("Rakefile", "task :test do\nend\n"),
+    ]);
+    repo.commit(&[("Rakefile", "Rake::TestTask.new do |t|\nend\n")]);
+    assert_eq!(repo.findings(), NONE);
+}
+
+#[test]
+fn a_swift_package_may_have_a_manifest_for_an_older_toolchain() {
+    let repo = Repo::with(&[
+        ("README.md", "Requires Swift 5.9 or later.\n"),
+        ("Package.swift", "// swift-tools-version: 6.0\n"),
+    ]);
+    assert_eq!(repo.findings().len(), 1);
+    repo.commit(&[("Package@swift-5.9.swift", "// swift-tools-version: 5.9\n")]);
+    assert_eq!(repo.findings(), NONE);
+}

@@ -6,6 +6,14 @@ use crate::code::syntax::{Source, Tok};
 /// Deeper namespaces are not followed.
 const MAX_NAMESPACES: usize = 8;
 
+/// The task that a library makes when it is given no name.
+const USUAL_NAMES: [(&str, &str); 4] = [
+    ("TestTask", "test"),
+    ("RSpec", "spec"),
+    ("RuboCop", "rubocop"),
+    ("YARD", "yard"),
+];
+
 pub(super) fn read(source: &Source, manifest: &mut Manifest) {
     // Each open namespace, with the index of the token that ends it.
     let mut namespaces: Vec<(&str, usize)> = Vec::new();
@@ -16,7 +24,15 @@ pub(super) fn read(source: &Source, manifest: &mut Manifest) {
             namespaces.extend(tok.call().map(|call| (name_after(tok), call.block().end)));
         } else if makes_task || (tok.is_any(&["task", "multitask"]) && tok.starts_line()) {
             let mut parts: Vec<_> = namespaces.iter().map(|&(name, _)| name).collect();
-            parts.push(name_after(tok));
+            let usual = || {
+                USUAL_NAMES
+                    .iter()
+                    .find(|(owner, _)| (2..=6).any(|back| tok.behind(back).is(owner)))
+            };
+            parts.push(match name_after(tok) {
+                "*" if makes_task => usual().map_or("*", |(_, name)| name),
+                name => name,
+            });
             if !makes_task || parts.last() != Some(&"*") {
                 manifest.define(Defined::Task, &parts.join(":"), "", tok.line());
             }

@@ -27,6 +27,8 @@ pub struct Claim {
     pub proof: Proof,
     pub whereabouts: Whereabouts,
     pub reader: Reader,
+    /// Does it stand in a sentence, and not in a block to be run?
+    pub is_inline: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,6 +87,7 @@ pub fn claims(doc: &Doc) -> Vec<Claim> {
                 proof,
                 whereabouts,
                 reader,
+                is_inline: command.is_inline,
             });
         }
     }

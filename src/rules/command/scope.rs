@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use super::claim::{Claim, Reader};
 use super::lists::List;
 use super::tools::Target;
-use crate::code::manifests::ManifestFile;
+use crate::code::manifests::{Defined, ManifestFile};
 use crate::paths::{self, Role};
 use crate::project::Project;
 use crate::text::listed;
@@ -170,9 +170,15 @@ impl<'a> Locator<'a> {
             home.folder() == paths::parent(doc)
                 && (home.private || home.name.is_none() || home.role != Role::Product)
         };
+        let is_tool =
+            |home: &&ManifestFile| !home.private && home.defined(Defined::Bin).next().is_some();
         let home = scope.homes.first();
         let is_addressed = match claim.reader {
             Reader::Contributor => true,
+            // A published tool's README tells in passing of the scripts that its users have.
+            _ if claim.is_inline && claim.list == List::NpmScript && home.is_some_and(is_tool) => {
+                false
+            }
             Reader::Visitor if home.is_some_and(|home| home.folder() == paths::parent(doc)) => true,
             Reader::Visitor | Reader::Adopter => {
                 !is_common(claim) || home.is_some_and(is_application)

@@ -37,7 +37,7 @@ rule! {
 
 /// Names that every project, or the reader's, may have.
 const COMMON_STEMS: &str = "index main app config settings package package-lock tsconfig readme claude agents gemini skill \
-    docker-compose compose requirements setup pyproject cargo server test example mod lib utils types schema manifest";
+    docker-compose compose mkdocs tox eslint.config vite.config webpack.config requirements setup pyproject cargo server test example mod lib utils types schema manifest";
 /// Folders that fill up when the program runs or is built.
 const OUTPUT_FOLDERS: &str = "build dist out output target bin tmp temp log logs data cache coverage generated gen storage uploads";
 
@@ -201,7 +201,8 @@ impl Judge<'_> {
         let is_distinct =
             !is_common(&path) && has_extension(&path) && !mention.path.starts_with('.');
         let is_meant = is_stated
-            && (self.is_ours(mention) && (is_beside || is_distinct)
+            && (self.is_ours(mention)
+                && (is_beside && (mention.is_inside || !is_common(&path)) || is_distinct)
                 || is_distinct && !self.doc.contains('/'));
         let absence = (is_meant && self.was_written_before(&deletion, mention))
             .then(|| Absence::deleted(self.project, &path, &deletion))?;

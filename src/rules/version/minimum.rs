@@ -26,6 +26,17 @@ pub fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
         return None;
     }
 
+    // Each `Package@swift-5.9.swift` serves a toolchain that the main manifest leaves out.
+    let has_variants = || {
+        project
+            .tree
+            .children("")
+            .any(|path| path.starts_with("Package@swift-"))
+    };
+    if claim.runtime == Runtime::Swift && has_variants() {
+        return None;
+    }
+
     let is_minimum = |stated: &&Stated| !stated.1.pinned;
     let is_named = |(file, _): &&Stated| {
         file.short_name().is_some_and(|name| {
