@@ -10,6 +10,8 @@ use crate::hook::{Stage, claude};
 use crate::text::inert;
 
 #[derive(clap::Args)]
+// `init` has these too, beside a group of the same name.
+#[group(skip)]
 #[command(after_help = "Examples:
   truedoc install                 after each commit, and before each push
   truedoc install --pre-commit    also before each commit")]
