@@ -27,7 +27,7 @@ const OWN_OUTPUT: [&str; 2] = [".claude/_extracted-", ".claude/rules/project-con
 
 pub fn is_markdown(path: &str) -> bool {
     let extension = paths::extension(path);
-    ["md", "mdx", "markdown"]
+    ["md", "mdx", "markdown", "mkd", "mdown"]
         .iter()
         .any(|known| extension.eq_ignore_ascii_case(known))
 }

@@ -414,3 +414,14 @@ fn no_jumble_of_markup_stops_the_extraction() {
     repo.commit(&[]);
     assert_eq!(repo.context()["project"]["fallback"], false);
 }
+
+#[test]
+fn a_story_is_neither_the_name_nor_the_description() {
+    let readme = "While kiln is great, it is slow.\n\nOven is a fast way to fire clay models.\n";
+    let metadata = &project(&[("README.mkd", readme)])["project_metadata"];
+    assert_eq!(metadata["name"], "Oven");
+    assert_eq!(
+        metadata["description"],
+        "Oven is a fast way to fire clay models."
+    );
+}

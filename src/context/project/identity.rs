@@ -32,6 +32,8 @@ const NOT_SUBJECTS: &str =
     "if when this it there here that these they we you i what which the a an everything all each";
 /// In a file for agents, a sentence with one of these is an order.
 const ORDERS: &str = "always|never|must|should|don't|do not|when|before|use|run|read|keep|you|guidance|guide*|instructions|rules|agents|assistant*";
+/// A sentence that opens so goes on from another, or tells a story.
+const ASIDES: &str = "additionally also although because but furthermore however i if moreover since unlike when while";
 const MAX_PITCHES: usize = 8;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -186,7 +188,11 @@ impl Identity {
                 .as_deref()
                 .is_some_and(|subject| is_part(subject, name) || is_part(name, subject))
         };
-        let opening = || self.pitches.iter().filter(|pitch| pitch.is_opening);
+        let opening = || {
+            self.pitches
+                .iter()
+                .filter(|pitch| pitch.is_opening && !is_aside(&pitch.statement.text))
+        };
         let defines =
             |pitch: &&Pitch| pitch.is_definition && (pitch.subject.is_none() || is_ours(pitch));
         let first = opening()
@@ -343,6 +349,7 @@ fn subject(sentence: &str) -> Option<(&str, bool)> {
         .trim();
     let is_name = (1..=4).contains(&word_count(name))
         && !listed(NOT_SUBJECTS, &words[0].to_lowercase())
+        && !is_aside(sentence)
         && !name.contains(':');
     let defines = listed(VERBS, words[verb]) && verb <= 2
         || words[verb + 1..]
@@ -457,4 +464,9 @@ fn vision(page: &Page) -> Option<Statement> {
             .filter(|(label, _)| mentions(&label.to_lowercase(), VISION_SECTIONS));
         Some(passage.saying(unlabelled.map_or(sentence, |(_, rest)| rest)))
     })
+}
+
+fn is_aside(sentence: &str) -> bool {
+    let first = sentence.split([' ', ',']).next().unwrap_or_default();
+    listed(ASIDES, &first.to_lowercase())
 }

@@ -14,8 +14,8 @@ const USUAL: [&str; 4] = ["CLAUDE.md", "README.md", "docs/README.md", "docs/**/*
 const FEW_PAGES: usize = 10;
 const OVERVIEWS: &str = "readme index overview introduction intro about features architecture vision personas glossary terminology";
 /// In the order in which a README is preferred.
-const README_EXTENSIONS: [&str; 8] = [
-    "md", "markdown", "mdx", "rst", "adoc", "asciidoc", "txt", "",
+const README_EXTENSIONS: [&str; 10] = [
+    "md", "markdown", "mdx", "mkd", "mdown", "rst", "adoc", "asciidoc", "txt", "",
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
