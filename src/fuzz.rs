@@ -1,4 +1,4 @@
-//! What must hold for any input to the parsers that we wrote. The fuzzer in `fuzz/` calls these, and
+//! What must hold for any input to the parsers that we wrote. `.ci/fuzz/` calls these, and
 //! so do the seeded tests below. Where there are several formats, the first byte picks one.
 
 use crate::cache::{self, Sections};
