@@ -82,6 +82,12 @@ pub fn near_miss<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) 
     close.all(|other| other == first).then_some(first)
 }
 
+/// Do two names have the same digits? Otherwise one is the next of a series, and no slip.
+pub fn same_digits(one: &str, other: &str) -> bool {
+    let digits = other.bytes().filter(u8::is_ascii_digit);
+    one.bytes().filter(u8::is_ascii_digit).eq(digits)
+}
+
 /// Makes a repository's text harmless on a terminal: one line, with no escapes or reordering marks.
 pub fn inert(text: &str) -> Cow<'_, str> {
     let is_active =

@@ -149,11 +149,10 @@ fn finding(project: &Project, doc: &str, link: &LocalLink, path: &str, page: &Pa
         .next()
         .filter(|_| respelt.all(|(_, line)| Some(*line) == page.line_of(&link.fragment)))
         .or_else(|| {
-            let digits = |id: &str| id.chars().filter(char::is_ascii_digit).collect::<String>();
             let alike = ids
                 .iter()
                 .map(|(id, _)| id.as_str())
-                .filter(|id| digits(id) == digits(&link.fragment));
+                .filter(|id| text::same_digits(id, &link.fragment));
             let near = text::near_miss(&link.fragment, alike)?;
             ids.iter().find(|(id, _)| id == near)
         });

@@ -309,9 +309,8 @@ impl<'a> Judge<'a> {
                 .map(String::as_str)
                 .filter(|other| !self.documented.contains(&(doc, *other)))
         };
-        let digits = |name: &str| name.replace(|c: char| !c.is_ascii_digit(), "");
         let is_slip =
-            |other: &&str| strsim::osa_distance(name, other) == 1 && digits(name) == digits(other);
+            |other: &&str| strsim::osa_distance(name, other) == 1 && text::same_digits(name, other);
         let is_longer = |other: &&str| {
             let has_prefix = other
                 .strip_suffix(name)

@@ -385,8 +385,7 @@ impl<'a> Flags<'a> {
         )?;
         let (near, flags) = self.by_name.get_key_value(format!("--{bare}").as_str())?;
         // `--ipv4` is not a slip for `--ipv6`.
-        let digits = |name: &str| fold(name).replace(|c: char| !c.is_ascii_digit(), "");
-        (digits(name) == digits(near) && !trace::are_opposites(name, near))
+        (text::same_digits(name, near) && !trace::are_opposites(name, near))
             .then_some((*near, flags[0]))
     }
 }

@@ -88,14 +88,9 @@ impl Absence {
                 exact
             } else {
                 let is_alike = |other: &&str| {
-                    let digits = |name: &str| {
-                        name.chars()
-                            .filter(char::is_ascii_digit)
-                            .collect::<String>()
-                    };
                     // The next of a numbered series is another file, and a short stem has no near misses.
                     other.eq_ignore_ascii_case(name)
-                        || digits(other) == digits(name)
+                        || text::same_digits(other, name)
                             && paths::stem(name).len() > 3
                             && (paths::stem(other) == paths::stem(name)
                                 || text::near_miss(paths::stem(name), [paths::stem(other)])
