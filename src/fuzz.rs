@@ -1,10 +1,12 @@
 //! What must hold for any input to the parsers that we wrote. `.ci/fuzz/` calls these, and
 //! so do the seeded tests below. Where there are several formats, the first byte picks one.
 
+use crate::base::text;
 use crate::cache::{self, Sections};
+use crate::code;
 use crate::docs::{self, Doc};
-use crate::subject::Checked;
-use crate::{code, rules, text};
+use crate::engine::Checked;
+use crate::rules;
 
 const DOCS: [&str; 6] = [
     "README.md",
@@ -69,9 +71,7 @@ pub fn claims(input: &[u8]) {
         assert!(text.get(doc.sentence(place)).is_some(), "{place:?}");
     }
     drop((doc.anchors(), doc.ignores()));
-    for rule in rules::ALL {
-        (rule.claims)(&doc, &mut Vec::new());
-    }
+    rules::claims(&doc);
 }
 
 pub fn shell(input: &[u8]) {

@@ -6,10 +6,27 @@ use anyhow::{Result, anyhow};
 use globset::{GlobBuilder, GlobSet};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::text::Lines;
-use crate::{paths, rules};
+use crate::base::paths;
+use crate::base::text::Lines;
 
 pub const FILE: &str = ".truedoc.toml";
+
+/// The rules' names, as settings and inline ignores spell them.
+pub const RULES: [&str; 13] = [
+    "link",
+    "anchor",
+    "command",
+    "path",
+    "version",
+    "license",
+    "flag",
+    "env",
+    "symbol",
+    "dependency",
+    "default",
+    "port",
+    "product",
+];
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -124,10 +141,10 @@ struct RuleName(&'static str);
 impl<'de> Deserialize<'de> for RuleName {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         let name = String::deserialize(input)?;
-        let known = rules::NAMES.iter().find(|known| **known == name);
+        let known = RULES.iter().find(|known| **known == name);
         known
             .map(|known| Self(known))
-            .ok_or_else(|| de::Error::unknown_field(&name, &rules::NAMES))
+            .ok_or_else(|| de::Error::unknown_field(&name, &RULES))
     }
 }
 

@@ -20,7 +20,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 pub use record::{Bytes, Sections, decode, encode};
 pub use segment::Segment;
 
-use crate::log;
+use crate::base::log;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key(u128);

@@ -6,10 +6,12 @@ use anyhow::{Context, Result, anyhow};
 use toml_edit::{DocumentMut, Item, Table, Value};
 
 use super::{Outcome, Session, print, sync};
+use crate::base::{disk, log, text};
+use crate::context::Models;
 use crate::context::business::Business;
+use crate::engine::Target;
+use crate::report;
 use crate::settings::{self, Facet};
-use crate::subject::Target;
-use crate::{disk, log, report, text};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -22,10 +24,10 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
-    let subject = session.subject(Target::WorkTree)?;
+    let checkout = session.checkout(Target::WorkTree)?;
     let mut answers = args.set.clone();
     if answers.is_empty() {
-        let business = subject.tracked_project()?.business();
+        let business = checkout.tracked_project()?.business();
         print(&report::context::question(business))?;
         if !io::stdin().is_terminal() {
             print(
@@ -50,7 +52,7 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
     ))?;
     print(&sync::write_files(
         session,
-        &session.subject(Target::WorkTree)?,
+        &session.checkout(Target::WorkTree)?,
         false,
     )?)?;
     Ok(Outcome::Clean)

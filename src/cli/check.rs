@@ -4,10 +4,10 @@ use anyhow::Result;
 
 use super::args::Source;
 use super::{Outcome, Session, print};
-use crate::news::Report;
+use crate::engine::Report;
+use crate::engine::{Checkout, Target};
 use crate::repo::Id;
 use crate::report::Format;
-use crate::subject::{Subject, Target};
 
 #[derive(clap::Args, Default)]
 #[command(after_help = "Examples:
@@ -26,21 +26,21 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
-    let subject = session.read(&args.source)?;
+    let checkout = args.source.read(session)?;
     let report = match &args.since {
-        Some(revision) => Report::since(&subject, &bases(&subject, revision)?)?,
-        None => Report::whole(&subject)?,
+        Some(revision) => Report::since(&checkout, &bases(&checkout, revision)?)?,
+        None => Report::whole(&checkout)?,
     };
-    print(&args.format.render(&report, &subject))?;
+    print(&args.format.render(&report, &checkout))?;
     Ok(Outcome::clean_if(report.is_clean()))
 }
 
 /// The revision, and the commits at which this line of work left it: as for a push, drift that was
 /// there at the fork is not news, even if the revision has mended it since.
-fn bases(subject: &Subject, revision: &str) -> Result<Vec<Id>> {
-    let repo = &subject.repo;
+fn bases(checkout: &Checkout, revision: &str) -> Result<Vec<Id>> {
+    let repo = &checkout.repo;
     let since = repo.resolve(revision)?;
-    let tip = match subject.target {
+    let tip = match checkout.target {
         Target::Commit(id) => Some(id),
         Target::Index | Target::WorkTree => repo.head(),
     };

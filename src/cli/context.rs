@@ -4,9 +4,12 @@ use anyhow::Result;
 
 use super::args::{PlainFormat, Source};
 use super::{Outcome, Session, print};
-use crate::context::project::commits;
-use crate::context::project::config::Fallback;
-use crate::{context, report};
+use crate::base::text::json_text;
+use crate::context;
+use crate::context::Models;
+use crate::context::profile::commits;
+use crate::context::profile::config::Fallback;
+use crate::report;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -24,8 +27,8 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
-    let subject = session.read(&args.source)?;
-    let project = subject.tracked_project()?;
+    let checkout = args.source.read(session)?;
+    let project = checkout.tracked_project()?;
     let profile = project.profile();
     profile.warn();
     let since = args
@@ -49,7 +52,7 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
             if let Some(commits) = commits {
                 json["project"]["commit_summary"] = serde_json::to_value(commits)?;
             }
-            report::json_text(&json)
+            json_text(&json)
         }
     })?;
     Ok(Outcome::Clean)

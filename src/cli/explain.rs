@@ -44,7 +44,7 @@ pub fn explain(args: &Args) -> Result<Outcome> {
             Some(rule) => format!("{}\n\n{}", rule.name.bold(), rule.manual()),
             None => bail!(
                 "there is no rule `{name}`; the rules are {}",
-                rules::NAMES.join(", ")
+                crate::settings::RULES.join(", ")
             ),
         },
         None if args.all => {

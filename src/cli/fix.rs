@@ -4,8 +4,9 @@ use anyhow::Result;
 
 use super::args::Source;
 use super::{Outcome, Session, print};
-use crate::text::{counted, decode, inert};
-use crate::{disk, log, report, rewrite};
+use crate::base::text::{counted, decode, inert};
+use crate::base::{disk, log, rewrite};
+use crate::report;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -20,7 +21,7 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
-    let findings = session.read(&args.source)?.checked()?.findings;
+    let findings = args.source.read(session)?.checked()?.findings;
     let mut fixed = 0;
     for in_doc in findings.chunk_by(|a, b| a.doc == b.doc) {
         let path = &in_doc[0].doc;

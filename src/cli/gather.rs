@@ -6,9 +6,10 @@ use anyhow::{Result, ensure};
 
 use super::args::{PlainFormat, Source};
 use super::{Outcome, Session, print};
+use crate::base::text::json_text;
+use crate::base::{disk, log, text};
 use crate::context::markdown;
 use crate::gather::{self, render, slug};
-use crate::{disk, log, report, text};
 
 const CLAUDE: &str = ".claude";
 const FEATURES: &str = "feature-state";
@@ -47,8 +48,8 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
         None => slug::of(&prompt, has_folder)?,
     };
     if args.format == PlainFormat::Json {
-        let found = gather::report(session.read(&args.source)?.project()?, &prompt, slug);
-        print(&report::json_text(&serde_json::to_value(found)?))?;
+        let found = gather::report(args.source.read(session)?.project()?, &prompt, slug);
+        print(&json_text(&serde_json::to_value(found)?))?;
         return Ok(Outcome::Clean);
     }
 
@@ -61,8 +62,8 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
         log::notice(&format!("loaded {path}; --force scans again"));
         return Ok(Outcome::Clean);
     }
-    let subject = session.read(&args.source)?;
-    let project = subject.project()?;
+    let checkout = args.source.read(session)?;
+    let project = checkout.project()?;
     let found = gather::report(project, &prompt, slug);
     let header = format!(
         "{}\n\n{}",

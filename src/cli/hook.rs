@@ -4,9 +4,9 @@ use anyhow::Result;
 use clap::Subcommand;
 
 use super::{Outcome, Session, print};
+use crate::base::{fault, log};
+use crate::engine::Target;
 use crate::hook::{Stage, session, stages};
-use crate::subject::Target;
-use crate::{fault, log};
 
 #[derive(Subcommand)]
 pub enum Hook {
@@ -52,7 +52,7 @@ fn start_session(open: impl Fn() -> Result<Session>) -> Result<Outcome> {
     // A session may start outside any repository, and then there is nothing to say.
     if let (Ok(()), Ok(here)) = (entered, open()) {
         print(&session::statements(
-            here.subject(Target::WorkTree)?.checked()?.findings,
+            here.checkout(Target::WorkTree)?.checked()?.findings,
         ))?;
     }
     Ok(Outcome::Clean)

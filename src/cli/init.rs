@@ -3,12 +3,12 @@
 use anyhow::Result;
 
 use super::{Outcome, Session, ask, check, install, print, sync};
+use crate::base::log;
 use crate::context::{ContextFile, MERGE_RULES};
+use crate::engine::Target;
 use crate::hook::claude;
-use crate::log;
 use crate::repo::Snapshot;
 use crate::settings;
-use crate::subject::Target;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -40,7 +40,7 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
             Ok(false) => {}
             Err(error) => log::notice(&format!("{error:#}")),
         }
-    } else if !session.subject(Target::WorkTree)?.settings.context.brief {
+    } else if !session.checkout(Target::WorkTree)?.settings.context.brief {
         print(
             "\nNothing loads the context yet. `truedoc init --claude` adds a short brief and a session hook for Claude Code.\n",
         )?;
@@ -53,7 +53,7 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
 
 fn what_to_commit(session: &Session) -> Result<String> {
     let Session { repo, cache } = session;
-    let now = session.subject(Target::WorkTree)?;
+    let now = session.checkout(Target::WorkTree)?;
     let head = repo
         .head()
         .map(|id| Snapshot::of_commit(repo, cache, id))

@@ -3,11 +3,11 @@
 use anyhow::{Result, ensure};
 
 use super::{Outcome, Session, print};
+use crate::base::text::inert;
 use crate::hook::managers::Manager;
 use crate::hook::native::Hooks;
 use crate::hook::wiring::Wiring;
 use crate::hook::{Stage, claude};
-use crate::text::inert;
 
 #[derive(clap::Args)]
 // `init` has these too, beside a group of the same name.
@@ -101,7 +101,7 @@ pub fn uninstall(session: &Session, scope: &Scope) -> Result<Outcome> {
     match repo.root().map_or(Ok(false), claude::uninstall) {
         Ok(true) => said += &format!("removed truedoc from {}\n", claude::SETTINGS),
         Ok(false) => {}
-        Err(error) => crate::log::notice(&format!("{error:#}")),
+        Err(error) => crate::base::log::notice(&format!("{error:#}")),
     }
     let managed = Stage::ALL
         .into_iter()

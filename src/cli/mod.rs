@@ -20,10 +20,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::Parser;
 
-use crate::cache::Cache;
-use crate::repo::Repo;
-use crate::subject::{Subject, Target};
-use crate::{fault, log, progress};
+use crate::base::{fault, log, progress};
+use crate::engine::{Checkout, Session, Target};
 use args::{Args, Command, Source};
 
 /// How a command that did its work ended.
@@ -43,54 +41,22 @@ impl Outcome {
     }
 }
 
-/// The repository that a command works on, and its cache.
-pub struct Session {
-    pub repo: Repo,
-    pub cache: Cache,
-}
-
-impl Session {
-    fn open(args: &Args) -> Result<Self> {
-        for folder in &args.folder {
-            std::env::set_current_dir(folder)
-                .with_context(|| format!("cannot enter {}", folder.display()))?;
-        }
-        Self::here(!args.no_cache)
-    }
-
-    fn here(keeps_cache: bool) -> Result<Self> {
-        let repo = Repo::discover()?;
-        let cache = if keeps_cache {
-            Cache::open(repo.common_dir().join("truedoc"))
-        } else {
-            Cache::default()
-        };
-        Ok(Self { repo, cache })
-    }
-
-    /// The same repository, with the refs, settings and cache that it has now.
-    fn reopen(&self) -> Result<Self> {
-        Self::here(self.cache.is_kept())
-    }
-
-    pub fn subject(&self, target: Target) -> Result<Subject> {
-        Subject::open(&self.repo, &self.cache, target)
-    }
-
-    fn read(&self, source: &Source) -> Result<Subject> {
-        self.subject(match &source.rev {
-            Some(revision) => Target::Commit(self.repo.resolve(revision)?),
-            None if source.staged => Target::Index,
+impl Source {
+    fn read(&self, session: &Session) -> Result<Checkout> {
+        session.checkout(match &self.rev {
+            Some(revision) => Target::Commit(session.repo.resolve(revision)?),
+            None if self.staged => Target::Index,
             None => Target::WorkTree,
         })
     }
 }
 
-impl Drop for Session {
-    fn drop(&mut self) {
-        self.cache.save();
-        log::print_tallies();
+fn open_session(args: &Args) -> Result<Session> {
+    for folder in &args.folder {
+        std::env::set_current_dir(folder)
+            .with_context(|| format!("cannot enter {}", folder.display()))?;
     }
+    Session::here(!args.no_cache)
 }
 
 pub fn main() -> ExitCode {
@@ -110,7 +76,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(args: &Args) -> Result<Outcome> {
-    let session = || Session::open(args);
+    let session = || open_session(args);
     match &args.command {
         Command::Init(init) => init::run(&session()?, init),
         Command::Fix(fix) => fix::run(&session()?, fix),

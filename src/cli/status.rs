@@ -4,25 +4,25 @@ use anyhow::Result;
 use owo_colors::OwoColorize;
 
 use super::{Outcome, Session, print};
+use crate::base::text::inert;
 use crate::context::stored::State;
+use crate::engine::Target;
 use crate::hook::Stage;
 use crate::hook::managers::{Manager, read_config};
 use crate::hook::native::Hooks;
 use crate::hook::wiring::Wiring;
 use crate::repo::Snapshot;
 use crate::settings;
-use crate::subject::Target;
-use crate::text::inert;
 
 pub fn run(session: &Session) -> Result<Outcome> {
     print(&hooks(session)?)?;
-    let subject = session.subject(Target::WorkTree)?;
-    let mode = if subject.settings.strict {
+    let checkout = session.checkout(Target::WorkTree)?;
+    let mode = if checkout.settings.strict {
         "strict: news stops a push"
     } else {
         "warnings never stop git"
     };
-    let source = if subject.settings.source.is_empty() {
+    let source = if checkout.settings.source.is_empty() {
         "defaults"
     } else {
         settings::FILE
@@ -32,7 +32,7 @@ pub fn run(session: &Session) -> Result<Outcome> {
         "Settings".bold(),
         "Context".bold()
     );
-    for comparison in subject.comparisons()? {
+    for comparison in checkout.comparisons()? {
         let state = match comparison.state {
             State::Fresh => "fresh",
             State::Stale => "stale; `truedoc sync` updates it",

@@ -4,11 +4,13 @@ use anyhow::Result;
 
 use super::args::Source;
 use super::{Outcome, Session, print};
+use crate::base::text::counted;
+use crate::base::{disk, log};
+use crate::context::Models;
 use crate::context::stored::{self, Comparison, Keep, State};
 use crate::context::{ContextFile, MERGE_RULES};
-use crate::subject::{Subject, Target};
-use crate::text::counted;
-use crate::{disk, log, report};
+use crate::engine::{Checkout, Target};
+use crate::report;
 
 const NAMED_UNTRACKED: usize = 5;
 const UNION_MERGE: &str = "_extracted-*.md merge=union";
@@ -41,35 +43,35 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
             )],
         )?;
     }
-    let subject = session.read(&args.source)?;
-    subject.tracked_project()?.profile().warn();
-    let written = write_files(session, &subject, args.force)?;
+    let checkout = args.source.read(session)?;
+    checkout.tracked_project()?.profile().warn();
+    let written = write_files(session, &checkout, args.force)?;
     print(if written.is_empty() {
         "No context file needs a change.\n"
     } else {
         &written
     })?;
-    if subject.settings.context.business {
-        print(&report::context::summary(subject.tracked_project()?))?;
+    if checkout.settings.context.business {
+        print(&report::context::summary(checkout.tracked_project()?))?;
     }
-    if subject.target == Target::WorkTree {
-        name_left_out(&subject)?;
+    if checkout.target == Target::WorkTree {
+        name_left_out(&checkout)?;
     }
     Ok(Outcome::Clean)
 }
 
 /// Writes the files that need it, and returns a line for each.
-pub fn write_files(session: &Session, subject: &Subject, force: bool) -> Result<String> {
+pub fn write_files(session: &Session, checkout: &Checkout, force: bool) -> Result<String> {
     let mut written = String::new();
-    for file in ContextFile::kept(&subject.settings) {
+    for file in ContextFile::kept(&checkout.settings) {
         // Whatever is read, it is the file on disk that gets replaced.
         let place = disk::inside(session.repo.root()?, file.path())?;
         let bytes = disk::read(&place)?;
         let stored = bytes
             .as_deref()
-            .map(|bytes| crate::text::decode(bytes).unwrap_or_default());
-        let comparison = Comparison::new(file, stored.clone(), || subject.fresh(file))?;
-        let Some(mut text) = replacement(subject, &comparison, stored.as_deref(), force)? else {
+            .map(|bytes| crate::base::text::decode(bytes).unwrap_or_default());
+        let comparison = Comparison::new(file, stored.clone(), || checkout.fresh(file))?;
+        let Some(mut text) = replacement(checkout, &comparison, stored.as_deref(), force)? else {
             comparison.notice().inspect(|notice| log::notice(notice));
             continue;
         };
@@ -91,18 +93,18 @@ pub fn write_files(session: &Session, subject: &Subject, force: bool) -> Result<
 }
 
 pub fn diff(session: &Session, source: &Source) -> Result<Outcome> {
-    let subject = session.read(source)?;
-    let comparisons = subject.comparisons()?;
+    let checkout = source.read(session)?;
+    let comparisons = checkout.comparisons()?;
     for comparison in &comparisons {
         comparison.notice().inspect(|notice| log::notice(notice));
-        let stored = subject.stored(comparison.file)?;
+        let stored = checkout.stored(comparison.file)?;
         let adopt = comparison.state == State::Foreign;
         if comparison.state == State::Absent {
             log::notice(&format!(
                 "{} is absent; `truedoc sync` creates it",
                 comparison.file.path()
             ));
-        } else if let Some(text) = replacement(&subject, comparison, stored.as_deref(), adopt)? {
+        } else if let Some(text) = replacement(&checkout, comparison, stored.as_deref(), adopt)? {
             print(&report::unified_diff(
                 comparison.file.path(),
                 &stored.unwrap_or_default(),
@@ -117,7 +119,7 @@ pub fn diff(session: &Session, source: &Source) -> Result<Outcome> {
 
 /// The text that `sync` puts in a file's place, if any.
 fn replacement(
-    subject: &Subject,
+    checkout: &Checkout,
     comparison: &Comparison,
     stored: Option<&str>,
     force: bool,
@@ -129,8 +131,8 @@ fn replacement(
     if !force && comparison.state != State::Absent && comparison.other_revision.is_none() {
         return Ok(comparison.update.clone().map(|update| update.mended));
     }
-    Ok(subject.fresh(file)?.map(|fresh| match stored {
-        Some(stored) if subject.repo.lacks_history() => {
+    Ok(checkout.fresh(file)?.map(|fresh| match stored {
+        Some(stored) if checkout.repo.lacks_history() => {
             stored::mend(file, stored, &fresh, Keep::Approximate)
         }
         _ => fresh,
@@ -152,8 +154,8 @@ fn add_merge_rule(session: &Session) -> Result<()> {
     disk::write(&place, &rules)
 }
 
-fn name_left_out(subject: &Subject) -> Result<()> {
-    let files = subject.left_out()?;
+fn name_left_out(checkout: &Checkout) -> Result<()> {
+    let files = checkout.left_out()?;
     if !files.is_empty() {
         let names: Vec<_> = files
             .iter()

@@ -9,14 +9,14 @@ use owo_colors::OwoColorize;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::{Outcome, Session, print, sync};
+use crate::base::text::{counted, inert};
+use crate::base::{disk, log, progress};
 use crate::context::ContextFile;
-use crate::news::Report;
+use crate::engine::Report;
+use crate::engine::Target;
 use crate::repo::Snapshot;
 use crate::report::human;
-use crate::subject::Target;
-use crate::text::{counted, inert};
 use crate::watcher::Watcher;
-use crate::{disk, log, progress};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -79,19 +79,19 @@ pub fn run(first: &Session, args: &Args) -> Result<Outcome> {
 }
 
 fn round(session: &Session, args: &Args) -> Result<(Warnings, Snapshot)> {
-    let mut subject = session.subject(Target::WorkTree)?;
+    let mut checkout = session.checkout(Target::WorkTree)?;
     if args.sync {
-        let written = sync::write_files(session, &subject, false)?;
+        let written = sync::write_files(session, &checkout, false)?;
         if !written.is_empty() {
             print(&written)?;
-            subject = session.subject(Target::WorkTree)?;
+            checkout = session.checkout(Target::WorkTree)?;
         }
     }
-    let report = Report::whole(&subject)?;
+    let report = Report::whole(&checkout)?;
     let mut warnings = Warnings::new();
     for found in &report.findings {
         let identity = format!("[{}] {}: `{}`", found.rule, found.doc, found.claim);
-        *warnings.entry(identity).or_default() += &human::finding(found, &subject);
+        *warnings.entry(identity).or_default() += &human::finding(found, &checkout);
     }
     warnings.extend(report.stale().map(|stale| {
         (
@@ -99,7 +99,7 @@ fn round(session: &Session, args: &Args) -> Result<(Warnings, Snapshot)> {
             human::stale(stale),
         )
     }));
-    Ok((warnings, subject.tree()?.clone()))
+    Ok((warnings, checkout.tree()?.clone()))
 }
 
 fn changes(shown: Option<&Warnings>, now: &Warnings) -> String {

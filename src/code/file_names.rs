@@ -1,7 +1,7 @@
 //! The names of the files that a program reads or writes when it runs, such as its config file.
 
 use super::syntax::Source;
-use crate::paths;
+use crate::base::paths;
 
 /// The endings that make a string a file's name. `words` keeps such a name whole, too.
 pub const EXTENSIONS: [&str; 12] = [

@@ -1,7 +1,7 @@
 //! Blobs to facts. Each source file is tokenised once, and every extractor reads those tokens.
 //! Nothing here knows about docs.
 
-pub mod evidence;
+pub mod app;
 pub mod file_names;
 pub mod manifests;
 pub mod options;
@@ -15,8 +15,8 @@ use rustc_hash::FxHashMap;
 
 pub use words::{Word, words};
 
+use crate::base::paths::{self, Role};
 use crate::cache::Sections;
-use crate::paths::{self, Role};
 use crate::repo::{File, FileKind, Id};
 use syntax::{Language, Source};
 
@@ -31,7 +31,7 @@ const OPTIONS: usize = 1;
 const TRACES: usize = 2;
 const SYMBOLS: usize = 3;
 const FILE_NAMES: usize = 4;
-/// The first of several, one for each `evidence::Part`.
+/// The first of several, one for each `app::Part`.
 const EVIDENCE: usize = 5;
 
 /// Gives the reason not to read a text that is generated or minified.
@@ -55,7 +55,7 @@ pub fn extract(path: &str, text: &str) -> Result<Vec<u8>, String> {
         crate::cache::encode(&file_names::extract(&source)),
     ];
     Ok(Sections::pack(
-        sections.into_iter().chain(evidence::extract(&source)),
+        sections.into_iter().chain(app::extract(&source)),
     ))
 }
 
@@ -118,7 +118,7 @@ impl SourceFile {
     }
 
     /// The encoded bytes, which serve as a cache key too.
-    pub fn evidence(&self, part: evidence::Part) -> &[u8] {
+    pub fn evidence(&self, part: app::Part) -> &[u8] {
         self.sections.raw(EVIDENCE + part as usize)
     }
 

@@ -4,6 +4,7 @@
 use super::ContextFile;
 use super::business::{Answer, Origin};
 use super::markdown::{self, code, plain};
+use crate::context::Models;
 use crate::project::Project;
 use crate::settings::Facet;
 

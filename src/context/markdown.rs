@@ -4,8 +4,8 @@
 //! cited line numbers or a formatter's changes, and lines marked by `approximate` not at all.
 
 use super::REVISION;
+use crate::base::text;
 use crate::project::Project;
-use crate::text;
 
 pub(super) const MARK: &str = "<!-- truedoc revision ";
 pub(super) const APPROXIMATE: &str = "<!-- approximate -->";

@@ -4,7 +4,7 @@ mod brief;
 pub mod business;
 pub mod codebase;
 pub mod markdown;
-pub mod project;
+pub mod profile;
 pub mod prose;
 pub mod stored;
 
@@ -58,6 +58,30 @@ impl ContextFile {
             Self::Business => Some(business::render(project)),
             Self::Brief => Some(brief::render(project)),
         }
+    }
+}
+
+/// The context's models of a project, each worked out when it is first wanted.
+pub trait Models {
+    /// What the code shows about the product.
+    fn codebase(&self) -> &codebase::Codebase;
+    /// What the docs say about the product.
+    fn profile(&self) -> &profile::Profile;
+    /// Why the product exists, by its code first.
+    fn business(&self) -> &business::Business;
+}
+
+impl Models for Project {
+    fn codebase(&self) -> &codebase::Codebase {
+        self.part(codebase::build)
+    }
+
+    fn profile(&self) -> &profile::Profile {
+        self.part(profile::Profile::of)
+    }
+
+    fn business(&self) -> &business::Business {
+        self.part(business::build)
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use super::{BlockKind, Doc, Place};
-use crate::text;
+use crate::base::text;
 
 const MARK: &str = "truedoc-ignore";
 

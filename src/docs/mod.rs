@@ -22,7 +22,7 @@ pub use ignores::InlineIgnores;
 pub use selection::{is_agent_file, is_checked_by_default, is_doc, is_markdown};
 pub use stance::{Stance, is_placeholder};
 
-use crate::text::{self, Lines};
+use crate::base::text::{self, Lines};
 
 /// Byte offsets into `Doc::text`.
 pub type Place = Range<usize>;

@@ -2,7 +2,7 @@
 //! code and inline literals. Their links follow other rules than Markdown's, and are left out.
 
 use super::{Block, BlockKind, Doc, Place};
-use crate::paths;
+use crate::base::paths;
 
 const ADORNMENTS: &str = "=-~^\"'`#*+_.";
 const CODE_DIRECTIVES: [&str; 3] = [".. code-block::", ".. code::", ".. sourcecode::"];

@@ -1,8 +1,8 @@
 //! Which files are docs, and which of them speak of the project as it is today.
 
-use crate::paths::{self, Role};
+use crate::base::paths::{self, Role};
+use crate::base::text::listed;
 use crate::repo::File;
-use crate::text::listed;
 
 /// Folders and files that record the past or plan the future.
 const RECORD_FOLDERS: &str = "changelog changelogs changes .changeset release-notes release_notes releasenotes \

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Block, BlockKind, Doc, Place};
-use crate::paths;
-use crate::text::{self, listed};
+use crate::base::paths;
+use crate::base::text::{self, listed};
 
 /// The later a stance is listed, the less it claims about the repository as it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

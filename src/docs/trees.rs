@@ -1,7 +1,7 @@
 //! Drawings of folder trees in code blocks.
 
 use super::{Block, Doc, Place};
-use crate::text::listed;
+use crate::base::text::listed;
 
 const BRANCHES: [&str; 8] = ["├", "└", "┣", "┗", "|--", "`--", "+--", "\\--"];
 const LANGUAGES: &str = "text txt plain plaintext tree treeview none ascii md markdown";

@@ -11,10 +11,11 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::corpus::Corpus;
 use super::words::{self, Term};
+use crate::base::{log, paths};
 use crate::cache::{self, Key};
+use crate::history;
 use crate::project::Project;
 use crate::repo::{Change, Id};
-use crate::{history, log, paths};
 
 /// How many ancestors are read, merges included.
 const MAX_COMMITS: usize = 3000;

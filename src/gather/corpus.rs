@@ -2,9 +2,9 @@
 
 use super::index::{self, Index};
 use super::kind::Kind;
+use crate::base::paths;
 use crate::cache::Sections;
 use crate::code::syntax::Language;
-use crate::paths;
 use crate::project::Project;
 use crate::repo::File;
 

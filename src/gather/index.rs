@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::links;
 use super::words::{self, Term};
+use crate::base::text::Lines;
 use crate::cache::{self, Sections};
 use crate::code::Word;
 use crate::code::syntax::{ItemKind, Language, Source};
-use crate::text::Lines;
 
 const ENTRIES: usize = 0;
 const HEADER: usize = 1;

@@ -1,9 +1,9 @@
 //! What a file is to somebody who is about to build a feature, as far as its path tells.
 
+use crate::base::paths::{self, Role};
+use crate::base::text::listed;
 use crate::code::{self, syntax::Language};
-use crate::paths::{self, Role};
 use crate::repo::{File, FileKind};
-use crate::text::listed;
 
 /// Source that the tokeniser does not know, and that is searched as plain words.
 const OTHER_SOURCE: &str = "ada adb clj cljc cljs cob coffee cr cshtml d edge el elm erl eex f90 fs \

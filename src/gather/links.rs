@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::corpus::Entry;
 use super::kind::Kind;
+use crate::base::paths;
 use crate::code::Word;
 use crate::code::syntax::{Import, Language, Source};
-use crate::paths;
 
 /// A file with one of these names goes by its folder's.
 const FOLDER_FILES: [&str; 7] = [

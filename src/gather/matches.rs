@@ -8,8 +8,8 @@ use super::index::Hit;
 use super::prompt::Query;
 use super::strings::{self, Message};
 use super::{links, words};
+use crate::base::paths;
 use crate::cache;
-use crate::paths;
 use crate::project::Project;
 use crate::repo::File;
 

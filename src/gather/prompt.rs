@@ -1,7 +1,7 @@
 //! The key terms of a prompt.
 
 use super::words::{self, Piece, Stem, Term};
-use crate::text::listed;
+use crate::base::text::listed;
 
 /// A longer prompt is searched by its beginning.
 const MAX_WORDS: usize = 32;

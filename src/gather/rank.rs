@@ -11,7 +11,8 @@ use super::index::Standing;
 use super::kind::Kind;
 use super::matches::{self, Matches};
 use super::search::Search;
-use crate::paths;
+use crate::base::paths;
+use crate::context::Models;
 
 /// What a file says: the prompt's words, often, and more so the rare ones.
 const FREQUENT_WORDS: f64 = 1.4;

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::report::{Entity, Related, Relation, Report, Statement};
 use super::sections::{capped, names};
+use crate::base::text::{counted, inert};
 use crate::context::markdown::{code, found, plain};
-use crate::text::{counted, inert};
 
 const MAX_FIELDS: usize = 24;
 const MAX_METHODS: usize = 12;

@@ -4,7 +4,7 @@
 use anyhow::{Result, ensure};
 
 use super::words::is_letter;
-use crate::text::listed;
+use crate::base::text::listed;
 
 const STOP_WORDS: &str = "a an the to for of in with from and or but is are was";
 /// A stop word that some readers keep.

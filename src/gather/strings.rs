@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::words::{self, Term};
+use crate::base::paths;
 use crate::cache;
-use crate::paths;
 
 const MAX_CATALOGUE_BYTES: usize = 4 << 20;
 /// Longer strings are paragraphs of help, which match any prompt a little.

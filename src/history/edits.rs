@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag};
 
 use super::{Edit, History};
+use crate::base::paths;
 use crate::cache::Key;
-use crate::paths;
 use crate::repo::{Change, Id, Snapshot};
 
 /// Git's threshold: half of the content is the same.

@@ -10,9 +10,9 @@ mod steps;
 
 use std::sync::OnceLock;
 
+use crate::base::paths;
 use crate::cache::Cache;
 use crate::code::Word;
-use crate::paths;
 use crate::repo::{Change, Id, Snapshot};
 pub use edits::Hunk;
 use marks::{Mark, Marks};

@@ -7,11 +7,12 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::marks::{self, Mark};
+use crate::base::log;
+use crate::base::paths::Role;
+use crate::base::progress::Progress;
 use crate::cache::{self, Bytes, Cache, Key, Sections};
-use crate::paths::Role;
-use crate::progress::Progress;
+use crate::code;
 use crate::repo::{Change, FileKind, Id, Repo, Snapshot, Unreadable};
-use crate::{code, log};
 
 /// Neighbouring commits share deltas, so a thread takes a run of them.
 const RUN: usize = 50;

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::ser::{PrettyFormatter, Serializer};
 use serde_json::{Map, Value, json};
 
-use crate::{disk, text};
+use crate::base::{disk, text};
 
 pub const SETTINGS: &str = ".claude/settings.json";
 /// The file is shared, so a teammate without the binary must hear nothing of it.

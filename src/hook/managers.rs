@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::native::Hooks;
-use crate::{disk, text};
+use crate::base::{disk, text};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Manager {

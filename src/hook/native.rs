@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::Stage;
-use crate::disk;
+use crate::base::disk;
 use crate::repo::Repo;
 
 /// The scripts look for an earlier hook under their own name with this ending.

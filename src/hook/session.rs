@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
+use crate::base::text;
 use crate::context::prose::clipped;
+use crate::docs;
 use crate::rules::Finding;
-use crate::{docs, text};
 
 /// Claude Code cuts a hook's output at 10,000 characters. This leaves room for the last line.
 const MAX_BYTES: usize = 9800;

@@ -4,14 +4,14 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::{Stage, push};
-use crate::cli::Session;
-use crate::news::Report;
+use crate::base::text::counted;
+use crate::base::{disk, log, text};
+use crate::engine::Report;
+use crate::engine::Session;
+use crate::engine::{Checkout, Target};
 use crate::repo::Id;
 use crate::report::{human, invocation};
 use crate::settings::{self, Settings};
-use crate::subject::{Subject, Target};
-use crate::text::counted;
-use crate::{disk, log, text};
 
 #[derive(Default)]
 pub struct Verdict {
@@ -77,7 +77,7 @@ impl Hook<'_> {
     fn judge(&mut self, target: Target, bases: &[Id], name: Option<&str>) -> Result<()> {
         let Session { repo, cache } = self.session;
         let may_block = self.stage != Stage::PostCommit;
-        let mut tip = Subject::with_settings(repo, cache, target, Settings::default())?;
+        let mut tip = Checkout::with_settings(repo, cache, target, Settings::default())?;
         tip.settings = match self.settings_for(&tip) {
             Ok(settings) => settings,
             Err(error) => {
@@ -85,7 +85,7 @@ impl Hook<'_> {
                 // Otherwise a typing error would switch strictness off.
                 let was_strict = |id: &Id| {
                     self.session
-                        .subject(Target::Commit(*id))
+                        .checkout(Target::Commit(*id))
                         .is_ok_and(|base| base.settings.strict)
                 };
                 self.verdict.blocks |= may_block && bases.iter().any(was_strict);
@@ -114,7 +114,7 @@ impl Hook<'_> {
     }
 
     /// The tip's settings. Without any, a settings file that was never committed counts.
-    fn settings_for(&self, tip: &Subject) -> Result<Settings> {
+    fn settings_for(&self, tip: &Checkout) -> Result<Settings> {
         if let Some(settings) = tip.own_settings()? {
             return Ok(settings);
         }

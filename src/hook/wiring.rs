@@ -6,7 +6,7 @@ use std::path::Path;
 use super::Stage;
 use super::managers::{Manager, read_config};
 use super::native::{self, Hooks};
-use crate::data::{self, Format, Node};
+use crate::base::data::{self, Format, Node};
 use crate::repo::Repo;
 
 #[derive(Default)]

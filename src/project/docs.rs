@@ -7,7 +7,9 @@ use crate::cache::{self, Sections};
 use crate::code::Word;
 use crate::docs::{self, Anchors, Doc, InlineIgnores};
 use crate::repo::{File, FileKind};
-use crate::rules;
+
+/// Gives each rule's claims of a doc, encoded, and the words that they will look for in the code.
+pub type ClaimReader = fn(&Doc) -> (Vec<Vec<u8>>, Vec<Word>);
 
 const ANCHORS: usize = 0;
 const IGNORES: usize = 1;
@@ -57,6 +59,7 @@ pub(super) fn load(project: &Project) -> Vec<DocFile> {
     files.sort_by_key(|file| &file.path);
     files.dedup_by_key(|file| &file.path);
 
+    let extract = |path: &str, text: &str| extract(path, text, project.read_claims);
     let scanned = project.scan("doc", &files, extract).into_iter().zip(files);
     let docs = scanned.filter_map(|(result, file)| {
         let sections = Sections(
@@ -72,13 +75,9 @@ pub(super) fn load(project: &Project) -> Vec<DocFile> {
     docs.collect()
 }
 
-fn extract(path: &str, text: &str) -> Result<Vec<u8>, String> {
+fn extract(path: &str, text: &str, read_claims: ClaimReader) -> Result<Vec<u8>, String> {
     let doc = Doc::parse(path, text)?;
-    let mut words = Vec::new();
-    let claims: Vec<_> = rules::ALL
-        .iter()
-        .map(|rule| (rule.claims)(&doc, &mut words))
-        .collect();
+    let (claims, mut words) = read_claims(&doc);
     words.sort_unstable();
     words.dedup();
     let shared = [

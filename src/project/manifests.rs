@@ -4,12 +4,12 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::Project;
+use crate::base::paths::Role;
 use crate::cache::Key;
 use crate::code::manifests::{
     self, Defined, Definition, Manifest, ManifestFile, Manifests, Runtime,
 };
 use crate::history::Edit;
-use crate::paths::Role;
 use crate::repo::{FileKind, Id};
 
 /// How many of a manifest's edits are searched.

@@ -3,6 +3,7 @@
 
 mod docs;
 mod manifests;
+mod parts;
 mod scan;
 
 use std::collections::BTreeSet;
@@ -10,18 +11,15 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-pub use docs::DocFile;
+pub use docs::{ClaimReader, DocFile};
 pub use manifests::{Loss, Statement};
 
+use crate::base::paths;
 use crate::cache::{Cache, Sections};
 use crate::code::manifests::Manifests;
 use crate::code::options::Interface;
 use crate::code::{self, Code, SourceFile};
-use crate::context::business::{self, Business};
-use crate::context::codebase::{self, Codebase};
-use crate::context::project::Profile;
 use crate::history::History;
-use crate::paths;
 use crate::repo::{Id, Ignores, Snapshot};
 use crate::settings::Settings;
 
@@ -40,16 +38,15 @@ pub struct Project {
     manifests: OnceLock<Manifests>,
     code: OnceLock<Code>,
     interface: OnceLock<Interface>,
-    codebase: OnceLock<Codebase>,
-    profile: OnceLock<Profile>,
-    business: OnceLock<Business>,
+    read_claims: ClaimReader,
+    parts: parts::Parts,
     history: OnceLock<History>,
     ignores: OnceLock<Ignores>,
     skipped: Mutex<BTreeSet<Skipped>>,
 }
 
 impl Project {
-    pub fn new(tree: Snapshot, settings: Settings, cache: Cache) -> Self {
+    pub fn new(tree: Snapshot, settings: Settings, cache: Cache, read_claims: ClaimReader) -> Self {
         Self {
             tree,
             settings,
@@ -58,9 +55,8 @@ impl Project {
             manifests: OnceLock::new(),
             code: OnceLock::new(),
             interface: OnceLock::new(),
-            codebase: OnceLock::new(),
-            profile: OnceLock::new(),
-            business: OnceLock::new(),
+            read_claims,
+            parts: parts::Parts::default(),
             history: OnceLock::new(),
             ignores: OnceLock::new(),
             skipped: Mutex::default(),
@@ -118,19 +114,9 @@ impl Project {
         Some(SourceFile::new(&file, Sections(facts)))
     }
 
-    /// What the code shows about the product.
-    pub fn codebase(&self) -> &Codebase {
-        self.codebase.get_or_init(|| codebase::build(self))
-    }
-
-    /// What the docs say about the product.
-    pub fn profile(&self) -> &Profile {
-        self.profile.get_or_init(|| Profile::of(self))
-    }
-
-    /// Why the product exists, by its code first.
-    pub fn business(&self) -> &Business {
-        self.business.get_or_init(|| business::build(self))
+    /// Something that a higher layer works out from the project, once. Its type is its name.
+    pub fn part<T: Send + Sync + 'static>(&self, build: impl FnOnce(&Self) -> T) -> &T {
+        self.parts.get_or_init(|| build(self))
     }
 
     /// The text of a small file, through the cache, if the file exists.

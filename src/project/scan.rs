@@ -5,9 +5,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Project;
+use crate::base::log;
+use crate::base::progress::Progress;
 use crate::cache::{self, Bytes, Key};
-use crate::log;
-use crate::progress::Progress;
 use crate::repo::{File, FileKind, Unreadable};
 
 /// Below this many files, starting threads costs more than it saves.
@@ -60,7 +60,7 @@ impl Project {
                 Err(Unreadable::Missing) => return,
                 Err(why) => Err(why.to_string()),
                 // A fault of ours on one odd file must not cost the user the others.
-                Ok(text) => crate::fault::contained(|| extract(&file.path, &text))
+                Ok(text) => crate::base::fault::contained(|| extract(&file.path, &text))
                     .unwrap_or_else(|fault| Err(fault.to_string())),
             };
             let (mut bytes, tag) = match extracted {

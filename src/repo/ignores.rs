@@ -3,7 +3,7 @@
 
 use gix::glob::pattern::Case;
 
-use crate::paths;
+use crate::base::paths;
 
 #[derive(Default)]
 pub struct Ignores(gix::ignore::Search);

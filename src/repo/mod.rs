@@ -23,8 +23,8 @@ pub use mailmap::Mailmap;
 pub use snapshot::{File, FileKind, Snapshot};
 pub use trees::Change;
 
+use crate::base::text;
 use crate::cache::Key;
-use crate::text;
 
 /// Larger files are skipped by name.
 pub const MAX_FILE_BYTES: u64 = 4 << 20;

@@ -7,9 +7,9 @@ use anyhow::{Context, Result};
 
 use super::trees::paired;
 use super::{Change, Id, Repo, Unreadable};
+use crate::base::paths::{self, Role};
+use crate::base::text;
 use crate::cache::Cache;
-use crate::paths::{self, Role};
-use crate::text;
 
 const MAX_LINK_HOPS: usize = 16;
 

@@ -9,8 +9,8 @@ use gix::index::entry::{Flags, Mode, Stat};
 use rayon::prelude::*;
 
 use super::{File, FileKind, Id, MAX_FILE_BYTES, Repo, Snapshot, Unreadable, failure};
+use crate::base::disk;
 use crate::cache::Cache;
-use crate::disk;
 
 impl Snapshot {
     pub fn of_index(repo: &Repo, cache: &Cache) -> Result<Self> {

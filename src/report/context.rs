@@ -2,12 +2,13 @@
 
 use owo_colors::OwoColorize;
 
+use crate::base::text::{counted, inert};
+use crate::context::Models;
 use crate::context::business::{Business, confidence, evidence_base};
-use crate::context::project::commits::CommitSummary;
+use crate::context::profile::commits::CommitSummary;
 use crate::context::prose::clipped;
 use crate::project::Project;
 use crate::settings::Facet;
-use crate::text::{counted, inert};
 
 const WIDTH: usize = 80;
 const LABEL_WIDTH: usize = 14;

@@ -3,7 +3,7 @@
 use owo_colors::OwoColorize;
 use similar::{ChangeTag, TextDiff};
 
-use crate::text::inert;
+use crate::base::text::inert;
 
 pub fn unified_diff(path: &str, old: &str, new: &str) -> String {
     if old == new {

@@ -4,22 +4,22 @@ use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Render
 use owo_colors::OwoColorize;
 
 use super::{invocation, unified_diff};
+use crate::base::text::{counted, inert};
 use crate::context::stored::Comparison;
-use crate::news::Report;
+use crate::engine::Checkout;
+use crate::engine::Report;
 use crate::rules::Finding;
-use crate::subject::Subject;
-use crate::text::{counted, inert};
 
 const HOOK_FINDINGS: usize = 10;
 const HOOK_DIFF_LINES: usize = 40;
 const WIDTH: usize = 110;
 
 /// What `check` prints.
-pub fn whole(report: &Report, subject: &Subject) -> String {
+pub fn whole(report: &Report, checkout: &Checkout) -> String {
     let mut text: String = report
         .findings
         .iter()
-        .map(|found| finding(found, subject))
+        .map(|found| finding(found, checkout))
         .collect();
     text.extend(report.stale().map(stale));
     let other_revisions = report
@@ -63,13 +63,13 @@ pub fn whole(report: &Report, subject: &Subject) -> String {
 
 /// What a hook prints: nothing when there is no news, and never more than a screen or two.
 /// `shown` counts the findings that it has printed already.
-pub fn brief(report: &Report, subject: &Subject, shown: usize) -> String {
+pub fn brief(report: &Report, checkout: &Checkout, shown: usize) -> String {
     let room = HOOK_FINDINGS.saturating_sub(shown);
     let mut text: String = report
         .findings
         .iter()
         .take(room)
-        .map(|found| finding(found, subject))
+        .map(|found| finding(found, checkout))
         .collect();
     if let more @ 1.. = report.findings.len().saturating_sub(room) {
         text += &note(&format!(
@@ -120,8 +120,10 @@ pub fn stale(comparison: &Comparison) -> String {
     )
 }
 
-pub fn finding(finding: &Finding, subject: &Subject) -> String {
-    let line = subject.line(&finding.doc, finding.line).unwrap_or_default();
+pub fn finding(finding: &Finding, checkout: &Checkout) -> String {
+    let line = checkout
+        .line(&finding.doc, finding.line)
+        .unwrap_or_default();
     let line = inert(&line);
     let offset = |column: usize| {
         line.char_indices()
@@ -141,7 +143,7 @@ pub fn finding(finding: &Finding, subject: &Subject) -> String {
     for evidence in &finding.evidence {
         let shown = evidence
             .line
-            .and_then(|number| Some((number, subject.line(&evidence.path, number)?)));
+            .and_then(|number| Some((number, checkout.line(&evidence.path, number)?)));
         group = match shown {
             Some((number, line)) => {
                 let line = inert(&line).into_owned();

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::news::Report;
+use crate::base::text::inert;
+use crate::engine::Report;
 use crate::rules::Finding;
-use crate::text::inert;
 
 pub(super) const STALE: &str = "this context file is stale; `truedoc sync` updates it";
 

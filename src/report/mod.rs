@@ -6,12 +6,11 @@ pub mod human;
 mod machine;
 mod sarif;
 
-use serde_json::Value;
-
 pub use diff::unified_diff;
 
-use crate::news::Report;
-use crate::subject::Subject;
+use crate::base::text::json_text;
+use crate::engine::Checkout;
+use crate::engine::Report;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -29,29 +28,15 @@ pub enum Format {
 }
 
 impl Format {
-    pub fn render(self, report: &Report, subject: &Subject) -> String {
+    pub fn render(self, report: &Report, checkout: &Checkout) -> String {
         match self {
-            Self::Human => human::whole(report, subject),
+            Self::Human => human::whole(report, checkout),
             Self::Short => machine::short(report),
             Self::Json => json_text(&machine::json(report)),
             Self::Github => machine::github(report),
             Self::Sarif => json_text(&sarif::log(report)),
         }
     }
-}
-
-/// JSON that is safe on a terminal: serde escapes the ASCII controls, but not the later ones.
-pub fn json_text(value: &Value) -> String {
-    let mut text = String::new();
-    for c in format!("{value:#}\n").chars() {
-        match c {
-            '\u{7f}'..='\u{9f}' => text += &format!("\\u{:04x}", u32::from(c)),
-            // The start of a CI runner's legacy `##[command]`.
-            '[' if text.ends_with("##") => text += "\\u005b",
-            _ => text.push(c),
-        }
-    }
-    text
 }
 
 /// How the user runs a command. Under pre-commit the binary is not on their PATH.

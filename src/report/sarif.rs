@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::machine::{STALE, one_line};
-use crate::news::Report;
+use crate::engine::Report;
 use crate::rules::{self, Finding};
 
 const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC

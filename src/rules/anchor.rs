@@ -2,11 +2,11 @@ use rustc_hash::FxHashMap;
 
 use super::places::links::{Destination, LocalLink, Resolver, local_links};
 use super::{Evidence, Finding, Rule, Witness, rule};
+use crate::base::text;
 use crate::docs::{self, Anchors, Doc, Slugs};
 use crate::history::Edit;
 use crate::project::{DocFile, Project};
 use crate::repo::File;
-use crate::text;
 
 rule! {
     /// A link points at a heading that its page does not have.

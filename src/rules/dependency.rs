@@ -4,15 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use super::readers::{addresses_contributors, is_portable, is_readme, is_written, mentions};
 use super::{Evidence, Finding, Rule, Witness, rule};
+use crate::base::paths::{self, Role};
+use crate::base::text::{self, listed};
 use crate::code::Word;
 use crate::code::manifests::technologies::GROUPS;
 use crate::code::manifests::{Ecosystem, without_major};
 use crate::code::symbols::{Presence, folded, is_word_list};
 use crate::docs::{Block, BlockKind, Doc, Span, Stance};
 use crate::history::Edit;
-use crate::paths::{self, Role};
 use crate::project::{DocFile, Project, Statement};
-use crate::text::{self, listed};
 
 rule! {
     /// A library or a tool that a doc says the project uses, and that it does not.

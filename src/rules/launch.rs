@@ -4,13 +4,13 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use crate::base::paths::{self, Role};
+use crate::base::text::listed;
 use crate::code::Code;
 use crate::code::manifests::{Defined, Kind};
 use crate::code::syntax::Language;
 use crate::docs::shell::Word;
-use crate::paths::{self, Role};
 use crate::project::Project;
-use crate::text::listed;
 
 /// Commands whose next plain word is the program. An underscore joins two words.
 const RUNNERS: &str = "npx bunx pnpx uvx pipx_run pnpm_dlx pnpm_exec yarn_dlx npm_exec uv_run poetry_run pdm_run \

@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::readers::{self, mentions};
 use super::{Evidence, Finding, Rule, Witness, badges, rule};
+use crate::base::paths::{self, Role};
+use crate::base::text::{self, listed};
 use crate::code::manifests::{Kind, ManifestFile};
 use crate::docs::{Block, BlockKind, Doc, Span, Stance};
-use crate::paths::{self, Role};
 use crate::project::{DocFile, Project};
-use crate::text::{self, listed};
 
 rule! {
     /// Finds a doc that puts the project under another licence than the one it has.

@@ -1,8 +1,8 @@
 use super::places::links::{Destination, LocalLink, Resolver, local_links};
 use super::places::{Absence, respelt};
 use super::{Finding, Rule, Witness, rule};
+use crate::base::paths;
 use crate::docs::{self, Doc};
-use crate::paths;
 use crate::project::{DocFile, Project};
 
 rule! {

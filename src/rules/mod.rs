@@ -6,7 +6,6 @@ mod command;
 mod default;
 mod dependency;
 mod env;
-mod finding;
 mod flag;
 mod launch;
 mod license;
@@ -24,12 +23,14 @@ mod version;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use finding::{Evidence, Finding, Witness};
+pub use crate::witness::{Evidence, Finding, Witness};
 
+use crate::base::parallel;
+use crate::cache;
 use crate::code::Word;
 use crate::docs::Doc;
 use crate::project::{DocFile, Project};
-use crate::{cache, parallel};
+use crate::settings;
 
 /// Where two rules speak of the same text, the earlier one is heard.
 pub const ALL: &[Entry] = &[
@@ -47,16 +48,6 @@ pub const ALL: &[Entry] = &[
     entry::<port::Port>(),
     entry::<product::Product>(),
 ];
-
-pub const NAMES: [&str; ALL.len()] = {
-    let mut names = [""; ALL.len()];
-    let mut index = 0;
-    while index < ALL.len() {
-        names[index] = ALL[index].name;
-        index += 1;
-    }
-    names
-};
 
 pub trait Rule: Manual {
     type Claim: Serialize + DeserializeOwned;
@@ -99,7 +90,7 @@ pub struct Entry {
     pub name: &'static str,
     manual: &'static str,
     /// Encodes a doc's claims, and adds their words to the list.
-    pub claims: fn(&Doc, &mut Vec<Word>) -> Vec<u8>,
+    claims: fn(&Doc, &mut Vec<Word>) -> Vec<u8>,
     check: fn(&Project, usize) -> Vec<Finding>,
 }
 
@@ -143,6 +134,13 @@ const fn entry<R: Rule>() -> Entry {
     }
 }
 
+/// Each rule's claims of a doc, encoded, and the words that they will look for in the code.
+pub fn claims(doc: &Doc) -> (Vec<Vec<u8>>, Vec<Word>) {
+    let mut words = Vec::new();
+    let claims = ALL.iter().map(|rule| (rule.claims)(doc, &mut words));
+    (claims.collect(), words)
+}
+
 /// Every finding that is not ignored, in the order of the docs.
 pub fn check(project: &Project) -> Vec<Finding> {
     let settings = &project.settings;
@@ -173,7 +171,7 @@ pub fn check(project: &Project) -> Vec<Finding> {
          }| {
             let inline = project
                 .doc(doc)
-                .is_some_and(|doc| doc.ignores().covers(*line, rule, &NAMES));
+                .is_some_and(|doc| doc.ignores().covers(*line, rule, &settings::RULES));
             !claim.is_empty() && !inline && !settings.ignores(rule, doc, claim)
         },
     );

@@ -4,14 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use super::readers::{is_portable, is_readme, mentions};
 use super::{Evidence, Finding, Rule, Witness, rule};
+use crate::base::paths;
+use crate::base::text::{self, listed};
 use crate::code::manifests::technologies::DATABASES;
 use crate::code::manifests::{Dependency, Kind, ManifestFile};
 use crate::code::symbols::Presence;
 use crate::context::business::claims as business;
 use crate::docs::{Doc, Place, Span, Stance};
-use crate::paths;
 use crate::project::{DocFile, Project, Statement};
-use crate::text::{self, listed};
 
 rule! {
     /// A statement about what the product can do, which its code refutes.

@@ -1,8 +1,8 @@
 //! Whom a passage addresses: people who work on the project, or people who use it.
 
+use crate::base::paths;
+use crate::base::text::{self, listed};
 use crate::docs::{self, Block, Doc};
-use crate::paths;
-use crate::text::{self, listed};
 
 /// Words of a file's or folder's name that mark a doc for contributors.
 const CONTRIBUTOR_FILES: &str = "contributing contribute contributor contributors contribution \

@@ -5,11 +5,11 @@ use std::ops::Range;
 use heck::ToSnakeCase;
 
 use super::{Evidence, Finding, Witness};
+use crate::base::text::listed;
 use crate::code::SourceFile;
 use crate::docs::Span;
 use crate::history::Edit;
 use crate::project::Project;
-use crate::text::listed;
 
 /// How many renames in a row are followed.
 const MAX_RENAMES: usize = 4;

@@ -11,6 +11,7 @@ mod gather;
 mod hooks;
 mod hostile;
 mod install;
+mod layers;
 mod links;
 mod managers;
 mod manifests;

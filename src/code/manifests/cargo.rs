@@ -1,7 +1,7 @@
 //! `Cargo.toml`. A field inherited from the workspace is left empty, and the root states it.
 
 use super::{Defined, Item, Manifest, Runtime};
-use crate::data::Node;
+use crate::base::data::Node;
 
 const DEPENDENCY_TABLES: [(&str, bool); 3] = [
     ("dependencies", false),

@@ -5,8 +5,8 @@ use std::ops::Deref;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 use super::{Dependency, Item, Kind, Manifest};
-use crate::paths::{self, Role};
-use crate::text;
+use crate::base::paths::{self, Role};
+use crate::base::text;
 
 /// Packages in these folders help to make the product, and are no part of it.
 const AID_FOLDERS: &str = "scripts tools hack ci fuzz bench benchmark";

@@ -1,7 +1,7 @@
 //! Docker Compose files. The images that services run count as dependencies.
 
 use super::{Defined, Item, Manifest};
-use crate::data::Node;
+use crate::base::data::Node;
 
 pub(super) fn read(root: &Node, manifest: &mut Manifest) {
     // The first version of the format had its services at the top.

@@ -1,8 +1,8 @@
 //! `composer.json`.
 
 use super::{Defined, Item, Manifest, Runtime};
-use crate::data::Node;
-use crate::paths;
+use crate::base::data::Node;
+use crate::base::paths;
 
 pub(super) fn read(root: &Node, manifest: &mut Manifest) {
     manifest.describe(root);

@@ -1,8 +1,8 @@
 //! Gradle's build and settings scripts, and its version catalogue.
 
 use super::{Item, Manifest, Runtime, literal};
+use crate::base::data::Node;
 use crate::code::syntax::{Source, Tok};
-use crate::data::Node;
 
 /// How many tokens may lie between a setting and its Java version.
 const REACH: usize = 8;

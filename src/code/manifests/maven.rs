@@ -1,7 +1,7 @@
 //! `pom.xml`.
 
 use super::{Item, Manifest, Runtime};
-use crate::data::Node;
+use crate::base::data::Node;
 
 /// Properties that set the oldest Java on which the classes run, strongest first.
 const JAVA_PROPERTIES: [&str; 4] = [

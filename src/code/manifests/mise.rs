@@ -1,7 +1,7 @@
 //! mise's configuration: its tasks, and the tools that it pins.
 
 use super::{Defined, Item, Manifest, Runtime};
-use crate::data::Node;
+use crate::base::data::Node;
 
 pub(super) fn read(root: &Node, manifest: &mut Manifest) {
     manifest.define_keys(Defined::Task, root.get("tasks"));

@@ -34,9 +34,9 @@ pub use model::{Defined, Definition, Dependency, Item, Manifest, Requirement};
 pub use python::python_name;
 pub use runtime::{Runtime, Version};
 
+use crate::base::data::{self, Format};
+use crate::base::paths;
 use crate::code::syntax::{Source, Tok};
-use crate::data::{self, Format};
-use crate::paths;
 
 pub fn is_manifest(path: &str) -> bool {
     Kind::of(path).is_some()

@@ -1,8 +1,8 @@
 //! `package.json` and `pnpm-workspace.yaml`.
 
 use super::{Defined, Item, Manifest, Runtime};
-use crate::data::Node;
-use crate::paths;
+use crate::base::data::Node;
+use crate::base::paths;
 
 const DEPENDENCY_TABLES: [(&str, bool); 4] = [
     ("dependencies", false),

@@ -1,7 +1,7 @@
 //! Files that select a runtime's version for developers.
 
 use super::{Item, Manifest, Runtime, numbered};
-use crate::data::{self, Format, ParseError};
+use crate::base::data::{self, Format, ParseError};
 
 pub(super) fn read(name: &str, text: &str, manifest: &mut Manifest) -> Result<(), ParseError> {
     if name.starts_with("rust-toolchain") && text.contains("[toolchain]") {

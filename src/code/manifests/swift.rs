@@ -1,8 +1,8 @@
 //! `Package.swift`.
 
 use super::{Defined, Item, Manifest, Runtime, literal};
+use crate::base::paths;
 use crate::code::syntax::{Call, Source};
-use crate::paths;
 
 pub(super) fn read(source: &Source, manifest: &mut Manifest) {
     let first_line = source.text.lines().next().unwrap_or_default();

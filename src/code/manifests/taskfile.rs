@@ -1,7 +1,7 @@
 //! `Taskfile.yml`.
 
 use super::{Defined, Item, Manifest};
-use crate::data::{Entry, Node};
+use crate::base::data::{Entry, Node};
 
 pub(super) fn read(root: &Node, manifest: &mut Manifest) {
     manifest.define_keys(Defined::Task, root.get("tasks"));

@@ -3,9 +3,9 @@
 
 use super::reader::Reader;
 use super::{Origin, Usage, Value, is_shouted};
+use crate::base::data::{self, Format, Node};
+use crate::base::paths;
 use crate::code::syntax::Language;
-use crate::data::{self, Format, Node};
-use crate::paths;
 
 pub(super) fn read(reader: &mut Reader) {
     let (path, language) = (reader.source.path, reader.source.language);

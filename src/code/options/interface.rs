@@ -3,8 +3,8 @@
 use std::ops::Deref;
 
 use super::{Affix, Command, Flag, Options, Port, Setting, Usage, Variable};
+use crate::base::paths::Role;
 use crate::code::Code;
-use crate::paths::Role;
 
 /// A fact, and the file that states it.
 pub struct Located<'a, T> {

@@ -2,9 +2,9 @@
 
 use super::reader::Reader;
 use super::{Exposure, Port, Value, fold};
+use crate::base::paths;
+use crate::base::text::listed;
 use crate::code::syntax::{Language, Tok, TokenKind};
-use crate::paths;
-use crate::text::listed;
 
 const LISTENERS: &str = "listen Listen ListenAndServe ListenAndServeTLS bind Run Start serve run";
 /// What may stand before `port` in the name of the program's own port.

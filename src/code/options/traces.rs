@@ -5,9 +5,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::value::literal;
 use super::{fold, is_flag, is_shouted, is_word};
+use crate::base::text::listed;
 use crate::cache;
 use crate::code::syntax::{Source, Tok, TokenKind};
-use crate::text::listed;
 
 /// Calls whose strings are shown to a person.
 const MESSAGES: &str = "error Error Errorf Fatal Fatalf panic bail anyhow eprintln println print Println Printf warn \

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::Value;
 use super::reader::Reader;
+use crate::base::text::listed;
 use crate::code::syntax::{Call, ItemKind, Span, Tok, TokenKind};
-use crate::text::listed;
 
 const MAX_DEPTH: usize = 6;
 /// Longer expressions and texts are not values that a doc would quote.

@@ -4,10 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::name::{is_compound, is_name};
 use super::{Definition, Kind, keys};
+use crate::base::paths::Role;
+use crate::base::text::listed;
 use crate::code::manifests::is_manifest;
 use crate::code::syntax::{Item, ItemKind, Language, Source, Span, Tok};
-use crate::paths::Role;
-use crate::text::listed;
 
 /// Decorators and derives that add no member which a doc would name.
 const INERT_DECORATORS: &str = "dataclass dataclasses final frozen slots True derive Debug Clone Copy Default PartialEq Eq PartialOrd Ord Hash \

@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::name::{affix, family, folded, halves, parts};
 use super::presence::{self, FOREIGN_NAMES, SHORTEST_NEAR_MISS};
 use super::{Definition, Kind, Presence};
+use crate::base::paths::{self, Role};
 use crate::code::{Code, SourceFile, Word, words};
-use crate::paths::{self, Role};
 
 /// Bounds the walk up a type's ancestors.
 const MAX_ANCESTORS: usize = 32;

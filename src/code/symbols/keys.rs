@@ -2,9 +2,9 @@
 
 use super::name::is_name;
 use super::{Definition, Kind};
+use crate::base::paths;
+use crate::base::text::listed;
 use crate::code::syntax::{Item, ItemKind, Language, Source, Span, Tok};
-use crate::paths;
-use crate::text::listed;
 
 const GO_TAGS: [&str; 6] = ["yaml", "toml", "mapstructure", "koanf", "json", "hcl"];
 /// How the name of a type that holds settings ends.

@@ -2,6 +2,7 @@
 
 use super::domains::Nouns;
 use super::model::{Answer, Origin, Source};
+use crate::context::Models;
 use crate::context::codebase::{Actor, Charge, Cited, Codebase, Entity, MarkerKind, Topic, band};
 use crate::context::markdown::{code, plain};
 use crate::context::prose::{enumerated, folded, mentions};
@@ -373,9 +374,9 @@ pub fn constraints(codebase: &Codebase) -> Vec<Answer> {
 /// It is there with or without history, so that every clone agrees on which facets are open.
 fn team(codebase: &Codebase) -> Option<Answer> {
     let size = codebase
-        .census
+        .activity
         .as_ref()
-        .map(|census| band(census.authors, &AUTHOR_BANDS));
+        .map(|activity| band(activity.authors, &AUTHOR_BANDS));
     let said = size.map_or("not measured without history".into(), |size| {
         format!("{size} in the last 12 months, counting authors")
     });

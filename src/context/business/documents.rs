@@ -1,20 +1,21 @@
 //! What the documents and the user say, gathered in the order in which they are trusted.
 
+use super::doc_answers::{DocAnswers, Saying, facet_named, values_in};
 use super::model::{Answer, Origin, Source};
-use super::testimony::{Saying, Testimony, facet_named, values_in};
+use crate::base::data::{self, Format};
+use crate::base::{paths, text};
 use crate::cache::Key;
 use crate::context::ContextFile;
+use crate::context::Models;
 use crate::context::markdown::{self, code, plain};
-use crate::context::project::{Rank, front_page, is_overview};
+use crate::context::profile::{Rank, front_page, is_overview};
 use crate::context::prose::{
     Kind, Page, Statement, clipped, enumerated, folded, split_lead, tidy, word_count,
 };
-use crate::data::{self, Format};
 use crate::docs::{self, Doc};
 use crate::project::Project;
 use crate::repo::File;
 use crate::settings::{self, Facet};
-use crate::{paths, text};
 
 pub const GOALS: &str = "ai/project-goals.md";
 const NOTES: [&str; 3] = ["ai/status.md", "ai/business-domain.md", GOALS];
@@ -67,18 +68,19 @@ pub fn answers(project: &Project) -> Vec<(Facet, Answer)> {
         .filter(|file| docs::is_markdown(&file.path));
     files.extend(templates);
     let mut hosting = None;
-    for (file, testimony) in files
-        .iter()
-        .zip(project.per_file("testimony", &files, Testimony::of))
+    for (file, doc_answers) in
+        files
+            .iter()
+            .zip(project.per_file("doc answers", &files, DocAnswers::of))
     {
-        let testimony = testimony.unwrap_or_default();
+        let doc_answers = doc_answers.unwrap_or_default();
         // A template's headings are questions to whoever opens an issue.
-        let sayings = testimony
+        let sayings = doc_answers
             .sayings
             .into_iter()
             .filter(|saying| !saying.is_headed || !file.path.contains("ISSUE_TEMPLATE"));
         answers.extend(sayings.map(|saying| quote(&file.path, saying)));
-        hosting = hosting.or(testimony
+        hosting = hosting.or(doc_answers
             .hosting
             .map(|(words, line)| (words, Source::at(&file.path, line))));
     }
@@ -137,14 +139,14 @@ fn short_text(path: &str, line: u32, words: &str) -> Vec<(Facet, Answer)> {
         line,
         is_headed: false,
     };
-    let users = crate::context::project::addressed(&words.to_lowercase())
+    let users = crate::context::profile::addressed(&words.to_lowercase())
         .into_iter()
         .map(|words| Saying {
             facet: Facet::TargetUsers,
             words,
             ..mission.clone()
         });
-    let rest = Testimony::of("prompt.md", &words)
+    let rest = DocAnswers::of("prompt.md", &words)
         .unwrap_or_default()
         .sayings;
     let sayings = [mission.clone()]

@@ -142,7 +142,7 @@ pub fn of(project: &Project, nouns: &Nouns) -> Option<Domain> {
         let keywords = keywords.filter(|(_, keyword)| {
             let word = singular(&keyword.text.to_lowercase());
             word.replace('-', "") == name.replace('-', "")
-                || crate::text::listed(words, &word) && !nouns.whole.contains_key(&word)
+                || crate::base::text::listed(words, &word) && !nouns.whole.contains_key(&word)
         });
         let signals: Vec<_> = entities
             .chain(keywords.map(|(root, keyword)| {

@@ -3,6 +3,7 @@
 use super::code::{AUTHOR_BANDS, names};
 use super::model::{Answer, Source};
 use crate::code::manifests::{Item, ManifestFile};
+use crate::context::Models;
 use crate::context::codebase::{Charge, Codebase, band};
 use crate::context::markdown::{approximate, code, found, plain};
 use crate::project::Project;
@@ -23,12 +24,12 @@ fn bills(codebase: &Codebase) -> bool {
 
 pub fn stage(project: &Project) -> Option<Answer> {
     let codebase = project.codebase();
-    let census = codebase.census.clone().unwrap_or_default();
+    let activity = codebase.activity.clone().unwrap_or_default();
     // A history too long to search to its end is at least as old as that.
-    let years = if codebase.census.is_some() && !census.is_whole {
-        (census.age_days / YEAR).max(3)
+    let years = if codebase.activity.is_some() && !activity.is_whole {
+        (activity.age_days / YEAR).max(3)
     } else {
-        census.age_days / YEAR
+        activity.age_days / YEAR
     };
     let is_stable = stable_version(project).is_some();
     let is_substantial = codebase.coverage.files >= 30
@@ -36,10 +37,10 @@ pub fn stage(project: &Project) -> Option<Answer> {
         || !codebase.decisions.is_empty();
     let stage = match () {
         () if codebase.coverage.files == 0 => return None,
-        () if years >= 2 && census.authors > 15 && census.commits >= 500 => "scale",
+        () if years >= 2 && activity.authors > 15 && activity.commits >= 500 => "scale",
         () if bills(codebase) => "paying-customers",
         () if years >= 3 && (is_stable || is_substantial) => "mature",
-        () if is_stable || is_substantial || census.commits >= 100 => "mvp",
+        () if is_stable || is_substantial || activity.commits >= 100 => "mvp",
         () => "prototype",
     };
     // Billing is a material fact, so it renames the line and `sync` rewrites it.
@@ -61,26 +62,25 @@ pub fn stage(project: &Project) -> Option<Answer> {
 /// The lines that follow the stage.
 pub fn evidence(project: &Project) -> Vec<String> {
     let codebase = project.codebase();
-    let history =
-        codebase
-            .census
-            .as_ref()
-            .map_or("this clone has no history to measure".into(), |census| {
-                let age = match census.age_days / YEAR {
-                    0 if census.is_whole => "under a year old".into(),
-                    0 => "a history too long to search".into(),
-                    years => format!(
-                        "{} years old{}",
-                        band(years as usize, &[2, 5, 10]),
-                        if census.is_whole { "" } else { " or more" }
-                    ),
-                };
-                format!(
-                    "{age}; commits in the last 12 months: {}; their authors: {}",
-                    band(census.commits, &[10, 100, 500, 2000]),
-                    band(census.authors, &AUTHOR_BANDS)
-                )
-            });
+    let history = codebase.activity.as_ref().map_or(
+        "this clone has no history to measure".into(),
+        |activity| {
+            let age = match activity.age_days / YEAR {
+                0 if activity.is_whole => "under a year old".into(),
+                0 => "a history too long to search".into(),
+                years => format!(
+                    "{} years old{}",
+                    band(years as usize, &[2, 5, 10]),
+                    if activity.is_whole { "" } else { " or more" }
+                ),
+            };
+            format!(
+                "{age}; commits in the last 12 months: {}; their authors: {}",
+                band(activity.commits, &[10, 100, 500, 2000]),
+                band(activity.authors, &AUTHOR_BANDS)
+            )
+        },
+    );
     let mut lines = vec![approximate(&format!("Evidence: {history}"))];
     lines.extend(stable_version(project).map(|(file, version)| {
         format!(

@@ -4,13 +4,13 @@
 
 pub mod claims;
 mod code;
+mod doc_answers;
 mod documents;
 mod domains;
 mod foreign;
 mod maturity;
 mod model;
 mod render;
-mod testimony;
 
 use std::collections::BTreeMap;
 
@@ -18,9 +18,10 @@ pub use model::{Answer, Business, Origin, confidence};
 pub use render::{evidence_base, render};
 
 use super::prose::folded;
+use crate::base::text;
+use crate::context::Models;
 use crate::project::Project;
 use crate::settings::Facet;
-use crate::text;
 use domains::Nouns;
 use model::Source;
 

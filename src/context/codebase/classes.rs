@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::{BaseClass, nearness};
-use crate::code::evidence::Class;
+use crate::code::app::Class;
 use crate::code::syntax::Language;
 
 const FEWEST_SUBCLASSES: usize = 3;

@@ -2,9 +2,9 @@
 
 use super::signals::Signals;
 use super::{Cited, Codebase, Concern, TenantKey, Topic};
+use crate::base::paths::Role;
 use crate::code::Code;
-use crate::code::evidence::{is_migration, names};
-use crate::paths::Role;
+use crate::code::app::{is_migration, names};
 
 pub const TOPICS: [(Topic, &str); 9] = [
     (Topic::MultiTenant, "multi-tenant"),

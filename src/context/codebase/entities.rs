@@ -6,9 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tables::{self, Table};
 use super::{Cited, Entity, Relation, RelationKind, nearness, relations};
-use crate::code::evidence::{Model, Orm, Schema, Standing, names};
+use crate::code::app::{Model, Orm, Schema, Standing, names};
 
-use crate::paths;
+use crate::base::paths;
 
 /// Bounds the search of a model's ancestors, and of the models that share a name.
 const MOST_RELATIVES: usize = 32;

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::Cited;
-use crate::code::evidence::{is_locale, is_served_script, names};
-use crate::paths;
-use crate::text::listed;
+use crate::base::paths;
+use crate::base::text::listed;
+use crate::code::app::{is_locale, is_served_script, names};
 
 const FOLDERS: &str = "locale locales _locales lang langs language languages i18n l10n intl translation translations \
     messages localization localizations dictionaries po strings";

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{Cited, Entity, Marker, MarkerKind};
-use crate::code::evidence::names;
-use crate::text::listed;
+use crate::base::text::listed;
+use crate::code::app::names;
 
 /// For each kind: its columns and mixins, folded, and the endings of its entities' names, as nouns.
 const ROWS: [(MarkerKind, &str, &[&str]); 3] = [

@@ -3,11 +3,11 @@
 //! The model is built for every commit, so each part of it is cached under what it was made from:
 //! one part of the files' evidence, or the list of paths. Most commits change neither.
 
-mod census;
+mod activity;
 mod classes;
 mod concerns;
+mod conventions;
 mod entities;
-mod habits;
 mod layout;
 mod locales;
 mod markers;
@@ -30,9 +30,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::base::paths::Role;
 use crate::cache::{self, Key};
-use crate::code::evidence::Part;
-use crate::paths::Role;
+use crate::code::app::Part;
+use crate::context::Models;
 use crate::project::Project;
 
 pub fn build(project: &Project) -> Codebase {
@@ -52,7 +53,7 @@ pub fn build(project: &Project) -> Codebase {
             .and_then(|root| root.short_name()),
     );
     let layout = layout::of(project);
-    let habits = habits::sum(&Files::of(project, Part::Habits).decoded());
+    let habits = conventions::sum(&Files::of(project, Part::Habits).decoded());
 
     let mut codebase = Codebase {
         roles: roles::join(std::mem::take(&mut signals.roles), &entities),
@@ -78,7 +79,7 @@ pub fn build(project: &Project) -> Codebase {
         anti_patterns: habits.anti_patterns,
         decisions: layout.decisions,
         coverage: coverage(project, layout.coverage),
-        census: census::take(project),
+        activity: activity::take(project),
         entities,
         tenancy,
         markers,
@@ -135,7 +136,7 @@ fn cli_commands(project: &Project, mut commands: Vec<Cited>) -> Vec<Cited> {
     let parsed = project
         .interface()
         .commands()
-        .filter(|command| crate::code::evidence::names::is_key(&command.name));
+        .filter(|command| crate::code::app::names::is_key(&command.name));
     commands.extend(parsed.map(|command| Cited::new(&command.name, command.path, command.line)));
     distinct(commands)
 }

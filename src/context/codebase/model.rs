@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-pub use crate::code::evidence::{Charge, Relation, RelationKind, Topic};
+pub use crate::code::app::{Charge, Relation, RelationKind, Topic};
 
 /// A name, and where the code has it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -52,7 +52,8 @@ pub struct Codebase {
     pub decisions: Vec<Cited>,
     pub coverage: Coverage,
     /// None without commits, and in a shallow clone.
-    pub census: Option<Census>,
+    #[serde(rename = "census")]
+    pub activity: Option<Activity>,
 }
 
 impl Codebase {
@@ -206,7 +207,7 @@ pub struct Coverage {
 
 /// Activity, measured back from the commit's date.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Census {
+pub struct Activity {
     /// Days since the oldest commit that was searched.
     pub age_days: u32,
     /// Did the search reach the first commit? If not, the project is older than `age_days`.

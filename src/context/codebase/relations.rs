@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::{Entity, Relation, RelationKind};
-use crate::code::evidence::{Orm, names};
+use crate::code::app::{Orm, names};
 
 pub fn resolve(entities: &mut [Entity]) {
     name_targets(entities);

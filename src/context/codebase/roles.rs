@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::{Actor, Cited, Entity, tenancy};
-use crate::code::evidence::{self, names};
-use crate::{paths, text};
+use crate::base::{paths, text};
+use crate::code::app::{self, names};
 
 /// A boolean such as `is_admin` makes a role of these.
 const FLAGGED: &str =
@@ -19,7 +19,7 @@ pub fn join(mut roles: Vec<Actor>, entities: &[Entity]) -> Vec<Actor> {
             .split('/')
             .any(|folder| text::listed("frontend client ui mobile components", folder));
         (
-            evidence::is_migration(path),
+            app::is_migration(path),
             paths::extension(path) != "prisma",
             is_front_end || !homes.contains(&top(path)),
         )
@@ -43,8 +43,8 @@ pub fn join(mut roles: Vec<Actor>, entities: &[Entity]) -> Vec<Actor> {
     }
     // A library asks for Django's roles on behalf of its users, and an own user model declares them.
     let is_application = entities.len() >= 3;
-    roles.retain(|role| is_application || role.set != evidence::DJANGO_USER);
-    roles.sort_by_key(|role| role.set == evidence::DJANGO_USER);
+    roles.retain(|role| is_application || role.set != app::DJANGO_USER);
+    roles.sort_by_key(|role| role.set == app::DJANGO_USER);
     let mut seen = FxHashSet::default();
     roles.retain(|role| seen.insert(names::fold(&role.name)));
     roles.sort_by(|a, b| (&a.set, &a.name).cmp(&(&b.set, &b.name)));

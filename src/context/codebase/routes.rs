@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::{Cited, RouteGroup};
-use crate::code::evidence::{Routes, names};
+use crate::code::app::{Routes, names};
 
-use crate::paths;
+use crate::base::paths;
 
 const DEEPEST_INHERITANCE: usize = 8;
 

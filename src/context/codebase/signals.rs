@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Actor, Charge, Cited, Payment, Topic, distinct};
-use crate::code::evidence::{Signal, SignalKind, names};
+use crate::code::app::{Signal, SignalKind, names};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Signals {
@@ -94,7 +94,7 @@ impl Signals {
         let snake = names::snake(own_name);
         let own: String = snake
             .split('_')
-            .filter(|word| !crate::text::listed(SDK_WORDS, word))
+            .filter(|word| !crate::base::text::listed(SDK_WORDS, word))
             .collect();
         self.libraries
             .retain(|(_, library)| names::fold(&library.name) != own);

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::base::paths::{self, Role};
 use crate::code::manifests::technologies::GROUPS;
 use crate::code::manifests::{Defined, Ecosystem, Kind, ManifestFile, Requirement};
 use crate::context::markdown::{code, found, plain};
-use crate::paths::{self, Role};
 use crate::project::Project;
 
 /// How many commands of one manifest are listed.

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::Cited;
-use crate::code::evidence::{self, Change, Schema, Step};
-use crate::{paths, text};
+use crate::base::{paths, text};
+use crate::code::app::{self, Change, Schema, Step};
 
 /// Tables that a migration tool keeps for itself.
 const BOOKKEEPING: &str = "migrations migration schema_migrations schema_version schema_versions _prisma_migrations \
@@ -45,7 +45,7 @@ enum Stage {
 
 fn stage(path: &str) -> Stage {
     match paths::stem(path) {
-        _ if evidence::is_migration(path) => Stage::Migration,
+        _ if app::is_migration(path) => Stage::Migration,
         "schema" | "structure" => Stage::Dump,
         _ => Stage::Setup,
     }

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::{Cited, Entity, RelationKind, TenantKey};
-use crate::code::evidence::names;
+use crate::code::app::names;
 
 /// What it takes for a word to name a tenant.
 #[derive(Clone, Copy, PartialEq)]

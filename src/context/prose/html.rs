@@ -1,8 +1,8 @@
 //! An HTML block as passages. Centred headers and feature grids are written this way.
 
 use super::{Kind, Passage, letters, tidy};
+use crate::base::text::listed;
 use crate::docs::{self, Doc, Place};
-use crate::text::listed;
 
 const BREAKS: &str =
     "p div br hr td th tr li ul ol table summary details blockquote center h1 h2 h3 h4 h5 h6";

@@ -1,6 +1,6 @@
 //! Sentences, names and lists in plain text.
 
-use crate::text;
+use crate::base::text;
 
 const ABBREVIATIONS: &str = "e.g i.e vs etc inc ltd approx incl a.k.a aka mr mrs dr st";
 

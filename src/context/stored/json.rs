@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use crate::data::{self, Format, Node};
+use crate::base::data::{self, Format, Node};
 
 pub fn same_facts(one: &str, other: &str) -> bool {
     let parse = |text: &str| serde_json::from_str::<Value>(text).ok();

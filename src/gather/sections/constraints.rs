@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use super::entities::BELONGS_TO;
 use super::{best, guides, names};
+use crate::base::paths;
+use crate::context::Models;
 use crate::context::codebase::MarkerKind;
 use crate::context::markdown::code;
 use crate::gather::kind::Kind;
 use crate::gather::report::{Entity, Relation, Statement};
 use crate::gather::search::Search;
 use crate::gather::words;
-use crate::paths;
 
 const MAX_EACH: usize = 3;
 const MIN_MENTIONS: u8 = 4;

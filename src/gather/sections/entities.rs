@@ -3,6 +3,7 @@
 
 use super::best;
 use crate::code::syntax::ItemKind;
+use crate::context::Models;
 use crate::context::codebase::{self, RelationKind};
 use crate::gather::report::{Entity, Relation};
 use crate::gather::search::Search;

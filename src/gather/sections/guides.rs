@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::{best, quoted};
+use crate::base::{paths, text};
 use crate::docs::{BlockKind, Doc};
 use crate::gather::report::Statement;
 use crate::gather::search::Search;
 use crate::gather::words::{self, Term};
 use crate::repo::File;
-use crate::{paths, text};
 
 const ROOT_GUIDES: [&str; 4] = [
     "CLAUDE.md",

@@ -1,6 +1,8 @@
 //! What DOESN'T Exist. Each gap claims no more than the search shows, and names the nearest thing.
 
 use super::{best, guides, names};
+use crate::base::paths;
+use crate::context::Models;
 use crate::context::markdown::{code, found};
 use crate::gather::index::{Definition, Standing};
 use crate::gather::kind::Kind;
@@ -8,7 +10,6 @@ use crate::gather::prompt::Key;
 use crate::gather::report::{Entity, Gap, Searched};
 use crate::gather::search::Search;
 use crate::gather::words::{self, Stem};
-use crate::paths;
 
 const MAX_PAIRS: usize = 4;
 const MAX_RARE_WORDS: usize = 2;

@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{best, capped, names};
+use crate::base::paths;
 use crate::code::syntax::Language;
+use crate::context::Models;
 use crate::context::codebase::Actor;
 use crate::context::markdown::{code, plain};
 use crate::gather::kind::Kind;
 use crate::gather::report::{Entity, Statement};
 use crate::gather::search::Search;
 use crate::gather::words;
-use crate::paths;
 
 const MAX_NAMES: usize = 5;
 const MAX_EACH: usize = 2;

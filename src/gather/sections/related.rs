@@ -1,11 +1,11 @@
 //! Related Files Found: why each file is there.
 
 use super::{best, names, quoted};
+use crate::base::paths;
 use crate::context::markdown::code;
 use crate::gather::index::Standing;
 use crate::gather::report::Related;
 use crate::gather::search::Search;
-use crate::paths;
 
 const MAX_TERMS: usize = 5;
 const MAX_DEFINITIONS: usize = 2;

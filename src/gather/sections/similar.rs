@@ -4,15 +4,15 @@
 use rustc_hash::FxHashSet;
 
 use super::{best, names, quoted};
+use crate::base::{paths, text};
 use crate::code::syntax::ItemKind;
+use crate::context::Models;
 use crate::context::codebase::Cited;
 use crate::context::markdown::code;
 use crate::gather::commits::Past;
 use crate::gather::index::{Definition, Standing};
 use crate::gather::report::Statement;
 use crate::gather::search::Search;
-use crate::paths;
-use crate::text;
 
 const MAX_EACH: usize = 3;
 const MAX_PATHS: usize = 4;

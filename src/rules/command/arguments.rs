@@ -1,7 +1,7 @@
 //! A command's words as options and operands.
 
+use crate::base::text::listed;
 use crate::docs::shell::Word;
-use crate::text::listed;
 
 /// The options of a tool. Each field is a table of spellings.
 #[derive(Clone, Copy)]

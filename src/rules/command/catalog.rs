@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::lists::List;
 use super::scope::{Scope, bases};
+use crate::base::paths;
 use crate::code::manifests::{Definition, ManifestFile};
 use crate::history::Edit;
-use crate::paths;
 use crate::project::{Loss, Project, Statement};
 
 /// How many included files, and how many renames in a row, are followed.

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::lists::List;
 use super::tools::{self, Proof, Target, Use};
 use super::trail::{Trail, Whereabouts};
+use crate::base::text::listed;
 use crate::docs::{Block, Doc, Place, Span, Stance, is_placeholder};
 use crate::rules::readers;
-use crate::text::listed;
 
 /// Programs that every machine has, which are not worth a claim.
 const EVERYDAY: &str =

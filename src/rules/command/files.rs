@@ -3,9 +3,9 @@
 use super::claim::{Claim, Reader};
 use super::scope::{Locator, bases};
 use super::tools::Proof;
+use crate::base::paths::{self, Role};
 use crate::code::manifests::{Kind, ManifestFile, without_major};
 use crate::docs::Span;
-use crate::paths::{self, Role};
 use crate::project::Project;
 use crate::repo::File;
 use crate::rules::{Evidence, Finding, Witness};

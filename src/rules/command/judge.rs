@@ -8,12 +8,12 @@ use super::files;
 use super::lists::List;
 use super::scope::{Locator, Scope, is_common};
 use super::tools::{Proof, Target};
+use crate::base::paths;
+use crate::base::text::{self, listed};
 use crate::code::manifests::Defined;
 use crate::code::manifests::{Ecosystem, Kind, ManifestFile};
-use crate::paths;
 use crate::project::Project;
 use crate::rules::{Evidence, Finding, Witness};
-use crate::text::{self, listed};
 
 /// Programs whose package has another name.
 const FOREIGN_PROGRAMS: &str = "tsc ng sb run-s run-p changeset svelte-kit";

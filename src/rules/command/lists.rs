@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::paths;
 use crate::code::manifests::{Defined, Kind, ManifestFile, python_name};
-use crate::paths;
 use crate::repo::Snapshot;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

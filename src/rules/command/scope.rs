@@ -5,10 +5,10 @@ use std::cell::OnceCell;
 use super::claim::{Claim, Reader};
 use super::lists::List;
 use super::tools::Target;
+use crate::base::paths::{self, Role};
+use crate::base::text::listed;
 use crate::code::manifests::{Defined, ManifestFile};
-use crate::paths::{self, Role};
 use crate::project::Project;
-use crate::text::listed;
 
 /// Names that most projects have, so that a guide may as well mean the reader's.
 const COMMON_NAMES: &str = "all app build check clean db deploy dev format generate install lint postgres \

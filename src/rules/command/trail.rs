@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::paths;
+use crate::base::text::listed;
 use crate::docs::shell::Word;
 use crate::docs::{Block, BlockKind, Doc, ShellCommand, is_placeholder};
-use crate::paths;
 use crate::rules::readers;
-use crate::text::listed;
 
 /// Commands that start a project of the reader's, or generate its Makefile, as `program:verb`.
 const SCAFFOLDERS: &str = "npm:create npm:init pnpm:create pnpm:init yarn:create yarn:init bun:create bun:init \

@@ -1,6 +1,6 @@
 //! Compares a documented value with the code's, across units and spellings.
 
-use crate::text::listed;
+use crate::base::text::listed;
 
 const YES: &str = "true yes on enabled";
 const NO: &str = "false no off disabled";

@@ -129,7 +129,7 @@ fn nearby_key<'a>(phrase: &Phrase<'a>) -> Option<&'a str> {
     let fillers = "option flag setting parameter variable environment env argument property which that is set to";
     let is_adjacent = between.len() <= REACH
         && !between.contains(['.', ')', ':'])
-        && crate::text::words(between).all(|word| crate::text::listed(fillers, word));
+        && crate::base::text::words(between).all(|word| crate::base::text::listed(fillers, word));
     (is_adjacent && (is_word(key) || is_flag(key))).then_some(key)
 }
 

@@ -4,11 +4,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::amount::{self, Verdict};
 use super::claim::Claim;
+use crate::base::paths::{self, Role};
 use crate::code::SourceFile;
 use crate::code::options::{Located, Origin, Setting, Value, fold, is_shouted};
 use crate::code::syntax::Language;
 use crate::history::Edit;
-use crate::paths::{self, Role};
 use crate::project::{DocFile, Project};
 use crate::rules::{Evidence, Finding, Witness};
 

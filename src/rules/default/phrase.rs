@@ -1,7 +1,7 @@
 //! The ways in which a text gives a default: "defaults to 5", "(default: `x`)", "`true` by default".
 
 use super::amount::is_unit;
-use crate::text::listed;
+use crate::base::text::listed;
 
 /// The word for "default", in lower case.
 const CUES: &[&str] = &[

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use crate::base::text::listed;
 use crate::code::options::is_shouted;
 use crate::docs::{Block, BlockKind, Doc, Place, Span, Stance, is_placeholder};
 use crate::rules::readers::{is_portable, mentions};
-use crate::text::listed;
 
 /// The kinds of code block, besides shell, in which variables are set.
 const SETTINGS_LANGUAGES: &str =

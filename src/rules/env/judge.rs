@@ -6,15 +6,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claim::Claim;
 use super::known::{Known, first_word, is_well_known, tails};
+use crate::base::paths::Role;
+use crate::base::text;
 use crate::code::SourceFile;
 use crate::code::options::Usage;
 use crate::code::syntax::Language;
-use crate::paths::Role;
 use crate::project::{DocFile, Project};
 use crate::rules::tally::Tally;
 use crate::rules::trace::{self, Definition};
 use crate::rules::{Evidence, Finding, Witness};
-use crate::text;
 
 /// What the code knows of a documented name.
 #[derive(Clone, Copy, PartialEq, Eq)]

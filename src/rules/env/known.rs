@@ -2,9 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::base::text::{self, listed};
 use crate::code::options::{Affix, Located, Usage, Variable, fold};
 use crate::project::Project;
-use crate::text::{self, listed};
 
 /// The first words of variables that runtimes, libraries, images and hosts read by themselves.
 const FOREIGN_FAMILIES: &str = "ACTIONS ANDROID ANTHROPIC AWS AZURE BUN BUNDLE CARGO CF CGO CI CLAUDE CLERK CLOUDFLARE CMAKE \

@@ -3,11 +3,11 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::base::text::listed;
 use crate::code::options::{is_flag, is_word};
 use crate::docs::{Block, BlockKind, Doc, Place, Span, Stance, is_placeholder};
 use crate::rules::launch::{self, Program};
 use crate::rules::readers;
-use crate::text::listed;
 
 /// Programs that docs use in passing. A flag in a sentence that names one is probably that one's.
 const OTHER_TOOLS: &str = "apt apt-get brew bun bundle cargo cd chmod cmake cp curl docker echo gcc gh git go gradle \

@@ -3,16 +3,16 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claim::Run;
+use crate::base::paths::Role;
+use crate::base::text::{self, listed};
 use crate::code::SourceFile;
 use crate::code::options::{Command, Located, Options};
 use crate::docs::Span;
-use crate::paths::Role;
 use crate::project::Project;
 use crate::rules::launch::Program;
 use crate::rules::tally::Tally;
 use crate::rules::trace::{self, Definition};
 use crate::rules::{Evidence, Finding, Witness};
-use crate::text::{self, listed};
 
 /// Subcommands that libraries add by themselves.
 const BUILT_IN: &str = "help completion completions version";

@@ -6,17 +6,17 @@ use rustc_hash::FxHashMap;
 
 use super::claim::{Mention, Run};
 use super::commands::Commands;
+use crate::base::paths::{self, Role};
+use crate::base::text::{self, listed};
 use crate::code::SourceFile;
 use crate::code::options::{Flag, Located, fold};
 use crate::code::syntax::Language;
 use crate::docs::Span;
-use crate::paths::{self, Role};
 use crate::project::Project;
 use crate::rules::launch::Program;
 use crate::rules::tally::Tally;
 use crate::rules::trace::{self, Definition, Removal};
 use crate::rules::{Evidence, Finding, Witness};
-use crate::text::{self, listed};
 
 /// Flags that libraries add by themselves.
 const BUILT_IN: &str = "--help -h -help --version -version -V -v --install-completion --show-completion --help-all \

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use crate::base::paths;
+use crate::base::text::{self, listed};
 use crate::docs::{self, Block, Doc, Place, ShellCommand, Span, Stance};
-use crate::paths;
 use crate::rules::readers;
-use crate::text::{self, listed};
 
 const EXTENSIONS: &str = "adoc astro bash bat c cc cfg cjs conf cpp crt cs css csv cts dart erb ex exs gemspec gif go \
     gradle graphql h hpp html ini ipynb java jpeg jpg js json json5 jsonc jsonl jsx key kt kts lock lua md mdc mdx mjs mk \

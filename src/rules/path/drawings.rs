@@ -2,8 +2,8 @@
 
 use super::claims::{Mention, has_extension, is_path_character};
 use super::{Index, finding};
+use crate::base::paths;
 use crate::docs::{self, Stance};
-use crate::paths;
 use crate::project::Project;
 use crate::rules::places::{Absence, may_exist};
 use crate::rules::{Finding, Witness};

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::paths;
+use crate::base::paths;
 use crate::repo::Snapshot;
 
 pub struct Index<'a> {

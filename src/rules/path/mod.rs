@@ -5,11 +5,11 @@ mod run_time;
 
 use super::places::{Absence, may_exist, respelt};
 use super::{Finding, Rule, Witness, readers, rule};
+use crate::base::paths::{self, Role};
+use crate::base::text::listed;
 use crate::docs::{self, Doc, Stance};
 use crate::history::Edit;
-use crate::paths::{self, Role};
 use crate::project::{DocFile, Project};
-use crate::text::listed;
 use claims::{Claim, Form, Mention, has_extension};
 use index::Index;
 

@@ -1,9 +1,9 @@
 //! Files that the product reads or writes when it runs. They are in no tree, but its code names them.
 
 use super::claims::Mention;
+use crate::base::paths::{self, Role};
 use crate::code::{SourceFile, file_names};
 use crate::docs::{self, Stance};
-use crate::paths::{self, Role};
 use crate::project::Project;
 use crate::rules::{Evidence, Finding, Witness, trace};
 

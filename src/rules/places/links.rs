@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::may_exist;
 use super::sites::{Generator, Site, Sites};
+use crate::base::paths;
+use crate::base::text::listed;
 use crate::docs::{self, Doc, Span};
-use crate::paths;
 use crate::project::Project;
 use crate::repo::FileKind;
 use crate::rules::readers;
-use crate::text::listed;
 
 const PAGE_ENDINGS: [&str; 7] = [
     "",

@@ -4,10 +4,10 @@ pub mod links;
 pub mod sites;
 
 use super::{Evidence, Witness};
+use crate::base::{paths, text};
 use crate::history::Edit;
 use crate::project::Project;
 use crate::repo::Change;
-use crate::{paths, text};
 
 /// Is the path there, or may it be: ignored by git, inside a submodule or behind an outside link?
 pub fn may_exist(project: &Project, path: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Documentation sites, whose links follow the generator's routing and not the file system.
 
+use crate::base::paths::{self, Role};
 use crate::docs::Slugs;
-use crate::paths::{self, Role};
 use crate::project::Project;
 use crate::repo::File;
 

@@ -9,11 +9,11 @@ use rustc_hash::FxHashMap;
 use super::launch::OwnPrograms;
 use super::trace::{self, Definition};
 use super::{Evidence, Finding, Rule, Witness, rule};
+use crate::base::text::listed;
 use crate::code::SourceFile;
 use crate::code::options::{Exposure, Located, Port as Defined};
 use crate::docs::Doc;
 use crate::project::{DocFile, Project};
-use crate::text::listed;
 use claim::{Claim, Kind};
 
 rule! {

@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::samples;
+use crate::base::text::{self, listed};
 use crate::code::symbols::{is_compound, is_name};
 use crate::code::syntax::Language;
 use crate::docs::{Block, BlockKind, Doc, Place, Span, Stance, is_placeholder};
 use crate::rules::readers::{is_written, mentions};
-use crate::text::{self, listed};
 
 /// Endings that make a dotted name a file or a host, beside the extensions of source files.
 const NOT_MEMBERS: &str = "md mdx txt csv log lock png jpg svg gif pdf zip gz exe jar so db sqlite pem crt sock jsonl bak mod sum \

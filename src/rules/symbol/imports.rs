@@ -2,14 +2,14 @@
 
 use super::claims::Module;
 use super::{Judge, Subject};
+use crate::base::paths;
+use crate::base::text::near_miss;
 use crate::code::Word;
 use crate::code::manifests::{Ecosystem, ManifestFile};
 use crate::code::symbols::{Hints, Kind, Presence};
 use crate::code::syntax::Language;
 use crate::docs::Stance;
-use crate::paths;
 use crate::rules::{Evidence, Finding, Witness};
-use crate::text::near_miss;
 
 impl<'a> Judge<'a> {
     /// The file or folder of ours that a module belongs to.

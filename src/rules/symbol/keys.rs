@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::{Judge, Subject};
+use crate::base::paths;
 use crate::code::symbols::{Found, Kind, Presence, folded, is_compound, parts};
 use crate::code::syntax::Language;
 use crate::code::{SourceFile, Word};
-use crate::paths;
 use crate::rules::{Evidence, Finding, Witness};
 
 /// A larger mapping is data.
@@ -160,5 +160,5 @@ impl<'a> Judge<'a> {
 }
 
 fn is_open_base(name: &str) -> bool {
-    !crate::text::listed("BaseModel BaseSettings TypedDict Default Display", name)
+    !crate::base::text::listed("BaseModel BaseSettings TypedDict Default Display", name)
 }

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use super::claims::Form;
 
 use super::{Judge, Subject};
+use crate::base::paths;
 use crate::code::SourceFile;
 use crate::code::symbols::{Hints, Kind, Presence, folded, is_compound, is_name, parts};
 use crate::docs::Stance;
-use crate::paths;
 use crate::rules::{Evidence, Finding, Witness, readers};
 
 /// A list mirrors a file that defines at least this many of its entries.

@@ -3,11 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Judge, Subject};
+use crate::base::paths;
+use crate::base::text::{listed, near_miss};
 use crate::code::symbols::{Kind, Presence, is_compound};
 use crate::code::{SourceFile, Word};
-use crate::paths;
 use crate::rules::{Evidence, Finding, Witness};
-use crate::text::{listed, near_miss};
 
 /// A doc that gives a type more unknown members than this is about a namesake, such as an SDK.
 const MOST_UNKNOWN: usize = 2;

@@ -280,7 +280,7 @@ impl<'a> Judge<'a> {
             let files = self.project.tree.files().iter();
             let paths = files.map(|file| {
                 if crate::docs::is_doc(&file.path) {
-                    crate::paths::parent(&file.path)
+                    crate::base::paths::parent(&file.path)
                 } else {
                     &file.path
                 }

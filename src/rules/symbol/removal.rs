@@ -4,12 +4,12 @@ use heck::{ToKebabCase, ToLowerCamelCase, ToSnakeCase};
 
 use super::claims::{Claim, Form};
 use super::{Judge, Subject, noun};
+use crate::base::paths;
 use crate::code::manifests;
 use crate::code::symbols::{self, Definition, Kind, Presence, is_compound, parts};
 use crate::code::syntax::Language;
 use crate::code::{SourceFile, Word, words};
 use crate::history::{Edit, Hunk};
-use crate::paths;
 use crate::repo::{Change, Id};
 use crate::rules::trace::Removal;
 use crate::rules::{Evidence, Finding, Witness, readers::is_portable, trace};

@@ -4,7 +4,7 @@ use super::Judge;
 use super::claims::Claim;
 use crate::cache;
 use crate::code::SourceFile;
-use crate::code::evidence::{Part, Routes};
+use crate::code::app::{Part, Routes};
 use crate::code::symbols::Presence;
 use crate::history::Edit;
 use crate::rules::trace::{self, Definition};
@@ -106,7 +106,7 @@ impl Judge<'_> {
         changes.take(MOST_CHANGES).any(|change| {
             let (old, new) = (at(&change.path, change.old), at(&change.path, change.new));
             let is_unread = |file: &SourceFile| {
-                file.role == crate::paths::Role::Product
+                file.role == crate::base::paths::Role::Product
                     && file.mentions(word)
                     && routes(file).is_empty()
             };

@@ -3,12 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claims::{Claim, Form, Module, path_in};
+use crate::base::data::{self, Format};
+use crate::base::text::listed;
 use crate::code::symbols::{is_compound, is_name};
 use crate::code::syntax::{Language, Source, Tok};
-use crate::data::{self, Format};
 use crate::docs::{Doc, is_placeholder};
 use crate::rules::readers::{is_written, mentions};
-use crate::text::listed;
 
 /// A file name for each set of fence labels.
 const FENCES: [(&str, &str); 12] = [

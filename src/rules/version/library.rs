@@ -4,9 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::tokens::{Form, Mention};
+use crate::base::paths;
 use crate::code::manifests::Version;
 use crate::docs::{BlockKind, Doc, Span, Stance};
-use crate::paths;
 use crate::project::{Project, Statement};
 use crate::rules::readers::{self, mentions};
 use crate::rules::{Evidence, Finding, Witness};

@@ -2,9 +2,9 @@
 
 use super::runtime::{Claim, Standing};
 use super::tokens::Form;
+use crate::base::paths::{self, Role};
 use crate::code::manifests::{Kind, ManifestFile, Requirement, Runtime, Version};
 use crate::history::Edit;
-use crate::paths::{self, Role};
 use crate::project::{Project, Statement};
 use crate::rules::readers::{self, mentions};
 use crate::rules::{Evidence, Finding, Witness};

@@ -4,12 +4,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::tokens::{Form, Mention};
+use crate::base::paths;
+use crate::base::text::listed;
 use crate::code::manifests::{Kind, ManifestFile, Version};
 use crate::docs::{self, Block, Doc, Span, Stance};
-use crate::paths;
 use crate::project::{Project, Statement};
 use crate::rules::{Evidence, Finding, Witness, readers};
-use crate::text::listed;
 
 #[derive(Serialize, Deserialize)]
 pub struct Claim {

@@ -3,11 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::tokens::{Form, Mention};
+use crate::base::{paths, text};
 use crate::code::manifests::{Runtime, Version};
 use crate::docs::{BlockKind, Doc, Span, Stance};
-use crate::paths;
 use crate::rules::readers::{self, mentions};
-use crate::text;
 
 /// Words of a heading or a lead-in under which a version is the project's requirement.
 const REQUIREMENT_TITLES: &str = "requirements requirement prerequisites prerequisite requisites prereqs \

@@ -1,9 +1,9 @@
 //! Finds each version number in a doc's prose and badges, with the name that it belongs to.
 
+use crate::base::text::listed;
 use crate::code::manifests::Version;
 use crate::docs::{Block, Doc, Place, Span};
 use crate::rules::badges;
-use crate::text::listed;
 
 /// Words that may stand between a name and its version.
 const FILLERS: &str = "version versions v lts is of at least minimum min supported required toolchain \

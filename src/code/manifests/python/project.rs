@@ -1,8 +1,8 @@
 //! `pyproject.toml`, with the tables of the usual tools, and `Pipfile`.
 
 use super::{classifier, is_development, python_name, requirement};
+use crate::base::data::Node;
 use crate::code::manifests::{Defined, Item, Manifest, Runtime};
-use crate::data::Node;
 
 const SCRIPT_TABLES: [&[&str]; 4] = [
     &["project", "scripts"],

@@ -1,9 +1,9 @@
 //! Programs that compare their arguments with strings, without a library.
 
+use crate::base::text::listed;
 use crate::code::options::reader::Reader;
 use crate::code::options::{Flag, is_flag};
 use crate::code::syntax::Tok;
-use crate::text::listed;
 
 const COMPARISONS: &[&str] = &["==", "===", "case", "when"];
 const SEARCHES: &str = "includes indexOf contains include? has startsWith startswith starts_with start_with? HasPrefix \

@@ -3,9 +3,9 @@
 use heck::{ToKebabCase, ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase};
 
 use super::specs;
+use crate::base::text::listed;
 use crate::code::options::reader::{Draft, Reader, links};
 use crate::code::syntax::{Call, Item, ItemKind, Span, Tok};
-use crate::text::listed;
 
 const ATTRIBUTES: &str = "arg clap command structopt argh bpaf";
 const PARSERS: &str = "Parser Subcommand StructOpt Clap Bpaf";

@@ -3,10 +3,10 @@
 use heck::ToKebabCase;
 use rustc_hash::FxHashMap;
 
+use crate::base::text::listed;
 use crate::code::options::Value;
 use crate::code::options::reader::{Draft, Reader, assigned_to, keyword, strings};
 use crate::code::syntax::{Call, Span, Tok};
-use crate::text::listed;
 
 /// The start of a flag set's method. `Var` and `P` may follow.
 const TYPES: &str = "Bool String Int Int8 Int16 Int32 Int64 Uint Uint8 Uint16 Uint32 Uint64 Float32 Float64 Duration \

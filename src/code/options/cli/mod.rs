@@ -12,8 +12,8 @@ mod specs;
 mod swift;
 
 use super::reader::Reader;
+use crate::base::text::listed;
 use crate::code::syntax::Language;
-use crate::text::listed;
 
 /// Settings with which a parser accepts flags that it does not know.
 const FORWARDS_FLAGS: &str = "allow_hyphen_values trailing_var_arg allow_external_subcommands external_subcommand \

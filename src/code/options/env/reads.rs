@@ -1,9 +1,9 @@
 //! Variables that are read by name: `process.env.X`, `os.Getenv("X")`, `ENV.fetch("X", 1)`.
 
+use crate::base::text::listed;
 use crate::code::options::reader::{Reader, keyword, positional};
 use crate::code::options::{Affix, Usage, Value, is_shouted};
 use crate::code::syntax::{Call, Language, Span, Tok};
-use crate::text::listed;
 
 /// Methods of the environment, or of its module, that take a variable's name.
 const GETTERS: &str = "get fetch var var_os key? has_key? include? pop str string int integer bool boolean float list \

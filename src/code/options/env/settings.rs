@@ -3,10 +3,10 @@
 
 use heck::ToShoutySnakeCase;
 
+use crate::base::text::listed;
 use crate::code::options::reader::{Reader, keyword, positional};
 use crate::code::options::{Affix, Origin, Usage, is_shouted, is_word};
 use crate::code::syntax::{Item, ItemKind, Language, Span};
-use crate::text::listed;
 
 /// Calls and keys whose string is the prefix of derived names.
 const PREFIX_SETTERS: &str = "SetEnvPrefix env_prefix envPrefix EnvPrefix auto_envvar_prefix auto_env_var_prefix \

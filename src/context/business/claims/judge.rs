@@ -1,17 +1,18 @@
 //! Looks in the code for a witness against a claim. Code that is silent refutes nothing.
 
 use super::{Contradiction, Says, languages};
+use crate::base::paths::{self, Role};
+use crate::base::text::listed;
+use crate::context::Models;
 use crate::context::business::code::{charge, role_sets};
 use crate::context::business::maturity::stable_version;
 use crate::context::codebase::{Actor, Charge, Cited, Codebase};
 use crate::context::prose::{clipped, enumerated, folded, tidy};
 use crate::docs::Span;
 use crate::history::Edit;
-use crate::paths::{self, Role};
 use crate::project::Project;
-use crate::rules::{Evidence, Finding, Witness};
 use crate::settings::Facet;
-use crate::text::listed;
+use crate::witness::{Evidence, Finding, Witness};
 
 /// What the code shows instead, and where.
 struct Refutation {

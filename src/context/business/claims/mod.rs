@@ -11,11 +11,11 @@ pub use judge::judge;
 pub use read::read;
 
 use super::documents;
-use crate::context::project::readable;
+use crate::context::profile::readable;
 use crate::docs::Span;
 use crate::project::Project;
-use crate::rules::{self, Finding};
-use crate::settings::Facet;
+use crate::settings::{self, Facet};
+use crate::witness::Finding;
 
 const RULE: &str = "product";
 
@@ -56,7 +56,7 @@ pub fn contradictions(project: &Project) -> Vec<Contradiction> {
         let ignores = doc.ignores();
         let claims = read(&doc)
             .into_iter()
-            .filter(|(span, _)| !ignores.covers(span.line, RULE, &rules::NAMES));
+            .filter(|(span, _)| !ignores.covers(span.line, RULE, &settings::RULES));
         Ok(claims.collect::<Vec<(Span, Says)>>())
     };
     let files = documents::files(project);

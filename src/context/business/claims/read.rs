@@ -1,13 +1,13 @@
 //! Picks the refutable statements from a doc that speaks for the whole product.
 
 use super::{Says, languages};
+use crate::base::text::{self, listed};
+use crate::context::business::doc_answers::stage_in;
 use crate::context::business::documents::speaks_for_product;
-use crate::context::business::testimony::stage_in;
 use crate::context::prose::{
     Kind, Page, Passage, first_mention, list_of, mentions, sentences, word_count,
 };
 use crate::docs::{Doc, Span};
-use crate::text::{self, listed};
 
 /// Phrases, what each says, and the words of the same sentence that narrow it to something else.
 type Denial = (&'static str, fn() -> Says, &'static str);

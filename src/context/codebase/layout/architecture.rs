@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::code::evidence::names;
+use crate::base::paths;
+use crate::code::app::names;
 use crate::context::codebase::Pattern;
-use crate::paths;
 
 /// Each architecture, and its layers. A layer is a folder with one of these names.
 const LAYERED: [(&str, &[&str]); 7] = [

@@ -10,14 +10,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cited, Convention, Coverage, Pattern, Tests, habits, locales};
+use super::{Cited, Convention, Coverage, Pattern, Tests, conventions, locales};
+use crate::base::paths::{self, Role};
+use crate::base::text::listed;
 use crate::cache::Key;
 use crate::code::syntax::Language;
-use crate::code::{self, evidence};
-use crate::paths::{self, Role};
+use crate::code::{self, app};
 use crate::project::Project;
 use crate::repo::File;
-use crate::text::listed;
 
 const DECISION_FOLDERS: &str = "adr adrs decisions decision-records architecture-decisions rfcs";
 
@@ -77,7 +77,7 @@ fn read(files: &[&File], members: &[&str]) -> Layout {
         })
     };
     let product: Vec<_> = programs(Role::Product)
-        .filter(|(path, _)| !evidence::is_migration(path))
+        .filter(|(path, _)| !app::is_migration(path))
         .collect();
     let tests: Vec<_> = programs(Role::Test).collect();
 
@@ -123,7 +123,7 @@ fn file_naming(product: &[(&str, Language)]) -> impl Iterator<Item = Convention>
             .extend(paths::name(path).split('.').next());
     }
     by_extension.into_iter().filter_map(|(extension, names)| {
-        let style = habits::usual_style(names.into_iter())?;
+        let style = conventions::usual_style(names.into_iter())?;
         Some(Convention {
             subject: format!("Names of .{extension} files"),
             style: style.into(),

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::base::paths;
+use crate::base::text::listed;
 use crate::context::codebase::Cited;
-use crate::paths;
-use crate::text::listed;
 
 /// Folders that only hold modules.
 const CONTAINERS: &str = "src app lib pkg internal Sources server main java kotlin";

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::base::paths;
+use crate::base::text::listed;
 use crate::code::syntax::Language;
-use crate::context::codebase::{Cited, Convention, Tests, distinct, habits};
-use crate::paths;
+use crate::context::codebase::{Cited, Convention, Tests, conventions, distinct};
 use crate::repo::File;
-use crate::text::listed;
 
 const TEST_FOLDERS: &str = "test tests Tests __tests__ spec e2e cypress androidTest";
 const NAMINGS: [&str; 7] = [
@@ -79,7 +79,7 @@ pub fn naming(tests: &[(&str, Language)]) -> impl Iterator<Item = Convention> {
     counts.into_iter().filter_map(|(extension, namings)| {
         let (naming, _) = namings
             .iter()
-            .find(|(_, count)| habits::is_usual(**count, namings.values().sum()))?;
+            .find(|(_, count)| conventions::is_usual(**count, namings.values().sum()))?;
         Some(Convention {
             subject: format!("Names of .{extension} tests"),
             style: format!("{naming}.{extension}"),

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::capped;
+use crate::base::paths;
+use crate::base::text::listed;
 use crate::context::codebase::{Codebase, RouteGroup};
 use crate::context::markdown::{code, found};
-use crate::paths;
-use crate::text::listed;
 
 /// A folder with more controllers than this is listed as one: the list of them all would change
 /// with most features.

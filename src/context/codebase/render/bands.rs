@@ -1,6 +1,6 @@
 //! Counts, as bands that seldom change.
 
-use crate::context::codebase::{Census, Codebase};
+use crate::context::codebase::{Activity, Codebase};
 use crate::context::markdown::{approximate, code, found};
 
 /// Sections whose emptiness is itself a matter of counts.
@@ -54,17 +54,17 @@ pub fn activity(codebase: &Codebase) -> Vec<String> {
                 .into(),
         );
     }
-    if let Some(census) = &codebase.census {
+    if let Some(activity) = &codebase.activity {
         let facts = [
-            ("Age", age(census), "commit dates"),
+            ("Age", age(activity), "commit dates"),
             (
                 "Cadence in the last 12 months",
-                cadence(census).into(),
+                cadence(activity).into(),
                 "commits, bots left out",
             ),
             (
                 "Authors in the last 12 months",
-                band(census.authors, &[1, 5, 15, 50]),
+                band(activity.authors, &[1, 5, 15, 50]),
                 "commits, mailmap applied and bots left out",
             ),
         ];
@@ -75,16 +75,16 @@ pub fn activity(codebase: &Codebase) -> Vec<String> {
     lines
 }
 
-fn age(census: &Census) -> String {
-    let (band, floor) = match census.age_days {
-        0..90 if !census.is_whole => return "not established".into(),
+fn age(activity: &Activity) -> String {
+    let (band, floor) = match activity.age_days {
+        0..90 if !activity.is_whole => return "not established".into(),
         0..90 => return "under 3 months".into(),
         90..365 => ("3–12 months", "3 months"),
         365..1095 => ("1–3 years", "1 year"),
         1095..1826 => ("3–5 years", "3 years"),
         _ => return "over 5 years".into(),
     };
-    if census.is_whole {
+    if activity.is_whole {
         band.into()
     } else {
         format!("at least {floor}")
@@ -92,8 +92,8 @@ fn age(census: &Census) -> String {
 }
 
 /// A young project's commits are spread over its own life, and not over a year.
-fn cadence(census: &Census) -> &'static str {
-    match census.commits * 365 / census.age_days.clamp(30, 365) as usize {
+fn cadence(activity: &Activity) -> &'static str {
+    match activity.commits * 365 / activity.age_days.clamp(30, 365) as usize {
         0 => "no commits",
         1..12 => "less than a commit a month",
         12..52 => "a few commits a month",

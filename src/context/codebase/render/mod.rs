@@ -10,6 +10,7 @@ mod data;
 mod structure;
 
 use super::{shape, stack};
+use crate::context::Models;
 use crate::context::markdown;
 use crate::project::Project;
 

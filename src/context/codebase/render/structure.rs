@@ -6,7 +6,7 @@ use crate::context::codebase::layout::is_entry;
 use crate::context::codebase::{Codebase, Pattern};
 use crate::context::markdown::{approximate, code, found, plain};
 
-use crate::paths;
+use crate::base::paths;
 
 const FILE_BANDS: [usize; 6] = [10, 50, 200, 1000, 5000, 20_000];
 

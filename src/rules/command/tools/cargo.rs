@@ -1,10 +1,10 @@
 //! cargo.
 
 use super::{Proof, Target, Use};
+use crate::base::text::listed;
 use crate::docs::shell::Word;
 use crate::rules::command::arguments::{Arguments, Syntax, items};
 use crate::rules::command::lists::List;
-use crate::text::listed;
 
 const SYNTAX: Syntax = Syntax {
     valued: "-p --package --bin --example -F --features --manifest-path --path --git --target --profile --test --bench",

@@ -1,10 +1,10 @@
 //! docker and docker compose.
 
 use super::{Proof, Target, Use};
+use crate::base::text::listed;
 use crate::docs::shell::Word;
 use crate::rules::command::arguments::{Arguments, Syntax};
 use crate::rules::command::lists::List;
-use crate::text::listed;
 
 const SYNTAX: Syntax = Syntax {
     valued: "--file -p --project-name --profile --env-file -e --env -u --user -w --workdir --tail --since --name --entrypoint --scale",

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::arguments::{Arguments, Syntax};
 use super::lists::List;
+use crate::base::text::listed;
 use crate::docs::shell::Word;
-use crate::text::listed;
 
 /// A word that must be in one of the project's lists for its command to work.
 pub struct Use {

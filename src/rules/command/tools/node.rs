@@ -1,10 +1,10 @@
 //! npm, pnpm, yarn, bun and turbo.
 
 use super::{Proof, Target, Use, installed_program};
+use crate::base::text::listed;
 use crate::docs::shell::Word;
 use crate::rules::command::arguments::{Arguments, Syntax, part};
 use crate::rules::command::lists::List;
-use crate::text::listed;
 
 const NPM: Syntax = Syntax {
     valued: "--prefix -C -w --workspace",

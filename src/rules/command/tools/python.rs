@@ -1,10 +1,10 @@
 //! python, and its installers and task runners.
 
 use super::{Proof, Target, Use};
+use crate::base::text::listed;
 use crate::docs::shell::Word;
 use crate::rules::command::arguments::{Arguments, Syntax, items, part};
 use crate::rules::command::lists::List;
-use crate::text::listed;
 
 const SYNTAX: Syntax = Syntax {
     valued: "-E --extra --extras --group --only-group --with --only -G --package --project --directory --python -p -r -c --from",

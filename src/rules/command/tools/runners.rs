@@ -1,10 +1,10 @@
 //! make, just, task, mise, rake and composer.
 
 use super::{Proof, Target, Use};
+use crate::base::text::listed;
 use crate::docs::shell::Word;
 use crate::rules::command::arguments::{Arguments, Syntax, part};
 use crate::rules::command::lists::List;
-use crate::text::listed;
 
 /// Three of the tools are English words. One of these after them makes the line a sentence.
 const ENGLISH: &str = "a an the it its this that these those sure certain your you them to of and or for is \

@@ -1,0 +1,11 @@
+//! Plumbing that every layer uses. It knows nothing of git, docs or code.
+
+pub mod data;
+pub mod disk;
+pub mod fault;
+pub mod log;
+pub mod parallel;
+pub mod paths;
+pub mod progress;
+pub mod rewrite;
+pub mod text;

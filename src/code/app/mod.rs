@@ -1,0 +1,194 @@
+//! What a file shows about the product: its data model, roles, routes and integrations.
+//! Tests, examples and comments show nothing, so most files have next to no evidence.
+
+mod classes;
+mod conventions;
+mod facts;
+pub mod names;
+mod routes;
+mod schema;
+mod signals;
+
+pub use classes::Class;
+pub use conventions::Habits;
+pub use facts::*;
+pub use routes::Routes;
+pub use schema::{Change, Model, Orm, Schema, Standing, Step};
+pub use signals::{DJANGO_USER, Signal, SignalKind, is_locale};
+
+use serde::Serialize;
+
+use super::syntax::{Import, Language, Source, Tok};
+use crate::base::paths::{self, Role};
+use crate::cache;
+
+/// The parts of a file's evidence. Each is decoded by itself, and is no bytes when it is empty.
+#[derive(Clone, Copy, Hash)]
+pub enum Part {
+    Schema,
+    Signals,
+    Routes,
+    Classes,
+    Habits,
+}
+
+/// Encodes the parts, in the order of [`Part`].
+pub fn extract(source: &Source) -> [Vec<u8>; 5] {
+    match Role::of(source.path) {
+        Role::Product if is_too_deep(source) => return Default::default(),
+        Role::Product if !is_served_script(source.path) => {}
+        Role::Test => {
+            let signals = signals::of_test(&File::new(source));
+            return [vec![], encode(&signals), vec![], vec![], vec![]];
+        }
+        _ => return Default::default(),
+    }
+    let file = File::new(source);
+    let schema = encode(&schema::read(&file));
+    if file.is_generated() {
+        return [schema, vec![], vec![], vec![], vec![]];
+    }
+    [
+        schema,
+        encode(&signals::read(&file)),
+        encode(&routes::read(&file)),
+        encode(&classes::read(&file)),
+        encode(&conventions::read(&file)),
+    ]
+}
+
+/// Extractors search inside the calls that they find, so their cost grows with the nesting.
+fn is_too_deep(source: &Source) -> bool {
+    const DEEPEST: usize = 64;
+    let mut depth = 0_usize;
+    source.all().tokens().any(|tok| {
+        depth = (depth + usize::from(tok.partner().index > tok.index))
+            .saturating_sub(usize::from(tok.partner().index < tok.index));
+        depth > DEEPEST
+    })
+}
+
+fn encode<T: Serialize + Default + PartialEq>(part: &T) -> Vec<u8> {
+    if *part == T::default() {
+        Vec::new()
+    } else {
+        cache::encode(part)
+    }
+}
+
+/// A source, with what several extractors ask of it.
+struct File<'a> {
+    source: &'a Source<'a>,
+    language: Language,
+    imports: Vec<Import<'a>>,
+    /// The line on which a Rust file's own tests start.
+    tests_from: u32,
+}
+
+impl<'a> File<'a> {
+    fn new(source: &'a Source<'a>) -> Self {
+        let has_tests = source.language == Language::Rust && source.contains("#[cfg(test)]");
+        let tests = has_tests.then(|| {
+            let opens_module = |cfg: &Tok| {
+                let following = source.all().from(cfg.ahead(5)).top_level();
+                following
+                    .take(8)
+                    .any(|tok| tok.matches(&["mod", "<ident>", "{"]))
+            };
+            source
+                .find(&["cfg", "(", "test", ")", "]"])
+                .find(opens_module)
+                .map(Tok::line)
+        });
+        let is_code = source.language <= Language::Swift;
+        Self {
+            source,
+            language: source.language,
+            imports: if is_code {
+                source.imports()
+            } else {
+                Vec::new()
+            },
+            tests_from: tests.flatten().unwrap_or(u32::MAX),
+        }
+    }
+
+    /// Does it import this module, or one inside it?
+    fn imports(&self, module: &str) -> bool {
+        self.imports
+            .iter()
+            .any(|import| names::is_in_module(&import.module, module))
+    }
+
+    /// Is it inside a folder with one of these names, in any letter case?
+    fn is_under(&self, folders: &[&str]) -> bool {
+        let mut parts = paths::parent(self.source.path).split('/');
+        parts.any(|part| {
+            folders
+                .iter()
+                .any(|folder| part.eq_ignore_ascii_case(folder))
+        })
+    }
+
+    fn is_migration(&self) -> bool {
+        is_migration(self.source.path)
+    }
+
+    fn is_generated(&self) -> bool {
+        const MARKS: [&str; 5] = [
+            "DO NOT EDIT",
+            "@generated",
+            "uto-generated",
+            "utogenerated",
+            "uto generated",
+        ];
+        let header = self
+            .source
+            .comments
+            .iter()
+            .take_while(|comment| comment.line <= 10);
+        let mut texts = header.map(|comment| self.source.comment_text(comment));
+        texts.any(|text| MARKS.iter().any(|mark| text.contains(mark)))
+            || self.is_under(&["generated", "__generated__"])
+    }
+}
+
+/// Does the path tell of a migration, which describes the past?
+pub fn is_migration(path: &str) -> bool {
+    ["migrat", "Migrat", "alembic/", "drizzle/0"]
+        .iter()
+        .any(|mark| path.contains(mark))
+}
+
+/// Scripts that are served as they are tend to be copies of libraries.
+pub fn is_served_script(path: &str) -> bool {
+    path.ends_with(".js")
+        && path
+            .split('/')
+            .any(|folder| matches!(folder, "static" | "public"))
+}
+
+#[test]
+fn any_run_of_familiar_tokens_is_read_without_a_panic() {
+    const TOKENS: &str = "( ) ( ) [ ] { } { } , , . . :: -> => = : ; @ # ! < > \n \n class def do end func struct type const enum model \
+        table TABLE CREATE ALTER DROP RENAME INSERT INTO references role Role ROLES FEATURE_FLAGS Schema schema create define init \
+        get route router scheduler add Job Queue Table Column Entity down é '/é' 'admin' \"\" sequelize mongoose stripe payment";
+    const IMPORTS: &str = "import 'drizzle-orm'; import 'typeorm'; import 'express';\nimport django.urls\nimport sqlalchemy\n";
+    let tokens: Vec<_> = TOKENS.split(' ').collect();
+    let mut random = fastrand::Rng::with_seed(7);
+    for extension in [
+        "ts", "py", "rb", "php", "go", "rs", "java", "sql", "prisma", "yml",
+    ] {
+        for _ in 0..60 {
+            let soup: Vec<_> = (0..200)
+                .map(|_| tokens[random.usize(..tokens.len())])
+                .collect();
+            let (path, text) = (
+                format!("models/jobs/i18n/urls.{extension}"),
+                IMPORTS.to_owned() + &soup.join(" "),
+            );
+            let [schema, ..] = extract(&Source::parse(&path, &text).unwrap());
+            assert!(schema.is_empty() || cache::decode::<Schema>(&schema).is_some());
+        }
+    }
+}

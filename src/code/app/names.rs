@@ -1,0 +1,73 @@
+//! The spellings of one name.
+
+use heck::ToSnakeCase;
+
+/// `teamId`, `team_id` and `TEAM-ID` are all `teamid`.
+pub fn fold(name: &str) -> String {
+    let letters = name.chars().filter(|c| c.is_alphanumeric());
+    letters.map(|c| c.to_ascii_lowercase()).collect()
+}
+
+/// The words of an identifier or a path, in lower case and between `_`.
+pub fn snake(name: &str) -> String {
+    name.to_snake_case()
+}
+
+/// Is one of the name's words in the table, whose entries are separated by spaces?
+pub fn has_word(name: &str, table: &str) -> bool {
+    snake(name)
+        .split('_')
+        .any(|word| crate::base::text::listed(table, word))
+}
+
+/// One spelling for a model and its table: `OrderEntry` and `order_entries` agree.
+pub fn noun(name: &str) -> String {
+    let word = |word: &str| match word {
+        "people" => "person".to_owned(),
+        "children" => "child".to_owned(),
+        // Dropping the final `e` too makes `boxes`, `statuses` and `cases` agree with their singulars.
+        _ => match word.strip_suffix("ies").or(word.strip_suffix("ie")) {
+            Some(stem) => format!("{stem}y"),
+            None => word.trim_end_matches(['s', 'e']).to_owned(),
+        },
+    };
+    snake(name).split('_').map(word).collect()
+}
+
+/// `Model` in `models.Model`, `ActiveRecord::Model` and `App\Model`.
+pub fn last_segment(path: &str) -> &str {
+    let path = path.split(['<', '[', '(']).next().unwrap_or(path);
+    path.rsplit(['.', ':', '\\']).next().unwrap_or(path).trim()
+}
+
+/// Is the imported module this one, or inside it?
+pub fn is_in_module(imported: &str, module: &str) -> bool {
+    let rest = imported.strip_prefix(module);
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '.', ':', '\\']))
+}
+
+/// Is this short enough, and plain enough, to be a key and not a sentence or a secret?
+pub fn is_key(text: &str) -> bool {
+    (2..=64).contains(&text.len())
+        && text.starts_with(|c: char| c.is_ascii_alphabetic())
+        && text.ends_with(|c: char| c.is_ascii_alphanumeric())
+        && text
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "_-.:/".contains(c))
+}
+
+#[test]
+fn a_model_and_its_table_are_one_noun() {
+    for (model, table) in [
+        ("OrderEntry", "order_entries"),
+        ("Address", "addresses"),
+        ("Status", "statuses"),
+        ("Case", "cases"),
+        ("Movie", "movies"),
+        ("Person", "people"),
+        ("UserOrganization", "users_organizations"),
+    ] {
+        assert_eq!(noun(model), noun(table));
+    }
+    assert_ne!(noun("Team"), noun("team_members"));
+}

@@ -1,0 +1,175 @@
+//! Routes that are calls on a router: Express and its kin, Go's routers, Laravel, Django, Axum, Actix.
+
+use super::{File, Routes, VERBS, is_guard, join, names};
+use crate::base::paths;
+use crate::code::syntax::{Call, Language, Span, Tok};
+
+/// Words in the name of a router. An HTTP client has the same methods, so the name must tell.
+const ROUTERS: &str = "app router routes route server fastify hono";
+const SERVERS: [&str; 7] = [
+    "express",
+    "koa-router",
+    "@koa/router",
+    "fastify",
+    "hono",
+    "elysia",
+    "restify",
+];
+/// Methods that put middleware in front of routes.
+const WRAPS: [&str; 9] = [
+    "use",
+    "Use",
+    "With",
+    "Group",
+    "middleware",
+    "layer",
+    "route_layer",
+    "wrap",
+    "addHook",
+];
+
+pub(super) fn read(file: &File) -> Vec<Routes> {
+    let source = file.source;
+    let may_route = match file.language {
+        Language::JavaScript => {
+            SERVERS.iter().any(|module| file.imports(module))
+                || file.is_under(&["routes"]) && source.contains("router.")
+        }
+        Language::Python => {
+            file.imports("django.urls")
+                || file.imports("django.conf.urls")
+                || file.imports("rest_framework") && source.contains("router")
+        }
+        Language::Php => {
+            source.contains("Route::") || source.contains("$app->") || source.contains("$router->")
+        }
+        Language::Rust => source.contains(".route("),
+        _ => source.contains("\"/") || source.contains("Handle"),
+    };
+    if !may_route {
+        return Vec::new();
+    }
+    let mut group = Routes::default();
+    for call in source
+        .all()
+        .tokens()
+        .filter(|tok| tok.next().is("("))
+        .filter_map(Tok::call)
+    {
+        if let Some((verb, path)) = route(file, call) {
+            group.route(verb, &join("", path), call.name.line());
+            // The last argument is the handler, unless a guard is called on it.
+            let arguments: Vec<_> = call
+                .arguments
+                .split(",")
+                .skip(1)
+                .filter(|argument| !argument.get(1).is("="))
+                .collect();
+            let Some((handler, middleware)) = arguments.split_last() else {
+                continue;
+            };
+            middleware
+                .iter()
+                .for_each(|argument| group.guard(*argument));
+            let wrapper = handler
+                .top_level()
+                .find_map(Tok::call)
+                .filter(|wrapper| !wrapper.arguments.is_empty() && is_guard(wrapper.name.text()));
+            group
+                .guards
+                .extend(wrapper.map(|wrapper| wrapper.name.text().to_owned()));
+        } else if let Some(path) = call.arguments.string().filter(|_| call.name.is("route")) {
+            // Express's `router.route("/users").get(…).post(…)`.
+            for link in call.chain().filter(|link| link.name.is_any(&VERBS)) {
+                group.route(link.name.text(), &join("", path), link.name.line());
+                link.arguments
+                    .split(",")
+                    .filter(|argument| argument.end < link.arguments.end)
+                    .for_each(|argument| group.guard(argument));
+            }
+        } else if file.language == Language::Go
+            && call.name.behind(2).text().ends_with("iddleware")
+            && is_guard(call.name.text())
+        {
+            group.guards.push(call.name.text().to_owned());
+        } else if call.name.is_any(&WRAPS)
+            && call
+                .arguments
+                .first()
+                .string()
+                .is_none_or(|_| file.language != Language::JavaScript)
+        {
+            group.guard(call.arguments);
+            if file.language == Language::Php {
+                group.guards.extend(
+                    call.arguments
+                        .strings()
+                        .filter(|name| is_middleware_guard(name))
+                        .map(str::to_owned),
+                );
+            }
+        }
+    }
+    vec![group]
+}
+
+/// Laravel names middleware by strings: `auth:sanctum`, `can:update`.
+fn is_middleware_guard(name: &str) -> bool {
+    names::is_key(name) && (is_guard(name) || name.starts_with("can"))
+}
+
+fn route<'a>(file: &File, call: Call<'a>) -> Option<(&'a str, &'a str)> {
+    let method = call.name.text();
+    let path = call
+        .argument(0)
+        .string()
+        .filter(|_| !call.argument(1).is_empty())?;
+    let verb = VERBS
+        .iter()
+        .copied()
+        .find(|verb| method.eq_ignore_ascii_case(verb));
+    let owner = call.name.behind(2);
+    match file.language {
+        Language::Python => {
+            let is_url = matches!(method, "path" | "re_path" | "url")
+                && paths::stem(file.source.path).contains("urls")
+                && !call.argument(1).first().is("include");
+            (is_url || method == "register" && owner.text().contains("router"))
+                .then_some(("", path.trim_matches(['^', '$'])))
+        }
+        Language::Php => {
+            let verb = verb
+                .or(matches!(method, "resource" | "apiResource" | "any" | "view").then_some(""))?;
+            call.receiver()
+                .first()
+                .is_any(&["Route", "$app", "$router", "$group"])
+                .then_some((verb, path))
+        }
+        Language::Rust => (method == "route").then(|| (first_verb(call.argument(1)), path)),
+        Language::Go if matches!(method, "HandleFunc" | "Handle") => {
+            Some(path.split_once(' ').unwrap_or(("", path)))
+                .filter(|(_, path)| path.starts_with('/'))
+        }
+        Language::Go => Some((verb?, path)).filter(|_| {
+            path.starts_with('/')
+                && is_handler(call.arguments.last())
+                && !names::has_word(owner.text(), "client c http api")
+        }),
+        _ => {
+            let first = call.receiver().first();
+            (names::has_word(first.text(), ROUTERS) || first.is_any(&["Hono", "Elysia", "Router"]))
+                .then_some((verb?, path))
+        }
+    }
+}
+
+fn is_handler(last: Tok) -> bool {
+    last.string().is_none() && !last.is("nil") && !last.prev().is("&")
+}
+
+fn first_verb<'a>(handlers: Span<'a>) -> &'a str {
+    handlers
+        .idents()
+        .find(|name| VERBS.contains(name))
+        .unwrap_or_default()
+}

@@ -1,0 +1,86 @@
+//! Routes that a file's path declares: Next.js, SvelteKit and Nuxt.
+
+use super::{File, Routes, VERBS, is_guard};
+use crate::base::paths;
+use crate::code::syntax::Tok;
+
+pub(super) fn read(file: &File) -> Vec<Routes> {
+    let Some(address) = address(file.source.path) else {
+        return Vec::new();
+    };
+    let depth = 1 + address
+        .iter()
+        .take_while(|part| **part == "api" || is_version(part))
+        .count();
+    let mut group = Routes::new(
+        &format!("/{}", address[..depth.min(address.len())].join("/")),
+        0,
+    );
+    let path = format!("/{}", address.join("/"));
+    for item in file
+        .source
+        .outline()
+        .filter(|item| item.public && VERBS.iter().any(|verb| item.name == verb.to_uppercase()))
+    {
+        group.route(item.name, &path, item.line);
+    }
+    if group.routes.is_empty() {
+        let export = file.source.find(&["export"]).next();
+        export
+            .into_iter()
+            .for_each(|export| group.route("", &path, export.line()));
+    }
+    // The handler is the whole file, so a check may be anywhere in it.
+    let calls = file
+        .source
+        .all()
+        .tokens()
+        .filter(|tok| !tok.prev().is_any(&[".", "new"]))
+        .filter_map(Tok::call);
+    let names = calls.map(|call| call.name.text());
+    group.guards.extend(
+        names
+            .filter(|name| is_guard(name) || matches!(*name, "getServerSession" | "getSession"))
+            .map(str::to_owned),
+    );
+    vec![group]
+}
+
+fn is_version(part: &str) -> bool {
+    part.strip_prefix('v')
+        .is_some_and(|number| number.parse::<u8>().is_ok())
+}
+
+/// The parts of the address that the file serves.
+fn address(path: &str) -> Option<Vec<&str>> {
+    let stem = paths::stem(path).split('.').next()?;
+    let folders: Vec<_> = paths::parent(path).split('/').collect();
+    let after =
+        |root: &str| Some(&folders[folders.iter().position(|folder| *folder == root)? + 1..]);
+    let (folders, name) = match stem {
+        "route" if paths::extension(path) != "tsx" => (after("app")?, None),
+        "+server" => (after("routes")?, None),
+        _ => {
+            let is_nuxt = || {
+                path.contains("server/api/")
+                    && paths::stem(path)
+                        .split('.')
+                        .nth(1)
+                        .is_some_and(|verb| VERBS.contains(&verb))
+            };
+            let inside = after("pages").or(after("server").filter(|_| is_nuxt()))?;
+            (
+                Some(inside).filter(|inside| inside.first() == Some(&"api"))?,
+                Some(stem).filter(|stem| *stem != "index"),
+            )
+        }
+    };
+    Some(
+        folders
+            .iter()
+            .copied()
+            .filter(|folder| !folder.starts_with('('))
+            .chain(name)
+            .collect(),
+    )
+}

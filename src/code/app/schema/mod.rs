@@ -1,0 +1,274 @@
+//! Models and tables: one file for each way of declaring them.
+
+mod annotated;
+mod builders;
+mod diesel;
+mod django;
+mod drizzle;
+mod eloquent;
+mod go;
+mod mongoose;
+mod prisma;
+mod rails;
+mod sea_orm;
+mod sequelize;
+mod sql;
+mod sqlalchemy;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Field, File, Relation, RelationKind, names};
+use crate::code::syntax::{Call, Item, Language, Span, Tok};
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+pub struct Schema {
+    pub models: Vec<Model>,
+    /// What the file does to the database's tables, in order.
+    pub changes: Vec<Change>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[expect(clippy::enum_variant_names, reason = "these are the products' names")]
+pub enum Orm {
+    Bun,
+    Diesel,
+    Django,
+    Doctrine,
+    Drizzle,
+    Eloquent,
+    Gorm,
+    Jpa,
+    MikroOrm,
+    Mongoose,
+    Prisma,
+    Rails,
+    SeaOrm,
+    Sequelize,
+    SqlAlchemy,
+    SqlModel,
+    TypeOrm,
+    Xorm,
+}
+
+impl Orm {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Bun => "Bun",
+            Self::Diesel => "Diesel",
+            Self::Django => "Django",
+            Self::Doctrine => "Doctrine",
+            Self::Drizzle => "Drizzle",
+            Self::Eloquent => "Eloquent",
+            Self::Gorm => "GORM",
+            Self::Jpa => "JPA",
+            Self::MikroOrm => "MikroORM",
+            Self::Mongoose => "Mongoose",
+            Self::Prisma => "Prisma",
+            Self::Rails => "Active Record",
+            Self::SeaOrm => "SeaORM",
+            Self::Sequelize => "Sequelize",
+            Self::SqlAlchemy => "SQLAlchemy",
+            Self::SqlModel => "SQLModel",
+            Self::TypeOrm => "TypeORM",
+            Self::Xorm => "xorm",
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Standing {
+    /// It has rows of its own.
+    Stored,
+    /// A model without rows, whose subclasses are entities.
+    Abstract,
+    /// It only passes its fields on.
+    Mixin,
+    /// An entity if it descends from a model, which only the other files can tell.
+    Heir,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Model {
+    pub name: String,
+    pub line: u32,
+    pub orm: Orm,
+    pub standing: Standing,
+    /// Where the code names it.
+    pub table: Option<String>,
+    /// Superclasses, mixins and embedded types.
+    pub bases: Vec<String>,
+    pub fields: Vec<Field>,
+    /// A target may be a model's name or a table's, or turn out to be neither.
+    pub relations: Vec<Relation>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Change {
+    pub table: String,
+    pub line: u32,
+    pub step: Step,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub enum Step {
+    Create,
+    Drop,
+    RenameTo(String),
+    AddColumn(String),
+    DropColumn(String),
+    RenameColumn(String, String),
+    /// A foreign key: its column, if that is known, and the table that it points at.
+    Refer(String, String),
+}
+
+type Reader = fn(&File, &mut Schema);
+
+pub(super) fn read(file: &File) -> Schema {
+    let (models, tables): (&[Reader], &[Reader]) = match file.language {
+        Language::Prisma => (&[prisma::read], &[]),
+        Language::Sql => (&[], &[sql::read]),
+        Language::JavaScript => (
+            &[
+                drizzle::read,
+                annotated::read,
+                sequelize::read,
+                mongoose::read,
+            ],
+            &[builders::read, sql::read_strings],
+        ),
+        Language::Python => (&[django::read, sqlalchemy::read], &[sql::read_strings]),
+        Language::Ruby => (&[rails::read], &[rails::read_tables]),
+        Language::Php => (
+            &[eloquent::read, annotated::read],
+            &[builders::read, sql::read_strings],
+        ),
+        Language::Go => (&[go::read], &[sql::read_strings]),
+        Language::Rust => (
+            &[diesel::read, sea_orm::read],
+            &[diesel::read_tables, sql::read_strings],
+        ),
+        Language::Java | Language::Kotlin => (&[annotated::read], &[sql::read_strings]),
+        _ => (&[], &[]),
+    };
+    // A model inside a migration is a copy of what once was.
+    let models = if file.is_migration() { &[] } else { models };
+    let mut schema = Schema::default();
+    models
+        .iter()
+        .chain(tables)
+        .for_each(|read| read(file, &mut schema));
+    schema
+        .models
+        .retain(|model| model.line < file.tests_from && !model.name.is_empty());
+    schema
+        .changes
+        .retain(|change| change.line < file.tests_from);
+    schema
+}
+
+impl Schema {
+    fn change(&mut self, table: &str, line: u32, step: Step) {
+        self.changes.push(Change {
+            table: table.to_owned(),
+            line,
+            step,
+        });
+    }
+}
+
+impl Model {
+    fn new(orm: Orm, name: &str, line: u32) -> Self {
+        Self {
+            name: name.to_owned(),
+            line,
+            orm,
+            standing: Standing::Stored,
+            table: None,
+            bases: Vec::new(),
+            fields: Vec::new(),
+            relations: Vec::new(),
+        }
+    }
+
+    fn of_class(orm: Orm, class: Item) -> Self {
+        let bases = class
+            .bases()
+            .map(|base| names::last_segment(base.text()).to_owned());
+        Self {
+            bases: bases.collect(),
+            ..Self::new(orm, class.name, class.line)
+        }
+    }
+
+    fn field(&mut self, name: &str, line: u32) {
+        self.fields.push(Field {
+            name: name.to_owned(),
+            line,
+        });
+    }
+
+    fn relate(&mut self, kind: RelationKind, target: Option<&str>) {
+        let target = target.map(|target| names::last_segment(target).to_owned());
+        self.relations
+            .extend(target.map(|target| Relation { target, kind }));
+    }
+
+    fn extends(&self, names: &[&str]) -> bool {
+        self.bases.iter().any(|base| names.contains(&base.as_str()))
+    }
+}
+
+/// The kind of relation that a method or an annotation declares, in any ORM's spelling.
+fn relation_kind(name: &str) -> Option<RelationKind> {
+    Some(match name {
+        "belongs_to" | "belongsTo" | "BelongsTo" | "ManyToOne" | "ForeignKey"
+        | "TreeForeignKey" | "OneToOneField" => RelationKind::BelongsTo,
+        "has_one" | "hasOne" | "HasOne" | "OneToOne" => RelationKind::HasOne,
+        "has_many" | "hasMany" | "HasMany" | "OneToMany" => RelationKind::HasMany,
+        "has_and_belongs_to_many"
+        | "belongsToMany"
+        | "BelongsToMany"
+        | "morphToMany"
+        | "ManyToMany"
+        | "ManyToManyField" => RelationKind::ManyToMany,
+        _ => return None,
+    })
+}
+
+/// The string that a class assigns to one of its members.
+fn member_string(class: Item, member: &str) -> Option<String> {
+    let found = class.members().find(|item| item.name == member)?;
+    found.value().first().string().map(str::to_owned)
+}
+
+/// The model that a type or an argument names: `Post` in `List<Post>`, `() => Post` and `"Post"`.
+fn named_model<'a>(span: Span<'a>) -> Option<&'a str> {
+    const WRAPPERS: &str = "List Set Collection MutableList MutableSet Array Promise Optional Mapped Relation Ref None WriteOnlyMapped DynamicMapped";
+    let names = span
+        .tokens()
+        .filter_map(Tok::name)
+        .map(|name| name.trim_end_matches("| None"));
+    names.map(names::last_segment).find(|name| {
+        name.starts_with(char::is_uppercase) && !crate::base::text::listed(WRAPPERS, name)
+    })
+}
+
+/// The variable that a call's result is assigned to.
+fn assigned_name<'a>(call: Call<'a>) -> Option<&'a str> {
+    let receiver = call.receiver();
+    let mut before = if receiver.is_empty() {
+        call.name
+    } else {
+        receiver.first()
+    }
+    .prev();
+    if before.is("new") {
+        before = before.prev();
+    }
+    let name = if before.behind(2).is(":") {
+        before.behind(3)
+    } else {
+        before.prev()
+    };
+    name.ident().filter(|_| before.is("="))
+}

@@ -1,0 +1,29 @@
+//! Commands that a framework runs for the application. Argument parsers are read with the options.
+
+use super::{File, SignalKind, Signals};
+use crate::base::paths;
+use crate::code::app::names;
+use crate::code::syntax::Language;
+
+pub(super) fn read(file: &File, signals: &mut Signals) {
+    let source = file.source;
+    let command = match file.language {
+        Language::Php if source.contains("$signature") && source.contains("Command") => {
+            let signature = source.find(&["$signature", "=", "<string>"]).next();
+            signature.and_then(|tok| {
+                Some((
+                    tok.ahead(2).string()?.split_whitespace().next()?,
+                    tok.line(),
+                ))
+            })
+        }
+        Language::Python if paths::parent(source.path).ends_with("management/commands") => {
+            let class = source.outline().find(|item| item.name == "Command");
+            class.map(|class| (paths::stem(source.path), class.line))
+        }
+        _ => None,
+    };
+    if let Some((name, line)) = command.filter(|(name, _)| names::is_key(name)) {
+        signals.add(SignalKind::Command, name, line);
+    }
+}

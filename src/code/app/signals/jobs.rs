@@ -1,0 +1,282 @@
+//! The names of background jobs: classes, decorated functions, queues and schedules.
+
+use super::{File, SignalKind, Signals, lists};
+use crate::base::paths;
+use crate::base::text::listed;
+use crate::code::app::classes::qualified;
+use crate::code::app::{Topic, names};
+use crate::code::syntax::{Call, Item, ItemKind, Language, Span, Tok};
+
+/// What a job's class extends, includes or implements.
+const JOB_BASES: &str = "ApplicationJob ActiveJob::Base Sidekiq::Job Sidekiq::Worker ShouldQueue QuartzJobBean WorkerHost";
+const JOB_FOLDERS: [&str; 8] = [
+    "jobs", "job", "workers", "worker", "queues", "tasks", "sidekiq", "cron",
+];
+/// Decorators that make a job of a function whatever else the project has, and those that need a queue.
+const JOB_DECORATORS: &str =
+    "shared_task periodic_task db_task db_periodic_task scheduled_job Scheduled Cron";
+const LIKELY_DECORATORS: &str = "task actor job background";
+/// Functions and classes whose first argument names a queue or a job.
+const TAKES_NAME: &str = "Worker Bull Processor createWorker createFunction schemaTask cronJob";
+const JOB_LISTS: &str = "JobName JobNames JobType QueueName QueueNames Queues";
+/// Calls in a scheduled closure that are plumbing, and not the work.
+const PLUMBING: &str = "log logger info debug warn error errorf printf println spawn block catch then map inspect unwrap to new now get is with clone context lock enter";
+
+pub(super) fn read(file: &File, signals: &mut Signals) {
+    let source = file.source;
+    let in_jobs_folder = file.is_under(&JOB_FOLDERS);
+    if !in_jobs_folder
+        && ![
+            "Job",
+            "job",
+            "task",
+            "ueue",
+            "ched",
+            "cron",
+            "Cron",
+            "orker",
+            "actor",
+            "nngest",
+            "@background",
+        ]
+        .iter()
+        .any(|word| source.contains(word))
+    {
+        return;
+    }
+    let runs_build_tasks = ["invoke", "fabric", "locust"]
+        .iter()
+        .any(|module| file.imports(module));
+    for item in source.outline().filter(|_| !runs_build_tasks) {
+        if let Some(kind) = declared_job(file, item, in_jobs_folder) {
+            signals.add(kind, qualified(item.tok), item.line);
+        } else if item.kind == ItemKind::Enum && listed(JOB_LISTS, item.name) {
+            for job in lists::of_item(item) {
+                signals.add(
+                    SignalKind::LikelyJob,
+                    job.name().unwrap_or_default(),
+                    job.line(),
+                );
+            }
+        } else if in_jobs_folder
+            && names::has_word(item.name, "job task")
+            && item.value().first().is("{")
+        {
+            let definition = item.value().first().group();
+            let runs = ["handler", "run", "handle", "perform"]
+                .iter()
+                .any(|key| definition.top_level().any(|tok| tok.is(key)));
+            add_named(
+                key_of(definition).filter(|_| runs),
+                SignalKind::Job,
+                signals,
+            );
+        }
+    }
+    for call in source
+        .all()
+        .tokens()
+        .filter(|tok| tok.next().is_any(&["(", "<"]))
+        .filter_map(Tok::call)
+    {
+        let name = call.name.text();
+        let is_queue = name.ends_with("Queue")
+            && (call.name.prev().is("new")
+                || name.starts_with("create")
+                || name.starts_with("register"));
+        let is_definition = matches!(
+            (call.name.behind(2).text(), name),
+            ("agenda", "define") | ("boss", "work" | "schedule")
+        ) || name == "task" && file.imports("@trigger.dev");
+        if file.language == Language::JavaScript
+            && (listed(TAKES_NAME, name) || is_queue || is_definition)
+        {
+            let first = call.argument(0);
+            let key = if first.first().is("{") {
+                key_of(first.unwrapped())
+            } else {
+                Some(first)
+            };
+            add_named(key, SignalKind::LikelyJob, signals);
+        } else if is_scheduling(file, call) {
+            read_scheduled(call, signals);
+        }
+    }
+}
+
+fn declared_job(file: &File, item: Item, in_jobs_folder: bool) -> Option<SignalKind> {
+    if matches!(item.kind, ItemKind::Function | ItemKind::Method) {
+        let has = |table| {
+            item.decorators()
+                .any(|decorator| listed(table, names::last_segment(decorator.text())))
+        };
+        return if has(JOB_DECORATORS) {
+            Some(SignalKind::Job)
+        } else {
+            has(LIKELY_DECORATORS).then_some(SignalKind::LikelyJob)
+        };
+    }
+    let is_base = || {
+        item.tok.behind(2).is("abstract")
+            || names::has_word(item.name, "base abstract")
+            || item.name == "ApplicationJob"
+    };
+    if item.kind != ItemKind::Class || is_base() {
+        return None;
+    }
+    let extends = |table| item.bases().any(|base| listed(table, base.text()));
+    // Laravel queues mail and notifications through the same interface.
+    if extends(JOB_BASES)
+        && !extends("Notification Mailable")
+        && (file.language != Language::Php || in_jobs_folder)
+        || extends("Job") && file.imports("org.quartz")
+    {
+        return Some(SignalKind::Job);
+    }
+    let is_named_so = ["Job", "Task", "Worker", "Processor"]
+        .iter()
+        .any(|end| item.name.ends_with(end));
+    let performs = || {
+        item.members()
+            .any(|member| listed("perform handle execute run process", member.name))
+            || item.bases().any(|base| {
+                base.last().text().ends_with("Task") || base.last().text().ends_with("Job")
+            })
+    };
+    (in_jobs_folder && is_named_so && performs()).then_some(SignalKind::LikelyJob)
+}
+
+fn key_of(options: Span) -> Option<Span> {
+    options.keyword("id").or(options.keyword("name"))
+}
+
+/// Adds the job that a string names, or a constant of this file that holds one.
+fn add_named(value: Option<Span>, kind: SignalKind, signals: &mut Signals) {
+    /// Constants are declared at the top, and the search is made for each job.
+    const SEARCHED_ITEMS: usize = 64;
+    let Some(value) = value else { return };
+    let constant = || {
+        value
+            .source
+            .outline()
+            .take(SEARCHED_ITEMS)
+            .find(|item| item.name == value.text())?
+            .value()
+            .first()
+            .string()
+    };
+    if let Some(name) = value
+        .string()
+        .or_else(constant)
+        .filter(|name| names::is_key(name) && !name.ends_with("js") && !name.ends_with(".ts"))
+    {
+        signals.add(kind, name, value.first().line());
+    }
+}
+
+/// `scheduler.add_job(…)`, `cron.Schedule(…)`, `Schedule::command(…)` and the like.
+fn is_scheduling(file: &File, call: Call) -> bool {
+    let (owner, method) = (call.name.behind(2), call.name.text());
+    // On the JVM a scheduler is given a variable, and the job is the class.
+    if !call.name.prev().is_any(&[".", "::", "->"])
+        || matches!(file.language, Language::Java | Language::Kotlin)
+    {
+        return false;
+    }
+    if file.language == Language::Php {
+        return method == "command" && owner.text().to_lowercase().contains("schedule");
+    }
+    if listed("run do Do", method) {
+        return call
+            .receiver()
+            .idents()
+            .any(|link| link.eq_ignore_ascii_case("every"));
+    }
+    let adds = ["add", "Add", "register", "Register", "schedule", "Schedule"]
+        .iter()
+        .any(|start| method.starts_with(start));
+    adds && !method.contains("istener") && names::has_word(owner.text(), "scheduler sched cron")
+        || listed("AddFunc AddJob", method) && file.source.contains("cron")
+}
+
+fn read_scheduled(call: Call, signals: &mut Signals) {
+    let mut add = |name: &str, tok: Tok| signals.add(SignalKind::Job, name, tok.line());
+    if call.name.is("command") {
+        let name = call
+            .arguments
+            .first()
+            .name()
+            .and_then(|usage| usage.split(' ').next());
+        return name
+            .filter(|name| names::is_key(name))
+            .into_iter()
+            .for_each(|name| add(name, call.name));
+    }
+    let names_work = |tok: &Tok| {
+        let snake = names::snake(tok.ident().unwrap_or_default());
+        snake.contains('_')
+            && tok.text().contains(char::is_lowercase)
+            && !names::has_word(
+                &snake,
+                "schedule interval cron trigger expression spec config id name func options detail",
+            )
+            && !listed(PLUMBING, snake.split('_').next().unwrap_or_default())
+    };
+    for argument in call.arguments.split(",").take(64) {
+        let is_reference = argument
+            .tokens()
+            .all(|tok| tok.ident().is_some() || tok.is_any(&[".", "::"]));
+        let Some(body) = argument
+            .tokens()
+            .take(64)
+            .find(|tok| tok.is("{"))
+            .map(Tok::group)
+        else {
+            let work = Some(argument.last()).filter(|tok| is_reference && names_work(tok));
+            work.into_iter().for_each(|tok| add(tok.text(), tok));
+            continue;
+        };
+        // A short closure only starts the work, and a long one awaits each piece of it.
+        let mut calls = body
+            .tokens()
+            .take(512)
+            .filter(|tok| tok.next().is("("))
+            .filter(names_work);
+        if body.len() < 48 {
+            calls
+                .next()
+                .into_iter()
+                .for_each(|tok| add(tok.text(), tok));
+        } else {
+            calls
+                .filter(|tok| tok.starts_line() && tok.next().after().matches(&[".", "await"]))
+                .for_each(|tok| add(tok.text(), tok));
+        }
+    }
+}
+
+/// Schedules that are configuration: Solid Queue's, Sidekiq's and Vercel's.
+pub(super) fn read_schedule(file: &File, signals: &mut Signals) {
+    let source = file.source;
+    let library = SignalKind::Library(Topic::BackgroundJobs);
+    match paths::name(source.path) {
+        "vercel.json" => {
+            let crons = source.all().unwrapped().keyword("crons");
+            for path in crons
+                .iter()
+                .flat_map(|crons| crons.unwrapped().split(","))
+                .filter_map(|cron| cron.unwrapped().keyword("path"))
+            {
+                signals.add(library.clone(), "vercel-cron", path.first().line());
+                if let Some(route) = path.string().and_then(|route| route.split('?').next()) {
+                    signals.add(SignalKind::Job, route, path.first().line());
+                }
+            }
+        }
+        "recurring.yml" if source.find(&["schedule", ":"]).next().is_some() => {
+            signals.add(library, "solid_queue", 1)
+        }
+        "sidekiq.yml" => signals.add(library, "sidekiq", 1),
+        _ => {}
+    }
+}

@@ -1,0 +1,301 @@
+//! The roles that users can have: enums, constants, a column's choices and seeded rows.
+
+use std::collections::BTreeMap;
+
+use super::{File, SignalKind, Signals, lists};
+use crate::base::text::listed;
+use crate::code::app::names;
+use crate::code::syntax::{ItemKind, Language, Span, Tok};
+
+/// A list holds users' roles, and not a chat's or a widget's, if one of its entries has such a word.
+const ACTORS: &str = "admin administrator superadmin superuser owner member viewer editor guest manager moderator mod staff \
+    operator contributor maintainer reader customer student teacher instructor patient doctor driver seller buyer vendor \
+    employee volunteer partner approver reviewer signer technician collaborator";
+/// The words that can stand beside "role" in the name of the whole list, and not of a part or a map.
+const NOT_THE_LIST: &str = "map mapping labels label hierarchy permissions permission colors color icons icon descriptions \
+    description default to by for with can request response props form input params filter routes query columns errors fields";
+const KIND_OF_USER: [&str; 6] = [
+    "membership_type",
+    "member_type",
+    "user_type",
+    "user_kind",
+    "user_level",
+    "access_level",
+];
+/// The set of the roles that no file of the project declares.
+pub const DJANGO_USER: &str = "Django's user";
+const MOST_ROLES: usize = 24;
+
+pub(super) fn read(file: &File, signals: &mut Signals) {
+    let source = file.source;
+    built_in(file, signals);
+    if ![
+        "role",
+        "Role",
+        "ROLE",
+        "shipType",
+        "UserType",
+        "MemberType",
+        "AccessLevel",
+        "user_type",
+    ]
+    .iter()
+    .any(|word| source.contains(word))
+    {
+        return;
+    }
+    let mut sets = Vec::new();
+    if !file.is_migration() {
+        declared(file, &mut sets);
+    }
+    for tok in source.all().tokens() {
+        let text = tok.text();
+        if text.contains("ole") || text.contains("OLE") {
+            sets.extend(around(file, tok));
+        }
+    }
+    for (set, entries) in sets {
+        let names = || entries.iter().map(|(name, _)| name.as_str());
+        let is_chat = names().any(|name| name.eq_ignore_ascii_case("assistant"))
+            && names().any(|name| listed("system user", &name.to_lowercase()));
+        let is_plain = |name: &str| {
+            name.len() <= 32
+                && name.split(' ').count() <= 3
+                && names::is_key(&name.replace(' ', "_"))
+                && !name.contains(['.', ':', '/'])
+        };
+        if entries.len() <= MOST_ROLES
+            && !is_chat
+            && names().all(is_plain)
+            && names().any(|name| names::has_word(name, ACTORS))
+        {
+            for (name, line) in &entries {
+                signals.add(SignalKind::Role(set.clone()), name, *line);
+            }
+        }
+    }
+}
+
+/// The name of a list, and its entries with their lines.
+type Set = (String, Vec<(String, u32)>);
+
+fn set<'a>(name: &str, entries: impl IntoIterator<Item = Tok<'a>>) -> Set {
+    let entries = entries
+        .into_iter()
+        .filter_map(|tok| Some((tok.name()?.to_owned(), tok.line())));
+    (name.to_owned(), entries.collect())
+}
+
+fn names_roles(name: &str) -> bool {
+    let snake = names::snake(name);
+    let has = |table| snake.split('_').any(|word| listed(table, word));
+    has("role roles") && !has(NOT_THE_LIST) || KIND_OF_USER.iter().any(|kind| snake.ends_with(kind))
+}
+
+fn declared(file: &File, sets: &mut Vec<Set>) {
+    let mut constants = BTreeMap::<&str, Vec<(String, u32)>>::new();
+    for item in file
+        .source
+        .outline()
+        .filter(|item| item.kind != ItemKind::Variant)
+    {
+        let value = item.value();
+        let is_constant = item.kind == ItemKind::Constant
+            || item.kind == ItemKind::Field && !item.name.contains(char::is_lowercase);
+        let snake = if is_constant {
+            names::snake(item.name)
+        } else {
+            String::new()
+        };
+        let actor = snake
+            .strip_suffix("_role")
+            .or(snake.split_once("role_").map(|(_, actor)| actor));
+        // One constant for each role: `ROLE_ADMIN = "admin"`, or Go's `RoleAdmin Role = iota`.
+        if let Some(actor) = actor.filter(|_| {
+            value.len() <= 3
+                && !value.has("[")
+                && !names::has_word(item.name, NOT_THE_LIST)
+                && !names::has_word(item.name, "key id name header env")
+        }) {
+            let name = value
+                .string()
+                .filter(|text| text.len() > 2)
+                .unwrap_or(actor);
+            constants
+                .entry(item.owner().unwrap_or("role constants"))
+                .or_default()
+                .push((name.to_owned(), item.line));
+        } else if (item.kind.is_type() || item.parent().is_none() || is_constant)
+            && names_roles(item.name)
+        {
+            let mut found = set(item.name, lists::of_item(item));
+            // Rust and Go spell `Role::Admin` as `RoleAdmin` at times.
+            found.1.iter_mut().for_each(|(name, _)| {
+                *name = name.strip_prefix(item.name).unwrap_or(name).to_owned()
+            });
+            sets.push(found);
+        } else if file.language == Language::Go
+            && is_constant
+            && names_roles(item.declared_type().text())
+        {
+            let name = value.string().unwrap_or(item.name);
+            constants
+                .entry(item.declared_type().text())
+                .or_default()
+                .push((name.to_owned(), item.line));
+        }
+    }
+    sets.extend(
+        constants
+            .into_iter()
+            .map(|(name, entries)| (name.to_owned(), entries)),
+    );
+}
+
+/// The roles that are written next to a word such as `role`.
+fn around(file: &File, tok: Tok) -> Option<Set> {
+    let name = tok.name().filter(|name| {
+        name.len() < 48 && !name.contains(' ') && names::has_word(name, "role roles")
+    })?;
+    let (before, after) = (tok.prev(), tok.next());
+    let is = |tok: Tok, keyword: &str| tok.text().eq_ignore_ascii_case(keyword);
+    let strings = |span: Span<'_>| set(name, span.tokens().filter(|tok| tok.string().is_some()));
+    match file.language {
+        Language::Prisma if before.is("enum") => Some(set(
+            name,
+            after.group().top_level().filter(|tok| tok.starts_line()),
+        )),
+        Language::Prisma => None,
+        Language::Sql if is(after, "as") && is(after.next(), "enum") => {
+            Some(strings(tok.ahead(3).group()))
+        }
+        Language::Sql if is(after, "enum") || is(after, "in") && is(tok.behind(2), "check") => {
+            Some(strings(after.next().group()))
+        }
+        Language::Sql if is(before, "into") && listed("role roles", &name.to_lowercase()) => {
+            Some(set("seeded rows", inserted_names(after)))
+        }
+        Language::Sql => None,
+        // Rails' `enum :role, { … }` and `enum role: [ … ]`.
+        Language::Ruby if before.is("enum") || tok.behind(2).is("enum") => {
+            Some(set(name, lists::of_value(after.next().expression())))
+        }
+        _ => choices(tok, name).or_else(|| seeded(tok, name)),
+    }
+}
+
+/// A column's values: `role: text({ enum: [ … ] })`, `pgEnum("role", [ … ])`, `$table->enum('role', [ … ])`.
+fn choices(tok: Tok, name: &str) -> Option<Set> {
+    let is_enum = |tok: &Tok| {
+        ["enum", "Enum", "ENUM", "enu"]
+            .iter()
+            .any(|end| tok.text().ends_with(end))
+    };
+    if tok.next().is(",") && is_enum(&tok.behind(2)) {
+        return Some(set(name, lists::of_value(tok.ahead(2).expression())));
+    }
+    let value =
+        Some(tok.ahead(2).expression()).filter(|_| tok.next().is(":") && names_roles(name))?;
+    let values = value.tokens().take(24).find(is_enum)?.next();
+    let list = if values.is(":") {
+        values.next()
+    } else {
+        values
+    };
+    Some(set(
+        name,
+        list.group().tokens().filter(|tok| tok.string().is_some()),
+    ))
+}
+
+/// A row that the code creates: `CreateRole("Owner")`, `Role::create(['name' => 'owner'])`,
+/// `DB::table('roles')->insert([ … ])`, `add_role(:owner)`.
+fn seeded(tok: Tok, name: &str) -> Option<Set> {
+    const CREATES: &str = "create insert add assign seed ensure";
+    let from = if tok.string().is_some() && tok.next().is(")") {
+        tok.next()
+    } else {
+        tok
+    };
+    let method = std::iter::successors(Some(from), |tok| {
+        tok.next().is_any(&[".", "::", "->"]).then(|| tok.ahead(2))
+    })
+    .take(4)
+    .find_map(Tok::call)?;
+    let is_on_roles =
+        listed("Role Roles roles", name) && names::has_word(method.name.text(), CREATES);
+    if !is_on_roles && !names::has_word(name, CREATES) {
+        return None;
+    }
+    let is_name_key = |key: &Tok| {
+        key.name()
+            .is_some_and(|key| listed("name Name display_name", key))
+            && key.next().is_any(&[":", "=", "=>"])
+    };
+    let keyed: Vec<_> = method
+        .arguments
+        .tokens()
+        .take(256)
+        .filter(is_name_key)
+        .map(|key| key.ahead(2))
+        .filter(|tok| tok.string().is_some())
+        .collect();
+    let positional = method
+        .arguments
+        .split(",")
+        .find(|argument| argument.string().is_some())
+        .map(Span::first);
+    Some(if keyed.is_empty() {
+        set("seeded rows", positional)
+    } else {
+        set("seeded rows", keyed)
+    })
+}
+
+/// Django's own user has two roles, which the application shows to be in use by asking for them.
+fn built_in(file: &File, signals: &mut Signals) {
+    for role in ["is_staff", "is_superuser"]
+        .into_iter()
+        .filter(|role| file.language == Language::Python && file.source.contains(role))
+    {
+        if let Some(user) = file.source.find(&["user", ".", role]).next() {
+            signals.add(
+                SignalKind::Role(DJANGO_USER.into()),
+                role.trim_start_matches("is_"),
+                user.line(),
+            );
+        }
+    }
+}
+
+/// The name in each row of an `INSERT`, from the token after its table.
+fn inserted_names(columns: Tok) -> Vec<Tok> {
+    let is = |tok: Tok, word: &str| {
+        tok.name()
+            .is_some_and(|name| name.eq_ignore_ascii_case(word))
+    };
+    let position = columns
+        .group()
+        .split(",")
+        .position(|column| is(column.first(), "name"));
+    let statement = columns
+        .source
+        .all()
+        .from(columns)
+        .top_level()
+        .take(64)
+        .take_while(|tok| !tok.is(";"));
+    let is_word = |tok: &Tok| {
+        tok.string()
+            .is_some_and(|text| !text.contains(|c: char| c.is_ascii_digit()))
+    };
+    let rows = statement.skip_while(|tok| !is(*tok, "values"));
+    rows.filter_map(|row| {
+        row.group()
+            .split(",")
+            .skip(position.unwrap_or(0))
+            .map(Span::first)
+            .find(is_word)
+    })
+    .collect()
+}

@@ -1,0 +1,283 @@
+//! Whom a doc says the product is for.
+
+use serde::{Deserialize, Serialize};
+
+use super::features::{self, Entry};
+use super::identity;
+use super::model::Persona;
+use crate::base::text::{self, listed};
+use crate::context::prose::{
+    Kind, Page, Passage, Statement, clipped, list_of, mentions, sentences, split_lead, tidy,
+    word_count,
+};
+
+pub const SECTIONS: &str = "persona|personas|audience|target users|intended users|intended for|user types|types of users|kinds of user*|\
+    who is this for|who is it for|who it's for|who it is for|who's it for|who should use|who can use|our users";
+const LABELS: &str = "target audience|audience|users|target users|intended for|intended audience|primary users|built for|designed for";
+/// The nouns that end the name of a kind of user.
+const PEOPLE: &str = "developers devs engineers programmers users end-users enterprises businesses companies organizations organisations \
+    startups teams agencies freelancers designers researchers scientists analysts students teachers educators administrators admins \
+    sysadmins operators managers marketers writers creators artists musicians photographers gamers families individuals beginners \
+    professionals maintainers merchants sellers retailers customers nonprofits non-profits schools clinics doctors patients technicians \
+    self-hosters founders accountants lawyers restaurants trainers parents landlords hobbyists contributors";
+/// Before one of these, "for users" starts a remark and names no audience.
+const CLAUSE_WORDS: &str = "who that to of with on in and or the a an your their our all other new existing most some many both each every these those multiple";
+const BUSINESS_WORDS: &str = "revenue roi sales customers stakeholders invoices profit profits budget budgets marketing kpis clients productivity business";
+const NEEDS: &str = "need*|want*|goal*|use*|looking for";
+const CONCERNS: &str =
+    "concern*|worr*|care about|cares about|pain*|frustrat*|struggl*|fear*|afraid";
+const REASONS: &str = "choose*|chose|pick*|why|because";
+const MAX_KINDS: usize = 6;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Readers {
+    /// The kinds of user that the text names, in lower case.
+    pub stated: Vec<Statement>,
+    pub portraits: Vec<Portrait>,
+    pub has_code: bool,
+    pub speaks_business: bool,
+}
+
+/// A persona, with what else the doc says of it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Portrait {
+    pub persona: Persona,
+    pub reason: Option<String>,
+    pub line: u32,
+}
+
+impl Readers {
+    pub fn of(page: &Page) -> Self {
+        let portraits = portraits(page);
+        let mut stated: Vec<Statement> = Vec::new();
+        let opening: Vec<_> = identity::opening(page);
+        let sections = page.sections(is_about_users);
+        for (index, passage) in page.passages.iter().enumerate() {
+            let labelled = split_lead(&passage.lower)
+                .filter(|(label, _)| LABELS.split('|').any(|known| known == *label));
+            let labelled = labelled
+                .into_iter()
+                .flat_map(|(_, rest)| list_of(sentences(rest).next().unwrap_or(rest)));
+            let mut kinds: Vec<_> = labelled
+                .filter(|kind| {
+                    word_count(kind) <= 5
+                        && kind.starts_with(char::is_alphabetic)
+                        && !kind.contains(['/', '_'])
+                })
+                .map(str::to_owned)
+                .collect();
+            let is_pitch = opening
+                .iter()
+                .chain(&sections)
+                .any(|part| part.contains(&index))
+                || mentions(
+                    &passage.lower,
+                    "built for|designed for|made for|intended for|ideal for|perfect for",
+                );
+            if is_pitch && !passage.is_navigation() && !passage.is_notice() {
+                kinds.extend(addressed(&passage.lower));
+            }
+            stated.extend(kinds.iter().map(|kind| passage.saying(kind)));
+        }
+        let named = portraits.iter().map(|portrait| Statement {
+            text: portrait.persona.name.to_lowercase(),
+            line: portrait.line,
+        });
+        stated.extend(named.filter(|kind| word_count(&kind.text) <= 3 && kind.text.ends_with('s')));
+        stated.truncate(MAX_KINDS * 4);
+        let words = page
+            .passages
+            .iter()
+            .flat_map(|passage| text::words(&passage.lower));
+        Self {
+            stated,
+            portraits,
+            has_code: page
+                .passages
+                .iter()
+                .filter(|passage| passage.kind == Kind::Code)
+                .count()
+                >= 3,
+            speaks_business: words.filter(|word| listed(BUSINESS_WORDS, word)).count() >= 3,
+        }
+    }
+}
+
+/// The audience of several docs together, the first doc's first.
+pub fn merged<'r>(readers: impl Iterator<Item = &'r Readers> + Clone) -> Vec<String> {
+    let stated = readers
+        .clone()
+        .flat_map(|readers| &readers.stated)
+        .map(|kind| kind.text.as_str());
+    let mut audience = super::distinct(stated.map(str::to_owned), MAX_KINDS);
+    if readers.clone().any(|readers| readers.has_code)
+        && !audience.iter().any(|kind| kind == "developers")
+    {
+        audience.push("developers".into());
+    }
+    if audience.is_empty() {
+        audience.push(
+            if readers.clone().any(|readers| readers.speaks_business) {
+                "business users"
+            } else {
+                "users"
+            }
+            .into(),
+        );
+    }
+    audience
+}
+
+/// The kinds of people in "for developers", "for small teams and agencies".
+pub fn addressed(lower: &str) -> Vec<String> {
+    let starts = lower
+        .match_indices("for ")
+        .filter(|(at, _)| !lower[..*at].ends_with(char::is_alphanumeric));
+    let lists = starts.take(8).map(|(at, word)| {
+        lower[at + word.len()..]
+            .split(['.', '!', ':', '(', '—'])
+            .next()
+            .unwrap_or_default()
+    });
+    let kind = |member: &str| {
+        let words: Vec<_> = member
+            .trim_start_matches("and ")
+            .split(' ')
+            .take(3)
+            .collect();
+        let head = words.iter().position(|word| listed(PEOPLE, word))?;
+        let is_plain = !words[..head].iter().any(|word| {
+            listed(CLAUSE_WORDS, word)
+                || word.ends_with("ing") && !listed("engineering marketing", word)
+        });
+        is_plain.then(|| words[..=head].join(" ").replace("end users", "end-users"))
+    };
+    lists
+        .flat_map(|list| list_of(list).map_while(kind))
+        .filter(|kind| kind != "users" && kind != "contributors")
+        .collect()
+}
+
+fn is_about_users(label: &str) -> bool {
+    word_count(label) <= 6
+        && (mentions(label, SECTIONS)
+            || label == "users"
+            || label.starts_with("who is ") && label.ends_with(" for"))
+}
+
+fn portraits(page: &Page) -> Vec<Portrait> {
+    let mut portraits = Vec::new();
+    for body in page.sections(is_about_users) {
+        let passages = &page.passages[body.clone()];
+        let parts = passages
+            .chunk_by(|_, next| next.level().is_none())
+            .filter(|part| part[0].level().is_some() && !part[0].text.is_empty());
+        let before = portraits.len();
+        portraits.extend(parts.map(|part| {
+            portrait(
+                &tidy(&part[0].text),
+                &part[0],
+                part[1..].iter().map(|passage| passage.text.as_str()),
+            )
+        }));
+        if portraits.len() == before {
+            let is_plain_users = page.passages[body.start - 1].label() == Some("users");
+            let is_person = |entry: &Entry| {
+                !entry.passage.is_navigation()
+                    && (!is_plain_users
+                        || text::words(&entry.name.to_lowercase()).any(|word| listed(PEOPLE, word)))
+            };
+            portraits.extend(
+                features::listed_in(page, &[body])
+                    .iter()
+                    .filter(|entry| is_person(entry))
+                    .map(listed_portrait),
+            );
+        }
+    }
+    // "For developers" and "For operators", side by side.
+    for body in page.sections(|label| {
+        label.starts_with("for ") && word_count(label) <= 4 && !addressed(label).is_empty()
+    }) {
+        let heading = &page.passages[body.start - 1];
+        let said = page.passages[body]
+            .iter()
+            .take(3)
+            .map(|passage| passage.text.as_str())
+            .filter(|text| mentions(&text.to_lowercase(), "need*|want*|concern*"));
+        portraits.extend(
+            heading
+                .level()
+                .map(|_| portrait(&tidy(&heading.text), heading, said)),
+        );
+    }
+    portraits.truncate(MAX_KINDS);
+    portraits
+}
+
+fn listed_portrait(entry: &Entry) -> Portrait {
+    match (&entry.passage.kind, entry.description.split_once(" who ")) {
+        (Kind::Row(cells), _) => portrait(
+            &entry.name,
+            entry.passage,
+            cells.iter().skip(1).map(String::as_str),
+        ),
+        (_, Some((name, need))) if !entry.is_named => {
+            portrait(name, entry.passage, [need].into_iter())
+        }
+        _ => portrait(
+            &entry.name,
+            entry.passage,
+            entry
+                .description
+                .split("; ")
+                .filter(|said| said.trim_end_matches('.') != entry.name),
+        ),
+    }
+}
+
+/// Sorts what is said of a kind of user into needs, concerns and the reason to choose the product.
+fn portrait<'t>(name: &str, at: &Passage, said: impl Iterator<Item = &'t str>) -> Portrait {
+    let name = name
+        .strip_prefix("For ")
+        .unwrap_or(name)
+        .trim_end_matches(':');
+    let mut portrait = Portrait {
+        persona: Persona {
+            name: clipped(name, 80),
+            needs: Vec::new(),
+            concerns: Vec::new(),
+        },
+        reason: None,
+        line: at.line,
+    };
+    let mut topic = String::new();
+    for sentence in said.flat_map(sentences).take(12) {
+        let sentence = tidy(sentence);
+        let is_topic = |label: &str| {
+            [NEEDS, CONCERNS, REASONS]
+                .iter()
+                .any(|table| mentions(&label.to_lowercase(), table))
+        };
+        // "Concerns:" alone speaks for the list under it.
+        if sentence.ends_with(':') && is_topic(&sentence) {
+            topic = sentence.to_lowercase();
+            continue;
+        }
+        let (label, words) = split_lead(&sentence)
+            .filter(|(label, _)| is_topic(label))
+            .unwrap_or((if topic.is_empty() { &sentence } else { &topic }, &sentence));
+        let (label, words) = (
+            label.to_lowercase(),
+            clipped(words.trim_end_matches('.'), 160),
+        );
+        if mentions(&label, CONCERNS) {
+            portrait.persona.concerns.push(words);
+        } else if mentions(&label, REASONS) && !mentions(&label, "need*|want*") {
+            portrait.reason.get_or_insert(words);
+        } else {
+            portrait.persona.needs.push(words);
+        }
+    }
+    portrait
+}

@@ -1,0 +1,405 @@
+//! The features that a doc lists: as bullets, table rows, subheadings or paragraphs led in bold.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::benefits;
+use super::identity;
+use super::model::Feature;
+use crate::base::text;
+use crate::context::prose::{
+    Kind, Page, Passage, capitalized, clipped, first_sentence, is_emoji, mentions, split_lead,
+    tidy, word_count,
+};
+use crate::docs::{self, Doc};
+
+const SECTIONS: &str = "features|capabilities|highlights|functionality|feature list|feature overview|feature set|what it does|what you get|\
+    what's included|what's inside|what it can do|功能|特性|特点|亮点|機能|特徴|기능|특징|funktionen|merkmale|fonctionnalités|características|funcionalidades|\
+    recursos|caratteristiche|funzionalità|возможности|особенности";
+/// Words that leave a heading about the whole product's features.
+const QUALIFIERS: &str = "key main core major notable top some current implemented supported and at a glance overview include includes \
+    including the our of list feature set more other additional advanced";
+const NOT_YET: &str = "planned|upcoming|future|missing|roadmap|todo|request*|coming soon|unsupported|not|non|anti|flag*|cargo|crate|optional|\
+    experimental|unstable|deprecated|removed|adding|add|new|propos*|suggest*|enabl*|disabl*|comparison";
+/// Lists under these often give features, and sometimes opinions. They count where nothing else does.
+const PITCH_SECTIONS: &str = "why|benefits|advantages";
+const LEAD_INS: &str = "features|capabilities|highlights|reasons|supports|offers|provides|comes with|lets you|allows you to|can|benefits";
+const FILLERS: &str = "and more|and much more|many more|much more|and many|more to come|coming soon|planned|see the|see all|check out|full list|screenshot*";
+const KEY_FILLERS: &str = "a an the";
+const MAX_FEATURES: usize = 80;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Listed {
+    pub features: Vec<Feature>,
+    /// Did a heading call them features? Otherwise they are a list in the introduction.
+    pub is_headed: bool,
+}
+
+/// A name, and what is said of it.
+pub struct Entry<'p> {
+    pub name: String,
+    pub description: String,
+    pub passage: &'p Passage,
+    /// Is the name set apart in the text, rather than cut from it?
+    pub is_named: bool,
+}
+
+pub fn listed_in<'p>(page: &'p Page, bodies: &[Range<usize>]) -> Vec<Entry<'p>> {
+    bodies
+        .iter()
+        .flat_map(|body| entries(&page.passages[body.clone()]))
+        .collect()
+}
+
+pub fn listed(doc: &Doc, page: &Page) -> Listed {
+    let mut bodies = sections(page);
+    // Notes for agents say "features" of any module.
+    if docs::is_agent_file(doc.path) {
+        let is_of_product = |heading: &Passage| {
+            matches!(heading.level(), Some(1..=3)) && heading.label().is_some_and(is_general)
+        };
+        bodies.retain(|body| is_of_product(&page.passages[body.start - 1]));
+    }
+    let entries = listed_in(page, &bodies).into_iter().filter(is_feature);
+    let features = entries
+        .take(MAX_FEATURES)
+        .map(|entry| feature(doc, &entry))
+        .collect();
+    Listed {
+        features,
+        is_headed: !headed(page).is_empty(),
+    }
+}
+
+/// Where the page lists the product's features.
+pub fn sections(page: &Page) -> Vec<Range<usize>> {
+    let headed = headed(page);
+    if !headed.is_empty() {
+        return headed;
+    }
+    let mut introduced = identity::opening(page)
+        .into_iter()
+        .flatten()
+        .filter(|index| {
+            let passage = &page.passages[*index];
+            let follows_pitch = mentions(first_sentence(&passage.lower), "is a|is an")
+                || passage.lower.starts_with("a ") && !passage.lower.ends_with(':');
+            let is_showcase = |item: &Passage| {
+                item.kind == Kind::Item && (item.lead.is_some() || item.text.starts_with(is_emoji))
+            };
+            let leads_showcase = !passage.lower.ends_with(':')
+                && page.passages[index + 1..]
+                    .iter()
+                    .take(3)
+                    .filter(|item| is_showcase(item))
+                    .count()
+                    == 3;
+            passage.kind == Kind::Paragraph
+                && (leads_showcase
+                    || follows_pitch
+                    || passage.lower.ends_with(':') && mentions(&passage.lower, LEAD_INS))
+        });
+    let is_feature_list = |body: &Range<usize>| {
+        let items = || {
+            page.passages[body.clone()]
+                .iter()
+                .filter(|passage| passage.kind == Kind::Item)
+        };
+        items().count() >= 3
+            && items()
+                .filter(|item| item.is_navigation() || item.is_notice())
+                .count()
+                * 2
+                < items().count()
+    };
+    let in_opening = introduced.find_map(|index| Some(page.body(index)).filter(is_feature_list));
+    let is_led_in_bold = |body: &Range<usize>| {
+        page.passages[body.clone()]
+            .iter()
+            .filter(|passage| passage.kind == Kind::Item && passage.lead.is_some())
+            .count()
+            >= 3
+    };
+    let pitch = || {
+        page.sections(|label| mentions(label, PITCH_SECTIONS) && !mentions(label, NOT_YET))
+            .into_iter()
+            .find(is_led_in_bold)
+    };
+    in_opening.or_else(pitch).into_iter().collect()
+}
+
+fn is_about_features(label: &str) -> bool {
+    word_count(label) <= 5 && mentions(label, SECTIONS) && !mentions(label, NOT_YET)
+}
+
+/// "Key features", but not "Security features".
+fn is_general(label: &str) -> bool {
+    let mut others = text::words(label)
+        .filter(|word| !text::listed(QUALIFIERS, word) && !mentions(word, SECTIONS));
+    is_about_features(label)
+        && (others.next().is_none() || label.starts_with("what") || !label.is_ascii())
+}
+
+fn headed(page: &Page) -> Vec<Range<usize>> {
+    let mut found = page.sections(is_general);
+    // Further down, "Features" under "Redis adapter" are that part's own.
+    let depth = |body: &Range<usize>| {
+        page.passages[..body.start]
+            .iter()
+            .rev()
+            .find_map(Passage::level)
+            .unwrap_or(1)
+            + u8::from(page.passages[body.start - 1].level().is_none())
+    };
+    if found.len() > 1 {
+        found.truncate(20);
+        let top = found.first().map(depth);
+        let first = found[0].start;
+        found.retain(|body| body.start == first || Some(depth(body)) <= top.min(Some(2)));
+    }
+    if found.is_empty() {
+        found = page.sections(is_about_features);
+        found.retain(|body| matches!(page.passages[body.start - 1].level(), Some(1 | 2)));
+    }
+    found
+}
+
+/// The entries of one section, in whichever form it gives them.
+fn entries(body: &[Passage]) -> Vec<Entry<'_>> {
+    let mut parts: Vec<&[Passage]> = body.chunk_by(|_, next| next.level().is_none()).collect();
+    let preface = parts
+        .first()
+        .copied()
+        .filter(|first| first[0].level().is_none());
+    let mut entries = preface.map_or_else(Vec::new, listed_entries);
+    parts.retain(|part| {
+        part[0].level().is_some()
+            && !part[0].text.is_empty()
+            && !mentions(&part[0].lower, NOT_FEATURE_SECTIONS)
+    });
+    // A subheading over a list is a category. Over prose, it is a feature.
+    let opens_with_list = |part: &&&[Passage]| {
+        part.get(1)
+            .is_some_and(|first| matches!(first.kind, Kind::Item | Kind::Header))
+    };
+    let are_categories = parts.iter().filter(opens_with_list).count() * 2 > parts.len();
+    let top = parts.iter().filter_map(|part| part[0].level()).min();
+    let has_list = entries.len() >= 3;
+    for (index, part) in parts.iter().enumerate() {
+        let (heading, under) = (&part[0], &part[1..]);
+        let is_bare_parent = under.is_empty()
+            && parts
+                .get(index + 1)
+                .is_some_and(|next| next[0].level() > heading.level());
+        let in_bare_parent = || {
+            parts[..index]
+                .iter()
+                .rev()
+                .take(MAX_FEATURES)
+                .find(|other| other[0].level() == top)
+                .is_some_and(|parent| parent.len() == 1)
+        };
+        let listed = if are_categories {
+            listed_entries(under)
+        } else {
+            Vec::new()
+        };
+        if !listed.is_empty() {
+            entries.extend(listed);
+        } else if !has_list && !is_bare_parent && (heading.level() == top || in_bare_parent()) {
+            let prose = under
+                .iter()
+                .find(|passage| matches!(passage.kind, Kind::Paragraph | Kind::Item));
+            let description = prose.map_or("", |passage| first_sentence(&passage.text));
+            entries.push(Entry {
+                name: tidy(&heading.text),
+                description: tidy(description),
+                passage: heading,
+                is_named: true,
+            });
+        }
+    }
+    entries
+}
+
+const NOT_FEATURE_SECTIONS: &str = "planned|upcoming|roadmap|todo|coming soon|limitations|screenshot*|demo|install*|requirements|prerequisites|example*";
+
+fn listed_entries(passages: &[Passage]) -> Vec<Entry<'_>> {
+    let has_items = passages
+        .iter()
+        .any(|passage| matches!(passage.kind, Kind::Item | Kind::Row(_)));
+    let mut entries = Vec::new();
+    let (mut is_wanted, mut in_category) = (true, false);
+    for (index, passage) in passages.iter().enumerate() {
+        let rest = &passages[index + 1..];
+        if passage.kind != Kind::Detail {
+            // A bullet over a long list of its own is a category as much as a feature.
+            in_category = passage.kind == Kind::Item
+                && rest
+                    .iter()
+                    .take(6)
+                    .filter(|next| next.kind == Kind::Detail)
+                    .count()
+                    == 6;
+        }
+        match &passage.kind {
+            Kind::Paragraph if has_items => {
+                is_wanted = passage
+                    .label()
+                    .is_none_or(|label| !mentions(label, NOT_FEATURE_SECTIONS))
+            }
+            _ if !is_wanted => {}
+            Kind::Item => entries.push(entry(
+                passage,
+                rest.iter().take_while(|next| next.kind == Kind::Detail),
+            )),
+            Kind::Detail if in_category => entries.push(entry(passage, [].iter())),
+            Kind::Row(cells) => entries.extend(row_entry(passage, cells)),
+            Kind::Paragraph
+                if passage.lead.is_some() && !passage.is_notice() && !passage.is_navigation() =>
+            {
+                entries.push(entry(
+                    passage,
+                    rest.iter()
+                        .take(1)
+                        .filter(|next| next.kind == Kind::Paragraph && next.lead.is_none()),
+                ));
+            }
+            _ => {}
+        }
+    }
+    entries
+}
+
+fn entry<'p>(passage: &'p Passage, details: impl Iterator<Item = &'p Passage>) -> Entry<'p> {
+    let text = tidy(&passage.text);
+    let bold = passage
+        .lead
+        .as_deref()
+        .and_then(|lead| Some((lead, text.strip_prefix(lead)?)));
+    let (name, rest) = bold
+        .or_else(|| split_lead(&text))
+        .unwrap_or_else(|| (short_name(&text), &text));
+    let is_named = rest.len() < text.len();
+    let trimmed = rest.trim_start_matches([':', '：', '-', '–', '—', '.', '!', ' ']);
+    // "**Fast** builds on every core" is one phrase.
+    let runs_on = rest.trim_start().len() == trimmed.len()
+        && !trimmed.starts_with(char::is_uppercase)
+        && !trimmed.is_empty()
+        && bold.is_some();
+    let mut description = if runs_on {
+        text.clone()
+    } else {
+        trimmed.to_owned()
+    };
+    if description.is_empty() || description.trim_end_matches(':') == name {
+        let details: Vec<_> = details
+            .take(8)
+            .map(|detail| tidy(detail.text.trim_end_matches('.')))
+            .collect();
+        description = if details.is_empty() {
+            text.clone()
+        } else {
+            details.join("; ")
+        };
+    }
+    Entry {
+        name: name.trim_end_matches([':', '.', ',', '!', ' ']).to_owned(),
+        description,
+        passage,
+        is_named,
+    }
+}
+
+fn row_entry<'p>(passage: &'p Passage, cells: &[String]) -> Option<Entry<'p>> {
+    let mut filled = cells
+        .iter()
+        .filter(|cell| cell.contains(char::is_alphabetic));
+    let name = filled.next()?;
+    let first_mark = passage.text.chars().find(|c| "✅✔✓❌✗✖🚧".contains(*c));
+    let description = filled.find(|cell| word_count(cell) >= 2).unwrap_or(name);
+    let entry = Entry {
+        name: short_name(split_lead(name).map_or(name, |(name, _)| name)).to_owned(),
+        description: description.clone(),
+        passage,
+        is_named: true,
+    };
+    first_mark
+        .is_none_or(|mark| "✅✔✓".contains(mark))
+        .then_some(entry)
+}
+
+/// The first clause of a bullet that has no name of its own.
+fn short_name(text: &str) -> &str {
+    const JOINTS: [&str; 14] = [
+        " (", ", ", "; ", ": ", " - ", " so ", " that ", " which ", " to ", " with ", " for ",
+        " via ", " using ", " and ",
+    ];
+    let sentence = first_sentence(text).trim_end_matches(['.', ':', '!', '。']);
+    if word_count(sentence) <= 8 {
+        return sentence;
+    }
+    let clauses = JOINTS
+        .iter()
+        .flat_map(|joint| sentence.match_indices(joint).take(3))
+        .map(|(at, _)| &sentence[..at]);
+    let clause = clauses
+        .filter(|clause| (3..=9).contains(&word_count(clause)))
+        .min_by_key(|clause| clause.len());
+    clause.unwrap_or_else(|| {
+        sentence
+            .match_indices(' ')
+            .nth(7)
+            .map_or(sentence, |(at, _)| &sentence[..at])
+    })
+}
+
+fn is_feature(entry: &Entry) -> bool {
+    let lower = &entry.passage.lower;
+    let is_filler = mentions(&entry.name.to_lowercase(), FILLERS)
+        && word_count(lower) <= 12
+        && !entry.is_named
+        && !lower.contains(',');
+    let is_promise = entry.passage.is_pending
+        || ["(coming soon", "(planned", "(soon", "(wip"]
+            .iter()
+            .any(|mark| lower.contains(mark));
+    !key(&entry.name).is_empty() && !is_filler && !is_promise
+}
+
+pub fn feature(doc: &Doc, entry: &Entry) -> Feature {
+    let said = format!("{} {}", entry.name, entry.description);
+    let own_name = doc
+        .literals_in(&entry.passage.place)
+        .first()
+        .map(|literal| doc.slice(literal))
+        .filter(|name| entry.passage.text.contains(&format!("({name})")));
+    Feature {
+        user_facing_name: clipped(&entry.name, 80),
+        technical_name: own_name
+            .map(tidy)
+            .or_else(|| benefits::technical_term(&said))
+            .unwrap_or_else(|| key(&entry.name)),
+        description: clipped(
+            if entry.description.is_empty() {
+                &entry.name
+            } else {
+                &entry.description
+            },
+            240,
+        ),
+        user_benefits: benefits::of(&said)
+            .iter()
+            .map(|benefit| capitalized(benefit))
+            .collect(),
+    }
+}
+
+/// A feature's key in the catalogue.
+pub fn key(name: &str) -> String {
+    let lower = name.to_lowercase().replace('\'', "");
+    let words = text::words(&lower)
+        .filter(|word| !text::listed(KEY_FILLERS, word) && !word.contains(char::is_uppercase));
+    words.take(8).collect::<Vec<_>>().join("_")
+}

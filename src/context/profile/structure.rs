@@ -1,0 +1,209 @@
+//! The product's parts, the places where users touch it, and the matters that they never see.
+
+use serde::{Deserialize, Serialize};
+
+use super::identity::Identity;
+use super::model::Feature;
+use super::{benefits, features};
+use crate::base::paths;
+use crate::base::text::listed;
+use crate::context::prose::{
+    Kind, Page, clipped, first_sentence, folded, mentions, tidy, word_count,
+};
+use crate::docs::Doc;
+
+const ARCHITECTURE: &str = "architecture|components";
+const INTERNALS: &str = "internal|internals|implementation details|under the hood";
+/// Headings, and the internal matter that each shows the project to have.
+pub const MATTERS: [(&str, &str); 5] = [
+    (
+        "refactor*|code style|coding style|lint*|conventions|formatting",
+        "refactoring and code style",
+    ),
+    ("testing|tests", "tests"),
+    (
+        "ci|continuous integration|releasing|release process",
+        "CI and releases",
+    ),
+    (
+        "building|build system|build commands|development|developing",
+        "build and development tooling",
+    ),
+    ("dependencies", "dependency updates"),
+];
+const CONTRIBUTORS_SECTIONS: &str = "contribut*|develop*|testing|tests|building|releas*|internal*|architecture|structure|benchmark*";
+const SETTINGS_EXTENSIONS: &str = "toml yaml yml json ini conf cfg env";
+const OTHER_TOOLS_FILES: &str =
+    "package.json cargo.toml pyproject.toml composer.json tsconfig.json";
+const METHODS: &str = "GET POST PUT PATCH DELETE";
+const MAX_EACH: usize = 12;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Structure {
+    pub components: Vec<String>,
+    /// The entries of an architecture section that users would notice.
+    pub features: Vec<Feature>,
+    pub touchpoints: Vec<String>,
+    pub internals: Vec<String>,
+    pub matters: [bool; MATTERS.len()],
+}
+
+impl Structure {
+    pub fn of(doc: &Doc, page: &Page, identity: &Identity) -> Self {
+        let mut structure = Self::default();
+        let short = |table| move |label: &str| word_count(label) <= 3 && mentions(label, table);
+        for entry in features::listed_in(page, &page.sections(short(ARCHITECTURE)))
+            .iter()
+            .filter(|entry| entry.is_named)
+        {
+            let is_code = entry.name.contains(['/', '.', '_']);
+            if !is_code
+                && doc.literals_in(&entry.passage.place).is_empty()
+                && benefits::technical_term(&format!(
+                    "{} {}",
+                    entry.name,
+                    clipped(&entry.description, 60)
+                ))
+                .is_some()
+                && !features::key(&entry.name).is_empty()
+            {
+                structure.features.push(features::feature(doc, entry));
+            }
+            structure.components.push(clipped(&entry.name, 80));
+        }
+        let internals = features::listed_in(page, &page.sections(short(INTERNALS)));
+        structure.internals = internals
+            .iter()
+            .map(|entry| clipped(&entry.name, 80))
+            .take(MAX_EACH)
+            .collect();
+        structure.components.truncate(MAX_EACH);
+        structure.features.truncate(MAX_EACH);
+        let headings = || {
+            doc.blocks
+                .iter()
+                .filter(|block| matches!(block.kind, crate::docs::BlockKind::Heading(_)))
+        };
+        let headings: Vec<_> = headings()
+            .map(|block| block.plain.to_lowercase())
+            .filter(|label| word_count(label) <= 3)
+            .collect();
+        structure.matters =
+            MATTERS.map(|(words, _)| headings.iter().any(|label| mentions(label, words)));
+        structure.touchpoints = touchpoints(doc, page, identity.name(None).unwrap_or_default());
+        structure
+    }
+}
+
+/// One line about a workspace member.
+pub fn component(name: &str, description: &str) -> String {
+    format!("{name}: {}", clipped(first_sentence(description), 160))
+}
+
+/// The product's own commands, and the files, settings and routes that the doc tells users about.
+fn touchpoints(doc: &Doc, page: &Page, name: &str) -> Vec<String> {
+    let for_contributors =
+        page.sections(|label| word_count(label) <= 3 && mentions(label, CONTRIBUTORS_SECTIONS));
+    let mut is_for_users = vec![true; page.passages.len()];
+    for_contributors
+        .into_iter()
+        .for_each(|body| is_for_users[body].fill(false));
+    let passages = page
+        .passages
+        .iter()
+        .zip(is_for_users)
+        .filter(|(_, is_for_users)| *is_for_users)
+        .map(|(passage, _)| passage);
+    // Code blocks past the last kept text are outside the doc's budget.
+    let end = page
+        .passages
+        .iter()
+        .rposition(|passage| !passage.text.is_empty())
+        .and_then(|last| page.passages.get(last + 3))
+        .map_or(usize::MAX, |after| after.place.start);
+    let program = folded(name);
+    let mut found: [Vec<String>; 4] = Default::default();
+    for passage in passages.filter(|passage| passage.place.start < end) {
+        let literals = doc
+            .literals_in(&passage.place)
+            .iter()
+            .map(|literal| doc.slice(literal));
+        let lines = doc
+            .slice(&passage.place)
+            .lines()
+            .filter(|_| passage.kind == Kind::Code);
+        for text in literals.clone().chain(lines) {
+            found[0].extend(command(text, &program));
+        }
+        for literal in literals.filter(|literal| literal.len() <= 60) {
+            if let Some(kind) = [is_settings_file, is_variable, is_route]
+                .iter()
+                .position(|test| test(literal))
+            {
+                found[kind + 1].push(tidy(literal));
+            }
+        }
+    }
+    found
+        .into_iter()
+        .flat_map(|list| super::distinct(list.into_iter(), MAX_EACH / 2))
+        .collect()
+}
+
+/// `kiln build`, from a line that runs the product.
+fn command(line: &str, program: &str) -> Option<String> {
+    let mut words = line
+        .trim_start_matches(['$', '>', ' '])
+        .split_whitespace()
+        .peekable();
+    let first = words.next().filter(|first| {
+        !program.is_empty()
+            && first
+                .chars()
+                .all(|c| c.is_alphanumeric() && !c.is_uppercase() || c == '-')
+            && folded(first) == program
+    })?;
+    words.peek().filter(|next| !next.starts_with(['=', ':']))?;
+    let subcommand = words.next().filter(|word| {
+        word.starts_with(|c: char| c.is_ascii_lowercase())
+            && word.chars().all(|c| c.is_ascii_lowercase() || c == '-')
+    });
+    Some(subcommand.map_or(first.to_owned(), |subcommand| {
+        format!("{first} {subcommand}")
+    }))
+}
+
+fn is_settings_file(literal: &str) -> bool {
+    let is_settings = listed(SETTINGS_EXTENSIONS, paths::extension(literal))
+        || literal == ".env"
+        || literal.starts_with('.') && literal.ends_with("rc");
+    is_settings
+        && !literal.contains([' ', '*', '=', '('])
+        && !listed(OTHER_TOOLS_FILES, &literal.to_lowercase())
+}
+
+fn is_variable(literal: &str) -> bool {
+    literal.contains('_')
+        && literal.starts_with(|c: char| c.is_ascii_uppercase())
+        && literal
+            .chars()
+            .all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_')
+}
+
+fn is_route(literal: &str) -> bool {
+    let has_method = literal
+        .split_once(" /")
+        .is_some_and(|(method, _)| listed(METHODS, method));
+    let first = literal
+        .strip_prefix('/')
+        .and_then(|path| path.split('/').next())
+        .filter(|first| first.starts_with(|c: char| c.is_ascii_lowercase()));
+    has_method
+        || first.is_some_and(|first| {
+            !literal.contains([' ', '.'])
+                && !listed(
+                    "usr etc var tmp home opt bin dev mnt proc root path data app src docs",
+                    first,
+                )
+        })
+}

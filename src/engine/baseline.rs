@@ -1,0 +1,117 @@
+//! What a change introduced. Nobody is blamed for drift that one of their bases already had.
+
+use anyhow::Result;
+use rustc_hash::FxHashSet;
+
+use crate::base::{log, parallel};
+use crate::context::stored::{self, Comparison, State};
+use crate::engine::{Checkout, Target};
+use crate::project::Skipped;
+use crate::repo::Id;
+use crate::rules::Finding;
+
+/// What there is to say about a checkout.
+pub struct Report {
+    pub findings: Vec<Finding>,
+    pub context: Vec<Comparison>,
+    pub skipped: Vec<Skipped>,
+    /// How many findings were left out because a base has them too.
+    pub older: usize,
+}
+
+impl Report {
+    pub fn whole(checkout: &Checkout) -> Result<Self> {
+        let (checked, context) = parallel::join(|| checkout.checked(), || checkout.comparisons());
+        let checked = checked?;
+        Ok(Self {
+            findings: checked.findings,
+            context: context?,
+            skipped: checked.skipped,
+            older: 0,
+        })
+    }
+
+    /// Only what no base has, each judged with the tip's settings. With no base, all is new.
+    pub fn since(tip: &Checkout, bases: &[Id]) -> Result<Self> {
+        let mut report = Self::whole(tip)?;
+        let all = report.findings.len();
+        for &id in bases {
+            if report.is_clean() {
+                break;
+            }
+            if tip.repo.commit(id).is_none() {
+                log::notice(&format!(
+                    "this shallow clone lacks {}, so what is new cannot be told; `truedoc check` shows everything",
+                    id.short()
+                ));
+                report.findings.clear();
+                report.context.retain(|file| file.state != State::Stale);
+                break;
+            }
+            let base = Checkout::with_settings(
+                &tip.repo,
+                &tip.cache,
+                Target::Commit(id),
+                tip.settings.clone(),
+            )?;
+            report.drop_findings_of(&base, tip)?;
+            report.drop_staleness_of(&base, tip)?;
+        }
+        report.older = all - report.findings.len();
+        Ok(report)
+    }
+
+    pub fn is_clean(&self) -> bool {
+        self.findings.is_empty() && self.stale().next().is_none()
+    }
+
+    pub fn stale(&self) -> impl Iterator<Item = &Comparison> {
+        self.context
+            .iter()
+            .filter(|file| file.state == State::Stale)
+    }
+
+    /// A finding is the same when its rule, doc and claim are, wherever in the doc it stands.
+    fn drop_findings_of(&mut self, base: &Checkout, tip: &Checkout) -> Result<()> {
+        if self.findings.is_empty() {
+            return Ok(());
+        }
+        let old = base.checked()?.findings;
+        let known: FxHashSet<_> = old
+            .iter()
+            .map(|old| (&old.rule, &old.doc, &old.claim))
+            .collect();
+        self.findings
+            .retain(|new| !known.contains(&(&new.rule, &new.doc, &new.claim)));
+
+        let is_twin = |old: &Finding, new: &Finding| old.rule == new.rule && old.claim == new.claim;
+        let mut twins: Vec<_> = old
+            .iter()
+            .filter(|old| self.findings.iter().any(|new| is_twin(old, new)))
+            .collect();
+        twins.sort_by_key(|old| &old.doc);
+        for same_doc in twins.chunk_by(|a, b| a.doc == b.doc) {
+            let renamed =
+                tip.project()?
+                    .history()
+                    .renamed_since(base.tree()?, tip.tree()?, &same_doc[0].doc);
+            self.findings.retain(|new| {
+                renamed.as_ref() != Some(&new.doc) || !same_doc.iter().any(|old| is_twin(old, new))
+            });
+        }
+        Ok(())
+    }
+
+    /// A stale file is news only if the change itself altered the context.
+    fn drop_staleness_of(&mut self, base: &Checkout, tip: &Checkout) -> Result<()> {
+        let mut kept = Vec::new();
+        for comparison in std::mem::take(&mut self.context) {
+            let file = comparison.file;
+            let is_old = comparison.state == State::Stale
+                && matches!((base.fresh(file)?, tip.fresh(file)?), (Some(old), Some(new)) if stored::same_facts(file, &old, &new));
+            kept.extend((!is_old).then_some(comparison));
+        }
+        self.context = kept;
+        Ok(())
+    }
+}

@@ -1,0 +1,246 @@
+//! What is being checked (a commit, the index or the work tree) and the results for it.
+//! A commit's results are cached whole, so asking again costs no more than finding them.
+
+use std::hash::Hash;
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, anyhow};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::base::log;
+use crate::cache::{self, Cache, Key};
+use crate::context::ContextFile;
+use crate::context::profile::config::{self, Config};
+use crate::context::stored::Comparison;
+use crate::project::{Project, Skipped};
+use crate::repo::{Commit, File, FileKind, Id, Repo, Snapshot, Unreadable};
+use crate::rules::{self, Finding};
+use crate::settings::{self, Settings};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Target {
+    Commit(Id),
+    Index,
+    WorkTree,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Checked {
+    pub findings: Vec<Finding>,
+    pub skipped: Vec<Skipped>,
+}
+
+pub struct Checkout {
+    pub repo: Repo,
+    pub cache: Cache,
+    pub settings: Settings,
+    pub target: Target,
+    commit: Option<Commit>,
+    tree: OnceLock<Result<Snapshot, String>>,
+    project: OnceLock<Project>,
+    tracked: OnceLock<Project>,
+}
+
+impl Checkout {
+    /// Opens a target with the settings that it holds.
+    pub fn open(repo: &Repo, cache: &Cache, target: Target) -> Result<Self> {
+        let mut checkout = Self::with_settings(repo, cache, target, Settings::default())?;
+        checkout.settings = checkout.own_settings()?.unwrap_or_default();
+        Ok(checkout)
+    }
+
+    pub fn with_settings(
+        repo: &Repo,
+        cache: &Cache,
+        target: Target,
+        settings: Settings,
+    ) -> Result<Self> {
+        let commit = match target {
+            Target::Commit(id) => Some(
+                repo.commit(id)
+                    .with_context(|| format!("this clone lacks the commit {id}"))?,
+            ),
+            Target::Index | Target::WorkTree => None,
+        };
+        let (repo, cache) = (repo.clone(), cache.clone());
+        Ok(Self {
+            repo,
+            cache,
+            settings,
+            target,
+            commit,
+            tree: OnceLock::new(),
+            project: OnceLock::new(),
+            tracked: OnceLock::new(),
+        })
+    }
+
+    /// The settings in the target, if it has any.
+    pub fn own_settings(&self) -> Result<Option<Settings>> {
+        let text = self
+            .read(settings::FILE)?
+            .transpose()
+            .map_err(|why| anyhow!("cannot read {}: {why}", settings::FILE))?;
+        text.as_deref().map(Settings::parse).transpose()
+    }
+
+    pub fn tree(&self) -> Result<&Snapshot> {
+        let (repo, cache) = (&self.repo, &self.cache);
+        let take = || match self.target {
+            Target::Commit(id) => Snapshot::of_commit(repo, cache, id),
+            Target::Index => Snapshot::of_index(repo, cache),
+            Target::WorkTree => Snapshot::of_work_tree(repo, cache, &counted_untracked()),
+        };
+        let tree = self
+            .tree
+            .get_or_init(|| take().map_err(|error| format!("{error:#}")));
+        tree.as_ref().map_err(|message| anyhow!("{message}"))
+    }
+
+    pub fn project(&self) -> Result<&Project> {
+        let tree = self.tree()?;
+        Ok(self.project.get_or_init(|| {
+            Project::new(
+                tree.clone(),
+                self.settings.clone(),
+                self.cache.clone(),
+                rules::claims,
+            )
+        }))
+    }
+
+    /// The project without its untracked files, which must not leak into the context.
+    pub fn tracked_project(&self) -> Result<&Project> {
+        if self.left_out()?.is_empty() {
+            return self.project();
+        }
+        let (tree, counted) = (self.tree()?, counted_untracked());
+        Ok(self.tracked.get_or_init(|| {
+            let tree = tree.filtered(|file| file.tracked || counted.contains(&file.path.as_str()));
+            Project::new(
+                tree,
+                self.settings.clone(),
+                self.cache.clone(),
+                rules::claims,
+            )
+        }))
+    }
+
+    /// The untracked files that the context leaves out.
+    pub fn left_out(&self) -> Result<Vec<&File>> {
+        let counted = counted_untracked();
+        let files = self.tree()?.files().iter();
+        Ok(files
+            .filter(|file| !file.tracked && !counted.contains(&file.path.as_str()))
+            .collect())
+    }
+
+    pub fn checked(&self) -> Result<Checked> {
+        self.remember("findings", (), || {
+            let project = self.project()?;
+            Ok(Checked {
+                findings: rules::check(project),
+                skipped: project.skipped(),
+            })
+        })
+    }
+
+    /// A context file as it would be written afresh.
+    pub fn fresh(&self, file: ContextFile) -> Result<Option<String>> {
+        self.remember_context("context file", file, || {
+            Ok(file.render(self.tracked_project()?))
+        })
+    }
+
+    /// The stored text of a context file. One that cannot be read is not ours, and counts as empty.
+    pub fn stored(&self, file: ContextFile) -> Result<Option<String>> {
+        Ok(self.read(file.path())?.map(Result::unwrap_or_default))
+    }
+
+    /// The state of each context file that the project keeps.
+    pub fn comparisons(&self) -> Result<Vec<Comparison>> {
+        self.remember_context("context state", (), || {
+            let compare = |file| Comparison::new(file, self.stored(file)?, || self.fresh(file));
+            ContextFile::kept(&self.settings).map(compare).collect()
+        })
+    }
+
+    /// One line of a file, to show beside a finding.
+    pub fn line(&self, path: &str, number: u32) -> Option<String> {
+        let find = || {
+            let text = self.read(path)?.and_then(Result::ok).unwrap_or_default();
+            Ok(text
+                .lines()
+                .nth((number as usize).saturating_sub(1))
+                .map(str::to_owned))
+        };
+        self.remember("excerpt", (path, number), find)
+            .ok()
+            .flatten()
+    }
+
+    /// A file's text. From a commit, this needs no listing unless a symlink is in the way.
+    fn read(&self, path: &str) -> Result<Option<Result<String, Unreadable>>> {
+        if let Some(commit) = &self.commit {
+            match self.repo.find(&self.cache, commit.tree, path) {
+                None => return Ok(None),
+                Some(file) if file.kind == FileKind::Regular => {
+                    return Ok(Some(self.repo.text(file.id)));
+                }
+                Some(_) => {}
+            }
+        }
+        let tree = self.tree()?;
+        Ok(tree
+            .real_file(path)
+            .or(tree.file(path))
+            .map(|file| tree.text(file)))
+    }
+
+    /// `.changelog.yaml` says whether a context may be reused, and for how long.
+    fn remember_context<T: Serialize + DeserializeOwned>(
+        &self,
+        table: &str,
+        part: impl Hash,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let text = self
+            .read(config::FILE)?
+            .and_then(Result::ok)
+            .unwrap_or_default();
+        match Config::parse(&text).cache_period(std::time::SystemTime::now()) {
+            Some(period) => self.remember(table, (part, period), work),
+            None => work(),
+        }
+    }
+
+    fn remember<T: Serialize + DeserializeOwned>(
+        &self,
+        table: &str,
+        part: impl Hash,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let Target::Commit(id) = self.target else {
+            return work();
+        };
+        let key = Key::new(table, (id, part, &self.settings.source, self.repo.extent()));
+        if let Some(known) = self.cache.get(key).and_then(|bytes| cache::decode(&bytes)) {
+            log::tally(table, 1, 0);
+            return Ok(known);
+        }
+        let value = work()?;
+        log::tally(table, 0, 1);
+        self.cache.put(key, cache::encode(&value));
+        Ok(value)
+    }
+}
+
+/// Settings and the stored context count whether they are tracked or not.
+fn counted_untracked() -> Vec<&'static str> {
+    let stored = ContextFile::ALL.map(ContextFile::path);
+    [settings::FILE, config::FILE, crate::context::MERGE_RULES]
+        .into_iter()
+        .chain(stored)
+        .collect()
+}

@@ -1,0 +1,12 @@
+//! Opens what is to be checked, runs the rules and the context on it, and tells what is new.
+
+mod baseline;
+mod checkout;
+mod session;
+
+pub use baseline::Report;
+pub use checkout::{Checkout, Target};
+pub use session::Session;
+
+#[cfg(any(test, fuzzing))]
+pub use checkout::Checked;

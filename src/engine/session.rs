@@ -1,0 +1,41 @@
+//! The repository that a command works on, and its cache.
+
+use anyhow::Result;
+
+use super::{Checkout, Target};
+use crate::base::log;
+use crate::cache::Cache;
+use crate::repo::Repo;
+
+pub struct Session {
+    pub repo: Repo,
+    pub cache: Cache,
+}
+
+impl Session {
+    pub fn here(keeps_cache: bool) -> Result<Self> {
+        let repo = Repo::discover()?;
+        let cache = if keeps_cache {
+            Cache::open(repo.common_dir().join("truedoc"))
+        } else {
+            Cache::default()
+        };
+        Ok(Self { repo, cache })
+    }
+
+    /// The same repository, with the refs, settings and cache that it has now.
+    pub fn reopen(&self) -> Result<Self> {
+        Self::here(self.cache.is_kept())
+    }
+
+    pub fn checkout(&self, target: Target) -> Result<Checkout> {
+        Checkout::open(&self.repo, &self.cache, target)
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.cache.save();
+        log::print_tallies();
+    }
+}

@@ -1,0 +1,5 @@
+//! What proves a claim wrong.
+
+mod finding;
+
+pub use finding::{Evidence, Finding, Witness};

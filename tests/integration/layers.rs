@@ -1,0 +1,38 @@
+//! The source's layers: each may import only those before it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const LAYERS: &str = "base cache repo watcher settings code docs history project witness context \
+    gather rules engine report hook cli fuzz lib main";
+
+fn sources(path: &Path) -> Vec<PathBuf> {
+    match fs::read_dir(path) {
+        Ok(entries) => entries
+            .flat_map(|entry| sources(&entry.unwrap().path()))
+            .collect(),
+        Err(_) => vec![path.to_owned()],
+    }
+}
+
+#[test]
+fn no_layer_imports_a_later_one() {
+    let rank = |name: &str| LAYERS.split_whitespace().position(|layer| layer == name);
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let import = regex::Regex::new(r"crate::(\{[^;]*|\w+)").unwrap();
+    let mut faults = Vec::new();
+    for file in sources(&root) {
+        let path = file.strip_prefix(&root).unwrap();
+        let top = Path::new(path.iter().next().unwrap()).file_stem().unwrap();
+        let own = rank(top.to_str().unwrap()).expect("every module has a place in LAYERS");
+        for found in import.captures_iter(&fs::read_to_string(&file).unwrap()) {
+            let names = found[1].split(['{', ',']);
+            for name in names.filter_map(|name| name.trim().split([':', '}']).next()) {
+                if rank(name).is_some_and(|other| other > own) {
+                    faults.push(format!("{} imports {name}", path.display()));
+                }
+            }
+        }
+    }
+    assert_eq!(faults, [""; 0]);
+}
