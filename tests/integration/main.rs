@@ -2,6 +2,7 @@
 
 mod business;
 mod cache;
+mod cases;
 mod claude;
 mod codebase;
 mod dependency;
