@@ -34,7 +34,9 @@ class Clone:
         done = self.run("git", *args, check=check)
         return done.stdout.strip()
 
-    def run(self, *command: str, check: bool = True) -> subprocess.CompletedProcess[str]:
+    def run(
+        self, *command: str, check: bool = True, timeout: float | None = None
+    ) -> subprocess.CompletedProcess[str]:
         return subprocess.run(
             command,
             cwd=self.folder,
@@ -43,6 +45,7 @@ class Clone:
             capture_output=True,
             text=True,
             errors="replace",
+            timeout=timeout,
         )
 
     def check_out(self, commit: str) -> None:
