@@ -42,8 +42,18 @@ impl Lines {
 
 /// The runs of letters and digits in prose, apostrophes included.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '\'')
+    text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '\'' | '’'))
         .filter(|word| !word.is_empty())
+}
+
+/// Where a piece that was sliced from a text starts in it.
+pub fn offset(text: &str, piece: &str) -> usize {
+    piece.as_ptr().addr() - text.as_ptr().addr()
+}
+
+/// A letter of a script that does not set its words apart.
+pub fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{3040}'..='\u{30ff}' | '\u{4e00}'..='\u{9fff}')
 }
 
 /// Does the text hold this phrase as whole words? Letter case counts.

@@ -19,9 +19,10 @@ const MAX_PATH_BYTES: usize = 120;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 enum Target {
-    Module(Language),
+    /// The number stands for the language.
+    Module(u8),
     /// A file that defines what it is named after.
-    Type(Language),
+    Type(u8),
     /// Code in any language may render it.
     Template,
 }
@@ -94,7 +95,7 @@ pub fn references(source: &Source, imports: &[Import]) -> Vec<Reference> {
                 .prev()
                 .is_any(&["::", "."])
                 .then(|| tok.behind(2).text());
-            found.push(Reference::new(Target::Type(language), (name, module)));
+            found.push(Reference::new(Target::Type(language as u8), (name, module)));
         } else if let Some(string) = tok.string().filter(|_| names_templates)
             && string.len() < MAX_PATH_BYTES
             && !string.contains(' ')
@@ -116,7 +117,10 @@ pub fn references(source: &Source, imports: &[Import]) -> Vec<Reference> {
 }
 
 fn imported(source: &Source, import: &Import) -> Vec<Reference> {
-    let (written, target) = (import.module.as_str(), Target::Module(source.language));
+    let (written, target) = (
+        import.module.as_str(),
+        Target::Module(source.language as u8),
+    );
     let own_folder = paths::parent(source.path);
     let path = match source.language {
         Language::JavaScript if written.starts_with('.') => paths::join(own_folder, written),
@@ -157,9 +161,10 @@ pub fn resolve(files: &[Entry]) -> Vec<Vec<usize>> {
         let targets = [
             Some(match language {
                 Language::Template => Target::Template,
-                _ => Target::Module(language),
+                _ => Target::Module(language as u8),
             }),
-            file.defines_its_name.then_some(Target::Type(language)),
+            file.defines_its_name
+                .then_some(Target::Type(language as u8)),
         ];
         let (name, folder) = known_as(file.path);
         for target in targets.into_iter().flatten() {

@@ -4,12 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::readers::{addresses_contributors, is_portable, is_readme, is_written, mentions};
 use super::{Evidence, Finding, Rule, Witness, rule};
+use crate::base::names::fold;
 use crate::base::paths::{self, Role};
 use crate::base::text::{self, listed};
 use crate::code::Word;
 use crate::code::manifests::technologies::GROUPS;
 use crate::code::manifests::{Ecosystem, without_major};
-use crate::code::symbols::{Presence, folded, is_word_list};
+use crate::code::symbols::{Presence, is_word_list};
 use crate::docs::{Block, BlockKind, Doc, Span, Stance};
 use crate::history::Edit;
 use crate::project::{DocFile, Project, Statement};
@@ -323,7 +324,7 @@ fn is_part_of(name: &str, package: &str) -> bool {
         .is_some_and(|rest| rest.starts_with(['-', '_']))
         || crate::code::words(package).any(|word| word == Word::new(name))
         || names_package(name, package)
-        || name.starts_with(char::is_uppercase) && folded(package).contains(&folded(name))
+        || name.starts_with(char::is_uppercase) && fold(package).contains(&fold(name))
 }
 
 /// The edit that took a package of this name from a manifest.

@@ -163,8 +163,7 @@ impl<'a> OwnPrograms<'a> {
                 } else {
                     paths::name(name)
                 };
-                let is_program =
-                    Language::of(name).is_some_and(|language| language < Language::Shell);
+                let is_program = Language::of(name).is_some_and(Language::is_program);
                 is_program
                     && self
                         .code

@@ -32,7 +32,7 @@ pub(super) fn read(file: &File) -> Habits {
         has_own_tests: file.tests_from != u32::MAX,
         ..Habits::default()
     };
-    if file.language > Language::Lua {
+    if !file.language.is_program() {
         return habits;
     }
     let source = file.source;

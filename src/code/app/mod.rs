@@ -100,7 +100,7 @@ impl<'a> File<'a> {
                 .find(opens_module)
                 .map(Tok::line)
         });
-        let is_code = source.language <= Language::Swift;
+        let is_code = source.language.class() == crate::code::syntax::Class::Application;
         Self {
             source,
             language: source.language,

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::reader::{Reader, keyword, positional};
-use super::{Origin, Value, fold};
+use super::{Origin, Value};
+use crate::base::names::fold;
 use crate::code::syntax::{Item, ItemKind, Language, Span, Tok};
 
 /// Words of a type's name which show that its fields are settings.

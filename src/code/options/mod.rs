@@ -13,18 +13,18 @@ mod value;
 
 pub use interface::{Interface, Located};
 pub use model::{
-    Affix, Command, Exposure, Flag, Options, Origin, Port, Setting, Usage, Value, Variable, fold,
+    Affix, Command, Exposure, Flag, Options, Origin, Port, Setting, Usage, Value, Variable,
     is_flag, is_shouted, is_word,
 };
 pub use traces::Traces;
 
-use crate::code::syntax::{Language, Source};
+use crate::code::syntax::Source;
 use reader::Reader;
 
 /// Nothing, for the many files that have no options.
 pub fn extract(source: &Source) -> Option<Options> {
     let mut reader = Reader::new(source);
-    if source.language < Language::Shell {
+    if source.language.is_program() {
         cli::read(&mut reader);
         env::read(&mut reader);
         defaults::read(&mut reader);

@@ -137,12 +137,6 @@ impl Command {
     }
 }
 
-/// What `--max-size`, `MAX_SIZE` and `maxSize` have in common.
-pub fn fold(name: &str) -> String {
-    let kept = name.chars().filter(char::is_ascii_alphanumeric);
-    kept.map(|c| c.to_ascii_lowercase()).collect()
-}
-
 /// Is it written like an environment variable?
 pub fn is_shouted(name: &str) -> bool {
     let fits = |byte: u8| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_';

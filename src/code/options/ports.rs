@@ -1,7 +1,8 @@
 //! The ports that a program listens on, that its image exposes, and that it merely knows of.
 
 use super::reader::Reader;
-use super::{Exposure, Port, Value, fold};
+use super::{Exposure, Port, Value};
+use crate::base::names::fold;
 use crate::base::paths;
 use crate::base::text::listed;
 use crate::code::syntax::{Language, Tok, TokenKind};
@@ -42,7 +43,7 @@ pub(super) fn read(reader: &mut Reader) {
         })
     });
     let mut ports: Vec<_> = own.collect();
-    if reader.source.language < Language::Shell {
+    if reader.source.language.is_program() {
         ports.extend(reader.source.all().tokens().filter_map(in_code));
     } else {
         let is_manifest = paths::name(reader.source.path) == "package.json";

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::value::literal;
-use super::{fold, is_flag, is_shouted, is_word};
+use super::{is_flag, is_shouted, is_word};
+use crate::base::names::fold;
 use crate::base::text::listed;
 use crate::cache;
 use crate::code::syntax::{Source, Tok, TokenKind};

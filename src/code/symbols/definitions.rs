@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::name::{is_compound, is_name};
+use super::name::is_name;
 use super::{Definition, Kind, keys};
+use crate::base::names::is_compound;
 use crate::base::paths::Role;
 use crate::base::text::listed;
 use crate::code::manifests::is_manifest;
@@ -79,10 +80,7 @@ fn declared<'a>(item: Item<'a>, found: &mut Vec<Definition<'a>>) {
     }
     // Where arguments are passed by name, a parameter is part of the interface.
     if item.public || item.name == "__init__" {
-        let by_name = matches!(
-            item.tok.source.language,
-            Language::Python | Language::Ruby | Language::Kotlin | Language::Swift
-        );
+        let by_name = item.tok.source.language.names_arguments();
         let names = item
             .parameters()
             .split(",")

@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::name::{affix, family, folded, halves, parts};
+use super::name::{affix, family, halves};
 use super::presence::{self, FOREIGN_NAMES, SHORTEST_NEAR_MISS};
 use super::{Definition, Kind, Presence};
+use crate::base::names::{fold, parts};
 use crate::base::paths::{self, Role};
 use crate::code::{Code, SourceFile, Word, words};
 
@@ -242,7 +243,9 @@ impl<'a> Hints<'a> {
                 .any(|entry| Word::new(entry) == Word::new(part))
         };
         splits(name).any(|(start, end)| {
-            is_among(&DERIVED_STARTS, start) && super::is_compound(end) && self.has(end)
+            is_among(&DERIVED_STARTS, start)
+                && crate::base::names::is_compound(end)
+                && self.has(end)
                 || is_among(&DERIVED_ENDS, end) && self.has(start)
         })
     }
@@ -297,7 +300,7 @@ fn affixes(name: &str) -> impl Iterator<Item = Word> {
 }
 
 fn neighbours(name: &str) -> Vec<Word> {
-    let name = folded(name);
+    let name = fold(name);
     let lengths = name.len().saturating_sub(1).max(SHORTEST_NEAR_MISS)..=name.len() + 1;
     lengths.flat_map(|length| halves(&name, length)).collect()
 }

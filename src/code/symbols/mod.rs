@@ -10,7 +10,7 @@ mod spellings;
 use serde::{Deserialize, Serialize};
 
 pub use index::{Found, Hints, Symbols, is_word_list};
-pub use name::{folded, is_compound, is_name, parts};
+pub use name::is_name;
 pub use presence::Presence;
 pub use spellings::{is_spelled, spellings};
 

@@ -1,43 +1,7 @@
-//! The anatomy of a name.
+//! The hashes by which a name is found when only a part of it is known.
 
+use crate::base::names::parts;
 use crate::code::Word;
-
-/// A name without its letter case and separators.
-pub fn folded(name: &str) -> String {
-    name.chars()
-        .filter(char::is_ascii_alphanumeric)
-        .map(|c| c.to_ascii_lowercase())
-        .collect()
-}
-
-/// The words of a name: `HTTPServer_url` has `HTTP`, `Server` and `url`.
-pub fn parts(name: &str) -> impl Iterator<Item = &str> {
-    name.split(|c: char| !c.is_ascii_alphanumeric())
-        .flat_map(|mut rest| {
-            std::iter::from_fn(move || {
-                let bytes = rest.as_bytes();
-                let starts_word = |&at: &usize| {
-                    let ends_acronym = bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase)
-                        && bytes[at + 1..] != *b"s";
-                    bytes[at].is_ascii_uppercase()
-                        && (!bytes[at - 1].is_ascii_uppercase() || ends_acronym)
-                };
-                let part;
-                (part, rest) =
-                    rest.split_at((1..bytes.len()).find(starts_word).unwrap_or(bytes.len()));
-                (!part.is_empty()).then_some(part)
-            })
-        })
-}
-
-/// Is the name made of several words, so that it is not English and will not recur by chance?
-pub fn is_compound(name: &str) -> bool {
-    name.len() >= 6
-        && parts(name)
-            .filter(|part| part.starts_with(char::is_alphabetic))
-            .nth(1)
-            .is_some()
-}
 
 /// Could this text be an identifier or a key?
 pub fn is_name(text: &str) -> bool {
@@ -81,14 +45,6 @@ pub(super) fn affix(part: &str) -> Word {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn names_split_at_separators_and_capitals() {
-        assert_eq!(
-            parts("HTTPServer_userIDs").collect::<Vec<_>>(),
-            ["HTTP", "Server", "user", "IDs"]
-        );
-    }
 
     #[test]
     fn a_slip_leaves_one_half_alone() {

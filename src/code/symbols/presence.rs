@@ -1,7 +1,8 @@
 //! How firmly a file has each of its words: a name in an error message is not a use of it.
 
-use super::name::{affix, family, folded, halves, is_compound};
+use super::name::{affix, family, halves};
 use super::{Definition, Kind};
+use crate::base::names::{fold, is_compound};
 use crate::code::syntax::{Language, Source};
 use crate::code::{Word, words};
 
@@ -140,7 +141,7 @@ pub(super) fn hints(source: &Source, definitions: &[Definition]) -> Vec<u8> {
         .iter()
         .filter(|definition| definition.is_named_in_docs() && is_compound(definition.name))
     {
-        let name = folded(definition.name);
+        let name = fold(definition.name);
         if name.len() >= SHORTEST_NEAR_MISS {
             hints.extend(halves(&name, name.len()));
         }

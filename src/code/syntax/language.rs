@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+use super::outline::{self, braces, go, javascript, python, ruby, rust};
+use crate::base::text::listed;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Language {
     /// Also TypeScript, JSX, Vue, Svelte and Astro.
     JavaScript,
@@ -42,6 +45,19 @@ pub enum Language {
     Dotenv,
     Dockerfile,
     Make,
+}
+
+/// What a language's files hold, which decides the extractors that read them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Class {
+    /// Programs whose frameworks are known: their models, routes and jobs are read too.
+    Application,
+    Program,
+    Shell,
+    /// Schemas, styles, infrastructure and the like.
+    Declarations,
+    Template,
+    Config,
 }
 
 /// How one kind of string literal is written.
@@ -98,6 +114,32 @@ pub(super) struct Row {
     pub comments: Comments,
     /// Longer marks come first.
     pub quotes: &'static [Quote],
+    class: Class,
+    /// The labels of the code blocks in which docs show it.
+    fences: &'static str,
+    pub outline: Option<outline::Reader>,
+    /// Callers pass arguments by name, which makes a parameter part of the interface.
+    names_arguments: bool,
+}
+
+impl Row {
+    const fn fences(self, fences: &'static str) -> Self {
+        Self { fences, ..self }
+    }
+
+    const fn outline(self, read: outline::Reader) -> Self {
+        Self {
+            outline: Some(read),
+            ..self
+        }
+    }
+
+    const fn names_arguments(self) -> Self {
+        Self {
+            names_arguments: true,
+            ..self
+        }
+    }
 }
 
 const SLASHES: Comments = (&["//"], &[("/*", "*/")]);
@@ -118,6 +160,7 @@ const WITH_TRIPLES: &[Quote] = &[long(TRIPLE), long("'''"), quote("\""), quote("
 
 const fn row(
     language: Language,
+    class: Class,
     name: &'static str,
     files: &'static str,
     comments: Comments,
@@ -129,6 +172,10 @@ const fn row(
         files,
         comments,
         quotes,
+        class,
+        fences: "",
+        outline: None,
+        names_arguments: false,
     }
 }
 
@@ -137,41 +184,53 @@ const fn row(
 static ROWS: &[Row] = {
     use Language::*;
     &[
-        row(JavaScript, "JavaScript", "ts tsx js jsx mjs cjs mts cts vue svelte astro gjs gts", (&["//"], &[("/*", "*/"), ("<!--", "-->")]), &[quote("\""), quote("'"), code(long("`"), "${")]),
-        row(Python, "Python", "py pyi pyx", HASH, WITH_TRIPLES),
-        row(Rust, "Rust", "rs", SLASHES, &[long("\""), quote("'")]),
-        row(Go, "Go", "go", SLASHES, &[quote("\""), quote("'"), raw("`")]),
-        row(Ruby, "Ruby", "rb rake gemspec ru jbuilder thor podspec gemfile rakefile", (&["#"], &[("=begin", "\n=end")]), &[code(long("\""), "#{"), long("'"), quote("`")]),
-        row(Php, "PHP", "php", BOTH, &[long("\""), long("'")]),
-        row(Java, "Java", "java", SLASHES, WITH_TRIPLES),
-        row(Kotlin, "Kotlin", "kt kts", SLASHES, &[raw(TRIPLE), code(quote("\""), "${"), quote("'")]),
-        row(Swift, "Swift", "swift", SLASHES, &[long(TRIPLE), code(quote("\""), "\\(")]),
-        row(C, "C", "c h cc cpp cxx hpp hh m mm cu", SLASHES, PLAIN),
-        row(CSharp, "C#", "cs", SLASHES, WITH_TRIPLES),
-        row(Scala, "Scala", "scala sbt", SLASHES, &[raw(TRIPLE), quote("\"")]),
-        row(Groovy, "Groovy", "groovy gradle jenkinsfile", SLASHES, WITH_TRIPLES),
-        row(Dart, "Dart", "dart", SLASHES, WITH_TRIPLES),
-        row(Zig, "Zig", "zig", (&["//"], &[]), PLAIN),
-        row(Elixir, "Elixir", "ex exs", HASH, WITH_TRIPLES),
-        row(Lua, "Lua", "lua", (&["--"], &[("--[[", "]]")]), PLAIN),
-        row(Shell, "Shell", "sh bash zsh fish bats ps1 bat cmd nu envrc procfile", HASH, PLAIN),
-        row(Sql, "SQL", "sql", (&["--"], &[("/*", "*/")]), &[quote("'"), quote("\""), quote("`")]),
-        row(Prisma, "Prisma", "prisma", SLASHES, PLAIN),
-        row(GraphQl, "GraphQL", "graphql gql graphqls", HASH, &[long(TRIPLE), quote("\"")]),
-        row(Proto, "Protocol Buffers", "proto", SLASHES, PLAIN),
-        row(Hcl, "HCL", "tf hcl tfvars", BOTH, &[quote("\"")]),
-        row(Nix, "Nix", "nix", HASH, &[quote("\"")]),
-        row(Css, "CSS", "css scss sass less", (&[], &[("/*", "*/")]), PLAIN),
-        row(Other, "other", "vim el pl pm r hs ml clj cljs erl nim jl fs vb sol gd awk cmake bzl", (&[], &[]), &[quote("\"")]),
-        row(Template, "Template", "html htm erb haml slim twig jinja jinja2 j2 tmpl tpl gotmpl gohtml templ hbs ejs njk liquid mustache heex leaf", MARKUP, PLAIN),
-        row(Yaml, "YAML", "yaml yml", HASH, PLAIN),
-        row(Toml, "TOML", "toml", HASH, WITH_TRIPLES),
-        row(Json, "JSON", "json jsonc json5", SLASHES, PLAIN),
-        row(Ini, "INI", "ini cfg conf properties service", (&["#", ";"], &[]), PLAIN),
-        row(Xml, "XML", "xml plist csproj xsd", (&[], &[("<!--", "-->")]), PLAIN),
-        row(Dotenv, "dotenv", "env", HASH, PLAIN),
-        row(Dockerfile, "Dockerfile", "dockerfile containerfile", HASH, PLAIN),
-        row(Make, "Make", "makefile gnumakefile mk justfile just", HASH, PLAIN),
+        row(JavaScript, Class::Application, "JavaScript", "ts tsx js jsx mjs cjs mts cts vue svelte astro gjs gts", (&["//"], &[("/*", "*/"), ("<!--", "-->")]), &[quote("\""), quote("'"), code(long("`"), "${")])
+            .fences("js jsx ts tsx javascript typescript mjs cjs vue svelte").outline(javascript::read),
+        row(Python, Class::Application, "Python", "py pyi pyx", HASH, WITH_TRIPLES)
+            .fences("py python python3 pycon").outline(python::read).names_arguments(),
+        row(Rust, Class::Application, "Rust", "rs", SLASHES, &[long("\""), quote("'")])
+            .fences("rs rust").outline(rust::read),
+        row(Go, Class::Application, "Go", "go", SLASHES, &[quote("\""), quote("'"), raw("`")])
+            .fences("go golang").outline(go::read),
+        row(Ruby, Class::Application, "Ruby", "rb rake gemspec ru jbuilder thor podspec gemfile rakefile", (&["#"], &[("=begin", "\n=end")]), &[code(long("\""), "#{"), long("'"), quote("`")])
+            .fences("rb ruby").outline(ruby::read).names_arguments(),
+        row(Php, Class::Application, "PHP", "php", BOTH, &[long("\""), long("'")])
+            .fences("php").outline(braces::read),
+        row(Java, Class::Application, "Java", "java", SLASHES, WITH_TRIPLES)
+            .fences("java").outline(braces::read),
+        row(Kotlin, Class::Application, "Kotlin", "kt kts", SLASHES, &[raw(TRIPLE), code(quote("\""), "${"), quote("'")])
+            .fences("kt kotlin").outline(braces::read).names_arguments(),
+        row(Swift, Class::Application, "Swift", "swift", SLASHES, &[long(TRIPLE), code(quote("\""), "\\(")])
+            .fences("swift").outline(braces::read).names_arguments(),
+        row(C, Class::Program, "C", "c h cc cpp cxx hpp hh m mm cu", SLASHES, PLAIN),
+        row(CSharp, Class::Program, "C#", "cs", SLASHES, WITH_TRIPLES),
+        row(Scala, Class::Program, "Scala", "scala sbt", SLASHES, &[raw(TRIPLE), quote("\"")]),
+        row(Groovy, Class::Program, "Groovy", "groovy gradle jenkinsfile", SLASHES, WITH_TRIPLES),
+        row(Dart, Class::Program, "Dart", "dart", SLASHES, WITH_TRIPLES),
+        row(Zig, Class::Program, "Zig", "zig", (&["//"], &[]), PLAIN),
+        row(Elixir, Class::Program, "Elixir", "ex exs", HASH, WITH_TRIPLES),
+        row(Lua, Class::Program, "Lua", "lua", (&["--"], &[("--[[", "]]")]), PLAIN),
+        row(Shell, Class::Shell, "Shell", "sh bash zsh fish bats ps1 bat cmd nu envrc procfile", HASH, PLAIN),
+        row(Sql, Class::Declarations, "SQL", "sql", (&["--"], &[("/*", "*/")]), &[quote("'"), quote("\""), quote("`")]),
+        row(Prisma, Class::Declarations, "Prisma", "prisma", SLASHES, PLAIN),
+        row(GraphQl, Class::Declarations, "GraphQL", "graphql gql graphqls", HASH, &[long(TRIPLE), quote("\"")]),
+        row(Proto, Class::Declarations, "Protocol Buffers", "proto", SLASHES, PLAIN),
+        row(Hcl, Class::Declarations, "HCL", "tf hcl tfvars", BOTH, &[quote("\"")]),
+        row(Nix, Class::Declarations, "Nix", "nix", HASH, &[quote("\"")]),
+        row(Css, Class::Declarations, "CSS", "css scss sass less", (&[], &[("/*", "*/")]), PLAIN),
+        row(Other, Class::Declarations, "other", "vim el pl pm r hs ml clj cljs erl nim jl fs vb sol gd awk cmake bzl", (&[], &[]), &[quote("\"")]),
+        row(Template, Class::Template, "Template", "html htm erb haml slim twig jinja jinja2 j2 tmpl tpl gotmpl gohtml templ hbs ejs njk liquid mustache heex leaf", MARKUP, PLAIN),
+        row(Yaml, Class::Config, "YAML", "yaml yml", HASH, PLAIN)
+            .fences("yaml yml"),
+        row(Toml, Class::Config, "TOML", "toml", HASH, WITH_TRIPLES)
+            .fences("toml"),
+        row(Json, Class::Config, "JSON", "json jsonc json5", SLASHES, PLAIN)
+            .fences("json jsonc json5"),
+        row(Ini, Class::Config, "INI", "ini cfg conf properties service", (&["#", ";"], &[]), PLAIN),
+        row(Xml, Class::Config, "XML", "xml plist csproj xsd", (&[], &[("<!--", "-->")]), PLAIN),
+        row(Dotenv, Class::Config, "dotenv", "env", HASH, PLAIN),
+        row(Dockerfile, Class::Config, "Dockerfile", "dockerfile containerfile", HASH, PLAIN),
+        row(Make, Class::Config, "Make", "makefile gnumakefile mk justfile just", HASH, PLAIN),
     ]
 };
 
@@ -213,14 +272,33 @@ impl Language {
         self.row().name
     }
 
+    /// A file name for the code in a doc's block that has this label.
+    pub fn file_for_fence(label: &str) -> Option<&'static str> {
+        let row = ROWS.iter().find(|row| listed(row.fences, label))?;
+        row.files.split(' ').next()
+    }
+
+    pub fn class(self) -> Class {
+        self.row().class
+    }
+
+    /// Whether whole programs are written in it.
+    pub fn is_program(self) -> bool {
+        matches!(self.class(), Class::Application | Class::Program)
+    }
+
     /// Whether files of this language hold settings rather than code.
     pub fn is_config(self) -> bool {
-        self >= Self::Yaml
+        self.class() == Class::Config
+    }
+
+    pub fn names_arguments(self) -> bool {
+        self.row().names_arguments
     }
 
     /// Whether bare prose is common, so that a quote or a `#` inside a word is only a character.
     pub(super) fn has_bare_text(self) -> bool {
-        self >= Self::Template && self != Self::Json || self == Self::Shell
+        matches!(self.class(), Class::Template | Class::Config | Class::Shell) && self != Self::Json
     }
 
     pub(super) fn row(self) -> &'static Row {

@@ -44,7 +44,7 @@ use std::sync::OnceLock;
 pub use calls::Call;
 pub use cursor::Tok;
 pub use imports::Import;
-pub use language::Language;
+pub use language::{Class, Language};
 pub use lexer::{Comment, Token, TokenKind};
 pub use outline::{Item, ItemKind};
 pub use span::Span;

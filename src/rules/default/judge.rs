@@ -4,9 +4,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::amount::{self, Verdict};
 use super::claim::Claim;
+use crate::base::names::fold;
 use crate::base::paths::{self, Role};
 use crate::code::SourceFile;
-use crate::code::options::{Located, Origin, Setting, Value, fold, is_shouted};
+use crate::code::options::{Located, Origin, Setting, Value, is_shouted};
 use crate::code::syntax::Language;
 use crate::history::Edit;
 use crate::project::{DocFile, Project};

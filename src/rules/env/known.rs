@@ -2,8 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::base::names::fold;
 use crate::base::text::{self, listed};
-use crate::code::options::{Affix, Located, Usage, Variable, fold};
+use crate::code::options::{Affix, Located, Usage, Variable};
 use crate::project::Project;
 
 /// The first words of variables that runtimes, libraries, images and hosts read by themselves.

@@ -6,10 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::claim::{Mention, Run};
 use super::commands::Commands;
+use crate::base::names::fold;
 use crate::base::paths::{self, Role};
 use crate::base::text::{self, listed};
 use crate::code::SourceFile;
-use crate::code::options::{Flag, Located, fold};
+use crate::code::options::{Flag, Located};
 use crate::code::syntax::Language;
 use crate::docs::Span;
 use crate::project::Project;
@@ -210,7 +211,8 @@ impl<'a> Flags<'a> {
         }
         let is_code = |file: &&SourceFile| {
             file.role == Role::Product
-                && Language::of(&file.path).is_none_or(|language| language <= Language::Shell)
+                && Language::of(&file.path)
+                    .is_none_or(|language| language.is_program() || language == Language::Shell)
         };
         let files: Vec<_> = holders.into_iter().filter(is_code).collect();
         let as_written = |other: &str| {

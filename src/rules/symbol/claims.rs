@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::samples;
+use crate::base::names::is_compound;
 use crate::base::text::{self, listed};
-use crate::code::symbols::{is_compound, is_name};
+use crate::code::symbols::is_name;
 use crate::code::syntax::Language;
 use crate::docs::{Block, BlockKind, Doc, Place, Span, Stance, is_placeholder};
 use crate::rules::readers::{is_written, mentions};

@@ -3,8 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::{Judge, Subject};
+use crate::base::names::{fold, is_compound, parts};
 use crate::base::paths;
-use crate::code::symbols::{Found, Kind, Presence, folded, is_compound, parts};
+use crate::code::symbols::{Found, Kind, Presence};
 use crate::code::syntax::Language;
 use crate::code::{SourceFile, Word};
 use crate::rules::{Evidence, Finding, Witness};
@@ -31,7 +32,7 @@ impl<'a> Judge<'a> {
         let slips = |name: &str| {
             let is_close = |found: &&Found| {
                 name.len() >= 3
-                    && strsim::osa_distance(&folded(name), &folded(found.definition.name)) == 1
+                    && strsim::osa_distance(&fold(name), &fold(found.definition.name)) == 1
             };
             unwritten
                 .iter()

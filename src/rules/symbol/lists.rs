@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::claims::Form;
+use crate::base::names::{fold, is_compound, parts};
 
 use super::{Judge, Subject};
 use crate::base::paths;
 use crate::code::SourceFile;
-use crate::code::symbols::{Hints, Kind, Presence, folded, is_compound, is_name, parts};
+use crate::code::symbols::{Hints, Kind, Presence, is_name};
 use crate::docs::Stance;
 use crate::rules::{Evidence, Finding, Witness, readers};
 
@@ -176,7 +177,7 @@ impl<'a> Judge<'a> {
         files: &[&'a SourceFile],
         is_likely: impl Fn(&str) -> bool,
     ) -> Option<Finding> {
-        let name = folded(subject.name);
+        let name = fold(subject.name);
         let found = files
             .iter()
             .flat_map(|file| self.symbols.in_file(file))
@@ -185,7 +186,7 @@ impl<'a> Judge<'a> {
             .filter(|found| {
                 (name.len().saturating_sub(1)..subject.name.len() + 3)
                     .contains(&found.definition.name.len())
-                    && is_slip(&name, &folded(found.definition.name))
+                    && is_slip(&name, &fold(found.definition.name))
             })
             .collect();
         // Of the spellings of one name, the doc's own style is the one to suggest.

@@ -3,9 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Judge, Subject};
+use crate::base::names::is_compound;
 use crate::base::paths;
 use crate::base::text::{listed, near_miss};
-use crate::code::symbols::{Kind, Presence, is_compound};
+use crate::code::symbols::{Kind, Presence};
 use crate::code::{SourceFile, Word};
 use crate::rules::{Evidence, Finding, Witness};
 

@@ -4,9 +4,10 @@ use heck::{ToKebabCase, ToLowerCamelCase, ToSnakeCase};
 
 use super::claims::{Claim, Form};
 use super::{Judge, Subject, noun};
+use crate::base::names::{is_compound, parts};
 use crate::base::paths;
 use crate::code::manifests;
-use crate::code::symbols::{self, Definition, Kind, Presence, is_compound, parts};
+use crate::code::symbols::{self, Definition, Kind, Presence};
 use crate::code::syntax::Language;
 use crate::code::{SourceFile, Word, words};
 use crate::history::{Edit, Hunk};

@@ -4,30 +4,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claims::{Claim, Form, Module, path_in};
 use crate::base::data::{self, Format};
+use crate::base::names::is_compound;
 use crate::base::text::listed;
-use crate::code::symbols::{is_compound, is_name};
+use crate::code::symbols::is_name;
 use crate::code::syntax::{Language, Source, Tok};
 use crate::docs::{Doc, is_placeholder};
 use crate::rules::readers::{is_written, mentions};
 
-/// A file name for each set of fence labels.
-const FENCES: [(&str, &str); 12] = [
-    (
-        "js jsx ts tsx javascript typescript mjs cjs vue svelte",
-        "a.ts",
-    ),
-    ("py python python3 pycon", "a.py"),
-    ("rs rust", "a.rs"),
-    ("go golang", "a.go"),
-    ("rb ruby", "a.rb"),
-    ("php", "a.php"),
-    ("java", "a.java"),
-    ("kt kotlin", "a.kt"),
-    ("swift", "a.swift"),
-    ("yaml yml", "a.yaml"),
-    ("toml", "a.toml"),
-    ("json jsonc json5", "a.json"),
-];
 const ACCESS: &[&str] = &[".", "?.", "&.", "::", "->", "\\"];
 const DECLARES: &[&str] = &[
     "def",
@@ -62,11 +45,7 @@ pub(super) fn read<'a>(doc: &Doc<'a>, claims: &mut Vec<Claim>) -> FxHashSet<&'a 
             continue;
         };
         let text = doc.slice(&block.place);
-        match FENCES
-            .iter()
-            .find(|(labels, _)| listed(labels, label))
-            .map(|(_, name)| (*name, Format::of(name)))
-        {
+        match Language::file_for_fence(label).map(|name| (name, Format::of(&format!("a.{name}")))) {
             Some((_, Some(format))) => keys(doc, format, text, &mut mappings, claims),
             Some((name, None)) => sources.extend(Source::parse(name, text)),
             None => query_parameters(doc, text, claims),

@@ -69,7 +69,7 @@ pub(super) fn read(file: &File) -> Vec<Signal> {
     locales::read(file, &mut signals);
     if file.language.is_config() {
         jobs::read_schedule(file, &mut signals);
-    } else if file.language <= Language::Swift
+    } else if file.language.class() == crate::code::syntax::Class::Application
         || matches!(file.language, Language::Sql | Language::Prisma)
     {
         roles::read(file, &mut signals);

@@ -1,9 +1,8 @@
 //! Declarations in Java, Kotlin, Swift and PHP, which share a shape: annotations, modifiers,
 //! a keyword and a name.
 
-use super::{
-    Builder, ItemKind, Language, Lead, Span, Tok, base_list, body_open, is_constant_name, range,
-};
+use super::{Builder, ItemKind, Lead, Span, Tok, base_list, body_open, is_constant_name, range};
+use crate::code::syntax::Language;
 
 #[rustfmt::skip]
 const MODIFIERS: &[&str] = &[
@@ -26,7 +25,11 @@ const TYPE_KEYWORDS: &[(&str, ItemKind)] = &[
     ("extension", ItemKind::Extension),
 ];
 
-pub(super) fn read<'a>(builder: &mut Builder<'a>, body: Span<'a>, parent: Option<usize>) {
+pub(in crate::code::syntax) fn read<'a>(
+    builder: &mut Builder<'a>,
+    body: Span<'a>,
+    parent: Option<usize>,
+) {
     let language = body.source.language;
     let around = builder.kind_of(parent);
     let mut tok = body.first();

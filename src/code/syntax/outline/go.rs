@@ -2,7 +2,11 @@
 
 use super::{Builder, ItemKind, Lead, Span, Tok, range};
 
-pub(super) fn read<'a>(builder: &mut Builder<'a>, body: Span<'a>, parent: Option<usize>) {
+pub(in crate::code::syntax) fn read<'a>(
+    builder: &mut Builder<'a>,
+    body: Span<'a>,
+    parent: Option<usize>,
+) {
     for statement in body.statements() {
         let keyword = statement.first();
         if parent.is_some() {

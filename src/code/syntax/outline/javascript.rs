@@ -17,7 +17,11 @@ const MEMBER_MODIFIERS: &[&str] = &[
     "accessor",
 ];
 
-pub(super) fn read<'a>(builder: &mut Builder<'a>, body: Span<'a>, parent: Option<usize>) {
+pub(in crate::code::syntax) fn read<'a>(
+    builder: &mut Builder<'a>,
+    body: Span<'a>,
+    parent: Option<usize>,
+) {
     let around = builder.kind_of(parent);
     let mut tok = body.first();
     while tok.index < body.end {

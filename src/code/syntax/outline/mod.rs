@@ -1,15 +1,15 @@
 //! The items that a file declares. Bodies of functions are not entered.
 
-mod braces;
-mod go;
-mod javascript;
-mod python;
-mod ruby;
-mod rust;
+pub(super) mod braces;
+pub(super) mod go;
+pub(super) mod javascript;
+pub(super) mod python;
+pub(super) mod ruby;
+pub(super) mod rust;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Language, Source, Span, Tok};
+use super::{Source, Span, Tok};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum ItemKind {
@@ -37,6 +37,9 @@ impl ItemKind {
         self <= Self::Extension
     }
 }
+
+/// Adds the items of one body, whose parent is given by its index.
+pub(super) type Reader = for<'a> fn(&mut Builder<'a>, Span<'a>, Option<usize>);
 
 /// Token indexes, from and up to.
 type Range = (usize, usize);
@@ -82,14 +85,8 @@ impl Source<'_> {
 
     fn nodes(&self) -> &[Node] {
         self.outline.get_or_init(|| {
-            let read = match self.language {
-                Language::JavaScript => javascript::read,
-                Language::Python => python::read,
-                Language::Rust => rust::read,
-                Language::Go => go::read,
-                Language::Ruby => ruby::read,
-                Language::Php | Language::Java | Language::Kotlin | Language::Swift => braces::read,
-                _ => return Vec::new(),
+            let Some(read) = self.language.row().outline else {
+                return Vec::new();
             };
             let mut builder = Builder {
                 nodes: Vec::new(),
@@ -205,7 +202,7 @@ impl<'a> Item<'a> {
 }
 
 /// Collects nodes. Bodies wait in a list, so nesting needs no recursion.
-struct Builder<'a> {
+pub(super) struct Builder<'a> {
     nodes: Vec<Node>,
     pending: Vec<(Span<'a>, Option<usize>)>,
 }

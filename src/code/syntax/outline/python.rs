@@ -5,7 +5,11 @@ use super::{Builder, ItemKind, Lead, Span, Tok, is_constant_name, range};
 /// The parser of Python itself allows 100 levels; real classes use a few.
 const DEEPEST_INDENT: usize = 64;
 
-pub(super) fn read<'a>(builder: &mut Builder<'a>, body: Span<'a>, parent: Option<usize>) {
+pub(in crate::code::syntax) fn read<'a>(
+    builder: &mut Builder<'a>,
+    body: Span<'a>,
+    parent: Option<usize>,
+) {
     let mut tok = body.first();
     while tok.index < body.end {
         let mut lead = Lead::new(parent, true);

@@ -12,7 +12,11 @@ const DECLARES_FIELDS: &[&str] = &[
     "config_accessor",
 ];
 
-pub(super) fn read<'a>(builder: &mut Builder<'a>, body: Span<'a>, parent: Option<usize>) {
+pub(in crate::code::syntax) fn read<'a>(
+    builder: &mut Builder<'a>,
+    body: Span<'a>,
+    parent: Option<usize>,
+) {
     let mut public = true;
     for tok in body.top_level() {
         let lead = Lead::new(

@@ -2,7 +2,11 @@
 
 use super::{Builder, ItemKind, Lead, Span, Tok, base_list, body_open, range};
 
-pub(super) fn read<'a>(builder: &mut Builder<'a>, body: Span<'a>, parent: Option<usize>) {
+pub(in crate::code::syntax) fn read<'a>(
+    builder: &mut Builder<'a>,
+    body: Span<'a>,
+    parent: Option<usize>,
+) {
     let around = builder.kind_of(parent);
     let inherits_visibility = matches!(
         around,

@@ -72,7 +72,7 @@ fn read(files: &[&File], members: &[&str]) -> Layout {
         with_role(role).filter(is_visible).filter_map(|path| {
             Some((
                 path,
-                Language::of(path).filter(|language| *language <= Language::Lua)?,
+                Language::of(path).filter(|language| language.is_program())?,
             ))
         })
     };
