@@ -46,8 +46,7 @@ impl Step {
 
     pub fn changes(&self) -> &[Change] {
         self.changes.get_or_init(|| {
-            let count = Sections(self.sections.shared(CHANGES)).count();
-            (0..count).filter_map(|index| self.change(index)).collect()
+            recorded_changes(&self.sections).expect("a step decodes as it was encoded")
         })
     }
 
@@ -79,14 +78,19 @@ pub fn walk(tree: &Snapshot, cache: &Cache, limit: usize) -> Vec<Step> {
     let mut line = Vec::new();
     let mut next = tree.head;
     while let Some(id) = next.filter(|_| line.len() < limit) {
-        let cached = recall(repo, cache, "step", id);
+        let cached = recall(repo, cache, "step", id).and_then(|record| {
+            let header: Header = cache::decode(Sections(record.clone()).raw(HEADER))?;
+            Some((record, header.parent))
+        });
         next = match &cached {
-            Some(record) => Sections(record.clone()).get::<Header>(HEADER).parent,
-            None => repo
-                .commit(id)
-                .and_then(|commit| commit.parents.first().copied()),
+            Some((_, parent)) => *parent,
+            None => match repo.commit(id) {
+                Some(commit) => commit.parents.first().copied(),
+                // A shallow clone ends here, and the commit must not pass for the first one.
+                None => break,
+            },
         };
-        line.push(((id, next), cached));
+        line.push(((id, next), cached.map(|(record, _)| record)));
     }
     let records = complete("history step", &mut line, |&(id, parent)| {
         let changes = compare(repo, id, parent);
@@ -111,8 +115,15 @@ pub fn walk(tree: &Snapshot, cache: &Cache, limit: usize) -> Vec<Step> {
 /// What any commit changed against its first parent, from its step if that is cached.
 pub fn changes(repo: &Repo, cache: &Cache, id: Id, parent: Option<Id>) -> Option<Vec<Change>> {
     let step = cache.get(key(repo, "step", id, true));
-    step.map(|record| Sections(record).get(CHANGES))
+    step.and_then(|record| recorded_changes(&Sections(record)))
         .or_else(|| compare(repo, id, parent))
+}
+
+fn recorded_changes(record: &Sections) -> Option<Vec<Change>> {
+    let changes = Sections(record.shared(CHANGES));
+    (0..changes.count())
+        .map(|index| cache::decode(changes.raw(index)))
+        .collect()
 }
 
 fn compare(repo: &Repo, id: Id, parent: Option<Id>) -> Option<Vec<Change>> {

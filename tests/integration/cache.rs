@@ -161,3 +161,40 @@ fn it_prunes_itself_to_its_size() {
     assert!(!old.exists());
     assert_eq!(segments(&repo).len(), 2);
 }
+
+#[test]
+fn gather_keeps_its_history_after_a_check_has_filled_the_cache() {
+    let repo = Repo::with(&[
+        ("src/a.py", "x = 1\n"),
+        ("README.md", "Logic lives in `src/old.py`.\n"),
+    ]);
+    repo.write("src/invoice.py", "def export_invoice(): pass\n");
+    repo.git(&["add", "-A"]);
+    repo.git(&["commit", "-qm", "feat: export invoices"]);
+    repo.truedoc(&["check"]);
+    let gather = ["gather", "--format", "json", "export", "invoices"];
+    repo.truedoc(&gather).says("feat: export invoices");
+    assert_cache_is_invisible(&repo, &gather);
+}
+
+#[test]
+fn a_run_in_a_shallow_clone_does_not_cut_off_the_history_that_comes_later() {
+    let repo = Repo::with(&[
+        ("src/a.py", "def parse_config(): pass\n"),
+        ("README.md", "# App\n\nCall `parse_config()` first.\n"),
+    ]);
+    repo.commit(&[("src/a.py", "def load_settings(): pass\n")]);
+    for _ in 0..3 {
+        repo.commit(&[]);
+    }
+    let clone = shallow_clone(&repo);
+    clone.truedoc(&CHECK).ok();
+    clone.git(&["fetch", "-q", "--unshallow"]);
+    assert_eq!(clone.truedoc(&CHECK).says("parse_config").code, 1);
+}
+
+fn shallow_clone(repo: &Repo) -> Repo {
+    let address = format!("file://{}", repo.root.display());
+    repo.git(&["clone", "-q", "--depth", "1", &address, "../shallow"]);
+    repo.at("../shallow")
+}
