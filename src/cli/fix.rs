@@ -1,6 +1,6 @@
 //! `fix`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::args::Source;
 use super::{Outcome, Session, print};
@@ -22,7 +22,7 @@ pub struct Args {
 
 pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
     let findings = args.source.read(session)?.checked()?.findings;
-    let mut fixed = 0;
+    let (mut fixed, mut unwritten) = (0, 0);
     for in_doc in findings.chunk_by(|a, b| a.doc == b.doc) {
         let path = &in_doc[0].doc;
         if in_doc.iter().all(|finding| finding.suggestion.is_none()) {
@@ -64,7 +64,6 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
                 )),
             }
         }
-        fixed += said.len();
         if args.dry_run {
             print(&report::unified_diff(
                 path,
@@ -72,9 +71,15 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
                 &decode(&new).unwrap_or_default(),
             ))?;
         } else if new != old {
-            disk::write(&place, &new)?;
-            print(&said.into_iter().rev().collect::<String>())?;
+            // One doc that cannot be written does not keep the others wrong.
+            if let Err(error) = disk::write(&place, &new) {
+                log::notice(&format!("{error:#}"));
+                unwritten += 1;
+                continue;
+            }
+            print(&said.iter().rev().cloned().collect::<String>())?;
         }
+        fixed += said.len();
     }
     let verb = if args.dry_run { "would fix" } else { "fixed" };
     let left = match findings.len() - fixed {
@@ -85,5 +90,10 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
         ),
     };
     log::notice(&format!("{verb} {}{left}", counted(fixed, "finding")));
+    ensure!(
+        unwritten == 0,
+        "{} could not be written",
+        counted(unwritten, "doc")
+    );
     Ok(Outcome::Clean)
 }
