@@ -10,4 +10,5 @@ pub mod paths;
 pub mod phrases;
 pub mod progress;
 pub mod rewrite;
+pub mod secrets;
 pub mod text;

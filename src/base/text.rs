@@ -2,6 +2,10 @@
 
 use std::borrow::Cow;
 
+use serde_json::Value;
+
+use super::secrets;
+
 /// Decodes a file as people save it, to text with `\n` line ends. Binary data gives nothing.
 pub fn decode(bytes: &[u8]) -> Option<String> {
     const SIGNATURE_BYTES: usize = 16;
@@ -98,24 +102,58 @@ pub fn same_digits(one: &str, other: &str) -> bool {
     one.bytes().filter(u8::is_ascii_digit).eq(digits)
 }
 
-/// Makes a repository's text harmless on a terminal: one line, with no escapes or reordering marks.
+/// Makes a repository's text harmless to show: one line, with no escapes, secrets or hidden characters.
+/// It keeps the number of characters.
 pub fn inert(text: &str) -> Cow<'_, str> {
-    let is_active =
-        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let masked = secrets::mask(text);
     // CI runners read `##[command]` anywhere in a line.
-    if !text.contains(is_active) && !text.contains("##[") {
-        return text.into();
+    if !masked.contains(|c: char| c.is_control() || is_invisible(c)) && !masked.contains("##[") {
+        return masked;
     }
     let replace = |c: char| match c {
         '\t' | '\n' => ' ',
-        c if is_active(c) => char::REPLACEMENT_CHARACTER,
+        c if c.is_control() => char::REPLACEMENT_CHARACTER,
         c => c,
     };
-    text.chars()
-        .map(replace)
-        .collect::<String>()
-        .replace("##[", "#＃[")
-        .into()
+    let line: String = visible(&masked).chars().map(replace).collect();
+    line.replace("##[", "#＃[").into()
+}
+
+/// Unicode's default-ignorable characters, which include those that change direction, and its
+/// separators and annotation marks.
+pub fn is_invisible(c: char) -> bool {
+    !c.is_ascii()
+        && matches!(c,
+            '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}'
+            | '\u{180b}'..='\u{180f}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}'
+            | '\u{2060}'..='\u{206f}' | '\u{3164}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}'
+            | '\u{ffa0}' | '\u{fff0}'..='\u{fffb}' | '\u{1bca0}'..='\u{1bca3}'
+            | '\u{1d173}'..='\u{1d17a}' | '\u{e0000}'..='\u{e0fff}')
+}
+
+/// The text with U+FFFD for each invisible character, except where one shapes a word or an emoji.
+pub fn visible(text: &str) -> Cow<'_, str> {
+    const EMOJI_STYLE: char = '\u{fe0f}';
+    if !text.contains(is_invisible) {
+        return text.into();
+    }
+    let mut before = ' ';
+    let chars = text.chars().map(|c| {
+        let has_base =
+            !before.is_ascii() && !is_invisible(before) && before != char::REPLACEMENT_CHARACTER;
+        let is_shown = match c {
+            '\u{200c}' | '\u{200d}' => has_base || before == EMOJI_STYLE,
+            EMOJI_STYLE => has_base && !before.is_alphabetic(),
+            c => !is_invisible(c),
+        };
+        before = if is_shown {
+            c
+        } else {
+            char::REPLACEMENT_CHARACTER
+        };
+        before
+    });
+    chars.collect::<String>().into()
 }
 
 /// A count with its noun: "1 file", "2 files".
@@ -123,16 +161,37 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// JSON that is safe on a terminal: serde escapes the ASCII controls, but not the later ones.
-pub fn json_text(value: &serde_json::Value) -> String {
-    let mut text = String::new();
-    for c in format!("{value:#}\n").chars() {
+/// JSON that is safe to show, with no secrets or hidden characters in its texts.
+pub fn json_text(value: &Value) -> String {
+    let mut value = value.clone();
+    clean(&mut value);
+    let json = format!("{value:#}\n");
+    let mut text = String::with_capacity(json.len());
+    for c in json.chars() {
         match c {
-            '\u{7f}'..='\u{9f}' => text += &format!("\\u{:04x}", u32::from(c)),
+            // serde escapes the ASCII controls, but not the later ones.
+            c if is_invisible(c) || ('\u{7f}'..='\u{9f}').contains(&c) => {
+                for unit in c.encode_utf16(&mut [0; 2]) {
+                    text += &format!("\\u{unit:04x}");
+                }
+            }
             // The start of a CI runner's legacy `##[command]`.
             '[' if text.ends_with("##") => text += "\\u005b",
             _ => text.push(c),
         }
     }
     text
+}
+
+fn clean(value: &mut Value) {
+    match value {
+        Value::String(text) => *text = visible(&secrets::mask(text)).into_owned(),
+        Value::Array(items) => items.iter_mut().for_each(clean),
+        // A program must be able to open a path, so that is only escaped.
+        Value::Object(fields) => fields
+            .iter_mut()
+            .filter(|(name, _)| !listed("doc path uri", name))
+            .for_each(|(_, field)| clean(field)),
+        _ => {}
+    }
 }

@@ -2,13 +2,15 @@
 //! A commit's results are cached whole, so asking again costs no more than finding them.
 
 use std::hash::Hash;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use anyhow::{Context, Result, anyhow};
+use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::base::log;
+use super::conceal::conceal;
+use crate::base::{log, paths, secrets};
 use crate::cache::{self, Cache, Key};
 use crate::context::ContextFile;
 use crate::context::profile::config::{self, Config};
@@ -40,6 +42,7 @@ pub struct Checkout {
     tree: OnceLock<Result<Snapshot, String>>,
     project: OnceLock<Project>,
     tracked: OnceLock<Project>,
+    excerpts: Mutex<FxHashMap<String, secrets::Excerpts>>,
 }
 
 impl Checkout {
@@ -73,6 +76,7 @@ impl Checkout {
             tree: OnceLock::new(),
             project: OnceLock::new(),
             tracked: OnceLock::new(),
+            excerpts: Mutex::default(),
         })
     }
 
@@ -139,8 +143,10 @@ impl Checkout {
     pub fn checked(&self) -> Result<Checked> {
         self.remember("findings", (), || {
             let project = self.project()?;
+            let mut findings = rules::check(project);
+            conceal(project, &mut findings);
             Ok(Checked {
-                findings: rules::check(project),
+                findings,
                 skipped: project.skipped(),
             })
         })
@@ -166,14 +172,18 @@ impl Checkout {
         })
     }
 
-    /// One line of a file, to show beside a finding.
+    /// One line of a file, to show beside a finding, with its secrets masked.
     pub fn line(&self, path: &str, number: u32) -> Option<String> {
+        if secrets::is_private_file(paths::name(path)) {
+            return None;
+        }
         let find = || {
-            let text = self.read(path)?.and_then(Result::ok).unwrap_or_default();
-            Ok(text
-                .lines()
-                .nth((number as usize).saturating_sub(1))
-                .map(str::to_owned))
+            let mut files = self.excerpts.lock().unwrap_or_else(PoisonError::into_inner);
+            if !files.contains_key(path) {
+                let text = self.read(path)?.and_then(Result::ok);
+                files.extend(text.map(|text| (path.to_owned(), secrets::Excerpts::of(text))));
+            }
+            Ok(files.get(path).and_then(|file| file.line(number)))
         };
         self.remember("excerpt", (path, number), find)
             .ok()

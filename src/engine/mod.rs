@@ -2,10 +2,12 @@
 
 mod baseline;
 mod checkout;
+mod conceal;
 mod session;
 
 pub use baseline::Report;
 pub use checkout::{Checkout, Target};
+pub use conceal::is_concealed;
 pub use session::Session;
 
 #[cfg(any(test, fuzzing))]

@@ -3,6 +3,7 @@
 use owo_colors::OwoColorize;
 use similar::{ChangeTag, TextDiff};
 
+use crate::base::secrets;
 use crate::base::text::inert;
 
 pub fn unified_diff(path: &str, old: &str, new: &str) -> String {
@@ -19,12 +20,8 @@ pub fn unified_diff(path: &str, old: &str, new: &str) -> String {
     for hunk in diff.unified_diff().context_radius(2).iter_hunks() {
         text += &format!("{}\n", hunk.header().cyan());
         for change in hunk.iter_changes() {
-            let content: Vec<_> = change
-                .value()
-                .trim_end_matches('\n')
-                .split('\t')
-                .map(inert)
-                .collect();
+            let masked = secrets::mask(change.value().trim_end_matches('\n'));
+            let content: Vec<_> = masked.split('\t').map(inert).collect();
             let line = format!("{}{}", change.tag(), content.join("\t"));
             text += &match change.tag() {
                 ChangeTag::Delete => format!("{}\n", line.red()),

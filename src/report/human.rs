@@ -6,8 +6,7 @@ use owo_colors::OwoColorize;
 use super::{invocation, unified_diff};
 use crate::base::text::{counted, inert};
 use crate::context::stored::Comparison;
-use crate::engine::Checkout;
-use crate::engine::Report;
+use crate::engine::{Checkout, Report, is_concealed};
 use crate::rules::Finding;
 
 const HOOK_FINDINGS: usize = 10;
@@ -124,13 +123,21 @@ pub fn finding(finding: &Finding, checkout: &Checkout) -> String {
     let line = checkout
         .line(&finding.doc, finding.line)
         .unwrap_or_default();
-    let line = inert(&line);
+    let column = (finding.column as usize).saturating_sub(1);
+    let mut line = inert(&line).into_owned();
+    if finding.claim.contains('*') {
+        // The finding may know a secret that the line alone does not show to be one.
+        let masks = std::iter::repeat_n(' ', column).chain(finding.claim.chars());
+        let pairs = line.chars().zip(masks.chain(std::iter::repeat(' ')));
+        line = pairs
+            .map(|(c, mask)| if mask == '*' { mask } else { c })
+            .collect();
+    }
     let offset = |column: usize| {
         line.char_indices()
             .nth(column)
             .map_or(line.len(), |(at, _)| at)
     };
-    let column = (finding.column as usize).saturating_sub(1);
     let claim = AnnotationKind::Primary
         .span(offset(column)..offset(column + finding.claim.chars().count()));
     let label = Some(inert(&finding.label)).filter(|label| !label.is_empty());
@@ -144,6 +151,8 @@ pub fn finding(finding: &Finding, checkout: &Checkout) -> String {
         let shown = evidence
             .line
             .and_then(|number| Some((number, checkout.line(&evidence.path, number)?)));
+        // Where nothing in it is masked, the secret may be there in a form that we do not know.
+        let shown = shown.filter(|(_, line)| !is_concealed(finding) || line.contains("***"));
         group = match shown {
             Some((number, line)) => {
                 let line = inert(&line).into_owned();
@@ -154,7 +163,13 @@ pub fn finding(finding: &Finding, checkout: &Checkout) -> String {
                 )
             }
             None if evidence.path == "." => group,
-            None => group.element(Origin::path(inert(&evidence.path))),
+            None => {
+                let origin = Origin::path(inert(&evidence.path));
+                group.element(match evidence.line {
+                    Some(number) => origin.line(number as usize),
+                    None => origin,
+                })
+            }
         };
     }
     if let Some(suggestion) = &finding.suggestion {

@@ -17,6 +17,7 @@ mod output;
 mod project_context;
 mod release_notes;
 mod rules;
+mod secrets;
 mod settings;
 mod snapshots;
 mod stored;

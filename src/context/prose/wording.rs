@@ -83,7 +83,7 @@ pub fn tidy(text: &str) -> String {
         })
     };
     let bare = text.replace(
-        |c| is_emoji(c) || matches!(c, '\u{fe0f}' | '\u{200b}'..='\u{200d}' | '\u{20e3}'),
+        |c| is_emoji(c) || text::is_invisible(c) || c == '\u{20e3}',
         "",
     );
     let words: Vec<_> = bare
