@@ -24,6 +24,8 @@ pub enum Kind {
     Gradle,
     GradleCatalog,
     Swift,
+    Dotnet,
+    Pubspec,
     Make,
     Just,
     Taskfile,
@@ -45,6 +47,8 @@ pub enum Ecosystem {
     Composer,
     Java,
     Swift,
+    Dotnet,
+    Dart,
 }
 
 impl Kind {
@@ -69,6 +73,7 @@ impl Kind {
             }
             "libs.versions.toml" => Kind::GradleCatalog,
             "Package.swift" => Kind::Swift,
+            "pubspec.yaml" => Kind::Pubspec,
             "Makefile" | "makefile" | "GNUmakefile" => Kind::Make,
             "justfile" | "Justfile" | "JUSTFILE" | ".justfile" => Kind::Just,
             ".nvmrc"
@@ -92,6 +97,7 @@ impl Kind {
         let folder = || paths::name(paths::parent(path));
         match paths::extension(name) {
             "gemspec" => Some(Kind::Gemspec),
+            "csproj" | "fsproj" => Some(Kind::Dotnet),
             "rake" => Some(Kind::Rake),
             "mk" | "make" => Some(Kind::Make),
             "just" => Some(Kind::Just),
@@ -135,6 +141,8 @@ impl Kind {
             Kind::Composer => Ecosystem::Composer,
             Kind::Maven | Kind::Gradle | Kind::GradleCatalog => Ecosystem::Java,
             Kind::Swift => Ecosystem::Swift,
+            Kind::Dotnet => Ecosystem::Dotnet,
+            Kind::Pubspec => Ecosystem::Dart,
             _ => return None,
         })
     }

@@ -76,7 +76,21 @@ const BSD: &str = "BSD-2-Clause";
 /// What the third clause adds to the BSD licence.
 const NO_ENDORSEMENT: &str = "to endorse or promote products";
 
-/// Lists the licences that the text grants, in its own order.
+/// Words shortly before a licence's name that give it only a part of the work, and those that give it the rest.
+const PARTS: [&str; 4] = ["directory ", "directories ", "folder ", "third party "];
+const THE_REST: [&str; 3] = ["outside ", "except ", "other "];
+/// Terms that are added to a permissive licence, which is then no longer that licence.
+const RESTRICTIONS: [&str; 4] = [
+    "commons clause",
+    "compete with",
+    "non commercial",
+    "noncommercial",
+];
+const PERMISSIVE: [&str; 3] = ["MIT", "Apache-2.0", BSD];
+/// Ends the name of such a licence.
+pub const RESTRICTED: &str = " with added restrictions";
+
+/// Lists the licences that the text grants: that of the whole work, and then those of its parts.
 pub(super) fn read(text: &str, manifest: &mut Manifest) {
     let mut plain = String::with_capacity(text.len());
     let mut line_starts = Vec::new();
@@ -93,12 +107,32 @@ pub(super) fn read(text: &str, manifest: &mut Manifest) {
     plain.make_ascii_lowercase();
 
     let find = |phrase: &str| memmem::find(plain.as_bytes(), phrase.as_bytes());
+    let is_for_part = |at: usize| {
+        let before = &plain[at.saturating_sub(120)..at];
+        let has = |words: &[&str]| words.iter().any(|word| before.contains(word));
+        has(&PARTS) && !has(&THE_REST)
+    };
     let mut found: Vec<_> = PHRASES
         .iter()
-        .filter_map(|&(id, phrase)| Some((find(phrase)?, id)))
+        .filter_map(|&(id, phrase)| {
+            let places = memmem::find_iter(plain.as_bytes(), phrase.as_bytes());
+            let (is_part, at) = places.map(|at| (is_for_part(at), at)).min()?;
+            Some((is_part, at, id))
+        })
         .collect();
     found.sort_unstable();
-    for (at, id) in found {
+    // A second licence's text may have such words, so they count only beside a sole one.
+    if let [(_, at, id)] = found[..]
+        && PERMISSIVE.contains(&id)
+        && RESTRICTIONS.iter().any(|words| find(words).is_some())
+    {
+        let line = line_starts.partition_point(|&start| start <= at);
+        manifest
+            .licenses
+            .extend(Item::new(&format!("{id}{RESTRICTED}"), line as u32));
+        return;
+    }
+    for (_, at, id) in found {
         let id = if id == BSD && find(NO_ENDORSEMENT).is_some() {
             "BSD-3-Clause"
         } else {

@@ -6,6 +6,7 @@ mod cargo;
 mod collection;
 mod compose;
 mod composer;
+mod dotnet;
 mod go;
 mod gradle;
 mod just;
@@ -17,6 +18,7 @@ mod mise;
 mod model;
 mod npm;
 mod pins;
+mod pubspec;
 mod python;
 mod rake;
 mod ruby;
@@ -30,6 +32,7 @@ mod tests;
 pub use collection::{ManifestFile, Manifests};
 pub use go::without_major;
 pub use kind::{Ecosystem, Kind};
+pub use license::RESTRICTED;
 pub use model::{Defined, Definition, Dependency, Item, Manifest, Requirement};
 pub use python::python_name;
 pub use runtime::{Runtime, Version};
@@ -71,6 +74,8 @@ pub fn parse(path: &str, text: &str) -> Result<Manifest, String> {
         Kind::Gradle => gradle::script(&code("build.kt")?, into),
         Kind::GradleCatalog => gradle::catalog(&tree(Format::Toml)?, into),
         Kind::Swift => swift::read(&code("Package.swift")?, into),
+        Kind::Dotnet => dotnet::read(&code("project.xml")?, into),
+        Kind::Pubspec => pubspec::read(&tree(Format::Yaml)?, into),
         Kind::Make => make::read(text, into),
         Kind::Just => just::read(text, into),
         Kind::Taskfile => taskfile::read(&tree(Format::Yaml)?, into),

@@ -12,11 +12,58 @@ pub const GROUPS: [(&str, bool, &[Technology]); 5] = [
     ("Test tool", true, TEST_TOOLS),
 ];
 
+/// More labels, for libraries that a newcomer looks for and that docs seldom present as the stack.
+#[rustfmt::skip]
+pub const LIBRARY_GROUPS: [(&str, bool, &[Technology]); 4] = [
+    ("Database extension", false, &[
+        ("pgvector", "pgvector pgvector/pgvector Pgvector github.com/pgvector/*"),
+        ("PostGIS", "activerecord-postgis-adapter geoalchemy2 postgis/postgis"),
+        ("TimescaleDB", "timescale/timescaledb*"),
+    ]),
+    ("Protocol", false, &[
+        ("Connect RPC", "connectrpc.com/connect @connectrpc/connect"),
+        ("GraphQL", "graphql graphene graphene-django strawberry-graphql async-graphql github.com/99designs/gqlgen webonyx/graphql-php HotChocolate*"),
+        ("gRPC", "google.golang.org/grpc grpc grpcio @grpc/grpc-js tonic io.grpc:* Grpc.*"),
+        ("MCP", "@modelcontextprotocol/* mcp fastmcp rmcp ModelContextProtocol* github.com/mark3labs/mcp-go github.com/modelcontextprotocol/*"),
+    ]),
+    ("Access library", false, &[
+        ("ASP.NET Identity", "Microsoft.AspNetCore.Identity*"),
+        ("Auth.js", "next-auth @auth/core"),
+        ("Better Auth", "better-auth"),
+        ("CanCanCan", "cancancan"),
+        ("Casbin", "casbin github.com/casbin/*"),
+        ("Clerk", "@clerk/*"),
+        ("Devise", "devise"),
+        ("django-allauth", "django-allauth"),
+        ("FastAPI Users", "fastapi-users"),
+        ("Flask-Login", "flask-login"),
+        ("Laravel Sanctum", "laravel/sanctum"),
+        ("Passport", "passport"),
+        ("Pundit", "pundit"),
+        ("Spring Security", "org.springframework.boot:spring-boot-starter-security"),
+        ("Symfony Security", "symfony/security-bundle"),
+    ]),
+    ("Template engine", false, &[
+        ("Askama", "askama"),
+        ("EJS", "ejs"),
+        ("Haml", "haml haml-rails"),
+        ("Handlebars", "handlebars"),
+        ("Jinja", "jinja2 minijinja"),
+        ("Liquid", "liquid liquidjs"),
+        ("Pug", "pug"),
+        ("Tera", "tera"),
+        ("Thymeleaf", "org.springframework.boot:spring-boot-starter-thymeleaf"),
+        ("Twig", "twig/twig symfony/twig-bundle"),
+    ]),
+];
+
 #[rustfmt::skip]
 const FRAMEWORKS: &[Technology] = &[
+    (".NET", "Microsoft.NET.Sdk*"),
     ("Actix Web", "actix-web"),
     ("aiohttp", "aiohttp"),
     ("Angular", "@angular/core"),
+    ("ASP.NET Core", "Microsoft.NET.Sdk.Web Microsoft.AspNetCore.App"),
     ("Astro", "astro"),
     ("Axum", "axum"),
     ("Bubble Tea", "github.com/charmbracelet/bubbletea*"),
@@ -35,8 +82,10 @@ const FRAMEWORKS: &[Technology] = &[
     ("Fastify", "fastify"),
     ("Fiber", "github.com/gofiber/fiber*"),
     ("Flask", "flask"),
+    ("Flutter", "flutter"),
     ("Gin", "github.com/gin-gonic/gin"),
     ("Gorilla mux", "github.com/gorilla/mux"),
+    ("Grape", "grape"),
     ("Hono", "hono"),
     ("Inertia", "@inertiajs/* inertiajs/inertia-laravel"),
     ("Koa", "koa"),
@@ -63,6 +112,7 @@ const FRAMEWORKS: &[Technology] = &[
     ("Tauri", "tauri"),
     ("Thor", "thor"),
     ("Tokio", "tokio"),
+    ("Tornado", "tornado"),
     ("tRPC", "@trpc/server"),
     ("Typer", "typer"),
     ("urfave/cli", "github.com/urfave/cli*"),
@@ -76,22 +126,25 @@ pub const DATABASES: &[Technology] = &[
     ("DuckDB", "duckdb"),
     ("DynamoDB", "@aws-sdk/client-dynamodb"),
     ("H2", "com.h2database:h2"),
-    ("MongoDB", "mongo mongodb mongoose mongoid pymongo motor go.mongodb.org/* org.mongodb:*"),
-    ("MySQL", "mysql mysql2 mariadb trilogy mysqlclient pymysql aiomysql github.com/go-sql-driver/mysql com.mysql:* mysql:*"),
-    ("PostgreSQL", "pg postgres psycopg psycopg2 psycopg2-binary asyncpg tokio-postgres github.com/lib/pq github.com/jackc/pgx* org.postgresql:postgresql postgis/postgis pgvector/pgvector fluent-postgres-driver"),
-    ("Redis", "redis ioredis django-redis predis/predis github.com/redis/go-redis* github.com/go-redis/redis* redis.clients:jedis"),
-    ("SQLite", "sqlite3 better-sqlite3 @libsql/client aiosqlite rusqlite github.com/mattn/go-sqlite3 modernc.org/sqlite org.xerial:sqlite-jdbc"),
+    ("MongoDB", "mongo mongodb mongoose mongoid pymongo motor MongoDB.Driver go.mongodb.org/* org.mongodb:*"),
+    ("MySQL", "mysql mysql2 mariadb trilogy mysqlclient pymysql aiomysql MySqlConnector Pomelo.EntityFrameworkCore.MySql github.com/go-sql-driver/mysql com.mysql:* mysql:*"),
+    ("PostgreSQL", "pg postgres psycopg psycopg2 psycopg2-binary asyncpg Npgsql* tokio-postgres github.com/lib/pq github.com/jackc/pgx* org.postgresql:postgresql postgis/postgis pgvector/pgvector fluent-postgres-driver"),
+    ("Redis", "redis ioredis django-redis StackExchange.Redis predis/predis github.com/redis/go-redis* github.com/go-redis/redis* redis.clients:jedis"),
+    ("SQLite", "sqlite3 better-sqlite3 @libsql/client aiosqlite sqflite Microsoft.Data.Sqlite* Microsoft.EntityFrameworkCore.Sqlite* System.Data.SQLite* rusqlite github.com/mattn/go-sqlite3 modernc.org/sqlite org.xerial:sqlite-jdbc"),
 ];
 
 #[rustfmt::skip]
 const ORMS: &[Technology] = &[
     ("Active Record", "activerecord rails"),
+    ("Dapper", "Dapper"),
     ("Diesel", "diesel"),
     ("Django ORM", "django"),
     ("Doctrine", "doctrine/orm"),
+    ("Drift", "drift"),
     ("Drizzle", "drizzle-orm"),
     ("Eloquent", "laravel/framework illuminate/database"),
     ("Ent", "entgo.io/ent"),
+    ("Entity Framework Core", "Microsoft.EntityFrameworkCore* Npgsql.EntityFrameworkCore*"),
     ("Exposed", "org.jetbrains.exposed:*"),
     ("Fluent", "fluent"),
     ("GORM", "gorm.io/gorm"),
@@ -99,7 +152,9 @@ const ORMS: &[Technology] = &[
     ("Knex", "knex"),
     ("Kysely", "kysely"),
     ("MikroORM", "@mikro-orm/core"),
+    ("Mongoid", "mongoid"),
     ("Mongoose", "mongoose"),
+    ("Objection", "objection"),
     ("Peewee", "peewee"),
     ("Prisma", "@prisma/client"),
     ("SeaORM", "sea-orm"),
@@ -108,6 +163,7 @@ const ORMS: &[Technology] = &[
     ("SQLAlchemy", "sqlalchemy flask-sqlalchemy"),
     ("SQLModel", "sqlmodel"),
     ("SQLx", "sqlx"),
+    ("Tortoise ORM", "tortoise-orm"),
     ("TypeORM", "typeorm"),
 ];
 
@@ -143,6 +199,7 @@ const TEST_TOOLS: &[Technology] = &[
     ("JUnit", "junit:junit org.junit* org.springframework.boot:spring-boot-starter-test"),
     ("Minitest", "minitest"),
     ("Mocha", "mocha"),
+    ("NUnit", "NUnit"),
     ("Pest", "pestphp/pest"),
     ("PHPUnit", "phpunit/phpunit"),
     ("Playwright", "@playwright/test pytest-playwright"),
@@ -151,4 +208,5 @@ const TEST_TOOLS: &[Technology] = &[
     ("Testify", "github.com/stretchr/testify"),
     ("tox", "tox"),
     ("Vitest", "vitest"),
+    ("xUnit", "xunit xunit.v3"),
 ];
