@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::features::{self, Entry};
 use super::identity;
 use super::model::Persona;
+use super::nature::Nature;
+use crate::base::phrases::{Phrases, phrases};
 use crate::base::text::{self, listed};
 use crate::context::prose::{
     Kind, Page, Passage, Statement, clipped, list_of, mentions, sentences, split_lead, tidy,
@@ -12,7 +14,16 @@ use crate::context::prose::{
 };
 
 pub const SECTIONS: &str = "persona|personas|audience|target users|intended users|intended for|user types|types of users|kinds of user*|\
-    who is this for|who is it for|who it's for|who it is for|who's it for|who should use|who can use|our users";
+    who is this for|who is it for|who it's for|who it is for|who's it for|who should use|who can use|our users|ideal for|perfect for";
+/// Sections that list kinds of user among other things.
+pub const MIXED_SECTIONS: &str = "use cases|industries|who uses";
+/// What comes before the people whom a sentence addresses.
+static ADDRESSES: Phrases =
+    Phrases::new("for helps lets enables empowers used_by aimed_at needs_of use_cases_of");
+/// Things, though their names end as those of people do.
+const THINGS: &str = "servers containers browsers computers printers parsers editors monitors folders clusters routers providers drivers \
+    headers parameters numbers orders filters layers adapters compilers controllers handlers workers runners errors sensors others \
+    papers letters newsletters reminders answers transformers vectors tensors colors processors actors players readers managers";
 const LABELS: &str = "target audience|audience|users|target users|intended for|intended audience|primary users|built for|designed for";
 /// The nouns that end the name of a kind of user.
 const PEOPLE: &str = "developers devs engineers programmers users end-users enterprises businesses companies organizations organisations \
@@ -35,6 +46,7 @@ pub struct Readers {
     pub stated: Vec<Statement>,
     pub portraits: Vec<Portrait>,
     pub has_code: bool,
+    pub is_self_hosted: bool,
     pub speaks_business: bool,
 }
 
@@ -98,26 +110,29 @@ impl Readers {
                 .filter(|passage| passage.kind == Kind::Code)
                 .count()
                 >= 3,
+            is_self_hosted: (page.passages.iter())
+                .any(|it| phrases!("self_host* selfhost* host_yourself host_it_yourself your_own_server on_premise*").occur_in(&it.lower)),
             speaks_business: words.filter(|word| listed(BUSINESS_WORDS, word)).count() >= 3,
         }
     }
 }
 
 /// The audience of several docs together, the first doc's first.
-pub fn merged<'r>(readers: impl Iterator<Item = &'r Readers> + Clone) -> Vec<String> {
+pub fn merged<'r>(
+    readers: impl Iterator<Item = &'r Readers> + Clone,
+    nature: Nature,
+) -> Vec<String> {
     let stated = readers
         .clone()
         .flat_map(|readers| &readers.stated)
         .map(|kind| kind.text.as_str());
     let mut audience = super::distinct(stated.map(str::to_owned), MAX_KINDS);
-    if readers.clone().any(|readers| readers.has_code)
-        && !audience.iter().any(|kind| kind == "developers")
-    {
-        audience.push("developers".into());
-    }
-    if audience.is_empty() {
+    let any = |test: fn(&Readers) -> bool| readers.clone().any(test);
+    let is_technical = any(|it| it.has_code) || nature == Nature::Tool && audience.is_empty();
+    let is_self_hosted = nature != Nature::Tool && any(|it| it.is_self_hosted);
+    if audience.is_empty() && (nature == Nature::Application || is_self_hosted || !is_technical) {
         audience.push(
-            if readers.clone().any(|readers| readers.speaks_business) {
+            if any(|it| it.speaks_business) {
                 "business users"
             } else {
                 "users"
@@ -125,19 +140,50 @@ pub fn merged<'r>(readers: impl Iterator<Item = &'r Readers> + Clone) -> Vec<Str
             .into(),
         );
     }
-    audience
+    if is_self_hosted {
+        audience.push("self-hosters".into());
+    }
+    audience.extend(is_technical.then(|| "developers".into()));
+    super::distinct(audience.into_iter(), usize::MAX)
+}
+
+/// Is this the plural of a kind of person? Most end in a suffix that tells: potters, chemists, librarians.
+fn is_people(word: &str) -> bool {
+    let is_agent = ["ers", "ors", "ists", "ians"]
+        .iter()
+        .any(|end| word.ends_with(end) && word.len() > end.len() + 2);
+    listed(PEOPLE, word)
+        || is_agent
+            && !listed(THINGS, word)
+            && !word.ends_with("lists")
+            && !word.contains(['-', '/', '.'])
 }
 
 /// The kinds of people in "for developers", "for small teams and agencies".
 pub fn addressed(lower: &str) -> Vec<String> {
-    let starts = lower
-        .match_indices("for ")
-        .filter(|(at, _)| !lower[..*at].ends_with(char::is_alphanumeric));
-    let lists = starts.take(8).map(|(at, word)| {
-        lower[at + word.len()..]
-            .split(['.', '!', ':', '(', '—'])
-            .next()
+    // "For your team" and "for the whole family" speak to one of many.
+    let mut lower = lower.replace(" as well as ", " and ");
+    for (one, many) in [
+        ("team", "teams"),
+        ("family", "families"),
+        ("business", "businesses"),
+        ("company", "companies"),
+    ] {
+        for before in [
+            "for your ",
+            "for the whole ",
+            "for your whole ",
+            "friends and ",
+        ] {
+            lower = lower.replace(&format!("{before}{one}"), &format!("for {many}"));
+        }
+    }
+    let lists = ADDRESSES.find(&lower).take(8).map(|(cue, _)| {
+        let mut list = lower[cue.end..].split(['.', '!', ':', '(', '—']);
+        list.next()
             .unwrap_or_default()
+            .trim_start()
+            .trim_start_matches("the ")
     });
     let kind = |member: &str| {
         let words: Vec<_> = member
@@ -145,7 +191,7 @@ pub fn addressed(lower: &str) -> Vec<String> {
             .split(' ')
             .take(3)
             .collect();
-        let head = words.iter().position(|word| listed(PEOPLE, word))?;
+        let head = words.iter().position(|word| is_people(word))?;
         let is_plain = !words[..head].iter().any(|word| {
             listed(CLAUSE_WORDS, word)
                 || word.ends_with("ing") && !listed("engineering marketing", word)
@@ -167,11 +213,24 @@ fn is_about_users(label: &str) -> bool {
 
 fn portraits(page: &Page) -> Vec<Portrait> {
     let mut portraits = Vec::new();
-    for body in page.sections(is_about_users) {
+    let is_mixed =
+        |label: &str| label == "users" || word_count(label) <= 3 && mentions(label, MIXED_SECTIONS);
+    for body in page.sections(|label| is_about_users(label) || is_mixed(label)) {
+        let is_mixed = page.passages[body.start - 1].label().is_some_and(is_mixed);
+        let names_people = |name: &str| {
+            let name = name.split(" (").next().unwrap_or(name).to_lowercase();
+            !is_mixed
+                || word_count(&name) <= 5
+                    && text::words(&name)
+                        .last()
+                        .is_some_and(|word| listed(PEOPLE, word))
+        };
         let passages = &page.passages[body.clone()];
         let parts = passages
             .chunk_by(|_, next| next.level().is_none())
-            .filter(|part| part[0].level().is_some() && !part[0].text.is_empty());
+            .filter(|part| {
+                part[0].level().is_some() && !part[0].text.is_empty() && names_people(&part[0].text)
+            });
         let before = portraits.len();
         portraits.extend(parts.map(|part| {
             portrait(
@@ -181,12 +240,8 @@ fn portraits(page: &Page) -> Vec<Portrait> {
             )
         }));
         if portraits.len() == before {
-            let is_plain_users = page.passages[body.start - 1].label() == Some("users");
-            let is_person = |entry: &Entry| {
-                !entry.passage.is_navigation()
-                    && (!is_plain_users
-                        || text::words(&entry.name.to_lowercase()).any(|word| listed(PEOPLE, word)))
-            };
+            let is_person =
+                |entry: &Entry| !entry.passage.is_navigation() && names_people(&entry.name);
             portraits.extend(
                 features::listed_in(page, &[body])
                     .iter()

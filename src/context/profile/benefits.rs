@@ -3,7 +3,7 @@
 use crate::context::prose::{clipped, first_mention, first_sentence, mentions, word_count};
 
 /// Terms, and the benefit that they stand for.
-const TERMS: [(&str, &str); 16] = [
+const TERMS: [(&str, &str); 26] = [
     ("caching|cache|cached|caches|cdn", "faster responses"),
     (
         "jwt|oauth|oauth2|oidc|openid|saml|sso|webauthn|passkey|passkeys|2fa|mfa|ldap",
@@ -44,6 +44,22 @@ const TERMS: [(&str, &str); 16] = [
         "audit log|audit logs|audit trail",
         "a record of who did what",
     ),
+    ("two-factor|totp", "secure sign-in"),
+    ("multi-language|translations", "works in your language"),
+    ("json api|api access", "connects to other tools"),
+    (
+        "self-hosted|self-hosting|self-hostable",
+        "your data stays with you",
+    ),
+    (
+        "pwa|responsive design|mobile-optimized|mobile-friendly",
+        "works on any device",
+    ),
+    ("csv|opml", "your data is portable"),
+    ("ocr", "text in pictures can be searched"),
+    ("bulk", "many changes at once"),
+    ("keyboard shortcuts|hotkeys", "faster to work with"),
+    ("wysiwyg|drag and drop|drag-and-drop", "no markup to learn"),
 ];
 /// What follows one of these is a benefit. So is what starts with one of `GAINS`.
 const JOINTS: [&str; 10] = [
@@ -58,7 +74,14 @@ const JOINTS: [&str; 10] = [
     "benefits: ",
     "benefit: ",
 ];
-const GAINS: [&str; 14] = [
+const GAINS: [&str; 21] = [
+    "prevent ",
+    "avoid ",
+    "protect against ",
+    "reduce ",
+    "improve ",
+    "speed up ",
+    "without having to ",
     "saves ",
     "saving ",
     "reduces ",
@@ -110,7 +133,7 @@ pub fn of(text: &str) -> Vec<String> {
                 .is_none_or(|stated| !stated.eq_ignore_ascii_case(benefit))
         })
         .collect::<Vec<_>>();
-    stated.into_iter().chain(implied).collect()
+    super::distinct(stated.into_iter().chain(implied), usize::MAX)
 }
 
 /// The technical term that the text rests on, as the text spells it.

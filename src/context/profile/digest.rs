@@ -9,7 +9,7 @@ use super::features::{self, Listed};
 use super::identity::{self, Identity};
 use super::structure::Structure;
 use super::tone::Counts;
-use super::vocabulary::Vocabulary;
+use super::vocabulary::{GLOSSARIES, Vocabulary};
 use crate::context::prose::{Kind, Page, clipped, mentions};
 use crate::docs::Doc;
 
@@ -91,7 +91,14 @@ fn cut(page: &mut Page, budget: usize) -> bool {
         .take(2)
         .collect();
     let about_people = page.sections(|label| {
-        mentions(label, audience::SECTIONS) || mentions(label, identity::VISION_SECTIONS)
+        [
+            audience::SECTIONS,
+            audience::MIXED_SECTIONS,
+            identity::VISION_SECTIONS,
+            GLOSSARIES,
+        ]
+        .iter()
+        .any(|table| mentions(label, table))
     });
     let labelled = |bodies: Vec<Range<usize>>| {
         bodies

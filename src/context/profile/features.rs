@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::benefits;
 use super::identity;
 use super::model::Feature;
+use crate::base::phrases::phrases;
 use crate::base::text;
 use crate::context::prose::{
     Kind, Page, Passage, capitalized, clipped, first_sentence, is_emoji, mentions, split_lead,
@@ -15,17 +16,17 @@ use crate::context::prose::{
 use crate::docs::{self, Doc};
 
 const SECTIONS: &str = "features|capabilities|highlights|functionality|feature list|feature overview|feature set|what it does|what you get|\
-    what's included|what's inside|what it can do|功能|特性|特点|亮点|機能|特徴|기능|특징|funktionen|merkmale|fonctionnalités|características|funcionalidades|\
+    what's included|what's inside|in the box|what it can do|功能|特性|特点|亮点|機能|特徴|기능|특징|funktionen|merkmale|fonctionnalités|características|funcionalidades|\
     recursos|caratteristiche|funzionalità|возможности|особенности";
 /// Words that leave a heading about the whole product's features.
 const QUALIFIERS: &str = "key main core major notable top some current implemented supported and at a glance overview include includes \
-    including the our of list feature set more other additional advanced";
+    including the our of list feature set more other additional advanced all full pro premium enterprise";
 const NOT_YET: &str = "planned|upcoming|future|missing|roadmap|todo|request*|coming soon|unsupported|not|non|anti|flag*|cargo|crate|optional|\
     experimental|unstable|deprecated|removed|adding|add|new|propos*|suggest*|enabl*|disabl*|comparison";
 /// Lists under these often give features, and sometimes opinions. They count where nothing else does.
-const PITCH_SECTIONS: &str = "why|benefits|advantages";
-const LEAD_INS: &str = "features|capabilities|highlights|reasons|supports|offers|provides|comes with|lets you|allows you to|can|benefits";
-const FILLERS: &str = "and more|and much more|many more|much more|and many|more to come|coming soon|planned|see the|see all|check out|full list|screenshot*";
+const PITCH_SECTIONS: &str = "why|benefits|advantages|what makes";
+const LEAD_INS: &str = "features|capabilities|highlights|reasons|supports|offers|provides|comes with|lets you|allows you to|enables you to|helps you|can|benefits";
+const FILLERS: &str = "and more|and much more|many more|much more|and many|more to come|coming soon|planned|see the|see all|check out|full list|screenshot*|learn more|read more";
 const KEY_FILLERS: &str = "a an the";
 const MAX_FEATURES: usize = 80;
 
@@ -61,7 +62,11 @@ pub fn listed(doc: &Doc, page: &Page) -> Listed {
         };
         bodies.retain(|body| is_of_product(&page.passages[body.start - 1]));
     }
-    let entries = listed_in(page, &bodies).into_iter().filter(is_feature);
+    let mut entries = listed_in(page, &bodies);
+    if entries.is_empty() && !docs::is_agent_file(doc.path) {
+        entries = super::run_in::entries(page);
+    }
+    let entries = entries.into_iter().filter(is_feature);
     let features = entries
         .take(MAX_FEATURES)
         .map(|entry| feature(doc, &entry))
@@ -130,7 +135,11 @@ pub fn sections(page: &Page) -> Vec<Range<usize>> {
 }
 
 fn is_about_features(label: &str) -> bool {
-    word_count(label) <= 5 && mentions(label, SECTIONS) && !mentions(label, NOT_YET)
+    // "What Kiln provides", "What can Kiln do?"
+    let asks = label.starts_with("what ")
+        && phrases!("provides offers does do supports").end(label)
+        && !phrases!("next to i we").occur_in(label);
+    word_count(label) <= 5 && (asks || mentions(label, SECTIONS)) && !mentions(label, NOT_YET)
 }
 
 /// "Key features", but not "Security features".
@@ -138,7 +147,10 @@ fn is_general(label: &str) -> bool {
     let mut others = text::words(label)
         .filter(|word| !text::listed(QUALIFIERS, word) && !mentions(word, SECTIONS));
     is_about_features(label)
-        && (others.next().is_none() || label.starts_with("what") || !label.is_ascii())
+        && (others.next().is_none()
+            || label.starts_with("what")
+            || label.ends_with("in the box")
+            || !label.is_ascii())
 }
 
 fn headed(page: &Page) -> Vec<Range<usize>> {
@@ -235,7 +247,9 @@ fn listed_entries(passages: &[Passage]) -> Vec<Entry<'_>> {
         let rest = &passages[index + 1..];
         if passage.kind != Kind::Detail {
             // A bullet over a long list of its own is a category as much as a feature.
+            // Under a whole sentence stand the things that it is about, such as formats.
             in_category = passage.kind == Kind::Item
+                && word_count(&passage.text) <= 3
                 && rest
                     .iter()
                     .take(6)
@@ -332,27 +346,41 @@ fn row_entry<'p>(passage: &'p Passage, cells: &[String]) -> Option<Entry<'p>> {
 
 /// The first clause of a bullet that has no name of its own.
 fn short_name(text: &str) -> &str {
-    const JOINTS: [&str; 14] = [
-        " (", ", ", "; ", ": ", " - ", " so ", " that ", " which ", " to ", " with ", " for ",
-        " via ", " using ", " and ",
+    /// What follows these is an aside. The weaker joints may cut a list or a phrase in two.
+    const ASIDES: [&str; 9] = [
+        " (", "; ", ": ", " - ", " so ", " that ", " which ", " i.e. ", " e.g. ",
     ];
+    const JOINTS: [&str; 7] = [", ", " to ", " with ", " for ", " via ", " using ", " and "];
+    const DANGLING: &str =
+        "a an the and or of to from for with in on at by as is are be can will able all each";
+    const LONGEST: usize = 11;
     let sentence = first_sentence(text).trim_end_matches(['.', ':', '!', '。']);
     if word_count(sentence) <= 8 {
         return sentence;
     }
-    let clauses = JOINTS
-        .iter()
-        .flat_map(|joint| sentence.match_indices(joint).take(3))
+    let is_whole = |clause: &&str| {
+        let last = clause.rsplit(' ').next().unwrap_or_default();
+        (3..=LONGEST).contains(&word_count(clause))
+            && !text::listed(DANGLING, last)
+            && clause.matches('(').count() == clause.matches(')').count()
+    };
+    let before = |joints: &[&str]| {
+        let cuts = joints
+            .iter()
+            .flat_map(|joint| sentence.match_indices(joint).take(3));
+        cuts.map(|(at, _)| &sentence[..at])
+            .filter(is_whole)
+            .min_by_key(|clause| clause.len())
+    };
+    let starts = sentence
+        .match_indices(' ')
+        .take(LONGEST)
         .map(|(at, _)| &sentence[..at]);
-    let clause = clauses
-        .filter(|clause| (3..=9).contains(&word_count(clause)))
-        .min_by_key(|clause| clause.len());
-    clause.unwrap_or_else(|| {
-        sentence
-            .match_indices(' ')
-            .nth(7)
-            .map_or(sentence, |(at, _)| &sentence[..at])
-    })
+    before(&ASIDES)
+        .or(Some(sentence).filter(|it| is_whole(it) && it.len() <= 80))
+        .or_else(|| before(&JOINTS))
+        .or_else(|| starts.filter(is_whole).last())
+        .unwrap_or(sentence)
 }
 
 fn is_feature(entry: &Entry) -> bool {
@@ -369,7 +397,7 @@ fn is_feature(entry: &Entry) -> bool {
 }
 
 pub fn feature(doc: &Doc, entry: &Entry) -> Feature {
-    let said = format!("{} {}", entry.name, entry.description);
+    let said = format!("{}. {}", entry.name, entry.description);
     let own_name = doc
         .literals_in(&entry.passage.place)
         .first()

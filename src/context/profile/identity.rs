@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::base::data::{self, Format};
+use crate::base::phrases::phrases;
 use crate::base::text::{self, listed};
 use crate::context::prose::{
     Kind, Page, Passage, Statement, first_sentence, folded, mentions, sentences, split_lead, tidy,
@@ -13,7 +14,7 @@ use crate::context::prose::{
 use crate::docs::{self, Doc};
 
 pub const VISION_SECTIONS: &str = "vision|mission|project goal*|our goal*|philosophy|purpose";
-const VISION_PHRASES: &str = "our mission|our vision|our goal|mission is to|vision is to|goal is to|aims to|aim is to|vision:|mission:";
+const VISION_PHRASES: &str = "our mission|our vision|our goal|mission is to|vision is to|goal is to|aims to|aim is to|we believe|goal of this project";
 const ABOUT_SECTIONS: &str = "about|overview|introduction|intro|description|what is|what's this|summary|synopsis|project definition|\
     elevator pitch|project context|purpose|简介|介绍|概要|概述|소개|über|einführung|à propos|présentation|acerca|descripción|introducción|sobre|описание";
 /// A heading made with one of these names a kind of document or section, not a product.
@@ -455,7 +456,9 @@ fn vision(page: &Page) -> Option<Statement> {
         .map(|passage| passage.saying(first_sentence(&passage.text)));
     stated.or_else(|| {
         let is_vision = |sentence: &str| {
-            mentions(&sentence.to_lowercase(), VISION_PHRASES) && !sentence.ends_with(':')
+            let is_labelled = split_lead(sentence)
+                .is_some_and(|(label, _)| phrases!("vision mission").end(label));
+            (is_labelled || mentions(sentence, VISION_PHRASES)) && !sentence.ends_with(':')
         };
         let (passage, sentence) = page
             .sentences()

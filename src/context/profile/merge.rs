@@ -8,6 +8,7 @@ use super::model::{
     Architecture, Catalog, Instructions, Level, Metadata, Persona, ProjectContext, Tone,
     ToneGuidance,
 };
+use super::nature::Nature;
 use super::sources::{self, Rank, Source};
 use super::structure::{self, MATTERS};
 use super::tone::Counts;
@@ -28,7 +29,15 @@ pub fn context(project: &Project, config: &Config, all: &[Source]) -> ProjectCon
     let sources = &all[..all.partition_point(|source| source.rank < Rank::Topic)];
     let sources = if sources.is_empty() { all } else { sources };
     let mut tone_guidance = tone(sources);
-    let mut project_metadata = metadata(project, sources);
+    let (mut project_metadata, nature) = metadata(project, sources);
+    // A short README of a tool has few technical words, and its readers are technical all the same.
+    if nature == Nature::Tool && tone_guidance.audience_technical_level == Level::NonTechnical {
+        tone_guidance.audience_technical_level = Level::Mixed;
+        tone_guidance.existing_documentation_style = match tone_guidance.recommended_tone {
+            Tone::Casual => tone_guidance.existing_documentation_style,
+            _ => "practical guide",
+        };
+    }
     let given = |what, old: &dyn std::fmt::Debug, new: &dyn std::fmt::Debug| {
         let (old, new) = (format!("{old:?}"), format!("{new:?}"));
         if old != new {
@@ -79,7 +88,7 @@ pub fn context(project: &Project, config: &Config, all: &[Source]) -> ProjectCon
     }
 }
 
-fn metadata(project: &Project, sources: &[Source]) -> Metadata {
+fn metadata(project: &Project, sources: &[Source]) -> (Metadata, Nature) {
     let root = project.manifests().root();
     let package = root
         .and_then(|root| root.name.as_ref())
@@ -169,12 +178,20 @@ fn metadata(project: &Project, sources: &[Source]) -> Metadata {
             source.digest.identity.vision.as_ref()?.text.clone(),
         ))
     });
-    Metadata {
-        target_audience: audience::merged(sources.iter().map(|source| &source.digest.readers)),
+    let nature = if sources.is_empty() {
+        Nature::Unknown
+    } else {
+        Nature::of(project, &description)
+    };
+    // A page on one topic addresses that topic's readers.
+    let general = fronts().chain(pages());
+    let metadata = Metadata {
+        target_audience: audience::merged(general.map(|source| &source.digest.readers), nature),
         product_vision: first("vision", visions).unwrap_or_default(),
         name,
         description,
-    }
+    };
+    (metadata, nature)
 }
 
 /// The value of the highest source. Each that it displaces is logged.
@@ -282,8 +299,15 @@ fn catalog(sources: &[Source]) -> Catalog {
     // A page on one topic lists that topic's features.
     let is_general =
         |source: &&Source| source.rank < Rank::Docs || sources::is_overview(&source.path);
-    if listing.iter().any(is_general) {
-        listing.retain(is_general);
+    let is_manual = sources
+        .iter()
+        .filter(|source| source.rank >= Rank::Docs)
+        .count()
+        > 2;
+    if listing.iter().any(is_general) || is_manual {
+        listing.retain(|source| {
+            is_general(source) || paths::stem(&source.path).eq_ignore_ascii_case("features")
+        });
     }
     listing.retain(|source| {
         source.rank < Rank::Topic || paths::stem(&source.path).eq_ignore_ascii_case("features")
@@ -291,9 +315,14 @@ fn catalog(sources: &[Source]) -> Catalog {
     let listed = listing
         .iter()
         .flat_map(|source| &source.digest.features.features);
+    // How it is built, as told to an agent, adds nothing to a list of what it does.
+    let has_list = !listing.is_empty();
     let implied = sources
         .iter()
         .filter(is_general)
+        .filter(|source| {
+            source.rank != Rank::Agent || !has_list || source.digest.features.is_headed
+        })
         .flat_map(|source| &source.digest.structure.features);
     let mut keys = FxHashSet::default();
     let keyed = listed
@@ -319,7 +348,11 @@ fn architecture(project: &Project, config: &Config, sources: &[Source]) -> Archi
     };
     let touchpoints = sources
         .iter()
-        .filter(|source| source.rank == Rank::Readme || sources.len() == 1)
+        .filter(|source| {
+            source.rank != Rank::Agent
+                && (source.rank == Rank::Readme || sources::is_overview(&source.path))
+                || sources.len() == 1
+        })
         .flat_map(|source| &source.digest.structure.touchpoints);
     Architecture {
         components: distinct(

@@ -11,6 +11,8 @@ mod features;
 mod identity;
 mod merge;
 mod model;
+mod nature;
+mod run_in;
 mod sources;
 mod structure;
 mod tone;
@@ -21,6 +23,7 @@ use serde_json::{Value, json};
 
 pub use audience::addressed;
 pub use digest::readable;
+pub use identity::Identity;
 pub use model::ProjectContext;
 pub use sources::{Rank, Source, front_page, is_overview};
 

@@ -64,6 +64,18 @@ pub fn load(project: &Project, config: &Config, warnings: &mut Vec<String>) -> V
             rank => (rank, file.path.clone(), file),
         }));
     }
+    // The user's list of sources is the whole of what may be read.
+    if config.sources.is_none() {
+        let imported = imports(project, project.tree.real_file(USUAL[0]));
+        chosen.extend(imported.into_iter().map(|file| {
+            let rank = if rank(&file.path) == Rank::Readme {
+                Rank::Readme
+            } else {
+                Rank::Agent
+            };
+            (rank, file.path.clone(), file)
+        }));
+    }
     chosen.sort_by_key(|(rank, ..)| *rank);
     let mut seen = FxHashSet::default();
     chosen.retain_mut(|(_, _, file)| {
@@ -95,6 +107,56 @@ pub fn load(project: &Project, config: &Config, warnings: &mut Vec<String>) -> V
         }
     }
     sources
+}
+
+/// The docs that a file for agents takes in with `@AGENTS.md`, and those that they take in.
+fn imports<'p>(project: &'p Project, start: Option<&'p File>) -> Vec<&'p File> {
+    const MOST: usize = 16;
+    let read = |path: &str, text: &str| {
+        let doc = docs::Doc::parse(path, text)?;
+        let words = doc
+            .prose
+            .iter()
+            .flat_map(|run| doc.slice(run).split_whitespace());
+        let targets = words.filter_map(|word| word.strip_prefix('@'));
+        let targets = targets.map(|it| it.trim_end_matches(['.', ',', ')', ';', ':']));
+        let inside = targets.filter(|it| !it.starts_with(['/', '~']));
+        Ok(inside
+            .filter_map(|it| paths::join(paths::parent(path), it))
+            .take(MOST)
+            .collect::<Vec<_>>())
+    };
+    let (mut files, mut next) = (Vec::from_iter(start), 0);
+    while let Some(&file) = files.get(next) {
+        for path in project
+            .per_file("doc imports", &[file], read)
+            .into_iter()
+            .flatten()
+            .flatten()
+        {
+            let is_new =
+                |found: &&File| files.len() <= MOST && files.iter().all(|it| it.path != found.path);
+            let is_wanted = |found: &&File| {
+                docs::is_markdown(&found.path)
+                    && !is_generated(&found.path)
+                    && !project.settings.exclude.matches(&found.path)
+            };
+            let found = project
+                .tree
+                .real_file(&path)
+                .filter(is_new)
+                .filter(is_wanted);
+            files.extend(found);
+        }
+        next += 1;
+    }
+    files.into_iter().skip(1).collect()
+}
+
+fn is_generated(path: &str) -> bool {
+    path.starts_with(".claude/_extracted-")
+        || path.starts_with(".claude/feature-state/")
+        || path.contains("project-context.")
 }
 
 pub fn digests(
@@ -180,7 +242,9 @@ fn matching<'t>(tree: &'t Snapshot, pattern: &str) -> Result<Vec<&'t File>, Stri
             // The usual glob is not worth compiling on every commit.
             if pattern == USUAL[3] {
                 candidates
-                    .filter(|file| paths::extension(&file.path).eq_ignore_ascii_case("md"))
+                    .filter(|file| {
+                        text::listed("md mdx", &paths::extension(&file.path).to_lowercase())
+                    })
                     .collect()
             } else {
                 let matcher = glob.compile_matcher();
@@ -192,11 +256,7 @@ fn matching<'t>(tree: &'t Snapshot, pattern: &str) -> Result<Vec<&'t File>, Stri
     };
     Ok(files
         .into_iter()
-        .filter(|file| {
-            file.kind != FileKind::Submodule
-                && !file.path.starts_with(".claude/_extracted-")
-                && !file.path.contains("project-context.")
-        })
+        .filter(|file| file.kind != FileKind::Submodule && !is_generated(&file.path))
         .collect())
 }
 
@@ -211,5 +271,8 @@ fn rank(path: &str) -> Rank {
 
 /// A page about the whole product, at the top of its docs.
 pub fn is_overview(path: &str) -> bool {
-    path.matches('/').count() <= 1 && text::listed(OVERVIEWS, &paths::stem(path).to_lowercase())
+    // Site generators keep their pages in `docs/docs/` or `docs/src/content/docs/`.
+    let mut inner = paths::parent(path).split('/').skip(1);
+    inner.all(|folder| text::listed("docs src content pages", folder))
+        && text::listed(OVERVIEWS, &paths::stem(path).to_lowercase())
 }

@@ -51,10 +51,13 @@ pub struct Structure {
 impl Structure {
     pub fn of(doc: &Doc, page: &Page, identity: &Identity) -> Self {
         let mut structure = Self::default();
-        let short = |table| move |label: &str| word_count(label) <= 3 && mentions(label, table);
-        for entry in features::listed_in(page, &page.sections(short(ARCHITECTURE)))
-            .iter()
-            .filter(|entry| entry.is_named)
+        let is_short = |label: &str| word_count(label) <= 3 && !label.starts_with("why");
+        for entry in features::listed_in(
+            page,
+            &page.sections(|label| is_short(label) && mentions(label, ARCHITECTURE)),
+        )
+        .iter()
+        .filter(|entry| entry.is_named)
         {
             let is_code = entry.name.contains(['/', '.', '_']);
             if !is_code
@@ -71,7 +74,10 @@ impl Structure {
             }
             structure.components.push(clipped(&entry.name, 80));
         }
-        let internals = features::listed_in(page, &page.sections(short(INTERNALS)));
+        let internals = features::listed_in(
+            page,
+            &page.sections(|label| is_short(label) && mentions(label, INTERNALS)),
+        );
         structure.internals = internals
             .iter()
             .map(|entry| clipped(&entry.name, 80))
@@ -122,7 +128,7 @@ fn touchpoints(doc: &Doc, page: &Page, name: &str) -> Vec<String> {
         .and_then(|last| page.passages.get(last + 3))
         .map_or(usize::MAX, |after| after.place.start);
     let program = folded(name);
-    let mut found: [Vec<String>; 4] = Default::default();
+    let mut found: [Vec<String>; 5] = Default::default();
     for passage in passages.filter(|passage| passage.place.start < end) {
         let literals = doc
             .literals_in(&passage.place)
@@ -136,7 +142,7 @@ fn touchpoints(doc: &Doc, page: &Page, name: &str) -> Vec<String> {
             found[0].extend(command(text, &program));
         }
         for literal in literals.filter(|literal| literal.len() <= 60) {
-            if let Some(kind) = [is_settings_file, is_variable, is_route]
+            if let Some(kind) = [is_settings_file, is_variable, is_route, is_flag]
                 .iter()
                 .position(|test| test(literal))
             {
@@ -153,7 +159,7 @@ fn touchpoints(doc: &Doc, page: &Page, name: &str) -> Vec<String> {
 /// `kiln build`, from a line that runs the product.
 fn command(line: &str, program: &str) -> Option<String> {
     let mut words = line
-        .trim_start_matches(['$', '>', ' '])
+        .trim_start_matches(['$', '>', ' ', '.', '/'])
         .split_whitespace()
         .peekable();
     let first = words.next().filter(|first| {
@@ -188,6 +194,14 @@ fn is_variable(literal: &str) -> bool {
         && literal
             .chars()
             .all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_')
+}
+
+fn is_flag(literal: &str) -> bool {
+    let name = literal.strip_prefix("--").unwrap_or_default();
+    name.len() > 1
+        && name
+            .bytes()
+            .all(|byte| byte.is_ascii_lowercase() || byte == b'-')
 }
 
 fn is_route(literal: &str) -> bool {

@@ -32,7 +32,8 @@ pub const THEMES: [(&str, &str); 8] = [
     ("collaboration", "collaborat*"),
     ("accessibility", "accessibility|a11y|screen reader*"),
 ];
-const GLOSSARIES: &str = "glossary|terminology|vocabulary|key terms|definitions";
+pub const GLOSSARIES: &str =
+    "glossary|terminology|vocabulary|key terms|definitions|concepts|domain language";
 const MAX_TERMS: usize = 20;
 
 #[derive(Default, Serialize, Deserialize)]

@@ -124,6 +124,11 @@ impl Page {
             }
         }
         passages.retain(|passage| passage.kind == Kind::Code || letters(&passage.lower) > 0);
+        // MDX imports its components in what Markdown takes for paragraphs.
+        if doc.path.ends_with(".mdx") {
+            passages
+                .retain(|it| !it.text.starts_with("import ") && !it.text.starts_with("export "));
+        }
         Self { passages }
     }
 
