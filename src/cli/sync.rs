@@ -131,7 +131,8 @@ fn replacement(
     if !force && comparison.state != State::Absent && comparison.other_revision.is_none() {
         return Ok(comparison.update.clone().map(|update| update.mended));
     }
-    Ok(checkout.fresh(file)?.map(|fresh| match stored {
+    let fresh = checkout.fresh(file)?.map(|text| stored::settled(&text));
+    Ok(fresh.map(|fresh| match stored {
         Some(stored) if checkout.repo.lacks_history() => {
             stored::mend(file, stored, &fresh, Keep::Approximate)
         }

@@ -1,62 +1,87 @@
 //! `.claude/rules/project-context.md`, which Claude Code loads into every session. Overviews cost
-//! an agent more than they help, so it holds only limits, actors and where to read on.
+//! an agent more than they help, so it holds only what an agent acts on, and only what is proven
+//! or was answered by the user.
 
 use super::ContextFile;
-use super::business::{Answer, Origin};
-use super::markdown::{self, code, plain};
+use super::business::Origin;
+use super::codebase::{Codebase, Purpose, listing};
+use super::markdown::{self, capped, code, folder, place, plain};
 use crate::context::Models;
 use crate::project::Project;
 use crate::settings::Facet;
 
-const MAX_EACH: usize = 6;
+const MAX_COMMANDS: usize = 8;
+const MAX_EACH: usize = 2;
 
 pub fn render(project: &Project) -> String {
-    let business = project.business();
-    let listed = |facet, is_wanted: fn(&Answer) -> bool| -> Vec<String> {
-        let answers = business
-            .answers(facet)
-            .iter()
-            .filter(|answer| !answer.is_approximate && is_wanted(answer));
-        answers
-            .take(MAX_EACH)
-            .map(|answer| format!("- {} ({})", answer.text, answer.source().markdown()))
-            .collect()
+    let (codebase, business) = (project.codebase(), project.business());
+    let answered = |facet, label: &str| -> Vec<String> {
+        let answers = business.answers(facet).iter();
+        let given = answers.filter(|answer| answer.origin == Origin::User);
+        let lines = given.map(|it| format!("- {label}: {} ({})", it.text, it.source().markdown()));
+        capped(lines, MAX_EACH, "answers")
     };
-    let pointers = ContextFile::kept(&project.settings).filter_map(|file| {
-        let holds = match file {
-            ContextFile::Project => "product, audience, features and tone",
-            ContextFile::Codebase => "stack, data model, routes and conventions",
-            ContextFile::Business => "mission, users, business model and open questions",
-            ContextFile::Brief => return None,
-        };
-        Some(format!("- {}: {holds}", code(file.path())))
-    });
+    let commands = codebase
+        .commands
+        .iter()
+        .filter(|it| it.purpose != Purpose::Other);
+    let commands = commands.map(|command| format!("- {}", command.label()));
+    let roles = codebase.role_sets().into_iter();
+    let roles =
+        roles.map(|set| format!("- {} ({})", listing(&set), place(&set[0].path, set[0].line)));
     let sections = [
-        ("Hard constraints", listed(Facet::Constraints, |_| true)),
-        ("Out of scope", listed(Facet::AntiGoals, |_| true)),
+        ("Commands", capped(commands, MAX_COMMANDS, "commands")),
+        ("A new route", new_route(codebase)),
         (
             "Actors",
-            listed(Facet::TargetUsers, |answer| {
-                answer.origin != Origin::Code || answer.text.starts_with("Roles")
-            }),
+            [
+                capped(roles, MAX_EACH, "roles"),
+                answered(Facet::TargetUsers, "Users"),
+            ]
+            .concat(),
         ),
         (
-            "Read when needed",
-            pointers
-                .chain([
-                    "- `truedoc check` lists the lines of the docs that the code contradicts"
-                        .into(),
-                ])
-                .collect(),
+            "Limits",
+            [
+                answered(Facet::Constraints, "Constraint"),
+                answered(Facet::AntiGoals, "Out of scope"),
+            ]
+            .concat(),
         ),
     ];
+    let files = ContextFile::kept(&project.settings).filter(|file| *file != ContextFile::Brief);
+    let files: Vec<_> = files.map(|file| code(file.path())).collect();
     let mut text = format!(
-        "# Project context: {}\n\n{}\n",
+        "# Project context: {}\n{}\n`truedoc gather \"a feature\"` finds the code to build on, and `truedoc check` the docs that are false.{}\n",
         plain(&project.profile().context.project_metadata.name),
-        markdown::mark()
+        markdown::mark(),
+        if files.is_empty() {
+            String::new()
+        } else {
+            format!(" Read when needed: {}.", files.join(", "))
+        },
     );
     for (heading, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
         text += &format!("\n## {heading}\n\n{}\n", lines.join("\n"));
     }
     text
+}
+
+fn new_route(codebase: &Codebase) -> Vec<String> {
+    let guards = codebase.usual_guards.iter().map(|guard| {
+        let example = place(&guard.path, guard.line);
+        format!(
+            "- Most route groups in {} name the guard {} ({example})",
+            folder(&guard.folder),
+            code(&guard.name)
+        )
+    });
+    let scope = codebase.scope().filter(|_| !codebase.routes.is_empty()).map(|key| {
+        let (tenant, name) = (code(&key.tenant), code(&key.name));
+        format!("- The rows of one {tenant} are found through {name}, directly or through a parent ({})", place(&key.path, key.line))
+    });
+    capped(guards, MAX_EACH, "guards")
+        .into_iter()
+        .chain(scope)
+        .collect()
 }

@@ -9,6 +9,10 @@ use crate::project::Project;
 
 pub(super) const MARK: &str = "<!-- truedoc revision ";
 pub(super) const APPROXIMATE: &str = "<!-- approximate -->";
+/// Ends a line beyond a list's cap. It is never written, but a stored file that has it keeps it.
+pub(super) const SPARE: &str = "<!-- spare -->";
+/// Starts the line that ends a capped list.
+pub(super) const MORE: &str = "- There are more ";
 pub(super) const GENERATED: &str = "Generated:";
 
 /// The line that says truedoc wrote the file.
@@ -36,6 +40,28 @@ pub fn generated(project: &Project) -> String {
 /// colon names it, so write it as "- Authors: 6–15".
 pub fn approximate(line: &str) -> String {
     format!("{line} {APPROXIMATE}")
+}
+
+/// A list, most important first, that is cut after so many lines and says so.
+pub fn capped(lines: impl IntoIterator<Item = String>, most: usize, things: &str) -> Vec<String> {
+    let mut lines: Vec<_> = lines.into_iter().collect();
+    if lines.len() > most {
+        lines[most..]
+            .iter_mut()
+            .for_each(|line| line.push_str(SPARE));
+        lines.push(format!(
+            "{MORE}{things} [inferred: `truedoc context --format json` lists all]"
+        ));
+    }
+    lines
+}
+
+/// A folder as a code span, or the words for the root.
+pub fn folder(path: &str) -> String {
+    match path {
+        "" => "the root".into(),
+        _ => code(&format!("{path}/")),
+    }
 }
 
 /// A repository's text as one line of plain text: it opens no markup, comment or `@import`.
@@ -71,11 +97,11 @@ pub fn code(name: &str) -> String {
 
 /// `path:line`, for a citation.
 pub fn place(path: &str, line: u32) -> String {
-    let is_harmless = |c: char| c.is_alphanumeric() || "/.-_+()$@ ".contains(c);
+    let is_harmless = |c: char| c.is_alphanumeric() || "/.-_+()$@".contains(c);
     // A formatter would turn `__init__` into bold text, and a citation must still resolve.
     let is_bare = path.chars().all(is_harmless)
         && !path.starts_with(['_', '@'])
-        && !["/_", "_/", "_.", "._", " @"]
+        && !["/_", "_/", "_.", "._"]
             .iter()
             .any(|mark| path.contains(mark));
     let cited = format!("{path}:{line}");

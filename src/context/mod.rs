@@ -15,7 +15,7 @@ use crate::project::Project;
 use crate::settings::Settings;
 
 /// Goes up when a release renders different facts from the same repository.
-pub const REVISION: u64 = 1;
+pub const REVISION: u64 = 2;
 
 /// Makes git merge the Markdown files line by line, so that two branches' new facts never conflict.
 pub const MERGE_RULES: &str = ".claude/.gitattributes";
@@ -49,7 +49,7 @@ impl ContextFile {
         })
     }
 
-    /// The file as it would be written afresh, or nothing where the project asks for none. JSON
+    /// The file's facts, for `stored::settled`; nothing where the project asks for none. JSON
     /// carries `"truedoc": {"revision": REVISION}`, and Markdown carries `markdown::mark()`.
     pub fn render(self, project: &Project) -> Option<String> {
         match self {

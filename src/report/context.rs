@@ -3,10 +3,12 @@
 use owo_colors::OwoColorize;
 
 use crate::base::text::{counted, inert};
-use crate::context::Models;
 use crate::context::business::{Business, confidence, evidence_base};
+use crate::context::codebase::core_first;
 use crate::context::profile::commits::CommitSummary;
 use crate::context::prose::clipped;
+use crate::context::stored::{Update, json};
+use crate::context::{ContextFile, Models};
 use crate::project::Project;
 use crate::settings::Facet;
 
@@ -58,7 +60,11 @@ pub fn screen(project: &Project, commits: Option<&CommitSummary>) -> String {
         vec![
             (
                 "Entities",
-                some(codebase.entities.iter().map(|entity| &entity.name)),
+                some(
+                    core_first(&codebase.entities)
+                        .iter()
+                        .map(|entity| &entity.name),
+                ),
             ),
             ("Roles", some(codebase.roles.iter().map(|role| &role.name))),
             (
@@ -127,6 +133,22 @@ pub fn screen(project: &Project, commits: Option<&CommitSummary>) -> String {
         );
     }
     text
+}
+
+/// What changed in a stale file. JSON takes many lines for one fact, so it gets one line for each.
+pub fn changes(file: ContextFile, Update { stored, mended }: &Update) -> String {
+    let facts = (file == ContextFile::Project).then(|| json::changes(stored, mended));
+    let Some(facts) = facts.flatten().filter(|facts| !facts.is_empty()) else {
+        return super::unified_diff(file.path(), stored, mended);
+    };
+    let line = |change: json::Change| {
+        let fact = format!("{}: {}", change.place, clipped(&change.value, 2 * WIDTH));
+        match change.is_added {
+            true => format!("{}\n", format!("+ {}", inert(&fact)).green()),
+            false => format!("{}\n", format!("- {}", inert(&fact)).red()),
+        }
+    };
+    facts.into_iter().map(line).collect()
 }
 
 /// As many names as fit on a line, and how many did not.

@@ -3,7 +3,7 @@
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use owo_colors::OwoColorize;
 
-use super::{invocation, unified_diff};
+use super::invocation;
 use crate::base::text::{counted, inert};
 use crate::context::stored::Comparison;
 use crate::engine::{Checkout, Report, is_concealed};
@@ -109,7 +109,7 @@ pub fn stale(comparison: &Comparison) -> String {
     let diff = comparison
         .update
         .as_ref()
-        .map(|update| unified_diff(path, &update.stored, &update.mended));
+        .map(|update| super::context::changes(comparison.file, update));
     let title = format!(": {path} is stale");
     format!(
         "{}{}\n{}\n",

@@ -88,9 +88,10 @@ fn settings_that_do_not_parse_are_left_alone() {
 fn the_brief_is_short_and_opt_in() {
     let schema = "enum Role {\n  ADMIN\n  CLERK\n}\nmodel User {\n  id Int @id\n  role Role\n}\n";
     let repo = Repo::with(&[
+        ("README.md", "# Kiln\n\nA tool for potters.\n"),
         (
-            "README.md",
-            "# Kiln\n\nA tool for potters.\n\n## Constraints\n\n- Works offline, see @secret.md\n",
+            ".truedoc.toml",
+            "[answers]\nconstraints = 'Works offline, see @secret.md'\n",
         ),
         ("schema.prisma", schema),
     ]);

@@ -73,8 +73,8 @@ fn a_new_description_shows_a_coloured_diff_once_and_leaves_the_tree_clean() {
         "",
     );
     commit
-        .says("\x1b[31m-    \"description\": \"Loom weaves CSV")
-        .says("\x1b[32m+    \"description\": \"Loom weaves SQL");
+        .says("\x1b[31m- project_metadata.description: \"Loom weaves CSV")
+        .says("\x1b[32m+ project_metadata.description: \"Loom weaves SQL");
     assert_eq!(repo.git(&["status", "--porcelain"]).stdout, "");
     assert_eq!(repo.commit(&[("notes.txt", "Soon.\n")]).text(), "");
     assert_eq!(repo.truedoc(&["check"]).code, 1);

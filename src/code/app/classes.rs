@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{File, names};
+use super::{File, dotnet, names};
 use crate::code::syntax::{ItemKind, Language, Span, Tok};
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -16,6 +16,15 @@ pub struct Class<'a> {
 pub(super) fn read<'a>(file: &File<'a>) -> Vec<Class<'a>> {
     if !file.source.contains("class ") || file.is_migration() {
         return Vec::new();
+    }
+    if file.language == Language::CSharp {
+        let types = dotnet::types(file.source).into_iter();
+        let class = |it: dotnet::Declaration<'a>| Class {
+            name: it.name.text(),
+            line: it.name.line(),
+            bases: it.bases().into_iter().take(1).map(Tok::text).collect(),
+        };
+        return types.filter(|it| it.head.has("class")).map(class).collect();
     }
     let is_superclass = |base: &Span| match file.language {
         Language::Python => !base.has("."),

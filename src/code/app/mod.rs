@@ -3,6 +3,7 @@
 
 mod classes;
 mod conventions;
+mod dotnet;
 mod facts;
 pub mod names;
 mod routes;
@@ -11,10 +12,13 @@ mod signals;
 
 pub use classes::Class;
 pub use conventions::Habits;
+pub use dotnet::declarations as csharp_declarations;
 pub use facts::*;
-pub use routes::Routes;
-pub use schema::{Change, Model, Orm, Schema, Standing, Step};
-pub use signals::{DJANGO_USER, Signal, SignalKind, is_locale};
+pub use routes::{Routes, reads_routes};
+pub use schema::{Change, Model, Orm, Schema, Standing, Step, reads_models};
+pub use signals::{DJANGO_USER, SEEDED_ROLES, Signal, SignalKind, is_cron, is_locale};
+
+use std::cell::OnceCell;
 
 use serde::Serialize;
 
@@ -36,8 +40,9 @@ pub enum Part {
 pub fn extract(source: &Source) -> [Vec<u8>; 5] {
     match Role::of(source.path) {
         Role::Product if is_too_deep(source) => return Default::default(),
-        Role::Product if !is_served_script(source.path) => {}
-        Role::Test => {
+        Role::Product if is_served_script(source.path) => return Default::default(),
+        Role::Product if !dotnet::is_in_test_project(source.path) => {}
+        Role::Product | Role::Test => {
             let signals = signals::of_test(&File::new(source));
             return [vec![], encode(&signals), vec![], vec![], vec![]];
         }
@@ -83,6 +88,7 @@ struct File<'a> {
     imports: Vec<Import<'a>>,
     /// The line on which a Rust file's own tests start.
     tests_from: u32,
+    lower_case: OnceCell<String>,
 }
 
 impl<'a> File<'a> {
@@ -100,17 +106,32 @@ impl<'a> File<'a> {
                 .find(opens_module)
                 .map(Tok::line)
         });
-        let is_code = source.language.class() == crate::code::syntax::Class::Application;
+
         Self {
             source,
             language: source.language,
-            imports: if is_code {
-                source.imports()
-            } else {
-                Vec::new()
+            imports: match source.language {
+                Language::CSharp => dotnet::usings(source),
+                Language::Dart => dart_imports(source),
+                language if is_read(language) => source.imports(),
+                _ => Vec::new(),
             },
             tests_from: tests.flatten().unwrap_or(u32::MAX),
+            lower_case: OnceCell::new(),
         }
+    }
+
+    fn lower_case(&self) -> &str {
+        self.lower_case
+            .get_or_init(|| self.source.text.to_ascii_lowercase())
+    }
+
+    /// Does the text hold one of these in any letter case? This spares most files a closer look.
+    fn has_any(&self, words: &[&str]) -> bool {
+        let text = self.lower_case().as_bytes();
+        words
+            .iter()
+            .any(|word| memchr::memmem::find(text, word.as_bytes()).is_some())
     }
 
     /// Does it import this module, or one inside it?
@@ -153,11 +174,40 @@ impl<'a> File<'a> {
     }
 }
 
-/// Does the path tell of a migration, which describes the past?
+/// Are the libraries, roles and jobs of code in this language read?
+pub fn is_read(language: Language) -> bool {
+    language.class() == super::syntax::Class::Application
+        || matches!(language, Language::CSharp | Language::Dart)
+}
+
+fn dart_imports<'a>(source: &'a Source<'a>) -> Vec<Import<'a>> {
+    let import = |keyword: Tok| {
+        Some(Import {
+            module: keyword.next().string()?.strip_prefix("package:")?.into(),
+            names: Vec::new(),
+            line: keyword.line(),
+        })
+    };
+    let keywords = source.find(&["import", "<string>"]);
+    keywords.filter_map(import).collect()
+}
+
+/// The bracket that holds a token, if it opens shortly before.
+fn bracket_around(tok: Tok) -> Option<Tok> {
+    let before = std::iter::successors(Some(tok.prev()), |tok| Some(tok.partner().prev()));
+    before
+        .take(64)
+        .take_while(|tok| tok.exists())
+        .find(|tok| tok.partner().index > tok.index)
+}
+
+/// Does the path tell of a migration, which describes the past? `immigration/` does not.
 pub fn is_migration(path: &str) -> bool {
-    ["migrat", "Migrat", "alembic/", "drizzle/0"]
-        .iter()
-        .any(|mark| path.contains(mark))
+    let starts_word = |(at, _): (usize, &str)| !path[..at].ends_with(char::is_alphabetic);
+    path.match_indices("migrat").any(starts_word)
+        || ["Migrat", "alembic/", "drizzle/0"]
+            .iter()
+            .any(|mark| path.contains(mark))
 }
 
 /// Scripts that are served as they are tend to be copies of libraries.
@@ -172,12 +222,13 @@ pub fn is_served_script(path: &str) -> bool {
 fn any_run_of_familiar_tokens_is_read_without_a_panic() {
     const TOKENS: &str = "( ) ( ) [ ] { } { } , , . . :: -> => = : ; @ # ! < > \n \n class def do end func struct type const enum model \
         table TABLE CREATE ALTER DROP RENAME INSERT INTO references role Role ROLES FEATURE_FLAGS Schema schema create define init \
-        get route router scheduler add Job Queue Table Column Entity down é '/é' 'admin' \"\" sequelize mongoose stripe payment";
+        get route router scheduler add Job Queue Table Column Entity down é '/é' 'admin' \"\" sequelize mongoose stripe payment \
+        public DbSet HttpGet using service rpc tool '@daily' 401";
     const IMPORTS: &str = "import 'drizzle-orm'; import 'typeorm'; import 'express';\nimport django.urls\nimport sqlalchemy\n";
     let tokens: Vec<_> = TOKENS.split(' ').collect();
     let mut random = fastrand::Rng::with_seed(7);
     for extension in [
-        "ts", "py", "rb", "php", "go", "rs", "java", "sql", "prisma", "yml",
+        "ts", "py", "rb", "php", "go", "rs", "java", "sql", "prisma", "yml", "cs", "proto",
     ] {
         for _ in 0..60 {
             let soup: Vec<_> = (0..200)

@@ -20,6 +20,12 @@ pub fn has_word(name: &str, table: &str) -> bool {
         .any(|word| crate::base::text::listed(table, word))
 }
 
+/// Does the name hold this lower-case text, in any letter case? It allocates nothing.
+pub fn holds(name: &str, part: &str) -> bool {
+    let mut runs = name.as_bytes().windows(part.len());
+    runs.any(|run| run.eq_ignore_ascii_case(part.as_bytes()))
+}
+
 /// One spelling for a model and its table: `OrderEntry` and `order_entries` agree.
 pub fn noun(name: &str) -> String {
     let word = |word: &str| match word {

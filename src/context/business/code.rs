@@ -2,10 +2,11 @@
 
 use super::domains::Nouns;
 use super::model::{Answer, Origin, Source};
+use crate::base::phrases::phrases;
 use crate::context::Models;
-use crate::context::codebase::{Actor, Charge, Cited, Codebase, Entity, MarkerKind, Topic, band};
+use crate::context::codebase::{Charge, Cited, Codebase, Entity, MarkerKind, Topic, band, listing};
 use crate::context::markdown::{code, plain};
-use crate::context::prose::{enumerated, folded, mentions};
+use crate::context::prose::{enumerated, mentions};
 use crate::project::Project;
 
 const MAX_ROLE_SETS: usize = 3;
@@ -22,75 +23,35 @@ pub fn names<'n>(names: impl Iterator<Item = &'n str>) -> String {
     enumerated(&spans)
 }
 
-/// The roles by the enum or column that holds them, with the product's main sets first. A set
-/// that is described rather than named, such as "seeded rows", may span files.
-pub fn role_sets(codebase: &Codebase) -> Vec<Vec<&Actor>> {
-    let mut roles: Vec<_> = codebase.roles.iter().collect();
-    roles.sort_by_key(|role| (&role.set, &role.path, role.line));
-    let mut sets: Vec<_> = roles
-        .chunk_by(|a, b| a.set == b.set && (a.path == b.path || a.set.contains(' ')))
-        .map(<[_]>::to_vec)
-        .collect();
-    sets.sort_by_key(|set| {
-        (
-            set.len() == 1,
-            !set.iter()
-                .any(|role| role.name.to_lowercase().contains("admin")),
+pub fn target_users(codebase: &Codebase) -> Vec<Answer> {
+    let sets = codebase.role_sets().into_iter().take(MAX_ROLE_SETS);
+    let actors = sets.map(|set| {
+        Answer::stated(
+            Source::at(&set[0].path, set[0].line),
+            set.iter().map(|role| role.name.clone()).collect(),
+            listing(&set),
+            "the code lists its roles",
         )
     });
-    sets
+    actors.chain(languages(codebase)).collect()
 }
 
-pub fn target_users(codebase: &Codebase) -> Vec<Answer> {
-    let actors = role_sets(codebase)
-        .into_iter()
-        .take(MAX_ROLE_SETS)
-        .map(|set| {
-            let text = format!(
-                "Roles in {}: {}",
-                if set[0].set.contains(' ') {
-                    plain(&set[0].set)
-                } else {
-                    code(&set[0].set)
-                },
-                names(set.iter().map(|role| role.name.as_str()))
-            );
-            Answer::stated(
-                Source::at(&set[0].path, set[0].line),
-                set.iter().map(|role| role.name.clone()).collect(),
-                text,
-                "the code lists its roles",
-            )
-        });
-    actors
-        .chain(languages(codebase, "Languages served"))
-        .collect()
-}
-
-/// Where there are several, English's: it stays while others come and go.
 fn main_catalogue(codebase: &Codebase) -> Option<&Cited> {
-    let [first, _, ..] = codebase.locales.as_slice() else {
-        return None;
-    };
-    let named = |name: &str| {
-        codebase
-            .locales
-            .iter()
-            .find(|locale| folded(&locale.name) == name)
-    };
-    named("en").or_else(|| named("enus")).or(Some(first))
+    codebase
+        .main_locale()
+        .filter(|_| codebase.locales.len() > 1)
 }
 
-fn languages(codebase: &Codebase, label: &str) -> Option<Answer> {
+fn languages(codebase: &Codebase) -> Option<Answer> {
     let first = main_catalogue(codebase)?;
-    let text = format!(
-        "{label}: {}",
-        names(codebase.locales.iter().map(|locale| locale.name.as_str()))
-    );
+    let served = match codebase.locales.len() {
+        ..=MAX_NAMES => names(codebase.locales.iter().map(|locale| locale.name.as_str())),
+        _ => format!("{} and many more", code(&first.name)),
+    };
     Some(Answer::stated(
         first.into(),
         vec![format!("{} locales", codebase.locales.len())],
-        text,
+        format!("Languages with a catalogue: {served}"),
         "the code has their catalogues",
     ))
 }
@@ -142,7 +103,13 @@ pub fn business_model(project: &Project, nouns: &Nouns) -> Vec<Answer> {
             }
         };
     // Alone, a `Subscription` is as likely to be a reader who follows something.
-    let billing = nouns.ending("plan subscription invoice");
+    let mut billing = nouns.ending("plan subscription invoice");
+    // A floor plan has no price.
+    billing.retain(|entity| {
+        let words = crate::code::app::names::snake(&entity.name);
+        !words.contains("_plan")
+            || phrases!("subscription billing price pricing payment").occur_in(&words)
+    });
     let is_billing = !nouns.ending("subscription").is_empty()
         && (billing.len() == 3
             || billing.len() == 2 && !codebase.payments.is_empty()
@@ -299,13 +266,16 @@ pub fn constraints(codebase: &Codebase) -> Vec<Answer> {
             "the data model",
         )
     };
-    let tenant = codebase.tenancy.iter().rev().max_by_key(|key| key.entities);
-    let isolation = tenant.map(|key| {
+    let isolation = codebase.scope().map(|key| {
         limit(
             Source::at(&key.path, key.line),
-            "tenant isolation",
+            if codebase.tenancy.is_empty() {
+                "ownership"
+            } else {
+                "tenant isolation"
+            },
             format!(
-                "rows belong to one {} through {}",
+                "the rows of one {} are found through {}, directly or through a parent",
                 code(&key.tenant),
                 code(&key.name)
             ),
@@ -352,7 +322,7 @@ pub fn constraints(codebase: &Codebase) -> Vec<Answer> {
     });
     let i18n = main_catalogue(codebase).map(|first| {
         let text = format!(
-            "Internationalisation: text for users goes through locale catalogues, such as {}",
+            "Internationalisation: text for users is kept in locale catalogues, such as {}",
             code(&first.name)
         );
         Answer::stated(

@@ -2,10 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::domains;
+use super::sentences::{self, Subject, rivals};
+use crate::base::phrases::phrases;
 use crate::base::text::listed;
-use crate::context::profile::readable;
+use crate::context::profile::{Identity, readable};
 use crate::context::prose::{
-    Kind, Page, Passage, clipped, first_sentence, list_of, mentions, split_lead, tidy, word_count,
+    Kind, Page, Passage, clipped, first_sentence, mentions, split_lead, tidy, word_count,
 };
 use crate::settings::Facet;
 
@@ -35,8 +38,15 @@ const SECTIONS: [(Facet, &str); 8] = [
     (Facet::Constraints, "constraints"),
     (
         Facet::CompetitiveContext,
-        "competit*|alternatives|similar projects|similar tools",
+        "competit*|alternatives|similar projects|similar tools|similar software|similar/related|similar and related",
     ),
+];
+/// In the notes under `ai/`, which are about nothing but the business, plainer labels tell too.
+const NOTE_LABELS: [(&str, Facet); 4] = [
+    ("status stage phase", Facet::MaturityStage),
+    ("users audience customers actors", Facet::TargetUsers),
+    ("pricing revenue model", Facet::BusinessModel),
+    ("overview purpose summary product", Facet::Mission),
 ];
 pub const MODELS: [(&str, &str); 7] = [
     (
@@ -60,9 +70,12 @@ pub const MODELS: [(&str, &str); 7] = [
 const MODEL_PHRASES: [(&str, &str); 7] = [
     (
         "subscription",
-        "subscription-based|monthly subscription|annual subscription|paid subscription|plans start at",
+        "subscription-based|monthly subscription|annual subscription|paid subscription|plans start at|plans start from",
     ),
-    ("per-transaction", "fee per transaction|pay-per-use"),
+    (
+        "per-transaction",
+        "fee per transaction|pay-per-use|is pay as you go|is pay-as-you-go",
+    ),
     (
         "marketplace",
         "two-sided marketplace|a marketplace for|a marketplace where|marketplace that connects|marketplace connecting",
@@ -117,6 +130,10 @@ pub struct DocAnswers {
     pub sayings: Vec<Saying>,
     /// Where it offers the product as a hosted service.
     pub hosting: Option<(String, u32)>,
+    /// The plans and prices that it names.
+    pub prices: Vec<(String, u32)>,
+    /// The kind of business that a note under `ai/` names.
+    pub domain: Option<(String, u32)>,
 }
 
 /// The facet that a heading or a label is about.
@@ -149,14 +166,107 @@ pub fn values_in(facet: Facet, words: &str) -> Vec<String> {
 
 impl DocAnswers {
     pub fn of(path: &str, text: &str) -> Result<Self, String> {
-        let page = Page::of(&readable(path, text)?);
+        let doc = readable(path, text)?;
+        let page = Page::of(&doc);
         let mut doc_answers = Self::default();
         if !page.is_scaffold() {
             let page = page.without_noise();
+            let identity = Identity::of(&doc, &page);
+            let subject = Subject(identity.name(None));
             doc_answers.read_sections(&page, path.starts_with("ai/"));
-            doc_answers.read_sentences(&page);
+            doc_answers.read_sentences(&page, &subject);
+            doc_answers.read_prices(
+                &page,
+                crate::base::paths::stem(path).eq_ignore_ascii_case("pricing"),
+            );
+            for heading in page.passages.iter().filter(|it| it.level().is_some()) {
+                if let Some(rival) = subject.compared(&tidy(&heading.text)) {
+                    doc_answers.add(
+                        Facet::CompetitiveContext,
+                        &tidy(&heading.text),
+                        vec![rival],
+                        heading,
+                        false,
+                    );
+                }
+            }
+            match path {
+                "ai/status.md" => doc_answers.read_status(&page),
+                "ai/business-domain.md" => doc_answers.read_domain(&page),
+                _ => {}
+            }
         }
         Ok(doc_answers)
+    }
+
+    /// Every sentence of this note is about the product, so a stage needs no subject.
+    fn read_status(&mut self, page: &Page) {
+        for (passage, sentence) in page.sentences() {
+            let mut values = values_in(Facet::MaturityStage, sentence);
+            // "Stable", "scale" and "idea" are everyday words in a status report.
+            values.retain(|stage| listed("prototype mvp paying-customers", stage));
+            if !values.is_empty()
+                && !passage.is_pending
+                && !phrases!("will next plan* goal* before after").occur_in(sentence)
+            {
+                self.add(
+                    Facet::MaturityStage,
+                    &clipped(&tidy(sentence), 240),
+                    values,
+                    passage,
+                    false,
+                );
+            }
+        }
+    }
+
+    fn read_domain(&mut self, page: &Page) {
+        let mut opening = page.passages.iter().take(12);
+        self.domain =
+            opening.find_map(|it| Some((domains::named_in(&it.lower)?.to_owned(), it.line)));
+        let is_prose = |it: &&Passage| {
+            it.kind == Kind::Paragraph
+                && word_count(&it.text) >= 5
+                && split_lead(&it.text).is_none()
+        };
+        if let Some(first) = page.passages.iter().take(4).find(is_prose) {
+            self.add(
+                Facet::Mission,
+                &clipped(first_sentence(&tidy(&first.text)), 240),
+                Vec::new(),
+                first,
+                false,
+            );
+        }
+    }
+
+    /// A price counts under a heading on pricing, or beside the word "plan": a server has one too.
+    fn read_prices(&mut self, page: &Page, is_pricing_page: bool) {
+        let sections = page.sections(|label| {
+            word_count(label) <= 3 && phrases!("pricing prices plans").occur_in(label)
+        });
+        for (index, passage) in page.passages.iter().enumerate() {
+            let is_headed = is_pricing_page || sections.iter().any(|body| body.contains(&index));
+            let is_plan = matches!(passage.kind, Kind::Paragraph | Kind::Item)
+                && phrases!("plan plans tier").occur_in(&passage.lower);
+            if (is_headed || is_plan)
+                && sentences::has_recurring_price(&passage.text)
+                && self.prices.len() < MAX_EACH
+            {
+                let words = match &passage.kind {
+                    Kind::Row(cells) => clipped(&cells.join(", "), 160),
+                    _ => clipped(&tidy(&passage.text), 160),
+                };
+                self.add(
+                    Facet::BusinessModel,
+                    &words,
+                    vec!["subscription".into()],
+                    passage,
+                    false,
+                );
+                self.prices.push((words, passage.line));
+            }
+        }
     }
 
     fn add(
@@ -184,7 +294,26 @@ impl DocAnswers {
 
     /// With `verbatim`, whole passages are kept: they are somebody's answers.
     fn read_sections(&mut self, page: &Page, verbatim: bool) {
-        for body in page.sections(|label| facet_named(label).is_some()) {
+        let facet_named = |label: &str| {
+            let last = label
+                .rsplit(' ')
+                .next()
+                .filter(|_| verbatim && word_count(label) <= 2);
+            let plain = NOTE_LABELS
+                .iter()
+                .find(|(words, _)| last.is_some_and(|last| listed(words, last)));
+            facet_named(label).or(plain.map(|(_, facet)| *facet))
+        };
+        // The title of a note heads all its sections.
+        let is_title = |label: &str| {
+            verbatim
+                && page.passages.first().is_some_and(|it| {
+                    it.level() == Some(1)
+                        && it.label() == Some(label)
+                        && page.passages[1..].iter().any(|it| it.level().is_some())
+                })
+        };
+        for body in page.sections(|label| facet_named(label).is_some() && !is_title(label)) {
             let heading = &page.passages[body.start - 1];
             let (Some(facet), false) = (
                 heading.label().and_then(facet_named),
@@ -225,8 +354,16 @@ impl DocAnswers {
                 } else {
                     clipped(first_sentence(&tidy(&passage.text)), 240)
                 };
-                let values = values_in(facet, &whole);
-                if verbatim
+                let mut values = values_in(facet, &whole);
+                // "clayworks - A planner for studios" names one rival.
+                if facet == Facet::CompetitiveContext && passage.kind == Kind::Item && !verbatim {
+                    let name = passage
+                        .lead
+                        .as_deref()
+                        .or(split_lead(&whole).map(|(name, _)| name));
+                    values.extend(name.map(str::to_owned));
+                }
+                if verbatim && heading.label().and_then(self::facet_named).is_some()
                     || !values.is_empty()
                     || !matches!(facet, Facet::BusinessModel | Facet::MaturityStage)
                 {
@@ -245,14 +382,17 @@ impl DocAnswers {
             });
             if let Some((facet, words)) = labelled
                 .and_then(|(label, words)| Some((facet_named(&label.to_lowercase())?, words)))
-                .filter(|(_, words)| !words.is_empty())
+                .filter(|(facet, words)| {
+                    !words.is_empty()
+                        && (*facet != Facet::MaturityStage || !values_in(*facet, words).is_empty())
+                })
             {
                 self.add(facet, words, values_in(facet, words), passage, true);
             }
         }
     }
 
-    fn read_sentences(&mut self, page: &Page) {
+    fn read_sentences(&mut self, page: &Page, subject: &Subject) {
         // Further down, a README speaks of its parts and of other people's tools.
         for (index, (passage, sentence)) in page.sentences().enumerate().take(400) {
             let words = clipped(&tidy(sentence), 240);
@@ -271,7 +411,8 @@ impl DocAnswers {
                     false,
                 );
             }
-            if let Some(stage) = stage_in(&lower).filter(|_| is_opening) {
+            let stage = stage_in(&lower).filter(|_| is_opening);
+            if let Some(stage) = stage.or_else(|| subject.is_early(&words).then_some("mvp")) {
                 self.add(
                     Facet::MaturityStage,
                     &words,
@@ -280,7 +421,14 @@ impl DocAnswers {
                     false,
                 );
             }
-            if index < 60 && mentions(&lower, REFUSALS) && !mentions(&lower, "you|your") {
+            if sentences::is_limit(&words) {
+                self.add(Facet::Constraints, &words, Vec::new(), passage, false);
+            }
+            if index < 60
+                && (mentions(&lower, REFUSALS) && !mentions(&lower, "you|your")
+                    || subject.refuses(&words))
+                || is_opening && sentences::forswears(&words)
+            {
                 self.add(Facet::AntiGoals, &words, Vec::new(), passage, false);
             }
             let rivals = if is_opening {
@@ -291,12 +439,7 @@ impl DocAnswers {
             if !rivals.is_empty() {
                 self.add(Facet::CompetitiveContext, &words, rivals, passage, false);
             }
-            if self.hosting.is_none()
-                && mentions(
-                    &lower,
-                    "hosted version|hosted service|cloud version|managed version|paid version",
-                )
-            {
+            if self.hosting.is_none() && subject.is_hosted(&words) {
                 self.hosting = Some((words, passage.line));
             }
         }
@@ -351,51 +494,4 @@ pub fn stage_in(lower: &str) -> Option<&'static str> {
         .filter(|_| is_product)
         .find(|(_, phrases)| phrases.split('|').any(opens))
         .map(|(stage, _)| *stage)
-}
-
-/// The names in "an alternative to Heroku and Netlify" or "the open-source DocuSign alternative".
-fn rivals(sentence: &str) -> Vec<String> {
-    const QUALITIES: &str = "a an the open source open-source free self-hosted self-hostable modern fast simple lightweight";
-    let lower = sentence.to_ascii_lowercase();
-    let is_name = |word: &&str| {
-        *word == "/"
-            || word.starts_with(char::is_uppercase) && !listed(QUALITIES, &word.to_lowercase())
-    };
-    let after = [
-        "alternative to ",
-        "replacement for ",
-        "competes with ",
-        "competitor to ",
-    ]
-    .iter()
-    .find_map(|cue| Some(&sentence[lower.find(cue)? + cue.len()..]));
-    let names: Vec<String> = match after {
-        Some(after) => {
-            let name = |member: &str| {
-                let proper: Vec<_> = member.split(' ').take_while(is_name).collect();
-                if proper.is_empty() && !member.contains(' ') {
-                    member.to_owned()
-                } else {
-                    proper.join(" ")
-                }
-            };
-            list_of(after.split(['(', ')', ':']).next().unwrap_or(after))
-                .flat_map(|member| member.split('/'))
-                .map(name)
-                .take_while(|name| !name.is_empty())
-                .collect()
-        }
-        None => {
-            let before = lower.find(" alternative").map_or("", |at| &sentence[..at]);
-            let mut words: Vec<_> = before.rsplit(' ').take_while(is_name).collect();
-            words.reverse();
-            words
-                .join(" ")
-                .split('/')
-                .map(|name| name.trim().to_owned())
-                .filter(|name| !name.is_empty())
-                .collect()
-        }
-    };
-    names.into_iter().take(3).collect()
 }

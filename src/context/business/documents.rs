@@ -1,10 +1,12 @@
 //! What the documents and the user say, gathered in the order in which they are trusted.
 
 use super::doc_answers::{DocAnswers, Saying, facet_named, values_in};
+use super::domains::{self, Domain};
 use super::model::{Answer, Origin, Source};
 use crate::base::data::{self, Format};
 use crate::base::{paths, text};
 use crate::cache::Key;
+use crate::code::manifests::RESTRICTED;
 use crate::context::ContextFile;
 use crate::context::Models;
 use crate::context::markdown::{self, code, plain};
@@ -57,8 +59,17 @@ pub fn files(project: &Project) -> Vec<&File> {
     files
 }
 
-pub fn answers(project: &Project) -> Vec<(Facet, Answer)> {
+/// All that the documents say.
+pub struct Said {
+    pub answers: Vec<(Facet, Answer)>,
+    /// The hosted version, and the plans and prices, in the documents' words.
+    pub offers: Vec<(String, Source)>,
+    pub domain: Option<Domain>,
+}
+
+pub fn read(project: &Project) -> Said {
     let mut answers = identity(project);
+    let (mut offers, mut domain) = (Vec::new(), None);
     let mut files = files(project);
     files.retain(|file| !docs::is_agent_file(&file.path));
     let templates = project
@@ -80,10 +91,15 @@ pub fn answers(project: &Project) -> Vec<(Facet, Answer)> {
             .into_iter()
             .filter(|saying| !saying.is_headed || !file.path.contains("ISSUE_TEMPLATE"));
         answers.extend(sayings.map(|saying| quote(&file.path, saying)));
-        hosting = hosting.or(doc_answers
-            .hosting
-            .map(|(words, line)| (words, Source::at(&file.path, line))));
+        let placed = |(words, line)| (words, Source::at(&file.path, line));
+        if !file.path.contains("ISSUE_TEMPLATE") {
+            hosting = hosting.or(doc_answers.hosting.map(placed));
+            offers.extend(doc_answers.prices.into_iter().map(placed));
+        }
+        let stated = doc_answers.domain.map(placed);
+        domain = domain.or(stated.and_then(|(name, source)| domains::stated(&name, source)));
     }
+    offers.splice(0..0, hosting.clone());
     let root = project.manifests().root();
     if let Some((root, description)) =
         root.and_then(|root| Some((root, root.description.as_ref()?)))
@@ -98,7 +114,11 @@ pub fn answers(project: &Project) -> Vec<(Facet, Answer)> {
             prompt,
         ));
     }
-    answers
+    Said {
+        answers,
+        offers,
+        domain,
+    }
 }
 
 fn quote(path: &str, saying: Saying) -> (Facet, Answer) {
@@ -221,7 +241,9 @@ fn licence(project: &Project, hosting: Option<(String, Source)>) -> Option<Answe
         .text
         .split([' ', '(', ')', '/'])
         .filter_map(|id| spdx::license_id(id.trim_end_matches('+')));
-    let (value, text, other) = if ids.any(|id| id.is_osi_approved() || id.is_fsf_free_libre()) {
+    let (value, text, other) = if !item.text.ends_with(RESTRICTED)
+        && ids.any(|id| id.is_osi_approved() || id.is_fsf_free_libre())
+    {
         (
             "open-source",
             format!("`open-source`: licensed under {}", plain(&item.text)),

@@ -128,6 +128,31 @@ fn singular(name: &str) -> String {
     }
 }
 
+/// The domain that lower-case text names.
+pub fn named_in(lower: &str) -> Option<&'static str> {
+    let words: Vec<_> = crate::base::text::words(lower).collect();
+    let pairs = words
+        .windows(2)
+        .flat_map(|pair| [pair.concat(), [pair[1], pair[0]].concat()]);
+    let said: Vec<_> = pairs
+        .chain(words.iter().map(|word| (*word).to_owned()))
+        .collect();
+    let names = DOMAINS.iter().map(|(name, _)| *name);
+    // These two are everyday words, and name a domain only beside that word.
+    let mut names =
+        names.filter(|name| !["content", "social"].contains(name) || words.contains(&"domain"));
+    names.find(|name| said.contains(&name.replace('-', "")))
+}
+
+/// The domain that a note names, as it is cited there.
+pub fn stated(name: &str, source: Source) -> Option<Domain> {
+    let (name, _) = DOMAINS.iter().find(|(known, _)| *known == name)?;
+    Some(Domain {
+        name,
+        signals: vec![((*name).to_owned(), source)],
+    })
+}
+
 /// The domain with the most signals, among entities and the manifest's keywords.
 pub fn of(project: &Project, nouns: &Nouns) -> Option<Domain> {
     let root = project.manifests().root();

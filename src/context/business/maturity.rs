@@ -2,6 +2,8 @@
 
 use super::code::{AUTHOR_BANDS, names};
 use super::model::{Answer, Source};
+use crate::base::paths::Role;
+use crate::code::app::is_migration;
 use crate::code::manifests::{Item, ManifestFile};
 use crate::context::Models;
 use crate::context::codebase::{Charge, Codebase, band};
@@ -22,15 +24,42 @@ fn bills(codebase: &Codebase) -> bool {
     super::code::charge(codebase, Charge::Subscription).is_some()
 }
 
+/// The whole years between the first and the last migration that has a date in its name.
+fn years_of_migrations(project: &Project) -> u32 {
+    let month_of = |name: &str| {
+        let start = name.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == '_');
+        let digits: String = start
+            .chars()
+            .filter(|c| !"-_".contains(*c))
+            .take(8)
+            .collect();
+        let (year, month) = (
+            digits.get(..4)?.parse::<u32>().ok()?,
+            digits.get(4..6)?.parse::<u32>().ok()?,
+        );
+        let day = digits.get(6..8)?.parse::<u32>().ok()?;
+        ((2005..2100).contains(&year) && (1..=12).contains(&month) && day <= 31)
+            .then_some(year * 12 + month)
+    };
+    let files = project.tree.files().iter();
+    let migrations = files.filter(|file| file.role == Role::Product && is_migration(&file.path));
+    let mut months: Vec<_> = migrations
+        .filter_map(|file| file.path.rsplit('/').take(2).find_map(month_of))
+        .collect();
+    months.sort_unstable();
+    // A framework ships a few old ones of its own.
+    const BORROWED: usize = 5;
+    months
+        .get(BORROWED)
+        .zip(months.last())
+        .map_or(0, |(first, last)| (last - first) / 12)
+}
+
 pub fn stage(project: &Project) -> Option<Answer> {
     let codebase = project.codebase();
     let activity = codebase.activity.clone().unwrap_or_default();
-    // A history too long to search to its end is at least as old as that.
-    let years = if codebase.activity.is_some() && !activity.is_whole {
-        (activity.age_days / YEAR).max(3)
-    } else {
-        activity.age_days / YEAR
-    };
+    // History may have been squashed or imported, and dated migrations are older than it then.
+    let years = (activity.age_days / YEAR).max(years_of_migrations(project));
     let is_stable = stable_version(project).is_some();
     let is_substantial = codebase.coverage.files >= 30
         || codebase.entities.len() >= 5
@@ -43,6 +72,19 @@ pub fn stage(project: &Project) -> Option<Answer> {
         () if is_stable || is_substantial || activity.commits >= 100 => "mvp",
         () => "prototype",
     };
+    let version = project
+        .manifests()
+        .root()
+        .and_then(|root| root.version.as_ref());
+    let version = version.and_then(|item| semver::Version::parse(&item.text).ok());
+    // Generators write 0.0.0, 0.0.1 and 0.1.0, and many applications never change them.
+    let version = version.filter(|it| (it.major, it.minor, it.patch) > (0, 1, 0) || it.patch > 1);
+    let is_belied = version.is_some_and(|it| match stage {
+        "mature" => it.major == 0,
+        "scale" => (it.major, it.minor) == (0, 0),
+        "mvp" => it.major >= 2,
+        _ => false,
+    });
     // Billing is a material fact, so it renames the line and `sync` rewrites it.
     let label = if bills(codebase) {
         "Stage, with billing in place"
@@ -55,6 +97,10 @@ pub fn stage(project: &Project) -> Option<Answer> {
         format!("{label}: {}", code(stage)),
         "age, authors, cadence, version, size and billing",
     );
+    if is_belied {
+        answer.values.clear();
+        answer.text = format!("{label}: not established, as its version and its history disagree");
+    }
     answer.is_approximate = true;
     Some(answer)
 }
@@ -66,13 +112,8 @@ pub fn evidence(project: &Project) -> Vec<String> {
         "this clone has no history to measure".into(),
         |activity| {
             let age = match activity.age_days / YEAR {
-                0 if activity.is_whole => "under a year old".into(),
-                0 => "a history too long to search".into(),
-                years => format!(
-                    "{} years old{}",
-                    band(years as usize, &[2, 5, 10]),
-                    if activity.is_whole { "" } else { " or more" }
-                ),
+                0 => "under a year of history".into(),
+                years => format!("{} years of history", band(years as usize, &[2, 5, 10])),
             };
             format!(
                 "{age}; commits in the last 12 months: {}; their authors: {}",
@@ -103,15 +144,14 @@ pub fn evidence(project: &Project) -> Vec<String> {
             found(&folder.path, folder.line)
         )
     }));
-    let flags = names(codebase.flags.iter().take(6).map(|flag| flag.name.as_str()));
-    let more = if codebase.flags.len() > 6 {
-        ", among others"
-    } else {
-        ""
+    // A part of the list would change whenever a new flag came before the others.
+    let flags = match codebase.flags.len() {
+        ..=6 => names(codebase.flags.iter().map(|flag| flag.name.as_str())),
+        _ => "many, which the codebase file lists".into(),
     };
     lines.extend(codebase.flags.first().map(|first| {
         format!(
-            "- Bets in flight, behind feature flags: {flags}{more} {}",
+            "- Feature flags, which may mark bets in flight: {flags} {}",
             found(&first.path, first.line)
         )
     }));

@@ -11,6 +11,7 @@ mod foreign;
 mod maturity;
 mod model;
 mod render;
+mod sentences;
 
 use std::collections::BTreeMap;
 
@@ -32,7 +33,11 @@ pub fn build(project: &Project) -> Business {
     let adopted = documents::adopted(project);
     let given = documents::given(project, &adopted);
     let foreign = foreign::answers(project);
-    let mut said = documents::answers(project);
+    let documents::Said {
+        answers: mut said,
+        offers,
+        domain,
+    } = documents::read(project);
     said.retain(|(facet, answer)| {
         let is_refuted = |row: &claims::Contradiction| row.facet == *facet && matches!(answer.source(), Source::Line(path, line) if *path == row.finding.doc && row.finding.line.abs_diff(*line) <= 2);
         !contradicted.iter().any(is_refuted)
@@ -72,7 +77,8 @@ pub fn build(project: &Project) -> Business {
     let adopted = adopted.into_iter().map(|line| line.text).collect();
     Business {
         facets,
-        domain: domains::of(project, &nouns),
+        domain: domain.or_else(|| domains::of(project, &nouns)),
+        offers,
         contradicted,
         adopted,
     }
@@ -93,6 +99,14 @@ fn settle(
     mut mined: Vec<Answer>,
     quoted: Vec<Answer>,
 ) -> Vec<Answer> {
+    if facet == Facet::Constraints && !given.is_empty() {
+        // Each constraint stands alone, so an answer replaces only those that it speaks of.
+        let mut others = settle(facet, Vec::new(), mined, quoted);
+        others.retain(|other| {
+            other.is_confident || !given.iter().any(|answer| corrects(answer, other))
+        });
+        return [given, others].concat();
+    }
     if !given.is_empty() {
         // The user corrects conclusions. What the code states outright stays beside the answer.
         given.extend(mined.into_iter().filter(|answer| answer.is_confident));
@@ -141,6 +155,23 @@ fn settle(
             exact.into_iter().chain(said).chain(approximate).collect()
         }
     }
+}
+
+/// Does the user's answer speak of this constraint: "Not multi-tenant" of "tenant isolation"?
+fn corrects(answer: &Answer, constraint: &Answer) -> bool {
+    const STEM_LETTERS: usize = 5;
+    let stems = |answer: &Answer| -> Vec<String> {
+        let said = answer.values.join(" ");
+        let words = text::words(&said)
+            .map(folded)
+            .filter(|word| word.len() >= STEM_LETTERS);
+        words
+            .map(|word| word.chars().take(STEM_LETTERS).collect())
+            .collect()
+    };
+    let (said, named) = (stems(answer), stems(constraint));
+    let shared = named.iter().filter(|stem| said.contains(stem)).count();
+    shared > 0 && shared * 2 >= named.len()
 }
 
 /// Do two answers say the same? Two missions do when they share most of their words.

@@ -14,6 +14,8 @@ use crate::settings::Facet;
 pub struct Business {
     pub facets: BTreeMap<Facet, Vec<Answer>>,
     pub domain: Option<Domain>,
+    /// The hosted version, and the plans and prices, in the documents' words.
+    pub offers: Vec<(String, Source)>,
     pub contradicted: Vec<Contradiction>,
     /// What the Asked-and-answered section of an adopted file held.
     pub adopted: Vec<String>,
@@ -240,6 +242,7 @@ impl Business {
         json!({
             "facets": Facet::ALL.into_iter().map(facet).collect::<serde_json::Map<_, _>>(),
             "domain": self.domain.as_ref().map(|domain| domain.name),
+            "offers": self.offers.iter().map(|(words, source)| json!({ "text": words, "source": source.to_json() })).collect::<Vec<_>>(),
             "code_derived_facets": self.code_derived(),
             "contradicted": self.contradicted.iter().map(row).collect::<Vec<_>>(),
         })

@@ -134,17 +134,22 @@ fn notes(project: &Project, business: &Business, facet: Facet) -> Vec<String> {
             maturity::evidence(project)
         }
         (Facet::MaturityStage, _) => vec!["Evidence: there is no code to measure".into()],
-        (Facet::BusinessModel, Some(domain)) => {
-            let signals: Vec<_> = domain
-                .signals
-                .iter()
-                .map(|(name, source)| format!("{} ({})", code(name), source.markdown()))
-                .collect();
-            vec![format!(
-                "Domain: {}, from {}",
-                code(domain.name),
-                enumerated(&signals)
-            )]
+        (Facet::BusinessModel, domain) => {
+            let domain = domain.iter().map(|domain| {
+                let signals = domain.signals.iter();
+                let signals =
+                    signals.map(|(name, source)| format!("{} ({})", code(name), source.markdown()));
+                format!(
+                    "Domain: {}, from {}",
+                    code(domain.name),
+                    enumerated(&signals.collect::<Vec<_>>())
+                )
+            });
+            let offers = business.offers.iter();
+            let offers = offers.map(|(words, source)| {
+                format!("- On offer: \"{}\" ({})", plain(words), source.markdown())
+            });
+            domain.chain(offers).collect()
         }
         (Facet::Mission, _) if business.answers(facet).is_empty() => {
             documents::first_commit(project)
@@ -227,6 +232,7 @@ fn gaps(project: &Project) -> Vec<String> {
         .sources
         .iter()
         .any(|source| source.rank == Rank::Readme);
+    let is_unread = codebase.not_analysed.iter().any(|gap| gap.models);
     let gaps = [
         (
             !has_readme,
@@ -237,7 +243,11 @@ fn gaps(project: &Project) -> Vec<String> {
             "There is no source code, so none was searched.",
         ),
         (
-            codebase.coverage.files > 0 && codebase.entities.is_empty(),
+            is_unread,
+            "Some of the code was not analysed, so it may hold roles, tenants or payments that are not named here.",
+        ),
+        (
+            codebase.coverage.files > 0 && codebase.entities.is_empty() && !is_unread,
             "No data model was found, so entity clusters were not searched.",
         ),
         (

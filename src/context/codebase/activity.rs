@@ -1,7 +1,7 @@
 //! How old the project is, how often it changes and how many people change it.
 //!
-//! History is the line of first parents, each merge with the newest commits that it brought. The
-//! log of that line is cached now and then, so a new commit reads only the commits since.
+//! People and commits are counted over all ancestors, as `git shortlog` counts them. The log is
+//! cached now and then, so a new commit reads only the commits since.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -12,11 +12,10 @@ use crate::cache::{self, Cache, Key};
 use crate::project::Project;
 use crate::repo::{Commit, Id, Mailmap, Repo};
 
-const LINE_COMMITS: usize = 3000;
-const MERGED_COMMITS: usize = 20;
 /// A log is stored again once this many commits lie on top of the last one.
 const CHECKPOINT: usize = 16;
 const DAY: i64 = 86_400;
+const YEAR: i64 = 365 * DAY;
 /// Parts of the names and addresses of programs that commit.
 const BOTS: [&str; 9] = [
     "bot",
@@ -34,19 +33,18 @@ const BOTS: [&str; 9] = [
 struct Log {
     /// Names and addresses, as committed.
     authors: Vec<(String, String)>,
-    /// Newest first.
+    /// Every ancestor from `since` on.
     entries: Vec<Entry>,
-    reaches_root: bool,
+    since: i64,
+    /// The date of the commit that the line of first parents starts with.
+    born: i64,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Entry {
-    /// Tells commits apart, since two merges may bring the same one.
     fingerprint: u64,
     time: i64,
     author: usize,
-    is_on_line: bool,
-    is_merge: bool,
 }
 
 pub fn take(project: &Project) -> Option<Activity> {
@@ -58,123 +56,106 @@ pub fn take(project: &Project) -> Option<Activity> {
         (head, mailmap.map(|file| file.id), tree.repo.extent()),
     );
     cache.memo(key, || {
-        let log = Log::at(&tree.repo, cache, head)?;
+        let now = tree.repo.commit(head)?.time;
+        let log = Log::at(&tree.repo, cache, head, now)?;
         let entries = mailmap.and_then(|file| tree.text(file).ok());
-        log.activity(&Mailmap::parse(&entries.unwrap_or_default()))
+        log.activity(now, &Mailmap::parse(&entries.unwrap_or_default()))
     })
 }
 
 impl Log {
     /// Nothing, if this clone lacks some of the commits.
-    fn at(repo: &Repo, cache: &Cache, head: Id) -> Option<Self> {
+    fn at(repo: &Repo, cache: &Cache, head: Id, now: i64) -> Option<Self> {
         let key = |id: Id| Key::new("activity log", id);
-        let (mut commits, mut steps, mut next) = (Vec::new(), 0, Some(head));
+        let (mut line, mut id) = (Vec::new(), head);
         let mut log = loop {
-            let Some(id) = next.filter(|_| steps < LINE_COMMITS) else {
-                break Self {
-                    reaches_root: next.is_none(),
-                    ..Self::default()
-                };
-            };
-            if let Some(log) = cache.get(key(id)).and_then(|bytes| cache::decode(&bytes)) {
+            let stored = cache.get(key(id)).and_then(|it| cache::decode::<Self>(&it));
+            if let Some(log) = stored.filter(|log| log.since <= now.saturating_sub(YEAR)) {
                 break log;
             }
-            let commit = repo.commit(id)?;
-            let merged = merged(repo, &commit)?;
-            next = commit.parents.first().copied();
-            commits.push((commit, true));
-            commits.extend(merged.into_iter().map(|commit| (commit, false)));
-            steps += 1;
+            let commit = bare(repo, id)?;
+            let (parent, born) = (commit.parents.first().copied(), commit.time);
+            line.push(commit);
+            match parent {
+                Some(parent) => id = parent,
+                None => {
+                    break Self {
+                        born,
+                        since: i64::MIN,
+                        ..Self::default()
+                    };
+                }
+            }
         };
-        log.prepend(commits);
-        if steps >= CHECKPOINT {
+        let is_worth_storing = line.len() >= CHECKPOINT;
+        log.add(repo, line)?;
+        if is_worth_storing {
+            // The second year lets most branches be followed back to a known commit.
+            log.since = log.since.max(now.saturating_sub(2 * YEAR));
+            log.entries.retain(|entry| entry.time >= log.since);
             cache.put(key(head), cache::encode(&log));
         }
         Some(log)
     }
 
-    fn prepend(&mut self, commits: Vec<(Commit, bool)>) {
-        let mut known: FxHashMap<_, _> = self.authors.iter().cloned().zip(0..).collect();
-        let entries = commits.into_iter().map(|(commit, is_on_line)| Entry {
-            fingerprint: xxhash_rust::xxh3::xxh3_64(commit.id.to_string().as_bytes()),
-            time: commit.time,
-            is_on_line,
-            is_merge: commit.parents.len() > 1,
-            author: *known
-                .entry((commit.author_name, commit.author_email))
-                .or_insert_with_key(|author| {
-                    self.authors.push(author.clone());
-                    self.authors.len() - 1
-                }),
-        });
-        self.entries.splice(0..0, entries.collect::<Vec<_>>());
-        let beyond = self
-            .entries
-            .iter()
-            .enumerate()
-            .filter(|(_, entry)| entry.is_on_line)
-            .nth(LINE_COMMITS);
-        if let Some((end, _)) = beyond {
-            self.entries.truncate(end);
-            self.reaches_root = false;
+    /// Adds these commits, and all their ancestors that the log lacks.
+    fn add(&mut self, repo: &Repo, mut pending: Vec<Commit>) -> Option<()> {
+        let mut authors: FxHashMap<_, _> = self.authors.iter().cloned().zip(0..).collect();
+        let mut seen: FxHashSet<_> = self.entries.iter().map(|it| it.fingerprint).collect();
+        seen.extend(pending.iter().map(|commit| fingerprint(commit.id)));
+        while let Some(commit) = pending.pop() {
+            for &parent in &commit.parents {
+                if seen.insert(fingerprint(parent)) {
+                    pending.push(bare(repo, parent)?);
+                }
+            }
+            let author = authors.entry((commit.author_name, commit.author_email));
+            let author = *author.or_insert_with_key(|author| {
+                self.authors.push(author.clone());
+                self.authors.len() - 1
+            });
+            self.entries.push(Entry {
+                fingerprint: fingerprint(commit.id),
+                time: commit.time,
+                author,
+            });
         }
+        Some(())
     }
 
-    fn activity(&self, mailmap: &Mailmap) -> Option<Activity> {
-        let now = self.entries.first()?.time;
-        let oldest = self.entries.iter().rfind(|entry| entry.is_on_line)?.time;
-        let mut seen = FxHashSet::default();
+    fn activity(&self, now: i64, mailmap: &Mailmap) -> Option<Activity> {
         let mut commits_by = vec![0; self.authors.len()];
-        for entry in self
-            .entries
-            .iter()
-            .filter(|entry| !entry.is_merge && now.saturating_sub(entry.time) <= 365 * DAY)
-        {
-            *commits_by.get_mut(entry.author)? += usize::from(seen.insert(entry.fingerprint));
+        let entries = self.entries.iter();
+        for entry in entries.filter(|entry| entry.time >= now.saturating_sub(YEAR)) {
+            *commits_by.get_mut(entry.author)? += 1;
         }
-        let active = self
-            .authors
-            .iter()
-            .zip(commits_by)
-            .filter(|(_, commits)| *commits > 0);
-        let resolved = active.map(|((name, email), commits)| {
+        let (mut names, mut commits) = (FxHashSet::default(), 0);
+        for ((name, email), count) in self.authors.iter().zip(commits_by).filter(|it| it.1 > 0) {
             let (name, email) = mailmap.resolve(name, email);
-            (email, name, commits)
-        });
-        let mut people: Vec<_> = resolved
-            .filter(|(email, name, _)| !is_bot(name) && !is_bot(email))
-            .collect();
-        let commits = people.iter().map(|(.., commits)| commits).sum();
-        // One address is one person, and so is one name.
-        people.sort();
-        people.dedup_by(|later, first| later.0 == first.0);
-        let names: FxHashSet<_> = people.iter().map(|(_, name, _)| name).collect();
+            if !is_bot(&name) && !is_bot(&email) {
+                names.insert(name);
+                commits += count;
+            }
+        }
         Some(Activity {
-            age_days: u32::try_from(now.saturating_sub(oldest) / DAY).unwrap_or(0),
-            is_whole: self.reaches_root,
+            age_days: u32::try_from(now.saturating_sub(self.born) / DAY).unwrap_or(0),
+            is_whole: true,
             commits,
             authors: names.len(),
         })
     }
 }
 
-/// The newest commits of the branch that a merge brought, back to another merge.
-fn merged(repo: &Repo, merge: &Commit) -> Option<Vec<Commit>> {
-    let mut commits = Vec::new();
-    let mut next = merge.parents.get(1).copied();
-    while let Some(id) =
-        next.filter(|id| commits.len() < MERGED_COMMITS && Some(id) != merge.parents.first())
-    {
-        let commit = repo.commit(id)?;
-        // A branch often ends by merging the main line into itself.
-        next = commit
-            .parents
-            .first()
-            .copied()
-            .filter(|_| commit.parents.len() == 1 || commits.is_empty());
-        commits.push(commit);
-    }
-    Some(commits)
+/// A commit without its message, since a whole history may be held at once.
+fn bare(repo: &Repo, id: Id) -> Option<Commit> {
+    Some(Commit {
+        message: String::new(),
+        ..repo.commit(id)?
+    })
+}
+
+fn fingerprint(id: Id) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(id.to_string().as_bytes())
 }
 
 /// Does a name or an address hold a word that programs go by?

@@ -24,7 +24,13 @@ pub fn join(files: &[(&str, Schema)]) -> Vec<Entity> {
         .iter()
         .flat_map(|(path, schema)| schema.models.iter().map(|model| (*path, model)))
         .collect();
-    let family = Family::new(&models);
+    let mut family = Family::new(&models);
+    for (path, schema) in files {
+        schema
+            .stored_elsewhere
+            .iter()
+            .for_each(|name| family.store(name, path));
+    }
     let mut entities: Vec<_> = models
         .iter()
         .filter_map(|model| family.entity(*model))
@@ -47,6 +53,8 @@ pub fn join(files: &[(&str, Schema)]) -> Vec<Entity> {
 struct Family<'a> {
     by_name: FxHashMap<&'a str, Vec<Declared<'a>>>,
     bases: FxHashSet<&'a str>,
+    /// The plain classes that another file gives a table, by their files and names.
+    stored: FxHashSet<(&'a str, &'a str)>,
 }
 
 impl<'a> Family<'a> {
@@ -63,7 +71,21 @@ impl<'a> Family<'a> {
             .flat_map(|(_, model)| &model.bases)
             .map(String::as_str)
             .collect();
-        Self { by_name, bases }
+        Self {
+            by_name,
+            bases,
+            stored: FxHashSet::default(),
+        }
+    }
+
+    /// Of several classes with the name, the one nearest to the file that stores it is meant.
+    fn store(&mut self, name: &str, by: &str) {
+        let namesakes = self.by_name.get(name).into_iter().flatten();
+        let classes = namesakes.filter(|(_, model)| model.orm == Orm::EfCore);
+        let nearest =
+            classes.max_by_key(|(path, _)| (nearness(by, path), names::holds(path, "entit")));
+        self.stored
+            .extend(nearest.map(|(path, model)| (*path, model.name.as_str())));
     }
 
     /// The models that a name can mean inside this one. In Ruby a name may leave out their common namespace.
@@ -96,7 +118,8 @@ impl<'a> Family<'a> {
             for base in model.bases.iter().take(MOST_RELATIVES) {
                 let others = self
                     .named(base, model)
-                    .filter(|(_, other)| !std::ptr::eq(*other, model));
+                    .filter(|(_, other)| !std::ptr::eq(*other, model))
+                    .filter(|(other, _)| may_come_from(model, base, other));
                 let nearest = others.max_by_key(|(other, _)| nearness(path, other));
                 let is_new = |(_, found): &Declared| {
                     lineage
@@ -115,7 +138,10 @@ impl<'a> Family<'a> {
     }
 
     fn entity(&self, (path, model): Declared<'a>) -> Option<Entity> {
-        if self.is_base(model) || !matches!(model.standing, Standing::Stored | Standing::Heir) {
+        let is_listed = self.stored.contains(&(path, model.name.as_str()));
+        if !is_listed
+            && (self.is_base(model) || !matches!(model.standing, Standing::Stored | Standing::Heir))
+        {
             return None;
         }
         let mut lineage = self.lineage((path, model));
@@ -126,7 +152,7 @@ impl<'a> Family<'a> {
             }
             standing => matches!(standing, Standing::Stored | Standing::Abstract),
         };
-        if !lineage.iter().any(|(_, relative)| makes_entity(relative)) {
+        if !is_listed && !lineage.iter().any(|(_, relative)| makes_entity(relative)) {
             return None;
         }
         if model.orm == Orm::Sequelize {
@@ -163,6 +189,12 @@ impl<'a> Family<'a> {
                 .collect(),
         })
     }
+}
+
+/// Can a model's base be the class of that name in this file? Not if it is imported from elsewhere.
+fn may_come_from(model: &Model, base: &str, path: &str) -> bool {
+    let import = model.imported.iter().find(|(name, _)| name == base);
+    import.is_none_or(|(_, package)| path.split('/').any(|part| paths::stem(part) == package))
 }
 
 /// Keeps one model for each table: a schema may be repeated per database, and a table mapped in parts.

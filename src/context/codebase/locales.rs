@@ -17,7 +17,13 @@ const SCAFFOLDS: [&str; 2] = ["config/locales", "lang"];
 
 pub fn of_paths<'a>(product: impl Iterator<Item = &'a str>) -> Vec<Cited> {
     let mut catalogues = BTreeMap::<&str, BTreeMap<&str, &str>>::new();
+    let mut strangers = BTreeMap::<&str, usize>::new();
     for path in product.filter(|path| !is_served_script(path)) {
+        let stem = paths::stem(path);
+        if stem.len() == 2 && stem.bytes().all(|byte| byte.is_ascii_lowercase()) && !is_locale(stem)
+        {
+            *strangers.entry(paths::parent(path)).or_default() += 1;
+        }
         if let Some((folder, code)) = locate(path) {
             catalogues
                 .entry(folder)
@@ -26,6 +32,11 @@ pub fn of_paths<'a>(product: impl Iterator<Item = &'a str>) -> Vec<Cited> {
                 .or_insert(path);
         }
     }
+    // Beside `us` and `au`, `de` and `fr` are countries.
+    catalogues.retain(|folder, codes| {
+        let has_english = codes.keys().any(|code| code.starts_with("en"));
+        has_english || strangers.get(folder).is_none_or(|count| *count < 2)
+    });
     // A lone code is as likely a file that happens to be called `id` or `to`.
     catalogues.retain(|folder, codes| {
         codes.len() > 1

@@ -5,9 +5,12 @@
 
 mod activity;
 mod classes;
+mod commands;
 mod concerns;
 mod conventions;
+mod crontabs;
 mod entities;
+mod keys;
 mod layout;
 mod locales;
 mod markers;
@@ -21,9 +24,11 @@ mod signals;
 mod stack;
 mod tables;
 mod tenancy;
+mod unread;
 
 pub use model::*;
 pub use render::bands::band;
+pub use render::data::{core_first, listing};
 pub use render::render;
 
 use serde::de::DeserializeOwned;
@@ -37,12 +42,17 @@ use crate::context::Models;
 use crate::project::Project;
 
 pub fn build(project: &Project) -> Codebase {
-    let (entities, tenancy, markers, role_tables) = from_evidence(project, Part::Schema, |files| {
-        let entities = entities::join(&files.decoded());
-        let (tenancy, markers) = (tenancy::keys(&entities), markers::find(&entities));
-        let role_tables = roles::tables(&entities);
-        (entities, tenancy, markers, role_tables)
-    });
+    let (entities, tenancy, owner_key, markers, storage) =
+        from_evidence(project, Part::Schema, |files| {
+            let files = files.decoded();
+            let entities = entities::join(&files);
+            let graph = keys::Graph::new(&entities);
+            let tenancy = tenancy::keys(&graph);
+            let owner_key = tenancy::owner_key(&graph).filter(|_| tenancy.is_empty());
+            let (markers, storage) = (markers::find(&entities), roles::Storage::of(&graph, &files));
+            (entities, tenancy, owner_key, markers, storage)
+        });
+    let routes = from_evidence(project, Part::Routes, |files| routes::join(files.decoded()));
     let mut signals = from_evidence(project, Part::Signals, |files| {
         signals::join(&files.decoded())
     });
@@ -56,14 +66,21 @@ pub fn build(project: &Project) -> Codebase {
     let habits = conventions::sum(&Files::of(project, Part::Habits).decoded());
 
     let mut codebase = Codebase {
-        roles: roles::join(std::mem::take(&mut signals.roles), &entities),
+        commands: commands::find(project, &|folder| {
+            let is_test = |file: &crate::repo::File| file.role == Role::Test;
+            habits.has_own_tests || project.tree.under(folder).iter().any(is_test)
+        }),
+        roles: roles::join(&signals.roles, &signals.checked_roles, &storage),
         payments: signals.payments(),
         queues: signals.libraries(Topic::BackgroundJobs).cloned().collect(),
-        jobs: signals.jobs(),
+        jobs: signals.jobs(crontabs::jobs(project)),
         locales: locales::distinct(layout.locales, std::mem::take(&mut signals.locales)),
         flags: std::mem::take(&mut signals.flags),
         concerns: Vec::new(),
-        routes: from_evidence(project, Part::Routes, |files| routes::join(files.decoded())),
+        usual_guards: routes::usual_guards(&routes),
+        not_analysed: unread::find(project, !routes.is_empty()),
+        routes,
+        mcp_tools: std::mem::take(&mut signals.mcp_tools),
         cli_commands: cli_commands(project, std::mem::take(&mut signals.commands)),
         base_classes: from_evidence(project, Part::Classes, |files| {
             classes::bases(&files.decoded())
@@ -82,8 +99,9 @@ pub fn build(project: &Project) -> Codebase {
         activity: activity::take(project),
         entities,
         tenancy,
+        owner_key,
         markers,
-        role_tables,
+        role_tables: storage.tables,
     };
     codebase.concerns = concerns::find(&codebase, &signals, project.code());
     codebase

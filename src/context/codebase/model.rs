@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::code::app::names;
 pub use crate::code::app::{Charge, Relation, RelationKind, Topic};
 
 /// A name, and where the code has it.
@@ -24,9 +25,13 @@ impl Cited {
 
 #[derive(Default, Serialize)]
 pub struct Codebase {
+    /// What builds, tests and migrates each member, and the root's other tasks.
+    pub commands: Vec<Command>,
     pub entities: Vec<Entity>,
     /// Columns that tie rows to a tenant.
     pub tenancy: Vec<TenantKey>,
+    /// Where there is no tenant, the column that ties most rows to a user.
+    pub owner_key: Option<TenantKey>,
     pub markers: Vec<Marker>,
     /// Entities that store roles or permissions.
     pub role_tables: Vec<Cited>,
@@ -41,6 +46,8 @@ pub struct Codebase {
     pub flags: Vec<Cited>,
     pub concerns: Vec<Concern>,
     pub routes: Vec<RouteGroup>,
+    pub usual_guards: Vec<UsualGuard>,
+    pub mcp_tools: Vec<Cited>,
     pub cli_commands: Vec<Cited>,
     pub base_classes: Vec<BaseClass>,
     pub architecture: Vec<Pattern>,
@@ -51,6 +58,7 @@ pub struct Codebase {
     /// Folders of decision records.
     pub decisions: Vec<Cited>,
     pub coverage: Coverage,
+    pub not_analysed: Vec<Unread>,
     /// None without commits, and in a shallow clone.
     #[serde(rename = "census")]
     pub activity: Option<Activity>,
@@ -60,6 +68,78 @@ impl Codebase {
     pub fn concern(&self, topic: Topic) -> Option<&Concern> {
         self.concerns.iter().find(|concern| concern.topic == topic)
     }
+
+    /// The roles by the enum or column that holds them, with the product's main sets first. A set
+    /// that is described rather than named, such as "seeded rows", may span files.
+    pub fn role_sets(&self) -> Vec<Vec<&Actor>> {
+        let mut roles: Vec<_> = self.roles.iter().collect();
+        roles.sort_by_key(|role| (&role.set, &role.path, role.line));
+        let mut sets: Vec<_> = roles
+            .chunk_by(|a, b| a.set == b.set && (a.path == b.path || a.set.contains(' ')))
+            .map(<[_]>::to_vec)
+            .collect();
+        let has_admin = |set: &[&Actor]| set.iter().any(|role| names::holds(&role.name, "admin"));
+        sets.sort_by_key(|set| (set.len() == 1, !has_admin(set)));
+        sets
+    }
+
+    /// English's catalogue, which stays while others come and go, or else the first.
+    pub fn main_locale(&self) -> Option<&Cited> {
+        let named = |name| self.locales.iter().find(|it| names::fold(&it.name) == name);
+        named("en")
+            .or_else(|| named("enus"))
+            .or(self.locales.first())
+    }
+
+    /// The key that scopes the most rows: a tenant's, or else the user's.
+    pub fn scope(&self) -> Option<&TenantKey> {
+        let whole = self.tenancy.iter().rev().filter(|key| !key.is_partial);
+        whole
+            .max_by_key(|key| key.entities)
+            .or(self.owner_key.as_ref())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Purpose {
+    Build,
+    Test,
+    Migrate,
+    Generate,
+    Other,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Command {
+    /// As it is typed.
+    pub name: String,
+    pub purpose: Purpose,
+    /// Where it is typed; empty for the root.
+    pub folder: String,
+    pub path: String,
+    pub line: u32,
+    /// It is the tool's own command for the cited file, and no task that the project defines.
+    pub is_built_in: bool,
+}
+
+/// The guard that most route groups in a folder name, and one that does.
+#[derive(Clone, Debug, Serialize)]
+pub struct UsualGuard {
+    pub name: String,
+    pub folder: String,
+    pub path: String,
+    pub line: u32,
+}
+
+/// A language or a framework of the project, and what is not read from it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Unread {
+    pub name: String,
+    pub models: bool,
+    pub routes: bool,
+    /// Roles, libraries, jobs and flags.
+    pub signals: bool,
 }
 
 /// A stored thing: an ORM's model, or else a table.
@@ -90,6 +170,8 @@ pub struct TenantKey {
     pub entities: usize,
     /// Do two files have it?
     pub is_spread: bool,
+    /// It divides a tenant further, and reaches only some of the rows.
+    pub is_partial: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -208,9 +290,9 @@ pub struct Coverage {
 /// Activity, measured back from the commit's date.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Activity {
-    /// Days since the oldest commit that was searched.
+    /// Days since the first commit.
     pub age_days: u32,
-    /// Did the search reach the first commit? If not, the project is older than `age_days`.
+    /// Always true: a clone that lacks the first commit has no activity.
     pub is_whole: bool,
     /// Commits by people in the last 12 months.
     pub commits: usize,

@@ -6,10 +6,16 @@ use rustc_hash::FxHashMap;
 
 use super::{Entity, Relation, RelationKind};
 use crate::code::app::{Orm, names};
+use crate::code::syntax::Language;
 
 pub fn resolve(entities: &mut [Entity]) {
     name_targets(entities);
     add_inverses(entities);
+}
+
+/// A model names others of its own language, and a table names any.
+fn language(entity: &Entity) -> Option<Language> {
+    Language::of(&entity.path).filter(|_| entity.orm != "SQL")
 }
 
 /// Makes each relation name an entity, and drops those that point at none.
@@ -22,23 +28,25 @@ fn name_targets(entities: &mut [Entity]) {
     ];
     for spelling in spellings {
         for entity in entities.iter() {
-            by_noun
-                .entry(names::noun(spelling(entity).unwrap_or(&entity.name)))
-                .or_insert_with(|| entity.name.clone());
+            let noun = names::noun(spelling(entity).unwrap_or(&entity.name));
+            for key in [(None, noun.clone()), (language(entity), noun)] {
+                by_noun.entry(key).or_insert_with(|| entity.name.clone());
+            }
         }
     }
     for entity in entities {
         // Django has a user model of its own.
         let has_user = entity.orm == Orm::Django.name();
-        entity.relations.retain_mut(
-            |relation| match by_noun.get(&names::noun(&relation.target)) {
+        let language = language(entity);
+        entity.relations.retain_mut(|relation| {
+            match by_noun.get(&(language, names::noun(&relation.target))) {
                 Some(name) => {
                     relation.target.clone_from(name);
                     true
                 }
                 None => has_user && relation.target == "User",
-            },
-        );
+            }
+        });
     }
 }
 

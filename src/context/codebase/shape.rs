@@ -1,6 +1,6 @@
 //! The Repository shape section.
 
-use crate::context::markdown::{code, found};
+use crate::context::markdown::{capped, code, found};
 use crate::project::Project;
 
 /// How many members are listed.
@@ -39,7 +39,7 @@ pub fn shape(project: &Project) -> Vec<String> {
     };
 
     let mut lines = vec![first];
-    for member in members.iter().take(MAX_MEMBERS) {
+    for member in &members {
         let name = member
             .name
             .as_ref()
@@ -51,10 +51,5 @@ pub fn shape(project: &Project) -> Vec<String> {
             found(&member.path, line)
         ));
     }
-    if members.len() > MAX_MEMBERS {
-        lines.push(format!(
-            "- There are more members than these {MAX_MEMBERS} [inferred: their manifests]"
-        ));
-    }
-    lines
+    capped(lines, 1 + MAX_MEMBERS, "members")
 }

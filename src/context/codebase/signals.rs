@@ -4,8 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Actor, Charge, Cited, Payment, Topic, distinct};
-use crate::code::app::{Signal, SignalKind, names};
+use super::roles::{self, Candidate};
+use super::{Charge, Cited, Payment, Topic, distinct};
+use crate::base::paths;
+use crate::code::app::{Signal, SignalKind, is_migration, names};
+
+/// Folders of code that reaches the systems of the product's users.
+const CONNECTORS: &str =
+    "connector connectors integration integrations datasource datasources destinations";
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Signals {
@@ -16,7 +22,9 @@ pub struct Signals {
     /// The topics for which more than one file has a signal.
     pub corroborated: BTreeSet<Topic>,
     pub flags: Vec<Cited>,
-    pub roles: Vec<Actor>,
+    pub roles: Vec<Candidate>,
+    pub checked_roles: BTreeSet<String>,
+    pub mcp_tools: Vec<Cited>,
     pub locales: Vec<Cited>,
     pub commands: Vec<Cited>,
     pub test_frameworks: Vec<Cited>,
@@ -24,11 +32,14 @@ pub struct Signals {
 
 pub fn join(files: &[(&str, Vec<Signal>)]) -> Signals {
     let mut all = Signals::default();
-    let mut first_files = BTreeMap::new();
+    let (mut first_files, mut roles, mut started) = (BTreeMap::new(), Vec::new(), BTreeSet::new());
     for (path, signal) in files
         .iter()
         .flat_map(|(path, signals)| signals.iter().map(move |signal| (*path, signal)))
     {
+        if is_users_own(path, signal) {
+            continue;
+        }
         let cited = Cited::new(&signal.name, path, signal.line);
         if let Some(topic) =
             topic(&signal.kind).filter(|topic| *first_files.entry(*topic).or_insert(path) != path)
@@ -41,17 +52,19 @@ pub fn join(files: &[(&str, Vec<Signal>)]) -> Signals {
             SignalKind::Job => all.jobs.push(cited),
             SignalKind::LikelyJob => all.likely_jobs.push(cited),
             SignalKind::Flag => all.flags.push(cited),
-            SignalKind::Role(set) => all.roles.push(Actor {
-                name: cited.name,
-                path: cited.path,
-                line: cited.line,
-                set: set.clone(),
-            }),
+            SignalKind::Role(set, start) => roles.push(((set.clone(), *start), cited)),
+            SignalKind::CheckedRole => drop(all.checked_roles.insert(cited.name)),
+            SignalKind::StartedCommand => drop(started.insert(cited.name)),
+            SignalKind::McpTool => all.mcp_tools.push(cited),
             SignalKind::Locale => all.locales.push(cited),
             SignalKind::Command => all.commands.push(cited),
             SignalKind::TestFramework => all.test_frameworks.push(cited),
         }
     }
+    all.roles = roles::candidates(roles);
+    let workers = all.commands.iter().filter(|it| started.contains(&it.name));
+    all.jobs.extend(workers.cloned());
+    all.mcp_tools = distinct(all.mcp_tools);
     keep_entry_points(&mut all.libraries);
     keep_entry_points(&mut all.charges);
     // A flag is cited where it is listed, and not where it is asked for.
@@ -64,6 +77,17 @@ pub fn join(files: &[(&str, Vec<Signal>)]) -> Signals {
     all.flags.dedup_by_key(|flag| names::fold(&flag.name));
     all.test_frameworks = distinct(all.test_frameworks);
     all
+}
+
+/// A connector to the user's Elasticsearch or Kafka is not the product's own search or queue.
+fn is_users_own(path: &str, signal: &Signal) -> bool {
+    matches!(
+        signal.kind,
+        SignalKind::Library(Topic::Search | Topic::BackgroundJobs)
+    ) && names::has_word(path, CONNECTORS)
+        && paths::upwards(path)
+            .take(3)
+            .any(|part| names::holds(&names::fold(paths::name(part)), &names::fold(&signal.name)))
 }
 
 fn topic(kind: &SignalKind) -> Option<Topic> {
@@ -81,7 +105,13 @@ fn topic(kind: &SignalKind) -> Option<Topic> {
 fn keep_entry_points<T: Copy + Ord>(uses: &mut Vec<(T, Cited)>) {
     uses.sort_by_cached_key(|(kind, cited)| {
         let is_named = names::fold(&cited.path).contains(&names::fold(&cited.name));
-        (*kind, cited.name.clone(), !is_named, cited.path.len())
+        (
+            *kind,
+            cited.name.clone(),
+            is_migration(&cited.path),
+            !is_named,
+            cited.path.len(),
+        )
     });
     uses.dedup_by(|later, first| (later.0, &later.1.name) == (first.0, &first.1.name));
 }
@@ -122,9 +152,16 @@ impl Signals {
         self.libraries(Topic::Payment).map(payment).collect()
     }
 
-    pub fn jobs(&self) -> Vec<Cited> {
+    pub fn jobs(&self, timed: Vec<Cited>) -> Vec<Cited> {
         let has_queue = self.libraries(Topic::BackgroundJobs).next().is_some();
         let likely = self.likely_jobs.iter().filter(|_| has_queue);
-        distinct(self.jobs.iter().chain(likely).cloned().collect())
+        distinct(
+            self.jobs
+                .iter()
+                .chain(likely)
+                .cloned()
+                .chain(timed)
+                .collect(),
+        )
     }
 }

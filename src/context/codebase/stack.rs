@@ -2,14 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::{Command, Purpose};
 use crate::base::paths::{self, Role};
-use crate::code::manifests::technologies::GROUPS;
-use crate::code::manifests::{Defined, Ecosystem, Kind, ManifestFile, Requirement};
-use crate::context::markdown::{code, found, plain};
+use crate::code::manifests::technologies::{GROUPS, LIBRARY_GROUPS};
+use crate::code::manifests::{Dependency, Ecosystem, Kind, ManifestFile, Requirement};
+use crate::context::Models;
+use crate::context::markdown::{capped, code, folder, found, place, plain};
 use crate::project::Project;
 
-/// How many commands of one manifest are listed.
-const MAX_COMMANDS: usize = 20;
+/// How many commands to build, test and migrate are listed, and how many others.
+const MAX_MAIN_COMMANDS: usize = 30;
+const MAX_OTHER_COMMANDS: usize = 15;
 /// A language with a smaller share of the source files, in per cent, is incidental.
 const LANGUAGE_SHARE: usize = 5;
 
@@ -28,44 +31,107 @@ const LOCK_FILES: [(&str, Ecosystem, &str); 9] = [
 
 /// The bullet lines of the section.
 pub fn stack(project: &Project) -> Vec<String> {
-    let license = project.manifests().license().map(|(file, license)| {
+    let (main, others): (Vec<_>, Vec<_>) =
+        (project.codebase().commands.iter()).partition(|it| it.purpose != Purpose::Other);
+    let languages = languages(project).into_iter();
+    let technologies = technologies(project).into_iter().map(|it| {
+        let from = code(&it.dependency.name);
         format!(
-            "- Licence: {} {}",
-            plain(license.text.lines().next().unwrap_or_default()),
-            found(&file.path, license.line)
+            "- {}: {}, from {from} {}",
+            it.label,
+            it.name,
+            found(&it.file.path, it.dependency.line)
         )
     });
     let parts = [
-        languages(project),
+        capped(
+            main.into_iter().map(command),
+            MAX_MAIN_COMMANDS,
+            "commands of members",
+        ),
+        languages
+            .map(|(name, _)| format!("- Language: {name} [inferred: file extensions]"))
+            .collect(),
         runtimes(project),
-        technologies(project),
+        technologies.collect(),
         package_managers(project),
+        licences(project),
+        capped(
+            plainest(others).into_iter().map(command),
+            MAX_OTHER_COMMANDS,
+            "commands",
+        ),
     ];
-    parts
-        .into_iter()
-        .flatten()
-        .chain(license)
-        .chain(commands(project))
-        .collect()
+    parts.concat()
 }
 
-fn languages(project: &Project) -> Vec<String> {
-    let mut counts = BTreeMap::<_, usize>::new();
-    for file in project
-        .tree
-        .files()
-        .iter()
-        .filter(|file| file.role == Role::Product)
-    {
-        if let Some(language) = language(paths::extension(&file.path)) {
-            *counts.entry(language).or_default() += 1;
+/// `lint` before `lint:styles`, whichever file or line has them.
+fn plainest(mut commands: Vec<&Command>) -> Vec<&Command> {
+    commands.sort_by_key(|it| (it.name.matches([':', '-', '_']).count(), &it.name));
+    commands
+}
+
+fn command(command: &Command) -> String {
+    let source = match command.is_built_in {
+        true => format!(
+            "[inferred: the tool's own command for {}]",
+            place(&command.path, 1)
+        ),
+        false => found(&command.path, command.line),
+    };
+    format!("- {} {source}", command.label())
+}
+
+impl Command {
+    /// "Command to test, in `web/`: `npm run test`".
+    pub fn label(&self) -> String {
+        let purpose = match self.purpose {
+            Purpose::Build => " to build",
+            Purpose::Test => " to test",
+            Purpose::Migrate => " to migrate",
+            Purpose::Generate => " to generate code",
+            Purpose::Other => "",
+        };
+        let place = match self.folder.as_str() {
+            "" => String::new(),
+            member => format!(", in {}", folder(member)),
+        };
+        format!("Command{purpose}{place}: {}", code(&self.name))
+    }
+}
+
+/// The main licence, and the others that its file names.
+fn licences(project: &Project) -> Vec<String> {
+    let Some((file, _)) = project.manifests().license() else {
+        return Vec::new();
+    };
+    let stated = file.licenses.iter().enumerate().map(|(at, license)| {
+        let label = if at == 0 {
+            "Licence"
+        } else {
+            "Also named in the licence terms"
+        };
+        let name = plain(license.text.lines().next().unwrap_or_default());
+        format!("- {label}: {name} {}", found(&file.path, license.line))
+    });
+    stated.collect()
+}
+
+/// The languages that are not incidental, each with one of its extensions.
+pub fn languages(project: &Project) -> Vec<(&'static str, &str)> {
+    let mut counts = BTreeMap::<_, (usize, &str)>::new();
+    let files = project.tree.files().iter();
+    for file in files.filter(|file| file.role == Role::Product) {
+        let extension = paths::extension(&file.path);
+        if let Some(language) = language(extension) {
+            counts.entry(language).or_insert((0, extension)).0 += 1;
         }
     }
-    let total: usize = counts.values().sum();
-    counts.retain(|_, count| *count * 100 >= total * LANGUAGE_SHARE);
+    let total: usize = counts.values().map(|(count, _)| count).sum();
+    counts.retain(|_, (count, _)| *count * 100 >= total * LANGUAGE_SHARE);
     counts
-        .keys()
-        .map(|name| format!("- Language: {name} [inferred: file extensions]"))
+        .into_iter()
+        .map(|(name, (_, extension))| (name, extension))
         .collect()
 }
 
@@ -90,6 +156,11 @@ fn language(extension: &str) -> Option<&'static str> {
         "scala" => "Scala",
         "sh" | "bash" => "Shell",
         "zig" => "Zig",
+        "clj" => "Clojure",
+        "erl" => "Erlang",
+        "fs" => "F#",
+        "hs" => "Haskell",
+        "pm" => "Perl",
         _ => return None,
     })
 }
@@ -124,12 +195,20 @@ fn runtimes(project: &Project) -> Vec<String> {
     stated.into_iter().filter_map(line).collect()
 }
 
-fn technologies(project: &Project) -> Vec<String> {
+/// A framework, database or tool, and the dependency that brings it.
+pub struct Technology<'a> {
+    label: &'static str,
+    pub name: &'static str,
+    file: &'a ManifestFile,
+    dependency: &'a Dependency,
+}
+
+pub fn technologies(project: &Project) -> Vec<Technology<'_>> {
     // Sorted by name, so that a prefix is a range. A container's image yields to a driver.
     let mut declared: Vec<_> = project.manifests().dependencies().collect();
     declared.sort_by_key(|(_, dependency)| &dependency.name);
-    let mut lines = Vec::new();
-    for (label, counts_dev, table) in GROUPS {
+    let mut technologies = Vec::new();
+    for (label, counts_dev, table) in GROUPS.into_iter().chain(LIBRARY_GROUPS) {
         for (name, packages) in table {
             let matching = packages.split(' ').flat_map(|package| {
                 let prefix = package.strip_suffix('*');
@@ -145,16 +224,23 @@ fn technologies(project: &Project) -> Vec<String> {
             let best = matching
                 .filter(|(_, found)| counts_dev || !found.dev)
                 .min_by_key(|(file, _)| (file.kind == Kind::Compose, file.folder()));
-            lines.extend(best.map(|(file, dependency)| {
-                format!(
-                    "- {label}: {name}, from {} {}",
-                    code(&dependency.name),
-                    found(&file.path, dependency.line)
-                )
+            technologies.extend(best.map(|&(file, dependency)| Technology {
+                label,
+                name,
+                file,
+                dependency,
             }));
         }
     }
-    lines
+    technologies
+}
+
+/// The package manager of a manifest, or else of the workspace around it.
+pub fn manager_above(project: &Project, file: &ManifestFile) -> Option<String> {
+    let above = project.manifests().above(file.folder());
+    let mut kin = above.filter(|other| other.kind.ecosystem() == file.kind.ecosystem());
+    kin.find_map(|other| package_manager(project, other))
+        .map(|(name, _)| name)
 }
 
 fn package_managers(project: &Project) -> Vec<String> {
@@ -181,6 +267,8 @@ fn package_manager(project: &Project, file: &ManifestFile) -> Option<(String, St
         Kind::Maven => "maven",
         Kind::Gradle => "gradle",
         Kind::Swift => "swift package manager",
+        Kind::Dotnet => "nuget",
+        Kind::Pubspec => "pub",
         _ => "",
     };
     if !only.is_empty() {
@@ -199,72 +287,4 @@ fn package_manager(project: &Project, file: &ManifestFile) -> Option<(String, St
             .file(&path)
             .map(|_| ((*name).to_owned(), found(&path, 1)))
     })
-}
-
-/// What can be run at the root.
-fn commands(project: &Project) -> Vec<String> {
-    let mut lines = Vec::new();
-    for file in project.manifests().in_folder("") {
-        let runner = match (file.kind, paths::name(&file.path)) {
-            (Kind::PackageJson, _) => {
-                let mut managers = project
-                    .manifests()
-                    .in_folder("")
-                    .iter()
-                    .filter(|other| other.kind.ecosystem() == file.kind.ecosystem());
-                let manager = managers.find_map(|other| package_manager(project, other));
-                format!("{} run", manager.map_or("npm".to_owned(), |(name, _)| name))
-            }
-            (Kind::Make, "Makefile" | "makefile" | "GNUmakefile") => "make".to_owned(),
-            (Kind::Just, name) if !name.ends_with(".just") => "just".to_owned(),
-            (Kind::Taskfile, _) => "task".to_owned(),
-            (Kind::Mise, _) => "mise run".to_owned(),
-            (Kind::Rake, _) => "rake".to_owned(),
-            (Kind::Composer, _) => "composer run".to_owned(),
-            (Kind::Pipfile, _) => "pipenv run".to_owned(),
-            (Kind::Pyproject, _)
-                if project
-                    .manifests()
-                    .dependencies()
-                    .any(|(_, found)| found.name == "poethepoet") =>
-            {
-                "poe".to_owned()
-            }
-            _ => continue,
-        };
-        let mut seen = BTreeSet::new();
-        let mut tasks = file
-            .defined(Defined::Task)
-            .filter(|task| is_typed(&task.name) && seen.insert(&task.name));
-        for task in tasks.by_ref().take(MAX_COMMANDS) {
-            lines.push(format!(
-                "- Command: {} {}",
-                code(&format!("{runner} {}", task.name)),
-                found(&file.path, task.line)
-            ));
-        }
-        lines.extend(tasks.next().map(|task| {
-            format!(
-                "- There are more {} commands {}",
-                code(&runner),
-                found(&file.path, task.line)
-            )
-        }));
-    }
-    lines
-}
-
-/// Is this a task that people run, rather than a file, a private step or a life-cycle hook?
-fn is_typed(name: &str) -> bool {
-    const HOOKS: [&str; 5] = [
-        "prepare",
-        "prepack",
-        "prepublishOnly",
-        "preinstall",
-        "postinstall",
-    ];
-    !(name.contains(['/', '.'])
-        || name.starts_with('_')
-        || name.starts_with("post-")
-        || HOOKS.contains(&name))
 }

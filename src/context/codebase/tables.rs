@@ -1,13 +1,13 @@
 //! The database's tables, after every migration has been applied in order.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Cited;
 use crate::base::{paths, text};
 use crate::code::app::{self, Change, Schema, Step};
 
 /// Tables that a migration tool keeps for itself.
-const BOOKKEEPING: &str = "migrations migration schema_migrations schema_version schema_versions _prisma_migrations \
+const BOOKKEEPING: &str = "migrations migration migration_history __efmigrationshistory schema_migrations schema_version schema_versions _prisma_migrations \
     __diesel_schema_migrations __drizzle_migrations goose_db_version alembic_version ar_internal_metadata flyway_schema_history";
 
 pub struct Table {
@@ -27,12 +27,35 @@ pub fn replay(files: &[(&str, Schema)]) -> BTreeMap<String, Table> {
     files.sort_by_cached_key(|(path, _)| (stage(path), natural(path)));
     let mut tables = BTreeMap::new();
     for (path, schema) in files {
+        if stage(path) == Stage::Dump {
+            forget_superseded(&mut tables, schema);
+        }
         for change in &schema.changes {
             apply(&mut tables, path, change);
         }
     }
     tables.retain(|name, _| !text::listed(BOOKKEEPING, name));
     tables
+}
+
+/// A dump that has most of a folder's migrated tables is their schema, so what it lacks is gone.
+/// One that has few of them is where the migrations began, or another database's.
+fn forget_superseded(tables: &mut BTreeMap<String, Table>, dump: &Schema) {
+    let created = dump.changes.iter().filter(|it| it.step == Step::Create);
+    let created: BTreeSet<_> = created.map(|it| it.table.to_lowercase()).collect();
+    let home = |table: &Table| {
+        let path = Some(&table.place.path).filter(|path| stage(path) == Stage::Migration)?;
+        let outermost = paths::upwards(path)
+            .filter(|it| app::is_migration(it))
+            .last();
+        outermost.map(str::to_owned)
+    };
+    let mut balance = BTreeMap::<_, isize>::new();
+    for (name, table) in tables.iter() {
+        *balance.entry(home(table)).or_default() += if created.contains(name) { 1 } else { -1 };
+    }
+    balance.remove(&None);
+    tables.retain(|_, table| balance.get(&home(table)).is_none_or(|shared| *shared <= 0));
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -44,7 +67,8 @@ enum Stage {
 }
 
 fn stage(path: &str) -> Stage {
-    match paths::stem(path) {
+    match paths::stem(path).to_lowercase().as_str() {
+        "latest" | "current" => Stage::Dump,
         _ if app::is_migration(path) => Stage::Migration,
         "schema" | "structure" => Stage::Dump,
         _ => Stage::Setup,
@@ -52,7 +76,7 @@ fn stage(path: &str) -> Stage {
 }
 
 /// A key under which `V2__` comes before `V10__`.
-fn natural(path: &str) -> Vec<(usize, &[u8])> {
+pub fn natural(path: &str) -> Vec<(usize, &[u8])> {
     let runs = path
         .as_bytes()
         .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());

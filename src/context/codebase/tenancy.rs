@@ -1,216 +1,162 @@
-//! The columns that tie rows to a tenant.
+//! The columns that tie rows to a tenant, or else to a user.
 //!
-//! The name alone proves little: `account_id` may be a bank account's and `company_id` a sales
-//! lead's. A tenant is something that users belong to and that owns other rows.
+//! A name proves little: `account_id` may be a bank account's, and `family_id` may stand in three
+//! tables of thirty. A tenant is something that users belong to, and that most rows lead to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Cited, Entity, RelationKind, TenantKey};
+use super::keys::{Graph, Keys, USER, noun_of};
+use super::{Cited, RelationKind, TenantKey};
 use crate::code::app::names;
 
-/// What it takes for a word to name a tenant.
-#[derive(Clone, Copy, PartialEq)]
-enum Proof {
-    Word,
-    /// Users belong to it, directly or through a membership.
-    Members,
-    /// Each user belongs to one, or it has members and owns much of the data.
-    Partition,
-}
+/// An identity provider may keep the members of these, so none need be in the schema.
+const KEPT_ELSEWHERE: [&str; 3] = ["tenant", "organization", "workspace"];
+/// It may keep these as well. With a table but no members they are a fixture list or a sales lead.
+const KEPT_WHOLLY_ELSEWHERE: [&str; 2] = ["team", "company"];
 
-const TENANTS: [(&[&str], Proof); 17] = [
-    (&["tenant"], Proof::Word),
-    (&["workspace"], Proof::Members),
-    (&["organization", "organisation", "org"], Proof::Members),
-    (&["team"], Proof::Members),
-    (&["company"], Proof::Members),
-    (&["household"], Proof::Members),
-    (&["family"], Proof::Members),
-    (&["account"], Proof::Partition),
-    (&["group"], Proof::Partition),
-    (&["project"], Proof::Partition),
-    (&["space"], Proof::Partition),
-    (&["site"], Proof::Partition),
-    (&["shop"], Proof::Partition),
-    (&["store"], Proof::Partition),
-    (&["school"], Proof::Partition),
-    (&["business"], Proof::Partition),
-    (&["realm"], Proof::Partition),
-];
-
-/// The things that an entity points at, each as a noun with the column that does.
-struct Keys<'a> {
-    entity: &'a Entity,
-    columns: Vec<(String, Cited)>,
-}
-
-pub fn keys(entities: &[Entity]) -> Vec<TenantKey> {
-    let all: Vec<_> = entities.iter().map(Keys::of).collect();
-    let mut found = Vec::new();
-    for (spellings, proof) in TENANTS {
-        let nouns: Vec<_> = spellings.iter().map(|word| names::noun(word)).collect();
-        let tenant = entities
-            .iter()
-            .find(|entity| nouns.contains(&plain_noun(&entity.name)));
-        let mut carriers: Vec<_> = all
-            .iter()
-            .filter(|keys| keys.to(&nouns).next().is_some())
-            .collect();
-        let members = carriers.iter().filter(|keys| keys.is_membership()).count();
-        let has_users = carriers.iter().any(|keys| is_user(keys.entity));
-        let has_members = has_users
-            || members > 0
-            || tenant.is_some_and(|tenant| {
-                tenant.relations.iter().any(|relation| {
-                    relation.kind == RelationKind::ManyToMany
-                        && plain_noun(&relation.target) == "user"
-                })
-            });
-        let is_data = |keys: &&&Keys| {
-            !keys.is_membership()
-                && !names::has_word(&keys.entity.name, "invite invites invitation invitations")
+pub fn keys(graph: &Graph) -> Vec<TenantKey> {
+    let nouns = graph
+        .all
+        .iter()
+        .flat_map(|keys| &keys.columns)
+        .map(|(noun, _)| noun.as_str());
+    let nouns: BTreeSet<_> = nouns.filter(|noun| *noun != USER).collect();
+    let candidates: Vec<_> = nouns
+        .into_iter()
+        .filter(|noun| has_members(graph, noun))
+        .take(64)
+        .collect();
+    let users = graph.reach(USER);
+    let holds_most = |noun: &&str| {
+        let reached = graph.reach(noun);
+        let owned = reached.union(&users).count();
+        let data = graph.children(noun).filter(|keys| is_data(keys)).count();
+        // What is only named by the odd row, such as a user's picture, is no tenant however far that leads.
+        reached.len() * 2 >= owned
+            && reached.len() * 3 >= graph.all.len()
+            && data >= 1
+            && graph.children(noun).count() * 8 >= graph.all.len()
+    };
+    let (wide, rest): (Vec<_>, Vec<_>) = candidates.into_iter().partition(holds_most);
+    // A tenant's documents may be shared with users too, and lead to many rows. They are still its data.
+    let parents = |noun: &str| entity(graph, noun).map(|keys| &keys.parents);
+    let is_inside = |noun: &&str| {
+        let is_above = |other: &&str| {
+            let mut reached = graph.reach(other).into_iter();
+            other != noun
+                && reached.any(|at| graph.all[at].noun == *noun)
+                && parents(other).is_none_or(|it| !it.contains(*noun))
         };
-        let owned = carriers.iter().filter(is_data).count();
-        let is_tenant = match (proof, tenant) {
-            (Proof::Word, Some(_)) => owned >= 1,
-            (Proof::Members, Some(_)) => has_members && owned >= 1,
-            (Proof::Partition, Some(_)) => {
-                owned >= 2 && (has_users || has_members && owned * 6 >= entities.len())
-            }
-            // An identity provider keeps the tenants, or an entity of another name does.
-            (Proof::Word | Proof::Members, None) => {
-                owned >= 3 || owned >= 1 && owned * 3 >= entities.len()
-            }
-            (Proof::Partition, None) => false,
+        wide.iter().any(is_above)
+    };
+    let (inner, whole): (Vec<&str>, Vec<&str>) = wide.iter().copied().partition(is_inside);
+    let divides_tenant = |noun: &&str| {
+        let is_its_own = |keys: &Keys| {
+            keys.is_user()
+                || keys.gives_role()
+                    && wide.iter().all(|other| {
+                        other == noun || whole.contains(other) || !keys.parents.contains(*other)
+                    })
         };
-        if !is_tenant {
-            continue;
-        }
-        // The user's or the membership's column is cited, since new entities do not displace it.
-        carriers.sort_by_key(|keys| {
-            (
-                !is_user(keys.entity),
-                !keys.is_membership(),
-                keys.entity.name.len(),
-            )
-        });
-        let mut files = carriers
-            .iter()
-            .map(|keys| keys.entity)
-            .chain(tenant)
-            .map(|entity| &entity.path);
-        let first = files.next();
-        let is_spread = files.any(|path| Some(path) != first);
-        let mut columns = BTreeMap::<String, TenantKey>::new();
-        for Cited { name, path, line } in carriers
-            .iter()
-            .filter_map(|keys| keys.to(&nouns).next())
-            .cloned()
-        {
-            let tenant = tenant
-                .map_or(spellings[0], |tenant| &tenant.name)
-                .to_owned();
-            columns
-                .entry(names::fold(&name))
-                .or_insert(TenantKey {
-                    name,
-                    path,
-                    line,
-                    tenant,
-                    entities: 0,
-                    is_spread,
-                })
-                .entities += 1;
-        }
-        found.extend(columns.into_values());
-    }
+        is_inside(noun)
+            && graph.children(noun).any(is_its_own)
+            && graph.children(noun).filter(|keys| is_data(keys)).count() >= 3
+    };
+    let partial = rest.iter().chain(&inner).copied().filter(divides_tenant);
+    let all = whole
+        .iter()
+        .map(|noun| (*noun, false))
+        .chain(partial.map(|noun| (noun, true)));
+    let mut found: Vec<_> = all
+        .flat_map(|(noun, is_partial)| columns(graph, noun, is_partial))
+        .collect();
     found.sort_by(|a, b| a.name.cmp(&b.name));
     found
 }
 
-/// `UserModel`, `users` and `Accounts::User` are all `user`.
-fn plain_noun(name: &str) -> String {
-    let name = names::last_segment(name);
-    names::noun(
-        ["Model", "Entity", "Table", "Schema"]
-            .iter()
-            .find_map(|end| name.strip_suffix(end))
-            .unwrap_or(name),
-    )
+/// The commonest key to the user, if most entities lead there.
+pub fn owner_key(graph: &Graph) -> Option<TenantKey> {
+    let reached = graph.reach(USER).len();
+    let keys = columns(graph, USER, false).into_iter().rev();
+    keys.max_by_key(|key| key.entities).filter(|key| {
+        key.entities >= 2 && key.entities * 5 >= graph.all.len() && reached * 2 >= graph.all.len()
+    })
 }
 
-pub fn is_user(entity: &Entity) -> bool {
-    matches!(
-        plain_noun(&entity.name).as_str(),
-        "user"
-            | "appuser"
-            | "localuser"
-            | "customuser"
-            | "authuser"
-            | "useraccount"
-            | "userprofil"
-            | "profil"
-    )
+fn entity<'g>(graph: &'g Graph, noun: &str) -> Option<&'g Keys<'g>> {
+    graph.all.iter().find(|keys| keys.noun == noun)
 }
 
-impl<'a> Keys<'a> {
-    fn of(entity: &'a Entity) -> Self {
-        let (mut columns, mut by_noun) = (Vec::new(), BTreeMap::new());
-        for field in &entity.fields {
-            by_noun.entry(names::noun(&field.name)).or_insert(field);
-            let snake = names::snake(&field.name);
-            // `teamsId` is not a team's.
-            let by_id = snake
-                .strip_suffix("_id")
-                .filter(|target| !target.ends_with('s') || target.ends_with("ss"));
-            if let Some(target) = by_id.or(snake.strip_suffix("_uuid")) {
-                columns.push((names::noun(target), field.clone()));
-            }
-        }
-        // Django, JPA and TypeORM imply the column of a field that holds another entity.
-        for relation in entity
-            .relations
-            .iter()
-            .filter(|relation| relation.kind == RelationKind::BelongsTo)
-        {
-            let noun = plain_noun(&relation.target);
-            let field = by_noun.get(&noun).copied();
-            let place = field.map_or((entity.path.as_str(), entity.line), |field| {
-                (&field.path, field.line)
-            });
-            if field.is_some() || noun == "user" || entity.fields.is_empty() {
-                let name = format!(
-                    "{}_id",
-                    names::snake(field.map_or(&relation.target, |field| &field.name))
-                );
-                columns.push((noun, Cited::new(name, place.0, place.1)));
-            }
-        }
-        Self { entity, columns }
-    }
+fn is_data(keys: &Keys) -> bool {
+    !keys.is_membership()
+        && !keys.is_user()
+        && !names::has_word(&keys.entity.name, "invite invites invitation invitations")
+}
 
-    fn to(&self, nouns: &[String]) -> impl Iterator<Item = &Cited> {
-        self.columns
-            .iter()
-            .filter(|(noun, _)| nouns.contains(noun))
-            .map(|(_, column)| column)
-    }
+fn has_members(graph: &Graph, noun: &str) -> bool {
+    let is_among = |words: &[&str]| words.iter().any(|word| noun_of(word) == noun);
+    let Some(tenant) = entity(graph, noun) else {
+        return is_among(&KEPT_ELSEWHERE) || is_among(&KEPT_WHOLLY_ELSEWHERE);
+    };
+    let joining = || {
+        let carriers = graph
+            .children(noun)
+            .filter(|keys| keys.column_to(noun).is_some());
+        carriers.filter(|keys| keys.is_user() || keys.is_membership())
+    };
+    let mut relations = tenant.entity.relations.iter();
+    let is_linked = joining().next().is_some()
+        || relations.any(|it| it.kind == RelationKind::ManyToMany && noun_of(&it.target) == USER);
+    // Favourites link users to rows as well, so a bare link proves less than a membership.
+    let is_central =
+        !tenant.parents.contains(USER) && graph.children(noun).count() * 4 >= graph.all.len();
+    !tenant.is_user()
+        && (is_among(&KEPT_ELSEWHERE)
+            || joining().any(|keys| keys.is_user() || keys.gives_role())
+            || is_linked && is_central)
+}
 
-    /// Does it link users to something, or give them a role in it?
-    fn is_membership(&self) -> bool {
-        let name = &self.entity.name;
-        let is_link =
-            names::snake(name).split('_').count() == 2 && names::has_word(name, "user users");
-        let has_user = self.columns.iter().any(|(noun, _)| noun == "user");
-        let gives_role = self
-            .entity
-            .fields
-            .iter()
-            .any(|field| field.name == "role" || field.name.ends_with("Role"));
-        has_user
-            && (is_link
-                || gives_role
-                || names::has_word(name, "member members membership memberships"))
-            || gives_role && names::has_word(name, "group groups member members")
+/// One key for each spelling of the column.
+fn columns(graph: &Graph, noun: &str, is_partial: bool) -> Vec<TenantKey> {
+    let tenant = entity(graph, noun).map(|keys| keys.entity);
+    let mut carriers: Vec<_> = graph.children(noun).collect();
+    // The user's or the membership's column is cited, since new entities do not displace it.
+    carriers.sort_by_key(|keys| {
+        (
+            !keys.is_user(),
+            !keys.is_membership(),
+            keys.entity.name.len(),
+        )
+    });
+    let entities = carriers.iter().map(|keys| keys.entity).chain(tenant);
+    let is_spread = entities
+        .map(|entity| &entity.path)
+        .collect::<BTreeSet<_>>()
+        .len()
+        > 1;
+    let mut found = BTreeMap::new();
+    for Cited { name, path, line } in carriers
+        .iter()
+        .filter_map(|keys| keys.column_to(noun))
+        .cloned()
+    {
+        let words = names::snake(&name);
+        let unkept = if noun == USER {
+            USER
+        } else {
+            words.rsplit_once('_').map_or("", |(target, _)| target)
+        };
+        let tenant = tenant.map_or(unkept, |tenant| &tenant.name).to_owned();
+        let key = TenantKey {
+            name: name.clone(),
+            path,
+            line,
+            tenant,
+            entities: 0,
+            is_spread,
+            is_partial,
+        };
+        found.entry(names::fold(&name)).or_insert(key).entities += 1;
     }
+    found.into_values().collect()
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use rustc_hash::FxHashMap;
 
 use super::Keep;
-use crate::context::markdown::{APPROXIMATE, GENERATED};
+use crate::context::markdown::{APPROXIMATE, GENERATED, MORE, SPARE};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Identity {
@@ -18,10 +18,33 @@ pub struct Identity {
 
 /// What a file says. Order does not count, since a merge may interleave two branches' lines.
 pub fn facts(text: &str) -> BTreeSet<Identity> {
-    let lines = identified(text).map(|(identity, _)| identity);
+    let lines = identified(text).filter(|(_, line)| !line.ends_with(SPARE));
+    let lines = lines.map(|(identity, _)| identity);
     lines
         .filter(|line| !line.is_approximate && !line.gist.is_empty())
         .collect()
+}
+
+/// Drops the lines beyond each list's cap, except those that the stored file has: an entry that
+/// is pushed out by a new one is still true.
+pub fn settled(rendered: &str, stored: &str) -> String {
+    if !rendered.contains(SPARE) {
+        return rendered.to_owned();
+    }
+    let (known, bare) = (facts(stored), rendered.replace(SPARE, ""));
+    let (mut text, mut is_cut, mut in_spares) = (String::new(), false, false);
+    for ((identity, line), marked) in identified(&bare).zip(rendered.lines()) {
+        let is_spare = marked.ends_with(SPARE);
+        let is_kept = match is_spare {
+            true => known.contains(&identity),
+            false => is_cut || !in_spares || !line.trim_start().starts_with(MORE),
+        };
+        (is_cut, in_spares) = (is_spare && (is_cut || !is_kept), is_spare);
+        if is_kept {
+            text.extend([line, "\n"]);
+        }
+    }
+    text
 }
 
 pub fn mend(stored: &str, fresh: &str, keep: Keep) -> String {
@@ -37,8 +60,39 @@ pub fn mend(stored: &str, fresh: &str, keep: Keep) -> String {
             (identity, old.unwrap_or(line))
         })
         .collect();
+    if keep == Keep::Unchanged {
+        restore_order(stored, &mut lines);
+    }
     restore_layout(stored, &mut lines);
     lines.iter().flat_map(|(_, line)| [line, "\n"]).collect()
+}
+
+/// A list is ranked when it is first written. Ranking it again would move lines that have not changed.
+fn restore_order(stored: &str, lines: &mut [(Identity, &str)]) {
+    let places: FxHashMap<_, _> = identified(stored).map(|(it, _)| it).zip(0..).collect();
+    // Lines with others nested under them stay where they are.
+    let label = |at: usize| {
+        let indent = |line: &str| line.len() - line.trim_start().len();
+        let (line, next) = (lines[at].1, lines.get(at + 1).map_or("", |next| next.1));
+        let word = line
+            .trim_start()
+            .strip_prefix("- ")?
+            .split([' ', ':'])
+            .next()?;
+        (indent(next) <= indent(line)).then(|| (indent(line), word.to_owned()))
+    };
+    let labelled: Vec<_> = (0..lines.len()).map(|at| (at, label(at))).collect();
+    for list in labelled.chunk_by(|a, b| a.1.is_some() && a.1 == b.1) {
+        let slots = list.iter().map(|(at, _)| *at);
+        let slots: Vec<_> = slots
+            .filter(|at| places.contains_key(&lines[*at].0))
+            .collect();
+        let mut old: Vec<_> = slots.iter().map(|at| lines[*at].clone()).collect();
+        old.sort_by_key(|(identity, _)| places[identity]);
+        for (at, line) in slots.into_iter().zip(old) {
+            lines[at] = line;
+        }
+    }
 }
 
 /// Drops the approximate lines that the fresh text lacks, for a file that writes each in any clone.
@@ -107,24 +161,44 @@ fn identified(text: &str) -> impl Iterator<Item = (Identity, &str)> {
     })
 }
 
-/// A line without its cited line numbers, and without what formatters change: white space,
-/// escapes, bullets, emphasis marks and the padding of tables.
+/// The line without each `path:line` that it cites, since a file that moves changes no fact.
+fn uncited(line: &str) -> String {
+    let (mut kept, mut rest) = (String::with_capacity(line.len()), line);
+    while let Some((before, after)) = rest.split_once(':') {
+        let end = after.trim_start_matches(|c: char| c.is_ascii_digit());
+        let is_span = end.starts_with('`');
+        let next = end.strip_prefix('`').unwrap_or(end);
+        let start = before.rfind(if is_span { '`' } else { ' ' });
+        // A command such as `test:1` is followed by its citation, and ends nothing.
+        let ends =
+            next.is_empty() || next.starts_with([']', ')', ',']) || next.starts_with(" says");
+        match start.filter(|_| end.len() < after.len() && ends) {
+            Some(start) => {
+                kept.push_str(before[..start].trim_end_matches('('));
+                rest = next.strip_prefix(',').unwrap_or(next);
+            }
+            None => {
+                kept.extend([before, ":"]);
+                rest = after;
+            }
+        }
+    }
+    kept + rest
+}
+
+/// A line without its citations, and without what formatters change: white space, escapes,
+/// bullets, emphasis marks and the padding of tables.
 fn gist(line: &str) -> String {
-    let line = line.trim_start().trim_start_matches(['-', '+']);
+    let line = uncited(line.trim().trim_start_matches(['-', '+']));
     let mut gist = String::with_capacity(line.len());
-    let mut in_line_number = false;
     for c in line.chars() {
-        in_line_number =
-            c.is_ascii_digit() && (in_line_number || gist.ends_with(':')) && !gist.ends_with(' ');
         let is_padding = c == '-' && gist.ends_with('-');
         match c {
-            // A number that stands apart from its label is a value.
-            ' ' if gist.ends_with(':') => gist.push(c),
             '\\' | '*' | '_' => {}
-            _ if c.is_whitespace() || in_line_number || is_padding => {}
+            _ if c.is_whitespace() || is_padding => {}
             _ => gist.push(c),
         }
     }
-    gist.truncate(gist.trim_end().len());
+
     gist
 }

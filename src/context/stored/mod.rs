@@ -1,6 +1,6 @@
 //! A stored context file beside a fresh one: is it stale, and what is the least that mends it?
 
-mod json;
+pub mod json;
 mod lines;
 
 use anyhow::Result;
@@ -73,6 +73,7 @@ impl Comparison {
         let Some(fresh) = fresh()? else {
             return Ok(plain(State::Fresh));
         };
+        let fresh = lines::settled(&fresh, &stored);
         if !has_conflict(&stored) && same_facts(file, &stored, &fresh) {
             return Ok(plain(State::Fresh));
         }
@@ -102,6 +103,11 @@ impl Comparison {
             format!("{path} was written by an older truedoc; `truedoc sync` updates it")
         })
     }
+}
+
+/// Rendered facts as a new file has them: each capped list without the lines beyond its cap.
+pub fn settled(rendered: &str) -> String {
+    lines::settled(rendered, "")
 }
 
 pub fn same_facts(file: ContextFile, one: &str, other: &str) -> bool {

@@ -196,14 +196,29 @@ fn a_capped_list_says_so_and_outlasts_a_new_item() {
     let jobs: String = ('B'..='M').map(|letter| job(&letter.to_string())).collect();
     let repo = Repo::with(&[("jobs.rb", &jobs)]);
     repo.truedoc(&["sync"]).ok();
-    assert!(
-        repo.read(FILE)
-            .contains("  - There are more jobs than these 10 ")
-    );
+    assert!(repo.read(FILE).contains("  - There are more jobs "));
     repo.commit(&[("jobs.rb", &(jobs + &job("ArchiveOldOrders")))]);
     repo.truedoc(&["check"]).ok();
     assert_eq!(
         repo.context()["codebase"]["jobs"].as_array().unwrap().len(),
         13
+    );
+}
+
+#[test]
+fn the_census_follows_branches_within_branches() {
+    let repo = Repo::with(&[]);
+    for (branch, from, name) in [("dev", "main", "Ada"), ("topic", "dev", "Bo")] {
+        repo.git(&["checkout", "-q", "-b", branch, from]);
+        commit_as(&repo, name, "team@example.org", "2026-01-01");
+    }
+    for (into, branch) in [("dev", "topic"), ("main", "dev")] {
+        repo.git(&["checkout", "-q", into]);
+        repo.git(&["merge", "-q", "--no-ff", "--no-edit", branch]);
+    }
+    let census = &repo.context()["codebase"]["census"];
+    assert_eq!(
+        (&census["commits"], &census["authors"]),
+        (&5.into(), &3.into())
     );
 }

@@ -1,7 +1,11 @@
 //! The codebase model, and the file that is written from it.
 
+mod commands;
+mod diffs;
+mod dotnet;
 mod entities;
 mod file;
+mod proofs;
 mod routes;
 mod signals;
 
@@ -28,6 +32,20 @@ fn codebase(files: &[(&str, &str)]) -> Value {
         }
     }
     codebase
+}
+
+/// The codebase file of a repository with these files.
+fn written(files: &[(&str, &str)]) -> String {
+    let repo = Repo::with(files);
+    repo.truedoc(&["sync"]).ok();
+    repo.read(".claude/_extracted-codebase.md")
+}
+
+#[track_caller]
+fn has_all(text: &str, lines: &[&str]) {
+    for line in lines {
+        assert!(text.contains(line), "expected {line:?} in:\n{text}");
+    }
 }
 
 fn names(list: &Value) -> Vec<&str> {

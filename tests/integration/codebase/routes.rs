@@ -74,6 +74,21 @@ fn routes_are_read_with_their_guards() {
             "export const pies = router({ all: publicProcedure.query(f), add: adminProcedure.mutation(f) });",
             "pies: all, add; adminProcedure",
         ),
+        (
+            "a.proto",
+            "service Pies {\n  rpc Bake(Order) returns (Pie) {}\n}",
+            "gRPC Pies: Bake; ",
+        ),
+        (
+            "A.cs",
+            "app.MapGet(\"/pies\", List).RequireAuthorization();",
+            "A.cs: GET /pies; RequireAuthorization",
+        ),
+        (
+            "a.py",
+            "@router.get('/pies', response_model=UserWithRoles)\ndef all(): pass",
+            "a.py: GET /pies; ",
+        ),
     ] {
         assert_eq!(groups(&[(path, text)]), [expected]);
     }

@@ -255,3 +255,87 @@ fn a_concern_needs_two_files_to_be_confirmed() {
         ]
     );
 }
+
+#[test]
+fn jobs_are_known_by_their_timetables() {
+    let command = "import time\nclass Command(BaseCommand):\n    def handle(self):\n        pass\n";
+    let files = [
+        (
+            "deploy/crontab",
+            "# Nightly\n0 2 * * * php /app/cron/send_bills.php >> /log\n@daily ./manage.py tidy\nMAILTO=a\n",
+        ),
+        (
+            "deploy/uwsgi.ini",
+            "attach-daemon = ./manage.py listen\nhook = ./manage.py greet\n",
+        ),
+        ("app/management/commands/listen.py", command),
+        ("app/management/commands/greet.py", command),
+        ("app/management/commands/prunelogs.py", command),
+        (
+            "settings.py",
+            "beat_schedule = {'a': {'task': 'app.tasks.rotate_keys'}}\nWHEN = getenv('WHEN', '0 * * * *')\n",
+        ),
+        (
+            "main.go",
+            "package a\nfunc init() {\n\tRegisterTask(\"update_mirrors\", &Config{Schedule: \"@every 10m\"})\n}\n",
+        ),
+        (
+            "feeds.go",
+            "package a\nfunc feedScheduler() {\n\tfor range time.Tick(d) {\n\t}\n}\nfunc ping() {\n\tfor range time.Tick(d) {\n\t}\n}\n",
+        ),
+        (
+            "menu.ts",
+            "const presets = [{ name: 'hourly', value: '0 * * * *' }];\nconst jobs = [{ name: 'vacuum', cron: '0 3 * * *' }];\n",
+        ),
+        (
+            "config/recurring.yml",
+            "production:\n  close_cards:\n    command: Card.close\n    schedule: every hour\n",
+        ),
+        (
+            "lib/mailer.ex",
+            "defmodule Shop.Mailer do\n  use Oban.Worker\nend\n",
+        ),
+    ];
+    let expected = "Mailer close_cards feedScheduler listen prunelogs rotate_keys send_bills tidy update_mirrors vacuum";
+    finds("jobs", &files, &expected.split(' ').collect::<Vec<_>>());
+}
+
+#[test]
+fn mcp_tools_are_those_that_a_server_offers() {
+    let files = [
+        (
+            "a.py",
+            "from mcp.server import FastMCP\ndef register(mcp):\n    @mcp.tool()\n    async def fire(): pass\n    @mcp.tool(name='cool_down')\n    def cool(): pass\n",
+        ),
+        (
+            "b.ts",
+            "import { S } from '@modelcontextprotocol/sdk';\nserver.registerTool('glaze', {});\nconst all = [{ name: 'stack', inputSchema: {} }];\n",
+        ),
+        (
+            "c.go",
+            "package c\nimport \"github.com/mark3labs/mcp-go/mcp\"\nvar t = mcp.NewTool(\"weigh\")\n",
+        ),
+        (
+            "d.py",
+            "from langchain.tools import tool\n@agent.tool\ndef think(): pass\n",
+        ),
+    ];
+    finds(
+        "mcp_tools",
+        &files,
+        &["cool_down", "fire", "glaze", "stack", "weigh"],
+    );
+}
+
+#[test]
+fn ai_sdks_are_known_in_each_language() {
+    let found = codebase(&[
+        ("a.ts", "import { x } from '@ai-sdk/react';"),
+        ("b.py", "import pydantic_ai\n"),
+        ("C.cs", "using Microsoft.SemanticKernel;\n"),
+    ]);
+    assert_eq!(
+        names(&found["concerns"][0]["entry_points"]),
+        ["ai-sdk", "pydantic-ai", "semantic-kernel"]
+    );
+}

@@ -74,10 +74,10 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
             let wrapper = handler
                 .top_level()
                 .find_map(Tok::call)
-                .filter(|wrapper| !wrapper.arguments.is_empty() && is_guard(wrapper.name.text()));
-            group
-                .guards
-                .extend(wrapper.map(|wrapper| wrapper.name.text().to_owned()));
+                .filter(|wrapper| !wrapper.arguments.is_empty());
+            if let Some(wrapper) = wrapper {
+                group.wrapper(wrapper.name.text());
+            }
         } else if let Some(path) = call.arguments.string().filter(|_| call.name.is("route")) {
             // Express's `router.route("/users").get(…).post(…)`.
             for link in call.chain().filter(|link| link.name.is_any(&VERBS)) {
@@ -88,7 +88,7 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
                     .for_each(|argument| group.guard(argument));
             }
         } else if file.language == Language::Go
-            && call.name.behind(2).text().ends_with("iddleware")
+            && names::holds(call.name.behind(2).text(), "middleware")
             && is_guard(call.name.text())
         {
             group.guards.push(call.name.text().to_owned());

@@ -1,6 +1,6 @@
 //! Rails' controllers, with their actions and filters.
 
-use super::{File, Routes, is_guard};
+use super::{File, Routes};
 use crate::code::app::classes::qualified;
 use crate::code::syntax::{Item, ItemKind, Span, Tok};
 
@@ -27,12 +27,16 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
                 .top_level()
                 .take_while(|tok| !tok.is(":"))
                 .filter_map(Tok::string);
-            let guards = filters.filter(|name| is_guard(name)).map(str::to_owned);
+
             match tok.text() {
-                "before_action" | "prepend_before_action" => group.guards.extend(guards),
+                "before_action" | "prepend_before_action" => {
+                    filters.for_each(|name| group.wrapper(name))
+                }
                 // A filter that is skipped for some actions still guards the others.
-                "skip_before_action" if !statement.has(":") => group.skipped.extend(guards),
-                "allow_unauthenticated_access" if !statement.has(":") => {
+                "skip_before_action" if !statement.has(":") => {
+                    group.skipped.extend(filters.map(str::to_owned))
+                }
+                "allow_unauthenticated_access" | "skip_authentication" if !statement.has(":") => {
                     group.skipped.push("Authentication".into())
                 }
                 "include" => group.guards.extend(

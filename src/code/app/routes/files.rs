@@ -23,6 +23,12 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
         .filter(|item| item.public && VERBS.iter().any(|verb| item.name == verb.to_uppercase()))
     {
         group.route(item.name, &path, item.line);
+        // A handler is wrapped, or else it starts by awaiting its check.
+        let wrapper = item.value().first().call();
+        let awaited = || item.body().find(&["await"])?.next().call();
+        if let Some(call) = wrapper.or_else(awaited) {
+            group.wrapper(call.name.text());
+        }
     }
     if group.routes.is_empty() {
         let export = file.source.find(&["export"]).next();

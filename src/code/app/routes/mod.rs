@@ -1,17 +1,19 @@
 //! The routes that a file declares, and the guards that it names on them.
 
 mod annotated;
+mod aspnet;
 mod calls;
 mod controllers;
 mod files;
+mod guards;
 mod procedures;
 mod views;
 
 use serde::{Deserialize, Serialize};
 
 use super::{File, names};
-use crate::base::text::listed;
-use crate::code::syntax::{Language, Span};
+use crate::code::syntax::{Language, Span, Tok};
+use guards::is_guard;
 
 /// A controller, or a file's routes.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -21,6 +23,10 @@ pub struct Routes {
     pub line: u32,
     pub routes: Vec<Route>,
     pub guards: Vec<String>,
+    /// What else wraps its routes, once for each use. A guard, if it is shared and refuses callers.
+    pub wrappers: Vec<String>,
+    /// The file's functions that refuse callers. Such an entry has no routes.
+    pub refusing: Vec<String>,
     /// The controller whose guards it inherits, and those of them that it skips.
     pub base: String,
     pub skipped: Vec<String>,
@@ -38,8 +44,14 @@ pub struct Route {
 const MOST_GUARDS: usize = 32;
 const VERBS: [&str; 5] = ["get", "post", "put", "patch", "delete"];
 
-pub(super) fn read(file: &File) -> Vec<Routes> {
-    let readers: &[fn(&File) -> Vec<Routes>] = match file.language {
+pub fn reads_routes(language: Language) -> bool {
+    !readers(language).is_empty()
+}
+
+fn readers(language: Language) -> &'static [fn(&File) -> Vec<Routes>] {
+    match language {
+        Language::CSharp => &[aspnet::read],
+        Language::Proto => &[procedures::read_grpc],
         Language::JavaScript => &[
             files::read,
             annotated::read,
@@ -53,7 +65,11 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
         Language::Ruby => &[controllers::read],
         Language::GraphQl => &[procedures::read_graphql],
         _ => &[],
-    };
+    }
+}
+
+pub(super) fn read(file: &File) -> Vec<Routes> {
+    let readers = readers(file.language);
     let mut groups: Vec<_> = readers.iter().flat_map(|read| read(file)).collect();
     for group in &mut groups {
         group.routes.retain(|route| route.line < file.tests_from);
@@ -61,8 +77,12 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
         group.guards.dedup();
         group.guards.truncate(MOST_GUARDS);
         group.skipped.truncate(MOST_GUARDS);
+        group.wrappers.truncate(MOST_GUARDS * 32);
     }
     groups.retain(|group| !group.routes.is_empty() || !group.base.is_empty() || group.is_views);
+    if !readers.is_empty() {
+        groups.extend(Some(guards::read_refusals(file)).filter(|it| !it.refusing.is_empty()));
+    }
     groups
 }
 
@@ -90,31 +110,22 @@ impl Routes {
             .tokens()
             .take(SEARCHED_TOKENS)
             .take_while(|tok| !(tok.is("{") && tok.prev().is_any(&["=>", ")", "error"])));
-        let names = head
-            .filter(|tok| !tok.next().is_any(&[".", "::", ":", "=", "\\"]))
-            .filter_map(|tok| tok.ident());
-        self.guards
-            .extend(names.filter(|name| is_guard(name)).map(str::to_owned));
+        let is_option = |tok: &Tok| tok.prev().is("=") && !tok.next().is("(");
+        let names =
+            head.filter(|tok| !tok.next().is_any(&[".", "::", ":", "=", "\\"]) && !is_option(tok));
+        names
+            .filter_map(Tok::ident)
+            .for_each(|name| self.wrapper(name));
     }
-}
 
-/// Does the name tell of a check of who is asking?
-fn is_guard(name: &str) -> bool {
-    const CHECKS: &str = "auth authenticate authenticated authentication authenticator authorize authorized authorization guard jwt secured protected protect";
-    const DEMANDS: &str =
-        "require requires required ensure verify check is has only must with current need needs";
-    const SUBJECTS: &str = "login user admin superuser staff session role roles permission permissions token workspace signin";
-    /// A handler for signing in has such words too.
-    const NOT_CHECKS: &str = "controller handler service schema callback view views request response dto error type form body data provider providers \
-        router routes route url config settings validation validate use skip no not optional create update delete list get post handle id code limiter \
-        save clear remove generate sign";
-    if name.len() > 48 || !name.contains(char::is_lowercase) {
-        return false;
+    fn wrapper(&mut self, name: &str) {
+        let list = if is_guard(name) {
+            &mut self.guards
+        } else {
+            &mut self.wrappers
+        };
+        list.push(name.to_owned());
     }
-    let snake = names::snake(name);
-    let has = |table| snake.split('_').any(|word| listed(table, word));
-    snake.starts_with("get_current_") && has(SUBJECTS)
-        || (has(CHECKS) || has(DEMANDS) && has(SUBJECTS)) && !has(NOT_CHECKS)
 }
 
 /// Joins a prefix and a path with one slash.

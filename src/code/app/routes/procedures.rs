@@ -1,10 +1,10 @@
-//! APIs without paths: tRPC's routers and a GraphQL schema's roots.
+//! APIs without paths: tRPC's routers, gRPC's services and a GraphQL schema's roots.
 
 use super::{File, Routes};
 use crate::code::syntax::{Call, Item, Tok};
 
 pub(super) fn read_trpc(file: &File) -> Vec<Routes> {
-    if !file.source.contains("rocedure") {
+    if !file.has_any(&["procedure"]) {
         return Vec::new();
     }
     let routers = file.source.outline().filter_map(|item| {
@@ -18,13 +18,32 @@ pub(super) fn read_trpc(file: &File) -> Vec<Routes> {
         for (key, value) in call.arguments.unwrapped().pairs() {
             group.route("", key.name().unwrap_or_default(), key.line());
             let procedure = value.first().text();
-            if procedure.ends_with("Procedure") && !procedure.starts_with("public") {
-                group.guards.push(procedure.to_owned());
+            if procedure.ends_with("Procedure") {
+                let is_restricted = super::names::has_word(procedure, "admin authed private");
+                if is_restricted {
+                    group.guards.push(procedure.to_owned());
+                } else {
+                    group.wrapper(procedure);
+                }
             }
         }
         group
     };
     routers.map(read).collect()
+}
+
+pub(super) fn read_grpc(file: &File) -> Vec<Routes> {
+    let read = |keyword: Tok| {
+        let name = format!("gRPC {}", keyword.next().text());
+        let mut group = Routes::new(&name, keyword.line());
+        let body = keyword.ahead(2).group().top_level();
+        for rpc in body.filter(|tok| tok.matches(&["rpc", "<ident>"])) {
+            group.route("", rpc.next().text(), rpc.line());
+        }
+        group
+    };
+    let services = file.source.find(&["service", "<ident>", "{"]);
+    services.map(read).collect()
 }
 
 pub(super) fn read_graphql(file: &File) -> Vec<Routes> {

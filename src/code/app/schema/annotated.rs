@@ -22,7 +22,7 @@ pub(super) fn read(file: &File, schema: &mut Schema) {
     for class in file
         .source
         .outline()
-        .filter(|item| item.kind == ItemKind::Class)
+        .filter(|item| matches!(item.kind, ItemKind::Class | ItemKind::Trait))
     {
         let mut model = Model::of_class(orm, class);
         if class.decorated(mark).next().is_none() {

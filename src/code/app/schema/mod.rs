@@ -5,6 +5,7 @@ mod builders;
 mod diesel;
 mod django;
 mod drizzle;
+mod ef_core;
 mod eloquent;
 mod go;
 mod mongoose;
@@ -25,6 +26,10 @@ pub struct Schema {
     pub models: Vec<Model>,
     /// What the file does to the database's tables, in order.
     pub changes: Vec<Change>,
+    /// Classes of other files that this one gives a table.
+    pub stored_elsewhere: Vec<String>,
+    /// The types that are named where a field such as `role` is declared, with that field's line.
+    pub kinds: Vec<Field>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -35,6 +40,7 @@ pub enum Orm {
     Django,
     Doctrine,
     Drizzle,
+    EfCore,
     Eloquent,
     Gorm,
     Jpa,
@@ -58,6 +64,7 @@ impl Orm {
             Self::Django => "Django",
             Self::Doctrine => "Doctrine",
             Self::Drizzle => "Drizzle",
+            Self::EfCore => "Entity Framework Core",
             Self::Eloquent => "Eloquent",
             Self::Gorm => "GORM",
             Self::Jpa => "JPA",
@@ -97,6 +104,8 @@ pub struct Model {
     pub table: Option<String>,
     /// Superclasses, mixins and embedded types.
     pub bases: Vec<String>,
+    /// The bases that are imported by an absolute path, each with the package that it starts in.
+    pub imported: Vec<(String, String)>,
     pub fields: Vec<Field>,
     /// A target may be a model's name or a table's, or turn out to be neither.
     pub relations: Vec<Relation>,
@@ -123,8 +132,14 @@ pub enum Step {
 
 type Reader = fn(&File, &mut Schema);
 
-pub(super) fn read(file: &File) -> Schema {
-    let (models, tables): (&[Reader], &[Reader]) = match file.language {
+pub fn reads_models(language: Language) -> bool {
+    !readers(language).0.is_empty()
+}
+
+/// The readers of a language's models, and of its changes to tables.
+fn readers(language: Language) -> (&'static [Reader], &'static [Reader]) {
+    match language {
+        Language::CSharp => (&[ef_core::read], &[sql::read_strings]),
         Language::Prisma => (&[prisma::read], &[]),
         Language::Sql => (&[], &[sql::read]),
         Language::JavaScript => (
@@ -149,7 +164,11 @@ pub(super) fn read(file: &File) -> Schema {
         ),
         Language::Java | Language::Kotlin => (&[annotated::read], &[sql::read_strings]),
         _ => (&[], &[]),
-    };
+    }
+}
+
+pub(super) fn read(file: &File) -> Schema {
+    let (models, tables) = readers(file.language);
     // A model inside a migration is a copy of what once was.
     let models = if file.is_migration() { &[] } else { models };
     let mut schema = Schema::default();
@@ -163,7 +182,66 @@ pub(super) fn read(file: &File) -> Schema {
     schema
         .changes
         .retain(|change| change.line < file.tests_from);
+    if file.language == Language::Python {
+        let models = schema.models.iter_mut();
+        models.for_each(|model| model.imported = packages_of(file, &model.bases));
+    }
+    schema.kinds = kinds(file, &schema);
     schema
+}
+
+/// Pydantic's `BaseModel` is not the project's, though it has one of that name.
+fn packages_of(file: &File, bases: &[String]) -> Vec<(String, String)> {
+    let package = |base: &String| {
+        let mut imports = file.imports.iter().take(256);
+        let import = imports.find(|import| import.names.iter().any(|name| name.is(base)))?;
+        let root = import
+            .module
+            .split('.')
+            .next()
+            .filter(|it| !it.is_empty())?;
+        Some((base.clone(), root.to_owned()))
+    };
+    bases.iter().take(32).filter_map(package).collect()
+}
+
+fn kinds(file: &File, schema: &Schema) -> Vec<Field> {
+    /// An annotation above a field, or an argument below it, may name the type.
+    const NEARBY_LINES: u32 = 3;
+    let of_models = schema.models.iter().flat_map(|model| &model.fields);
+    let columns = schema.changes.iter().filter_map(|it| match &it.step {
+        Step::AddColumn(name) => Some((it.line, name.as_str())),
+        _ => None,
+    });
+    let fields = of_models.map(|field| (field.line, field.name.as_str()));
+    let mut fields: Vec<_> = fields.chain(columns).collect();
+    fields.sort_unstable();
+    fields.dedup();
+    let mut kinds = Vec::new();
+    for (at, &(line, name)) in fields.iter().enumerate() {
+        if !["role", "type", "level"]
+            .iter()
+            .any(|it| names::holds(name, it))
+        {
+            continue;
+        }
+        let before = at.checked_sub(1).map_or(0, |before| fields[before].0);
+        let after = fields.get(at + 1).map_or(u32::MAX, |after| after.0);
+        let from = (before + 1)
+            .max(line.saturating_sub(NEARBY_LINES))
+            .min(line);
+        let to = (after - 1).min(line + NEARBY_LINES).max(line);
+        let start = file.source.tokens.partition_point(|it| it.line < from);
+        let near = file.source.all().skip(start).tokens().take(96);
+        let idents = near
+            .take_while(|tok| tok.line() <= to)
+            .filter_map(Tok::ident);
+        kinds.extend(idents.filter(|it| *it != name).map(|name| Field {
+            name: name.to_owned(),
+            line,
+        }));
+    }
+    kinds
 }
 
 impl Schema {
@@ -185,6 +263,7 @@ impl Model {
             standing: Standing::Stored,
             table: None,
             bases: Vec::new(),
+            imported: Vec::new(),
             fields: Vec::new(),
             relations: Vec::new(),
         }

@@ -5,6 +5,8 @@ use crate::base::paths;
 use crate::code::app::names;
 use crate::code::syntax::Language;
 
+const UPKEEP: [&str; 5] = ["prune", "purge", "cleanup", "expire", "remind"];
+
 pub(super) fn read(file: &File, signals: &mut Signals) {
     let source = file.source;
     let command = match file.language {
@@ -17,6 +19,13 @@ pub(super) fn read(file: &File, signals: &mut Signals) {
                 ))
             })
         }
+        Language::Php if source.contains("AsCommand") => {
+            let attribute = source.calls("AsCommand").next();
+            attribute.and_then(|call| {
+                let name = call.arguments.keyword("name").unwrap_or(call.argument(0));
+                Some((name.string()?, call.name.line()))
+            })
+        }
         Language::Python if paths::parent(source.path).ends_with("management/commands") => {
             let class = source.outline().find(|item| item.name == "Command");
             class.map(|class| (paths::stem(source.path), class.line))
@@ -25,5 +34,12 @@ pub(super) fn read(file: &File, signals: &mut Signals) {
     };
     if let Some((name, line)) = command.filter(|(name, _)| names::is_key(name)) {
         signals.add(SignalKind::Command, name, line);
+        // A command that loops and sleeps is a worker, and one that sweeps is left to a timer.
+        let loops =
+            source.find(&["while"]).next().is_some() && source.calls("sleep").next().is_some();
+        let verb = name.rsplit(':').next().unwrap_or(name);
+        if loops || UPKEEP.iter().any(|start| verb.starts_with(start)) {
+            signals.add(SignalKind::Job, name, line);
+        }
     }
 }

@@ -8,6 +8,15 @@ use crate::code::syntax::{Item, Tok};
 /// Functions that take a flag's key, folded.
 const CHECKS: &str = "isfeatureenabled featureenabled isfeatureflagenabled featureflagenabled usefeatureflag usefeatureflagenabled \
     getfeatureflag hasfeatureflag isflagenabled flagenabled flagisactive switchisactive boolvariation usefeatureison checkgate";
+/// Every check, client and list has one of these in its name.
+const TELLING_PARTS: [&str; 6] = [
+    "feature",
+    "flag",
+    "flipper",
+    "_is_active",
+    "variation",
+    "checkgate",
+];
 /// Objects of flag libraries, and the methods of theirs that take a key.
 const CLIENTS: [&str; 6] = [
     "Flipper",
@@ -34,20 +43,7 @@ pub(super) fn read(file: &File, signals: &mut Signals) {
     let file_name = names::fold(paths::stem(source.path))
         + &names::fold(paths::name(paths::parent(source.path)));
     let is_flags_file = file_name.contains("featureflag") || file_name.contains("featuretoggle");
-    if !is_flags_file
-        && ![
-            "eature",
-            "FEATURE",
-            "Flipper",
-            "_is_active",
-            "Variation",
-            "checkGate",
-            "lagEnabled",
-            "flag_enabled",
-        ]
-        .iter()
-        .any(|word| source.contains(word))
-    {
+    if !is_flags_file && !file.has_any(&TELLING_PARTS) {
         return;
     }
     let mut add = |tok: Tok| {
@@ -69,10 +65,7 @@ pub(super) fn read(file: &File, signals: &mut Signals) {
     }
     let is_check = |tok: &Tok| {
         let text = tok.text();
-        let is_likely = text.len() > 8
-            && ["eature", "lag", "_is_", "Vari", "Gate"]
-                .iter()
-                .any(|part| text.contains(part));
+        let is_likely = text.len() > 8 && TELLING_PARTS.iter().any(|part| names::holds(text, part));
         tok.is_any(&CLIENT_CHECKS) && tok.behind(2).is_any(&CLIENTS)
             || is_likely && crate::base::text::listed(CHECKS, &names::fold(text))
     };
@@ -87,10 +80,7 @@ pub(super) fn read(file: &File, signals: &mut Signals) {
 }
 
 fn lists_flags(item: Item, is_flags_file: bool) -> bool {
-    if !["eature", "EATURE", "lag", "LAG"]
-        .iter()
-        .any(|part| item.name.contains(part))
-    {
+    if !names::holds(item.name, "feature") && !names::holds(item.name, "flag") {
         return false;
     }
     let snake = names::snake(item.name);

@@ -1,10 +1,10 @@
 //! The names of background jobs: classes, decorated functions, queues and schedules.
 
 use super::{File, SignalKind, Signals, lists};
-use crate::base::paths;
+
 use crate::base::text::listed;
 use crate::code::app::classes::qualified;
-use crate::code::app::{Topic, names};
+use crate::code::app::{Topic, dotnet, names};
 use crate::code::syntax::{Call, Item, ItemKind, Language, Span, Tok};
 
 /// What a job's class extends, includes or implements.
@@ -13,8 +13,9 @@ const JOB_FOLDERS: [&str; 8] = [
     "jobs", "job", "workers", "worker", "queues", "tasks", "sidekiq", "cron",
 ];
 /// Decorators that make a job of a function whatever else the project has, and those that need a queue.
-const JOB_DECORATORS: &str =
-    "shared_task periodic_task db_task db_periodic_task scheduled_job Scheduled Cron";
+const JOB_DECORATORS: &str = "shared_task periodic_task db_task db_periodic_task scheduled_job repeat_every Scheduled Cron Recurring AsCronTask AsPeriodicTask";
+/// What a job's class extends in .NET.
+const DOTNET_BASES: [&str; 4] = ["BackgroundService", "IJob", "IScheduledTask", "IInvocable"];
 const LIKELY_DECORATORS: &str = "task actor job background";
 /// Functions and classes whose first argument names a queue or a job.
 const TAKES_NAME: &str = "Worker Bull Processor createWorker createFunction schemaTask cronJob";
@@ -25,24 +26,24 @@ const PLUMBING: &str = "log logger info debug warn error errorf printf println s
 pub(super) fn read(file: &File, signals: &mut Signals) {
     let source = file.source;
     let in_jobs_folder = file.is_under(&JOB_FOLDERS);
-    if !in_jobs_folder
-        && ![
-            "Job",
-            "job",
-            "task",
-            "ueue",
-            "ched",
-            "cron",
-            "Cron",
-            "orker",
-            "actor",
-            "nngest",
-            "@background",
-        ]
-        .iter()
-        .any(|word| source.contains(word))
-    {
+    const TELLING_PARTS: [&str; 11] = [
+        "job",
+        "task",
+        "queue",
+        "sched",
+        "cron",
+        "worker",
+        "actor",
+        "processor",
+        "inngest",
+        "background",
+        "recurring",
+    ];
+    if !in_jobs_folder && !file.has_any(&TELLING_PARTS) {
         return;
+    }
+    if file.language == Language::CSharp {
+        return read_dotnet(file, signals);
     }
     let runs_build_tasks = ["invoke", "fabric", "locust"]
         .iter()
@@ -104,6 +105,51 @@ pub(super) fn read(file: &File, signals: &mut Signals) {
     }
 }
 
+fn read_dotnet(file: &File, signals: &mut Signals) {
+    for class in dotnet::types(file.source) {
+        let is_job = class.bases().iter().any(|base| base.is_any(&DOTNET_BASES));
+        if is_job && !class.head.has("abstract") {
+            signals.add(SignalKind::Job, class.name.text(), class.name.line());
+        }
+    }
+    // Hangfire's `RecurringJob.AddOrUpdate("id", () => service.Run(), …)`.
+    let calls = file.source.calls("AddOrUpdate");
+    for call in calls.filter(|call| names::holds(call.receiver().text(), "recurringjob")) {
+        let mut called = call.arguments.tokens().filter_map(Tok::call);
+        let name = call
+            .argument(0)
+            .string()
+            .or(called.next().map(|it| it.name.text()));
+        if let Some(name) = name.filter(|name| names::is_key(name)) {
+            signals.add(SignalKind::Job, name, call.name.line());
+        }
+    }
+}
+
+/// Elixir's `use Oban.Worker` makes a job of its module.
+pub(super) fn read_oban(file: &File, signals: &mut Signals) {
+    let source = file.source;
+    let worker = source
+        .contains("Oban.Worker")
+        .then(|| source.find(&["use", "Oban", ".", "Worker"]).next());
+    let (Some(Some(worker)), Some(module)) = (worker, source.find(&["defmodule"]).next()) else {
+        return;
+    };
+    let path = source.all().from(module.next()).tokens();
+    if let Some(name) = path
+        .take_while(|tok| !tok.is("do"))
+        .last()
+        .and_then(Tok::ident)
+    {
+        signals.add(
+            SignalKind::Library(Topic::BackgroundJobs),
+            "oban",
+            worker.line(),
+        );
+        signals.add(SignalKind::Job, name, module.line());
+    }
+}
+
 fn declared_job(file: &File, item: Item, in_jobs_folder: bool) -> Option<SignalKind> {
     if matches!(item.kind, ItemKind::Function | ItemKind::Method) {
         let has = |table| {
@@ -128,7 +174,7 @@ fn declared_job(file: &File, item: Item, in_jobs_folder: bool) -> Option<SignalK
     // Laravel queues mail and notifications through the same interface.
     if extends(JOB_BASES)
         && !extends("Notification Mailable")
-        && (file.language != Language::Php || in_jobs_folder)
+        && (file.language != Language::Php || in_jobs_folder || item.name.ends_with("Job"))
         || extends("Job") && file.imports("org.quartz")
     {
         return Some(SignalKind::Job);
@@ -195,12 +241,17 @@ fn is_scheduling(file: &File, call: Call) -> bool {
     let adds = ["add", "Add", "register", "Register", "schedule", "Schedule"]
         .iter()
         .any(|start| method.starts_with(start));
-    adds && !method.contains("istener") && names::has_word(owner.text(), "scheduler sched cron")
+    adds && !names::holds(method, "listener")
+        && names::has_word(owner.text(), "scheduler sched cron")
         || listed("AddFunc AddJob", method) && file.source.contains("cron")
 }
 
-fn read_scheduled(call: Call, signals: &mut Signals) {
-    let mut add = |name: &str, tok: Tok| signals.add(SignalKind::Job, name, tok.line());
+pub(super) fn read_scheduled(call: Call, signals: &mut Signals) {
+    let mut add = |name: &str, tok: Tok| {
+        if !name.starts_with('$') {
+            signals.add(SignalKind::Job, name, tok.line());
+        }
+    };
     if call.name.is("command") {
         let name = call
             .arguments
@@ -252,31 +303,5 @@ fn read_scheduled(call: Call, signals: &mut Signals) {
                 .filter(|tok| tok.starts_line() && tok.next().after().matches(&[".", "await"]))
                 .for_each(|tok| add(tok.text(), tok));
         }
-    }
-}
-
-/// Schedules that are configuration: Solid Queue's, Sidekiq's and Vercel's.
-pub(super) fn read_schedule(file: &File, signals: &mut Signals) {
-    let source = file.source;
-    let library = SignalKind::Library(Topic::BackgroundJobs);
-    match paths::name(source.path) {
-        "vercel.json" => {
-            let crons = source.all().unwrapped().keyword("crons");
-            for path in crons
-                .iter()
-                .flat_map(|crons| crons.unwrapped().split(","))
-                .filter_map(|cron| cron.unwrapped().keyword("path"))
-            {
-                signals.add(library.clone(), "vercel-cron", path.first().line());
-                if let Some(route) = path.string().and_then(|route| route.split('?').next()) {
-                    signals.add(SignalKind::Job, route, path.first().line());
-                }
-            }
-        }
-        "recurring.yml" if source.find(&["schedule", ":"]).next().is_some() => {
-            signals.add(library, "solid_queue", 1)
-        }
-        "sidekiq.yml" => signals.add(library, "sidekiq", 1),
-        _ => {}
     }
 }

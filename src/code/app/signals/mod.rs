@@ -7,10 +7,14 @@ mod jobs;
 mod libraries;
 mod lists;
 mod locales;
+mod role_checks;
 mod roles;
+mod schedules;
+mod tools;
 
 pub use locales::is_locale;
-pub use roles::DJANGO_USER;
+pub use roles::{DJANGO_USER, SEEDED_ROLES};
+pub use schedules::is_cron;
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -28,8 +32,14 @@ pub enum SignalKind {
     /// A job, if the project has a queue.
     LikelyJob,
     Flag,
-    /// With the enum, constant or column that holds it.
-    Role(String),
+    /// An entry of a list that may hold roles, with that list's name and first line.
+    Role(String, u32),
+    /// A role, or a list of them, that a guard asks for.
+    CheckedRole,
+    /// A command of the application that a process manager or a schedule starts.
+    StartedCommand,
+    /// A tool that an MCP server offers.
+    McpTool,
     Locale,
     Command,
     TestFramework,
@@ -68,17 +78,22 @@ pub(super) fn read(file: &File) -> Vec<Signal> {
     let mut signals = Signals::default();
     locales::read(file, &mut signals);
     if file.language.is_config() {
-        jobs::read_schedule(file, &mut signals);
-    } else if file.language.class() == crate::code::syntax::Class::Application
+        schedules::read_settings(file, &mut signals);
+    } else if file.language == Language::Elixir {
+        jobs::read_oban(file, &mut signals);
+    } else if super::is_read(file.language)
         || matches!(file.language, Language::Sql | Language::Prisma)
     {
         roles::read(file, &mut signals);
         libraries::read(file, &mut signals);
         if !file.is_migration() {
+            role_checks::read(file, &mut signals);
             charges::read(file, &mut signals);
             jobs::read(file, &mut signals);
+            schedules::read(file, &mut signals);
             flags::read(file, &mut signals);
             commands::read(file, &mut signals);
+            tools::read(file, &mut signals);
         }
     }
     signals.distinct(file.tests_from)

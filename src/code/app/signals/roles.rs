@@ -1,47 +1,29 @@
-//! The roles that users can have: enums, constants, a column's choices and seeded rows.
+//! Lists that may hold the roles of users: enums, constants, a column's choices and seeded rows.
+//! Only the other files can tell which of them do.
 
 use std::collections::BTreeMap;
 
 use super::{File, SignalKind, Signals, lists};
 use crate::base::text::listed;
-use crate::code::app::names;
-use crate::code::syntax::{ItemKind, Language, Span, Tok};
+use crate::code::app::{dotnet, names};
+use crate::code::syntax::{Item, ItemKind, Language, Span, Tok};
 
-/// A list holds users' roles, and not a chat's or a widget's, if one of its entries has such a word.
-const ACTORS: &str = "admin administrator superadmin superuser owner member viewer editor guest manager moderator mod staff \
-    operator contributor maintainer reader customer student teacher instructor patient doctor driver seller buyer vendor \
-    employee volunteer partner approver reviewer signer technician collaborator";
 /// The words that can stand beside "role" in the name of the whole list, and not of a part or a map.
 const NOT_THE_LIST: &str = "map mapping labels label hierarchy permissions permission colors color icons icon descriptions \
     description default to by for with can request response props form input params filter routes query columns errors fields";
-const KIND_OF_USER: [&str; 6] = [
-    "membership_type",
-    "member_type",
-    "user_type",
-    "user_kind",
-    "user_level",
-    "access_level",
-];
+/// Who speaks in a chat with a language model.
+const SPEAKERS: &str = "system tool function model";
 /// The set of the roles that no file of the project declares.
 pub const DJANGO_USER: &str = "Django's user";
+pub const SEEDED_ROLES: &str = "seeded rows";
+/// The set of a file's constants that each hold one role.
+const ROLE_CONSTANTS: &str = "role constants";
 const MOST_ROLES: usize = 24;
 
 pub(super) fn read(file: &File, signals: &mut Signals) {
     let source = file.source;
     built_in(file, signals);
-    if ![
-        "role",
-        "Role",
-        "ROLE",
-        "shipType",
-        "UserType",
-        "MemberType",
-        "AccessLevel",
-        "user_type",
-    ]
-    .iter()
-    .any(|word| source.contains(word))
-    {
+    if !file.has_any(&["role", "admin"]) {
         return;
     }
     let mut sets = Vec::new();
@@ -49,31 +31,41 @@ pub(super) fn read(file: &File, signals: &mut Signals) {
         declared(file, &mut sets);
     }
     for tok in source.all().tokens() {
-        let text = tok.text();
-        if text.contains("ole") || text.contains("OLE") {
+        if names::holds(tok.text(), "role") {
             sets.extend(around(file, tok));
+        } else if file.language == Language::Prisma && tok.prev().is("enum") {
+            sets.extend(Some(prisma_enum(tok)).filter(has_administrator));
         }
     }
     for (set, entries) in sets {
         let names = || entries.iter().map(|(name, _)| name.as_str());
         let is_chat = names().any(|name| name.eq_ignore_ascii_case("assistant"))
-            && names().any(|name| listed("system user", &name.to_lowercase()));
+            && (entries.len() == 2 || names().any(|name| listed(SPEAKERS, &name.to_lowercase())));
         let is_plain = |name: &str| {
             name.len() <= 32
                 && name.split(' ').count() <= 3
                 && names::is_key(&name.replace(' ', "_"))
                 && !name.contains(['.', ':', '/'])
         };
-        if entries.len() <= MOST_ROLES
-            && !is_chat
-            && names().all(is_plain)
-            && names().any(|name| names::has_word(name, ACTORS))
-        {
+        if entries.len() <= MOST_ROLES && !is_chat && names().all(is_plain) {
+            // Rows are seeded one by one, and are one set all the same.
+            let start = entries.first().filter(|_| set != SEEDED_ROLES);
+            let kind = SignalKind::Role(set.clone(), start.map_or(0, |(_, line)| *line));
             for (name, line) in &entries {
-                signals.add(SignalKind::Role(set.clone()), name, *line);
+                signals.add(kind.clone(), name, *line);
             }
         }
     }
+}
+
+fn prisma_enum(name: Tok) -> Set {
+    let values = name.next().group().top_level();
+    set(name.text(), values.filter(|tok| tok.starts_line()))
+}
+
+/// An enum of any name is worth keeping if it has this, since a user's column may turn out to hold it.
+fn has_administrator((_, entries): &Set) -> bool {
+    entries.iter().any(|(name, _)| names::holds(name, "admin"))
 }
 
 /// The name of a list, and its entries with their lines.
@@ -89,10 +81,39 @@ fn set<'a>(name: &str, entries: impl IntoIterator<Item = Tok<'a>>) -> Set {
 fn names_roles(name: &str) -> bool {
     let snake = names::snake(name);
     let has = |table| snake.split('_').any(|word| listed(table, word));
-    has("role roles") && !has(NOT_THE_LIST) || KIND_OF_USER.iter().any(|kind| snake.ends_with(kind))
+    has("role roles") && !has(NOT_THE_LIST)
+}
+
+/// `ROLE_PERMISSIONS = { "Owner": [ … ] }` says what each role may do.
+fn grants<'a>(item: Item<'a>) -> Option<Set> {
+    let is_named = names::fold(item.name).ends_with("rolepermissions");
+    let map = Some(item.value()).filter(|value| is_named && value.first().is("{"))?;
+    let keys = map.first().group().pairs().map(|(key, _)| key);
+    Some(set(item.name, keys))
+}
+
+fn declared_in_csharp(file: &File, sets: &mut Vec<Set>) {
+    for it in dotnet::types(file.source) {
+        let name = it.name.text();
+        if it.head.has("enum") {
+            let variants = it.body().split(",");
+            let variants = variants.filter_map(|it| it.top_level().find(|tok| !tok.is("[")));
+            let found = set(name, variants);
+            sets.extend(Some(found).filter(|it| names_roles(name) || has_administrator(it)));
+            continue;
+        }
+        let constants = it.members().into_iter().filter(|member| {
+            member.head.has("const") && (names_roles(name) || member.name.text().ends_with("Role"))
+        });
+        let values = constants.map(|member| member.rest.get(1));
+        sets.push(set(name, values.filter(|tok| tok.string().is_some())));
+    }
 }
 
 fn declared(file: &File, sets: &mut Vec<Set>) {
+    if file.language == Language::CSharp {
+        return declared_in_csharp(file, sets);
+    }
     let mut constants = BTreeMap::<&str, Vec<(String, u32)>>::new();
     for item in file
         .source
@@ -122,7 +143,7 @@ fn declared(file: &File, sets: &mut Vec<Set>) {
                 .filter(|text| text.len() > 2)
                 .unwrap_or(actor);
             constants
-                .entry(item.owner().unwrap_or("role constants"))
+                .entry(item.owner().unwrap_or(ROLE_CONSTANTS))
                 .or_default()
                 .push((name.to_owned(), item.line));
         } else if (item.kind.is_type() || item.parent().is_none() || is_constant)
@@ -133,6 +154,10 @@ fn declared(file: &File, sets: &mut Vec<Set>) {
             found.1.iter_mut().for_each(|(name, _)| {
                 *name = name.strip_prefix(item.name).unwrap_or(name).to_owned()
             });
+            sets.push(found);
+        } else if item.kind.is_type() {
+            sets.extend(Some(set(item.name, lists::of_item(item))).filter(has_administrator));
+        } else if let Some(found) = grants(item) {
             sets.push(found);
         } else if file.language == Language::Go
             && is_constant
@@ -161,10 +186,7 @@ fn around(file: &File, tok: Tok) -> Option<Set> {
     let is = |tok: Tok, keyword: &str| tok.text().eq_ignore_ascii_case(keyword);
     let strings = |span: Span<'_>| set(name, span.tokens().filter(|tok| tok.string().is_some()));
     match file.language {
-        Language::Prisma if before.is("enum") => Some(set(
-            name,
-            after.group().top_level().filter(|tok| tok.starts_line()),
-        )),
+        Language::Prisma if before.is("enum") => Some(prisma_enum(tok)),
         Language::Prisma => None,
         Language::Sql if is(after, "as") && is(after.next(), "enum") => {
             Some(strings(tok.ahead(3).group()))
@@ -173,7 +195,7 @@ fn around(file: &File, tok: Tok) -> Option<Set> {
             Some(strings(after.next().group()))
         }
         Language::Sql if is(before, "into") && listed("role roles", &name.to_lowercase()) => {
-            Some(set("seeded rows", inserted_names(after)))
+            Some(set(SEEDED_ROLES, inserted_names(after)))
         }
         Language::Sql => None,
         // Rails' `enum :role, { … }` and `enum role: [ … ]`.
@@ -186,11 +208,8 @@ fn around(file: &File, tok: Tok) -> Option<Set> {
 
 /// A column's values: `role: text({ enum: [ … ] })`, `pgEnum("role", [ … ])`, `$table->enum('role', [ … ])`.
 fn choices(tok: Tok, name: &str) -> Option<Set> {
-    let is_enum = |tok: &Tok| {
-        ["enum", "Enum", "ENUM", "enu"]
-            .iter()
-            .any(|end| tok.text().ends_with(end))
-    };
+    let is_enum =
+        |tok: &Tok| names::holds(tok.text(), "enum") && tok.ident().is_some() || tok.is("enu");
     if tok.next().is(",") && is_enum(&tok.behind(2)) {
         return Some(set(name, lists::of_value(tok.ahead(2).expression())));
     }
@@ -246,9 +265,9 @@ fn seeded(tok: Tok, name: &str) -> Option<Set> {
         .find(|argument| argument.string().is_some())
         .map(Span::first);
     Some(if keyed.is_empty() {
-        set("seeded rows", positional)
+        set(SEEDED_ROLES, positional)
     } else {
-        set("seeded rows", keyed)
+        set(SEEDED_ROLES, keyed)
     })
 }
 
@@ -260,7 +279,7 @@ fn built_in(file: &File, signals: &mut Signals) {
     {
         if let Some(user) = file.source.find(&["user", ".", role]).next() {
             signals.add(
-                SignalKind::Role(DJANGO_USER.into()),
+                SignalKind::Role(DJANGO_USER.into(), 0),
                 role.trim_start_matches("is_"),
                 user.line(),
             );

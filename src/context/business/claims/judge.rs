@@ -4,7 +4,7 @@ use super::{Contradiction, Says, languages};
 use crate::base::paths::{self, Role};
 use crate::base::text::listed;
 use crate::context::Models;
-use crate::context::business::code::{charge, role_sets};
+use crate::context::business::code::charge;
 use crate::context::business::maturity::stable_version;
 use crate::context::codebase::{Actor, Charge, Cited, Codebase};
 use crate::context::prose::{clipped, enumerated, folded, tidy};
@@ -209,7 +209,8 @@ fn set_named<'c>(codebase: &'c Codebase, among: &[String]) -> Option<(usize, Vec
             .filter(|said| set.iter().any(|role| names_role(said, role)))
             .count()
     };
-    let sets = role_sets(codebase)
+    let sets = codebase
+        .role_sets()
         .into_iter()
         .rev()
         .filter(|set| set.len() >= 2)
@@ -283,7 +284,7 @@ fn any_roles(codebase: &Codebase) -> Option<Refutation> {
                 .iter()
                 .any(|role| names_role("admin", role) || names_role("owner", role))
     };
-    let set = role_sets(codebase).into_iter().find(is_access)?;
+    let set = codebase.role_sets().into_iter().find(is_access)?;
     Some(Refutation::counter(
         format!("the code has the roles {}", listing(&set)),
         &set[0].path,

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::capped;
 use crate::base::paths;
-use crate::base::text::listed;
+use crate::context::codebase::routes::home;
 use crate::context::codebase::{Codebase, RouteGroup};
-use crate::context::markdown::{code, found};
+use crate::context::markdown::{code, folder, found, place};
 
 /// A folder with more controllers than this is listed as one: the list of them all would change
 /// with most features.
@@ -36,8 +36,25 @@ pub fn lines(codebase: &Codebase) -> Vec<String> {
             found(&command.path, command.line)
         )
     });
+    let tools = codebase.mcp_tools.iter().map(|tool| {
+        format!(
+            "- MCP tool: {} {}",
+            code(&tool.name),
+            found(&tool.path, tool.line)
+        )
+    });
+    let guards = codebase.usual_guards.iter().map(|guard| {
+        format!(
+            "- Guard for a new route in {}: {} [inferred: most route groups there name it, as in {}]",
+            folder(&guard.folder),
+            code(&guard.name),
+            place(&guard.path, guard.line)
+        )
+    });
     [
+        guards.collect(),
         capped(routes, 120, "route groups and guards"),
+        capped(tools, 40, "MCP tools"),
         capped(commands, 80, "commands"),
     ]
     .concat()
@@ -48,7 +65,7 @@ fn group(group: &RouteGroup) -> String {
         _ if group.name.starts_with('/') => format!("under {}", code(&group.name)),
         _ if group.name != group.path => format!("of {}", code(&group.name)),
         Some(prefix) => format!("under {}", code(prefix)),
-        None => format!("in {}", code(&group.path)),
+        None => format!("in {}", code(file_name(&group.path))),
     };
     let guards: Vec<_> = group
         .auth
@@ -57,11 +74,22 @@ fn group(group: &RouteGroup) -> String {
         .map(|guard| code(guard))
         .collect();
     let auth = match group.auth.len() {
-        0 => "no guard was recognised".to_owned(),
-        all if all > guards.len() => format!("guards include {} and more", guards.join(", ")),
-        _ => format!("guards include {}", guards.join(", ")),
+        // A guard may apply from elsewhere, so its absence here says nothing.
+        0 => String::new(),
+        all if all > guards.len() => format!(": guards include {} and more", guards.join(", ")),
+        _ => format!(": guards include {}", guards.join(", ")),
     };
-    format!("- Routes {name}: {auth} {}", found(&group.path, group.line))
+    format!("- Routes {name}{auth} {}", found(&group.path, group.line))
+}
+
+/// The file's name, which outlasts a move; with its folder's, where every such file has that name.
+fn file_name(path: &str) -> &str {
+    let is_common = [
+        "index", "mod", "urls", "routes", "router", "views", "__init__",
+    ]
+    .contains(&paths::stem(path));
+    let start = path.rmatch_indices('/').nth(usize::from(is_common));
+    start.map_or(path, |(at, _)| &path[at + 1..])
 }
 
 /// The first part of the paths, if several routes have one in common.
@@ -80,8 +108,8 @@ fn shared_prefix(group: &RouteGroup) -> Option<&str> {
         .then_some(first)
 }
 
-fn folded(folder: &str, groups: &[&RouteGroup]) -> Vec<String> {
-    let folder = code(&format!("{folder}/"));
+fn folded(home: &str, groups: &[&RouteGroup]) -> Vec<String> {
+    let folder = folder(home);
     let mut uses = BTreeMap::<_, usize>::new();
     for guard in groups.iter().flat_map(|group| &group.auth) {
         *uses.entry(guard).or_default() += 1;
@@ -97,20 +125,4 @@ fn folded(folder: &str, groups: &[&RouteGroup]) -> Vec<String> {
         "- Routes in {folder}: more than {MOST_IN_A_FOLDER} groups [inferred: `truedoc context --format json` lists them]"
     );
     [title].into_iter().chain(guards).collect()
-}
-
-/// The folder that a file's routes are counted under: that of all controllers, or the `api` in it.
-fn home(path: &str) -> &str {
-    let outermost = |names| {
-        paths::ancestors(path)
-            .filter(|folder| listed(names, paths::name(folder)))
-            .last()
-    };
-    let root = outermost("controllers controller routes routers").or(outermost("api"));
-    let is_api =
-        |folder: &&str| root == Some(paths::parent(folder)) && paths::name(folder) == "api";
-    paths::ancestors(path)
-        .find(is_api)
-        .or(root)
-        .unwrap_or(paths::parent(paths::parent(path)))
 }

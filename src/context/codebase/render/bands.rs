@@ -56,7 +56,7 @@ pub fn activity(codebase: &Codebase) -> Vec<String> {
     }
     if let Some(activity) = &codebase.activity {
         let facts = [
-            ("Age", age(activity), "commit dates"),
+            ("Age", age(activity).into(), "commit dates"),
             (
                 "Cadence in the last 12 months",
                 cadence(activity).into(),
@@ -75,19 +75,13 @@ pub fn activity(codebase: &Codebase) -> Vec<String> {
     lines
 }
 
-fn age(activity: &Activity) -> String {
-    let (band, floor) = match activity.age_days {
-        0..90 if !activity.is_whole => return "not established".into(),
-        0..90 => return "under 3 months".into(),
-        90..365 => ("3–12 months", "3 months"),
-        365..1095 => ("1–3 years", "1 year"),
-        1095..1826 => ("3–5 years", "3 years"),
-        _ => return "over 5 years".into(),
-    };
-    if activity.is_whole {
-        band.into()
-    } else {
-        format!("at least {floor}")
+fn age(activity: &Activity) -> &'static str {
+    match activity.age_days {
+        0..90 => "under 3 months",
+        90..365 => "3–12 months",
+        365..1095 => "1–3 years",
+        1095..1826 => "3–5 years",
+        _ => "over 5 years",
     }
 }
 

@@ -6,7 +6,7 @@ use crate::context::codebase::{Charge, Cited, Codebase, Concern, Topic};
 use crate::context::markdown::{code, found};
 
 const MOST_JOBS: usize = 10;
-const MOST_KEYS: usize = 120;
+const MOST_FLAGS: usize = 40;
 
 pub fn lines(codebase: &Codebase) -> Vec<String> {
     let mut lines = Vec::new();
@@ -48,16 +48,18 @@ fn details(codebase: &Codebase, concern: &Concern) -> Vec<String> {
     let mut lines: Vec<_> = entry_points
         .map(|entry| line("Entry point", entry))
         .collect();
-    let (shown, most) = if concern.topic == Topic::BackgroundJobs {
-        (plainest(list), MOST_JOBS)
-    } else {
-        (list.iter().collect(), MOST_KEYS)
+    let listed = |shown: Vec<&Cited>, most| {
+        capped(
+            shown.into_iter().map(|cited| line(label, cited)),
+            most,
+            plural,
+        )
     };
-    lines.extend(capped(
-        shown.into_iter().map(|cited| line(label, cited)),
-        most,
-        plural,
-    ));
+    lines.extend(match concern.topic {
+        Topic::BackgroundJobs => listed(plainest(list), MOST_JOBS),
+        Topic::I18n => locales(codebase).into_iter().collect(),
+        _ => listed(list.iter().collect(), MOST_FLAGS),
+    });
     for (charge, call) in codebase
         .payments
         .iter()
@@ -74,6 +76,16 @@ fn details(codebase: &Codebase, concern: &Concern) -> Vec<String> {
         ));
     }
     lines
+}
+
+fn locales(codebase: &Codebase) -> Option<String> {
+    let cited = codebase.main_locale()?;
+    let names: Vec<_> = codebase.locales.iter().map(|it| code(&it.name)).collect();
+    Some(format!(
+        "- Locales: {} {}",
+        names.join(", "),
+        found(&cited.path, cited.line)
+    ))
 }
 
 /// Puts the jobs with the shortest names first, in their order. Later jobs tend to be more

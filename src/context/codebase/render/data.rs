@@ -1,13 +1,29 @@
 //! The Data model section.
 
+use rustc_hash::FxHashMap;
+
 use super::capped;
-use crate::context::codebase::{Codebase, Entity, MarkerKind, RelationKind};
+use crate::context::codebase::{Actor, Codebase, Entity, MarkerKind, RelationKind};
 use crate::context::markdown::{code, found, plain};
+use crate::context::prose::enumerated;
 
 pub fn lines(codebase: &Codebase) -> Vec<String> {
     let tenancy = codebase.tenancy.iter().map(|key| {
+        let (label, rows) = if key.is_partial {
+            ("Key within a tenant", "some rows")
+        } else {
+            ("Tenant key", "rows")
+        };
         format!(
-            "- Tenant key: {} ties rows to {} {}",
+            "- {label}: {} ties {rows} to {} {}",
+            code(&key.name),
+            code(&key.tenant),
+            found(&key.path, key.line)
+        )
+    });
+    let owner = codebase.owner_key.iter().map(|key| {
+        format!(
+            "- Owner key: {} ties rows to {} {}",
             code(&key.name),
             code(&key.tenant),
             found(&key.path, key.line)
@@ -25,18 +41,10 @@ pub fn lines(codebase: &Codebase) -> Vec<String> {
             found(&marker.path, marker.line)
         )
     });
-    let roles = codebase.roles.iter().map(|role| {
-        let set = if role.set.contains(' ') {
-            plain(&role.set)
-        } else {
-            code(&role.set)
-        };
-        format!(
-            "- Role: {}, from {set} {}",
-            code(&role.name),
-            found(&role.path, role.line)
-        )
-    });
+    let roles = codebase
+        .role_sets()
+        .into_iter()
+        .map(|set| format!("- {} {}", listing(&set), found(&set[0].path, set[0].line)));
     let role_tables = codebase.role_tables.iter().map(|table| {
         format!(
             "- Role or permission table: {} {}",
@@ -45,14 +53,49 @@ pub fn lines(codebase: &Codebase) -> Vec<String> {
         )
     });
 
-    let mut lines = capped(codebase.entities.iter().map(entity), 400, "entities");
-    lines.extend(
-        tenancy
-            .chain(markers)
-            .chain(capped(roles, 60, "roles"))
-            .chain(role_tables),
+    let entities = capped(
+        core_first(&codebase.entities).into_iter().map(entity),
+        400,
+        "entities",
     );
+    let lines = tenancy
+        .chain(owner)
+        .chain(capped(roles, 12, "sets of roles"));
     lines
+        .chain(entities)
+        .chain(markers)
+        .chain(role_tables)
+        .collect()
+}
+
+/// "Roles in `Role`: `admin` and `member`".
+pub fn listing(set: &[&Actor]) -> String {
+    let source = if set[0].set.contains(' ') {
+        plain(&set[0].set)
+    } else {
+        code(&set[0].set)
+    };
+    let mut names: Vec<_> = set.iter().map(|role| code(&role.name)).collect();
+    names.sort();
+    format!("Roles in {source}: {}", enumerated(&names))
+}
+
+/// The entities that most others point at, and then the rest by name.
+pub fn core_first(entities: &[Entity]) -> Vec<&Entity> {
+    const FEWEST_REFERRERS: usize = 2;
+    let mut referrers = FxHashMap::<&str, usize>::default();
+    for relation in entities.iter().flat_map(|entity| &entity.relations) {
+        if matches!(
+            relation.kind,
+            RelationKind::BelongsTo | RelationKind::ManyToMany
+        ) {
+            *referrers.entry(&relation.target).or_default() += 1;
+        }
+    }
+    referrers.retain(|_, count| *count >= FEWEST_REFERRERS);
+    let mut sorted: Vec<_> = entities.iter().collect();
+    sorted.sort_by_key(|entity| std::cmp::Reverse(referrers.get(entity.name.as_str())));
+    sorted
 }
 
 /// Only the side that holds the key is shown, so a new entity changes no other's line.

@@ -6,12 +6,13 @@
 mod api;
 pub mod bands;
 mod concerns;
-mod data;
+pub mod data;
 mod structure;
 
 use super::{shape, stack};
 use crate::context::Models;
-use crate::context::markdown;
+use crate::context::markdown::{self, capped};
+use crate::context::prose::enumerated;
 use crate::project::Project;
 
 const LAST_LINE: &str = "## Business context — see _extracted-business.md";
@@ -83,7 +84,20 @@ pub fn render(project: &Project) -> String {
         markdown::generated(project)
     );
     for (title, lines, searched) in sections {
+        let unread = codebase.not_analysed.iter().filter(|gap| match title {
+            "Data model" => gap.models,
+            "API surface" => gap.routes,
+            "Base classes" | "Cross-cutting concerns" => gap.signals,
+            _ => false,
+        });
+        let unread: Vec<_> = unread.map(|gap| gap.name.as_str()).collect();
         let body = match lines.is_empty() {
+            true if !unread.is_empty() => {
+                format!(
+                    "- Not analysed: truedoc does not read this from {} [unconfirmed]",
+                    enumerated(&unread)
+                )
+            }
             true if bands::SECTIONS.contains(&title) => {
                 markdown::approximate(&not_detected(title, searched))
             }
@@ -97,15 +111,4 @@ pub fn render(project: &Project) -> String {
 
 fn not_detected(section: &str, searched: &str) -> String {
     format!("<NOT-DETECTED: {section}: {searched}>")
-}
-
-/// The first lines of a sorted list, and a line that says there are more.
-fn capped(lines: impl IntoIterator<Item = String>, most: usize, things: &str) -> Vec<String> {
-    let mut lines: Vec<_> = lines.into_iter().take(most + 1).collect();
-    if let Some(beyond) = lines.get_mut(most) {
-        *beyond = format!(
-            "- There are more {things} than these {most} [inferred: `truedoc context --format json` lists all]"
-        );
-    }
-    lines
 }

@@ -7,6 +7,7 @@ use crate::context::codebase::{Codebase, Pattern};
 use crate::context::markdown::{approximate, code, found, plain};
 
 use crate::base::paths;
+use crate::context::prose::enumerated;
 
 const FILE_BANDS: [usize; 6] = [10, 50, 200, 1000, 5000, 20_000];
 
@@ -47,7 +48,29 @@ pub fn coverage(codebase: &Codebase) -> Vec<String> {
         ))
     });
     let method = "- Code was read and not run: comments, and whatever is only made at run time, are not shown [inferred: static reading]";
-    [method.to_owned()].into_iter().chain(lines).collect()
+    let gaps = codebase.not_analysed.iter().map(|gap| {
+        let parts = [
+            (gap.models, "entities"),
+            (gap.routes, "routes"),
+            (gap.signals, "roles"),
+            (gap.signals, "libraries"),
+        ];
+        let parts: Vec<_> = parts
+            .iter()
+            .filter(|(is_unread, _)| *is_unread)
+            .map(|(_, part)| part)
+            .collect();
+        format!(
+            "- Not analysed: {} in {} [inferred: truedoc has no reader for them]",
+            enumerated(&parts),
+            gap.name
+        )
+    });
+    [method.to_owned()]
+        .into_iter()
+        .chain(gaps)
+        .chain(lines)
+        .collect()
 }
 
 pub fn architecture(codebase: &Codebase) -> Vec<String> {
@@ -81,11 +104,12 @@ pub fn modules(codebase: &Codebase) -> Vec<String> {
 }
 
 pub fn base_classes(codebase: &Codebase) -> Vec<String> {
-    let lines = codebase
-        .base_classes
+    let mut classes: Vec<_> = codebase.base_classes.iter().collect();
+    classes.sort_by_key(|class| std::cmp::Reverse(class.subclasses));
+    let lines = classes
         .iter()
         .map(|class| format!("- {} {}", code(&class.name), found(&class.path, class.line)));
-    capped(lines, 100, "base classes")
+    capped(lines, 20, "base classes")
 }
 
 pub fn conventions(codebase: &Codebase) -> Vec<String> {

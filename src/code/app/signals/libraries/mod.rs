@@ -78,6 +78,14 @@ pub(super) fn read(file: &File, signals: &mut Signals) {
 /// The mark that a token could be, as the table spells it.
 fn mark_at<'a>(tok: Tok<'a>) -> Option<(&'static str, &'a str)> {
     if let Some(text) = tok.string() {
+        // A client asks for the stream, and only a server says that it sends one.
+        if text == "text/event-stream" {
+            let asks = tok
+                .behind(2)
+                .name()
+                .is_some_and(|key| names::holds(key, "accept"));
+            return (!asks && tok.prev().is_any(&[",", "=", ":", "=>"])).then_some(("", text));
+        }
         let adapter = tok.behind(2).is("queue_adapter").then_some(("", text));
         return adapter.or_else(|| Some(("//", text.strip_prefix("https://")?.split('/').next()?)));
     }
@@ -104,23 +112,21 @@ pub(super) fn named_provider(file: &File) -> Option<&'static str> {
     let (_, providers) = LIBRARIES
         .iter()
         .find(|(topic, _)| *topic == Topic::Payment)?;
-    let source = file.source;
-    let is_about_money = [
-        "ubscription",
-        "ayment",
-        "harge",
-        "ransfer",
-        "ayout",
-        "illing",
+    const MONEY: [&str; 7] = [
+        "subscription",
+        "payment",
+        "charge",
+        "transfer",
+        "payout",
+        "billing",
         "_fee_",
-    ]
-    .iter()
-    .any(|word| source.contains(word));
-    let text = is_about_money.then(|| [source.path, source.text].concat().to_ascii_lowercase())?;
-    providers
+    ];
+    let is_named = |name: &&str| names::holds(file.source.path, name) || file.has_any(&[name]);
+    file.has_any(&MONEY)
+        .then_some(providers)?
         .iter()
         .map(|(name, _)| *name)
-        .find(|name| memchr::memmem::find(text.as_bytes(), name.as_bytes()).is_some())
+        .find(is_named)
 }
 
 pub(super) fn read_test_frameworks(file: &File, signals: &mut Signals) {

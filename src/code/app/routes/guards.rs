@@ -1,0 +1,75 @@
+//! What makes a guard of a wrapper: its name says so, or its code turns callers away.
+
+use super::{File, Routes, names};
+use crate::base::text::listed;
+use crate::code::syntax::{Item, ItemKind, Tok};
+
+const CHECKS: &str = "auth authenticate authenticated authentication authenticator authorize authorized authorization \
+    guard jwt secured protected protect granted";
+const DEMANDS: &str =
+    "require requires required ensure verify check is has only must with current need needs";
+const SUBJECTS: &str =
+    "login user admin superuser staff session role roles permission permissions token signin";
+/// A handler for signing in, and a check of something other than who is asking, have such words too.
+const NOT_CHECKS: &str = "controller handler service schema callback view views request response dto error type form body data \
+    provider providers router routes route url config settings validation validate use skip no not optional maybe create update \
+    delete list get post handle id code limiter save clear remove generate sign redirect flow csrf failed new set";
+const CALLERS: &str = "auth authorization user session token role permission member";
+/// A longer function does more than guard.
+const LONGEST_GUARD: usize = 500;
+
+/// Does the name tell of a check of who is asking?
+pub(super) fn is_guard(name: &str) -> bool {
+    if name.len() > 48 || !name.contains(char::is_lowercase) {
+        return false;
+    }
+    // In `OAuthStart` the word is not "auth".
+    let snake = names::snake(name).replace("o_auth", "oauth");
+    let has = |table| snake.split('_').any(|word| listed(table, word));
+    let mut ends = [snake.split('_').next(), snake.rsplit('_').next()]
+        .into_iter()
+        .flatten();
+    let demands = ends.any(|word| listed(DEMANDS, word));
+    snake.starts_with("get_current_") && has(SUBJECTS)
+        || (has(CHECKS) || demands && has(SUBJECTS)) && !has(NOT_CHECKS)
+}
+
+/// The file's functions that answer "unauthorised" or "forbidden".
+pub(super) fn read_refusals(file: &File) -> Routes {
+    const REFUSALS: [&str; 4] = [
+        "unauthorized",
+        "unauthenticated",
+        "forbidden",
+        "permissiondenied",
+    ];
+    let mut found = Routes::default();
+    if !file.has_any(&REFUSALS) && !file.has_any(&["401", "403"]) {
+        return found;
+    }
+    let says_so =
+        |name: &str| name.len() < 40 && REFUSALS.iter().any(|word| names::holds(name, word));
+    let is_refusal = |tok: Tok| tok.is_any(&["401", "403"]) || tok.name().is_some_and(says_so);
+    let refuses = |item: &Item| {
+        let code = if item.body().is_empty() {
+            item.value()
+        } else {
+            item.body()
+        };
+        // What maps every failure to its status wraps routes too, and checks nothing.
+        let maps_errors =
+            || code.has("500") || names::has_word(item.name, "error errors exception catch");
+        (matches!(item.kind, ItemKind::Function | ItemKind::Method) || code.has("=>"))
+            && code.len() <= LONGEST_GUARD
+            && code.tokens().any(is_refusal)
+            // A switch that is off refuses too, whoever is asking.
+            && code.idents().any(|name| !says_so(name) && names::has_word(name, CALLERS))
+            && !names::has_word(item.name, "limit limits enabled failed")
+            && !says_so(item.name)
+            && !maps_errors()
+            // One word, such as `validate`, has too many namesakes.
+            && names::snake(item.name).contains('_')
+    };
+    let functions = file.source.outline().filter(refuses);
+    found.refusing = functions.map(|item| item.name.to_owned()).collect();
+    found
+}

@@ -1,0 +1,124 @@
+//! The commands that a tool brings, each with the files that show it to work in a folder.
+
+use super::super::{Command, Purpose, stack};
+use crate::base::paths;
+use crate::code::manifests::{Ecosystem, Kind};
+use crate::project::Project;
+use Purpose::{Build, Generate, Migrate, Test};
+
+/// What a command is for, the command, the file that is cited for it, and what else it needs:
+/// a path, or `+name` for a dependency. `!` forbids. The first row that fits a file and a purpose wins.
+#[rustfmt::skip]
+const ROWS: &[(Purpose, &str, &str, &[&str])] = &[
+    (Build, "cargo build", "Cargo.toml", &[]),
+    (Test, "cargo test", "Cargo.toml", &[]),
+    (Migrate, "diesel migration run", "diesel.toml", &["migrations", "!migrations/sqlite"]),
+    (Build, "go build ./...", "go.mod", &[]),
+    (Test, "go test ./...", "go.mod", &[]),
+    (Test, "bundle exec rspec", "Gemfile", &["spec", ".rspec"]),
+    (Test, "bundle exec rspec", "Gemfile", &["spec", "+rspec-rails"]),
+    (Test, "bin/rails test", "Gemfile", &["bin/rails", "test"]),
+    (Migrate, "bin/rails db:migrate", "bin/rails", &["db/migrate"]),
+    (Test, "pytest", "pyproject.toml", &["+pytest"]),
+    (Test, "pytest", "pyproject.toml", &["+pytest-django"]),
+    (Test, "pytest", "pytest.ini", &["!pyproject.toml"]),
+    (Test, "python manage.py test", "manage.py", &["!+pytest", "!+pytest-django", "!pytest.ini"]),
+    (Migrate, "python manage.py migrate", "manage.py", &["+django"]),
+    (Migrate, "alembic upgrade head", "alembic.ini", &[]),
+    (Test, "vendor/bin/pest", "composer.json", &["+pestphp/pest"]),
+    (Test, "vendor/bin/phpunit", "composer.json", &["+phpunit/phpunit"]),
+    (Migrate, "php artisan migrate", "artisan", &["database/migrations"]),
+    (Migrate, "bin/console doctrine:migrations:migrate", "bin/console", &["+doctrine/doctrine-migrations-bundle"]),
+    (Migrate, "npx prisma migrate dev", "prisma/schema.prisma", &["prisma/migrations"]),
+    (Build, "./mvnw package", "pom.xml", &["mvnw"]),
+    (Build, "mvn package", "pom.xml", &[]),
+    (Test, "./mvnw test", "pom.xml", &["mvnw"]),
+    (Test, "mvn test", "pom.xml", &[]),
+    (Build, "./gradlew build", "gradlew", &[]),
+    (Test, "./gradlew test", "gradlew", &[]),
+    (Build, "swift build", "Package.swift", &[]),
+    (Test, "swift test", "Package.swift", &[]),
+    (Test, "flutter test", "pubspec.yaml", &["+flutter_test", "test"]),
+    (Test, "dart test", "pubspec.yaml", &["+test", "test"]),
+    (Generate, "dart run build_runner build", "pubspec.yaml", &["+build_runner"]),
+    (Build, "mix compile", "mix.exs", &[]),
+    (Test, "mix test", "mix.exs", &["test"]),
+    (Migrate, "mix ecto.migrate", "mix.exs", &["priv/repo/migrations"]),
+];
+
+pub fn commands(project: &Project, folder: &str, has_tests: bool) -> Vec<Command> {
+    let (tree, manifests) = (&project.tree, project.manifests());
+    let inside = |path: &str| paths::join(folder, path).unwrap_or_default();
+    let holds = |need: &str| match need.strip_prefix('+') {
+        Some(name) => manifests
+            .in_folder(folder)
+            .iter()
+            .any(|file| file.dependency(name).is_some()),
+        None => tree.file(&inside(need)).is_some() || !tree.under(&inside(need)).is_empty(),
+    };
+    let fits = |need: &&str| {
+        need.strip_prefix('!')
+            .map_or_else(|| holds(need), |need| !holds(need))
+    };
+    let command = |purpose, name: String, folder: &str, path: String| Command {
+        name,
+        purpose,
+        folder: folder.to_owned(),
+        path,
+        line: 1,
+        is_built_in: true,
+    };
+    // The workspace's own command covers its members.
+    let is_covered = |file: &str| {
+        let is_shared = matches!(Kind::of(file), Some(Kind::Cargo | Kind::Maven));
+        let mut above = manifests.above(paths::parent(folder));
+        is_shared
+            && !folder.is_empty()
+            && above.any(|it| Some(it.kind) == Kind::of(file) && !it.members.is_empty())
+    };
+    let mut found = Vec::new();
+    for (purpose, name, file, needs) in ROWS {
+        if holds(file)
+            && needs.iter().all(fits)
+            && (has_tests || *purpose != Test)
+            && !is_covered(file)
+        {
+            let is_python = ["pytest", "python", "alembic"]
+                .iter()
+                .any(|it| name.starts_with(it));
+            let prefix = is_python.then(|| python_runner(project, folder)).flatten();
+            found.push(command(
+                *purpose,
+                prefix.unwrap_or_default() + name,
+                folder,
+                inside(file),
+            ));
+        }
+    }
+    let mut solutions = tree
+        .children(folder)
+        .filter(|path| matches!(paths::extension(path), "sln" | "slnx"));
+    if let Some(solution) = solutions.next().filter(|_| solutions.next().is_none()) {
+        found.push(command(
+            Build,
+            "dotnet build".into(),
+            folder,
+            solution.into(),
+        ));
+        found.extend(
+            has_tests.then(|| command(Test, "dotnet test".into(), folder, solution.into())),
+        );
+    }
+    for home in [folder.to_owned(), inside("proto")] {
+        let settings = paths::join(&home, "buf.gen.yaml").filter(|path| tree.file(path).is_some());
+        found.extend(settings.map(|path| command(Generate, "buf generate".into(), &home, path)));
+    }
+    found
+}
+
+/// What runs a program in the folder's Python environment.
+fn python_runner(project: &Project, folder: &str) -> Option<String> {
+    let mut files = project.manifests().in_folder(folder).iter();
+    let manifest = files.find(|file| file.kind.ecosystem() == Some(Ecosystem::Python))?;
+    stack::manager_above(project, manifest).map(|name| format!("{name} run "))
+}

@@ -1,0 +1,124 @@
+//! Harmless changes leave the files alone, and a changed fact shows in a line or two.
+
+use crate::support::Repo;
+
+const FILE: &str = ".claude/_extracted-codebase.md";
+
+fn synced(files: &[(&str, &str)]) -> Repo {
+    let repo = Repo::with(files);
+    repo.truedoc(&["init", "--claude"]).ok();
+    repo.commit(&[]);
+    repo
+}
+
+/// The lines that `sync` adds to the codebase file and takes from it.
+fn changed_lines(repo: &Repo) -> Vec<String> {
+    repo.truedoc(&["sync"]).ok();
+    let diff = repo.git(&["diff", "-U0", FILE]).stdout;
+    let lines = diff
+        .lines()
+        .skip(4)
+        .filter(|line| line.starts_with(['+', '-']));
+    lines.map(str::to_owned).collect()
+}
+
+#[test]
+fn a_cited_file_may_move() {
+    let schema = "enum Role {\n  ADMIN\n  CLERK\n}\nmodel User {\n  id Int @id\n  role Role\n}\n";
+    let routes =
+        "import express from 'express';\nrouter.get('/a', list);\nrouter.get('/b', list);\n";
+    let repo = synced(&[
+        ("db/schema.prisma", schema),
+        ("shop.js", routes),
+        ("LICENSE", "Apache License, Version 2.0\n"),
+    ]);
+    repo.git(&["mv", "db", "the (old) store"]);
+    repo.git(&["mv", "LICENSE", "LICENSE.txt"]);
+    assert_eq!(repo.commit(&[]).text(), "");
+    repo.truedoc(&["check"]).ok();
+}
+
+#[test]
+fn a_makefile_may_be_split() {
+    let repo = synced(&[("Makefile", "build:\n\ttrue\ntest:\n\ttrue\nlint:\n\ttrue\n")]);
+    repo.commit(&[
+        ("Makefile", "include make/*.mk\nlint:\n\ttrue\n"),
+        ("make/main.mk", "test:\n\ttrue\nbuild:\n\ttrue\n"),
+    ]);
+    repo.truedoc(&["check"]).ok();
+}
+
+#[test]
+fn a_new_entry_pushes_no_other_out_of_a_capped_list() {
+    let job = |name: &str| format!("class {name}Job < ApplicationJob\nend\n");
+    let jobs: String = ('B'..='M')
+        .map(|letter| job(&format!("Mix{letter}")))
+        .collect();
+    let repo = synced(&[("jobs.rb", &jobs)]);
+    repo.commit(&[("jobs.rb", &(jobs.clone() + &job("A")))]);
+    assert_eq!(
+        changed_lines(&repo),
+        ["+  - Job: `AJob` [found: jobs.rb:25]"]
+    );
+    repo.commit(&[]);
+    repo.truedoc(&["check"]).ok();
+
+    // An entry that was kept beyond the cap still goes when its job does.
+    repo.commit(&[("jobs.rb", &(jobs.replace(&job("MixK"), "") + &job("A")))]);
+    assert_eq!(
+        changed_lines(&repo),
+        ["-  - Job: `MixKJob` [found: jobs.rb:19]"]
+    );
+    assert!(!repo.read(FILE).contains("spare"));
+}
+
+#[test]
+fn core_entities_come_first_and_are_not_ranked_again() {
+    let table = |name: &str, parent: &str| {
+        format!("CREATE TABLE {name} (id INT REFERENCES {parent} (id));\n")
+    };
+    let schema = [
+        table("zones", "x"),
+        table("bins", "zones"),
+        table("cups", "zones"),
+        table("dots", "cups"),
+    ]
+    .concat();
+    let repo = synced(&[("schema.sql", &schema)]);
+    assert!(
+        repo.read(FILE)
+            .contains("## Data model\n\n- Entity `zones`")
+    );
+    repo.commit(&[("schema.sql", &(schema + &table("eggs", "cups")))]);
+    assert_eq!(changed_lines(&repo).len(), 1);
+}
+
+#[test]
+fn locales_take_one_line() {
+    let repo = synced(&[
+        ("i18n/de.json", "{}"),
+        ("i18n/en.json", "{}"),
+        ("i18n/fr.json", "{}"),
+    ]);
+    assert!(
+        repo.read(FILE)
+            .contains("  - Locales: `de`, `en`, `fr` [found: i18n/en.json:1]\n")
+    );
+}
+
+#[test]
+fn a_new_feature_is_shown_as_one_line() {
+    let readme = "# Kiln\n\nA planner.\n\n## Features\n\n- Shelves\n";
+    let repo = synced(&[("README.md", readme)]);
+    let said = repo
+        .commit(&[(
+            "README.md",
+            &format!("{readme}- **Glazes**: mix your own\n"),
+        )])
+        .text();
+    let changes: Vec<_> = said
+        .lines()
+        .filter(|line| line.starts_with(['+', '-']))
+        .collect();
+    assert_eq!(changes, ["+ feature_catalog.glazes: \"Glazes\""]);
+}
