@@ -28,9 +28,7 @@ pub fn markdown(report: &Report, header: &str) -> String {
         .map(|gap| format!("- {}: {}", gap.name, gap.detail))
         .collect();
     if missing.is_empty() && !report.terms.is_empty() {
-        missing.push(
-            "Every key term occurs in the code, which does not show that the feature does.".into(),
-        );
+        missing.push("No gap is claimed, which does not show that the feature exists.".into());
     }
     missing.push(format!("\n{}", searched(report)));
 
@@ -67,6 +65,12 @@ pub fn markdown(report: &Report, header: &str) -> String {
         plain(&report.prompt),
         or_none(names(&report.terms, usize::MAX)),
     );
+    if let Some(nearest) = report.similar.first() {
+        text += &format!(
+            "\nNearest thing that exists: {}\n",
+            &statement(nearest)[2..]
+        );
+    }
     for (heading, lines, otherwise) in sections {
         let body = if lines.is_empty() {
             otherwise.into()
@@ -135,6 +139,18 @@ fn searched(report: &Report) -> String {
     if it.unread > 0 {
         text += " Nor were files that are too large, bundled or missing from the clone.";
     }
+    if !it.not_analysed.is_empty() {
+        text += &format!(
+            " Files ending in {} were not analysed, only searched for words.",
+            names(&it.not_analysed, usize::MAX)
+        );
+    }
+    if !it.absent.is_empty() && !report.files.is_empty() {
+        text += &format!(
+            " The product does not use these words: {}.",
+            names(&it.absent, usize::MAX)
+        );
+    }
     if !it.documents.is_empty() {
         text += &format!(" Also read: {}.", names(&it.documents, usize::MAX));
     }
@@ -153,24 +169,26 @@ pub fn summary(report: &Report) -> String {
         names.dedup();
         list(names)
     };
-    let mut lines = vec![format!(
-        "Related:     {}, {}",
-        counted(report.files.len(), "file"),
-        counted(report.tests.len(), "test file"),
-    )];
-    let best = report.files.iter().take(MAX_SUMMARY_FILES);
-    lines.extend(best.map(|file| format!("             {}", file.path)));
     let nearest = report
         .similar
         .first()
         .map(|it| format!("{} in {}", it.name, it.path));
-    lines.extend([
-        format!("Patterns:    {}", statements(&report.patterns)),
-        format!("Similar:     {}", or_none(nearest.unwrap_or_default())),
+    let mut lines = vec![
         format!(
             "Exists:      {}",
             list(report.entities.iter().map(|it| it.name.as_str()).collect())
         ),
+        format!("Similar:     {}", or_none(nearest.unwrap_or_default())),
+        format!(
+            "Related:     {}, {}",
+            counted(report.files.len(), "file"),
+            counted(report.tests.len(), "test file")
+        ),
+    ];
+    let best = report.files.iter().take(MAX_SUMMARY_FILES);
+    lines.extend(best.map(|file| format!("             {}", file.path)));
+    lines.extend([
+        format!("Patterns:    {}", statements(&report.patterns)),
         format!("Constraints: {}", statements(&report.constraints)),
         format!(
             "Gaps:        {}",

@@ -90,4 +90,8 @@ pub struct Searched {
     pub unread: usize,
     /// The guides and manifests that were read.
     pub documents: Vec<String>,
+    /// The prompt's words that the product lacks. It may have the thing by another name.
+    pub absent: Vec<String>,
+    /// The extensions of best files that were searched as words alone.
+    pub not_analysed: Vec<String>,
 }

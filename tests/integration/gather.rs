@@ -256,7 +256,7 @@ fn interface_strings_lead_to_the_code_in_any_script() {
     }
     let report = gather(&repo, "回收站的搜索");
     assert_eq!(report["files"][0]["why"], "shows \"清空回收站\"");
-    assert_eq!(column(&report["missing"], "name"), ["`搜索`", "Tests"]);
+    assert_eq!(report["searched"]["absent"], serde_json::json!(["搜索"]));
 }
 
 #[test]
@@ -391,17 +391,104 @@ fn gaps_claim_only_what_was_searched() {
         "`pause` for `Subscription`"
     );
     assert_eq!(gaps("Cancel a subscription"), [""; 0]);
-    assert_eq!(gaps("Show when a video renews")[1], "`renews` for `Video`");
-    assert_eq!(
-        gaps("Paid videos")[..2],
-        ["`paid` on `Video`", "`paid` with `videos`"]
-    );
+    assert_eq!(gaps("Let users pause a video"), [""; 0]);
+    assert_eq!(gaps("Paid videos"), ["`paid` on `Video`"]);
     let report = gather(&repo, "Captions");
-    let detail = &column(&report["missing"], "detail")[0];
-    assert!(
-        detail.ends_with("a comment has it [found: shop/player.py:2]"),
-        "{detail}"
+    assert_eq!(report["missing"], serde_json::json!([]));
+    assert_eq!(
+        report["searched"]["absent"],
+        serde_json::json!(["captions"])
     );
+}
+
+#[test]
+fn no_gap_is_claimed_in_a_language_that_was_not_analysed() {
+    let repo = Repo::with(&[
+        ("schema.sql", "CREATE TABLE playlists (id INT);"),
+        ("lib/playlist.ex", "defmodule Playlist do\nend\n"),
+    ]);
+    let report = gather(&repo, "Share a playlist");
+    assert_eq!(report["missing"], serde_json::json!([]));
+    assert_eq!(
+        report["searched"]["not_analysed"],
+        serde_json::json!([".ex"])
+    );
+}
+
+#[test]
+fn what_exists_comes_first_in_csharp_too() {
+    let class = "public class Playlist\n{\n    public string Name { get; set; }\n    public void SharePlaylist(User with) { }\n}\n";
+    let repo = Repo::with(&[("Playlist.cs", class)]);
+    let said = repo
+        .truedoc(&["gather", "--slug=x", "Playlist sharing"])
+        .ok()
+        .stdout;
+    assert!(
+        said.starts_with("Exists:      Playlist\nSimilar:     `SharePlaylist`")
+            && said.contains("Gaps:        none"),
+        "{said}"
+    );
+    assert!(
+        repo.read(".claude/feature-state/x/context.md")
+            .contains("\nNearest thing that exists: `SharePlaylist`")
+    );
+}
+
+#[test]
+fn the_neighbouring_feature_the_guard_and_the_rules_are_named() {
+    let routes = "import express from 'express';\nrouter.get('/a', requireAuth, list);\nrouter.get('/b', requireAuth, list);\n";
+    let mut files = vec![
+        ("AGENTS.md".to_owned(), "# Notes\n\n## Storage\n\n- Code in `store/` must not print.\n- Code in `web/` must be typed.\n".to_owned()),
+        ("routes/main.js".into(), routes.into()),
+        ("lib/tools.js".into(), "export function exportRows() {}\n".into()),
+    ];
+    files.extend((1..6).map(|n| {
+        (
+            format!("store/invoice{n}/invoice_export.js"),
+            "import { x } from '../../lib/mailer';\nconst invoice = 1;\n".into(),
+        )
+    }));
+    files.push((
+        "lib/mailer.js".into(),
+        "export function attachFile() {}\n".into(),
+    ));
+    let files: Vec<_> = files
+        .iter()
+        .map(|(path, text)| (path.as_str(), text.as_str()))
+        .collect();
+    let report = gather(&Repo::with(&files), "Attach the invoice export");
+    assert!(
+        column(&report["patterns"], "detail")
+            .contains(&"most route groups in `routes/` name `requireAuth`".into()),
+        "{report:#}"
+    );
+    assert_eq!(
+        column(&report["constraints"], "detail"),
+        ["\"Code in store/ must not print.\""]
+    );
+    assert!(
+        column(&report["similar"], "name").contains(&"`attachFile`".into()),
+        "{report:#}"
+    );
+}
+
+#[test]
+fn an_entity_has_the_members_of_its_traits() {
+    let entity = "<?php\nuse Doctrine\\ORM\\Mapping as ORM;\n#[ORM\\Entity]\nclass Project {\n  use BudgetTrait;\n  #[ORM\\Column]\n  private string $name;\n}\n";
+    let shared = "<?php\nuse Doctrine\\ORM\\Mapping as ORM;\ntrait BudgetTrait {\n  #[ORM\\Column]\n  private int $budget;\n  public function spend() {}\n}\n";
+    let report = gather(
+        &Repo::with(&[("src/Project.php", entity), ("src/BudgetTrait.php", shared)]),
+        "Project budgets",
+    );
+    assert_eq!(
+        report["entities"][0]["fields"],
+        serde_json::json!(["budget", "name"])
+    );
+    assert_eq!(
+        report["entities"][0]["methods"],
+        serde_json::json!(["spend"])
+    );
+    assert_eq!(report["missing"], serde_json::json!([]));
 }
 
 #[test]

@@ -2,6 +2,8 @@
 //! failing those the plain types that it names.
 
 use super::best;
+use crate::base::names::fold;
+use crate::base::paths;
 use crate::code::syntax::ItemKind;
 use crate::context::Models;
 use crate::context::codebase::{self, RelationKind};
@@ -20,8 +22,12 @@ pub fn entities(search: &Search) -> Vec<Entity> {
     let scored = models.filter_map(|model| Some((relevance(search, model)?, model)));
     let models = best(scored, MAX_ENTITIES);
     let mut entities: Vec<_> = models.iter().map(|it| from_model(search, it)).collect();
-    if entities.is_empty() {
-        entities = plain_types(search);
+    // What the prompt names comes first, even where it is stored through another model.
+    if !entities.iter().any(|it| is_subject(search, it)) {
+        let mut types = plain_types(search);
+        types.retain(|it| entities.iter().all(|model| model.name != it.name));
+        entities.splice(0..0, types);
+        entities.truncate(MAX_ENTITIES);
     }
     for entity in &mut entities {
         for names in [&mut entity.fields, &mut entity.methods] {
@@ -30,6 +36,11 @@ pub fn entities(search: &Search) -> Vec<Entity> {
         }
     }
     entities
+}
+
+/// Is the prompt about it? In "let users pause a video", the users only do the pausing.
+pub fn is_subject(search: &Search, entity: &Entity) -> bool {
+    search.is_named(&entity.name) && !fold(&entity.name).trim_end_matches('s').eq("user")
 }
 
 /// Named by the prompt, or else used by the best files and tied to them by a name or a field.
@@ -122,11 +133,60 @@ fn plain_types(search: &Search) -> Vec<Entity> {
     found
 }
 
+/// A type's members, and then those of the traits, mixins and classes that it takes in.
 fn members(search: &Search, file: usize, owner: &str, kinds: &[ItemKind]) -> Vec<String> {
-    let mut seen = rustc_hash::FxHashSet::default();
-    let all = search.corpus.files[file].index.definitions().into_iter();
-    all.filter(|it| it.owner == Some(owner) && kinds.contains(&it.kind))
-        .filter(|it| !it.name.starts_with('_') && seen.insert(it.name))
-        .map(|it| it.name.to_owned())
-        .collect()
+    const MAX_ANCESTORS: usize = 12;
+    let (mut lineage, mut next) = (vec![(file, owner)], 0);
+    let (mut seen, mut members) = (rustc_hash::FxHashSet::default(), Vec::new());
+    while let Some(&(file, owner)) = lineage.get(next) {
+        for it in search.corpus.files[file].index.definitions() {
+            if it.owner == Some(owner)
+                && kinds.contains(&it.kind)
+                && !it.name.starts_with('_')
+                && seen.insert(it.name)
+            {
+                members.push(it.name.to_owned());
+            }
+            for base in it.bases.iter().filter(|_| it.name == owner) {
+                let home = home_of(search, base, file).map(|home| (home, *base));
+                let is_new = |found: &_| lineage.len() < MAX_ANCESTORS && !lineage.contains(found);
+                let home = home.filter(is_new);
+                lineage.extend(home);
+            }
+        }
+        next += 1;
+    }
+    members
+}
+
+/// The file that defines a type: this one, one that it uses, or the nearest that is named after it.
+fn home_of(search: &Search, name: &str, from: usize) -> Option<usize> {
+    let files = &search.corpus.files;
+    let defines = |file: &usize| {
+        let mut all = files[*file].index.definitions().into_iter();
+        files[*file].language == files[from].language
+            && all.any(|it| it.name == name && it.kind.is_type())
+    };
+    let wanted = fold(name);
+    let namesakes = || {
+        let named = search
+            .corpus
+            .ranked()
+            .filter(|it| fold(paths::stem(files[*it].path)) == wanted);
+        let nearness = |it: &usize| {
+            files[*it]
+                .path
+                .bytes()
+                .zip(files[from].path.bytes())
+                .take_while(|(a, b)| a == b)
+                .count()
+        };
+        named.filter(defines).max_by_key(nearness)
+    };
+    [from]
+        .iter()
+        .chain(&search.uses[from])
+        .copied()
+        .find(defines)
+        .or_else(namesakes)
 }

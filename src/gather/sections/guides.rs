@@ -4,13 +4,16 @@ use serde::{Deserialize, Serialize};
 
 use super::{best, quoted};
 use crate::base::{paths, text};
+use crate::context::ContextFile;
 use crate::docs::{BlockKind, Doc};
 use crate::gather::report::Statement;
 use crate::gather::search::Search;
 use crate::gather::words::{self, Term};
 use crate::repo::File;
 
-const ROOT_GUIDES: [&str; 4] = [
+const ROOT_GUIDES: [&str; 6] = [
+    "CONTRIBUTING.md",
+    ".github/copilot-instructions.md",
     "CLAUDE.md",
     ".claude/spec-workflow/PROJECT.md",
     "README.md",
@@ -19,7 +22,10 @@ const ROOT_GUIDES: [&str; 4] = [
 /// These also govern the folder that they lie in.
 const FOLDER_GUIDES: [&str; 2] = ["CLAUDE.md", "AGENTS.md"];
 const STRICT_CUES: [&str; 6] = ["must", "never", "always", "do not", "don't", "forbidden"];
-const MILD_CUES: [&str; 6] = [
+const MILD_CUES: [&str; 9] = [
+    "require",
+    "requires",
+    "only",
     "should",
     "avoid",
     "prefer",
@@ -32,6 +38,7 @@ const RULE_HEADINGS: &str =
 const RULE_BYTES: std::ops::Range<usize> = 16..320;
 const MAX_LITERALS: usize = 16;
 const MAX_RULES: usize = 5;
+const MAX_RULE_FILES: usize = 40;
 /// So many strict rules are shown even if they have none of the prompt's words.
 const MAX_GENERAL_RULES: usize = 2;
 
@@ -55,11 +62,15 @@ pub fn files<'a>(search: &Search<'a>) -> Vec<&'a File> {
         .iter()
         .flat_map(|file| paths::ancestors(search.path(*file)));
     let nested = folders.flat_map(|folder| FOLDER_GUIDES.map(|name| paths::join(folder, name)));
+    let rule_files = tree.under(".claude/rules").iter().take(MAX_RULE_FILES);
+    let rule_files = rule_files
+        .filter(|file| file.path.ends_with(".md") && file.path != ContextFile::Brief.path());
     let mut files: Vec<&File> = Vec::new();
     for path in ROOT_GUIDES
         .map(String::from)
         .into_iter()
         .chain(nested.flatten())
+        .chain(rule_files.map(|file| file.path.clone()))
     {
         let spelled = || tree.children("").find(|it| it.eq_ignore_ascii_case(&path));
         let file = tree.real_file(&path).or_else(|| tree.real_file(spelled()?));
@@ -74,7 +85,8 @@ pub fn rules(search: &Search) -> Vec<Statement> {
     let usual = search.usual_weight();
     let (mut near, mut general) = (Vec::new(), Vec::new());
     for (file, rules) in files.iter().zip(guides) {
-        let is_for_agents = crate::docs::is_agent_file(&file.path);
+        let is_for_agents =
+            crate::docs::is_agent_file(&file.path) || file.path.starts_with(".claude/rules/");
         for rule in rules.unwrap_or_default() {
             let places = rule.literals.iter().filter(|it| names_related(search, it));
             let terms = search.query.among(&rule.terms);
@@ -100,13 +112,26 @@ pub fn rules(search: &Search) -> Vec<Statement> {
     found
 }
 
-/// Is this code span a related file, or a folder below the top level that holds one?
+/// Is this code span a related file, a folder or a pattern that holds one, or a type that a best file defines?
 fn names_related(search: &Search, literal: &str) -> bool {
     let place = literal.trim_start_matches("./").trim_matches(['/', '*']);
     let mut related = search.related.iter().map(|file| search.path(*file));
+    let is_best = |file: &usize| {
+        let (path, index) = (search.path(*file), &search.corpus.files[*file].index);
+        let matches = |(start, end): (&str, &str)| {
+            let end = end.rsplit('*').next().unwrap_or(end);
+            start.len() + end.len() > 4 && path.starts_with(start) && path.ends_with(end)
+        };
+        literal.ends_with('/') && !place.is_empty() && paths::is_within(path, place)
+            || literal.split_once('*').is_some_and(matches)
+            || index
+                .definitions()
+                .iter()
+                .any(|it| it.name == literal && it.kind.is_type())
+    };
     related.any(|path| {
         paths::name(path) == place || place.contains('/') && paths::is_within(path, place)
-    })
+    }) || search.best_files().iter().any(is_best)
 }
 
 fn extract(path: &str, text: &str) -> Result<Vec<Rule>, String> {

@@ -7,7 +7,7 @@ use crate::base::paths;
 use crate::code::syntax::Language;
 use crate::context::Models;
 use crate::context::codebase::Actor;
-use crate::context::markdown::{code, plain};
+use crate::context::markdown::{code, folder, plain};
 use crate::gather::kind::Kind;
 use crate::gather::report::{Entity, Statement};
 use crate::gather::search::Search;
@@ -80,6 +80,26 @@ fn auth(search: &Search) -> Vec<Statement> {
         Statement::new("Auth", detail, (&group.path, group.line))
     });
     let mut found: Vec<_> = guards.collect();
+    // Where no route is named like the feature, a new one takes the guard that its neighbours have.
+    let shared = |folder: &str| {
+        let related = search.best_files().iter().map(|file| search.path(*file));
+        let common =
+            related.filter_map(|path| paths::upwards(folder).find(|it| paths::is_within(path, it)));
+        common.map(str::len).max()
+    };
+    let usual = codebase
+        .usual_guards
+        .iter()
+        .rev()
+        .max_by_key(|it| shared(&it.folder));
+    if let Some(guard) = usual.filter(|_| found.is_empty()) {
+        let detail = format!(
+            "most route groups in {} name {}",
+            folder(&guard.folder),
+            code(&guard.name)
+        );
+        found.push(Statement::new("Auth", detail, (&guard.path, guard.line)));
+    }
     let is_concerned = |role: &&Actor| {
         !found.is_empty() || search.is_named(&role.name) || search.is_named(&role.set)
     };

@@ -31,14 +31,60 @@ pub fn similar(search: &Search) -> Vec<Statement> {
     let codebase = search.project.codebase();
     let routes = codebase.routes.iter().flat_map(|group| &group.routes);
     let found = [
-        commits(search),
         definitions(search),
+        commits(search),
         named(search, routes, "a route that exists"),
         named(search, &codebase.jobs, "a background job that exists"),
         named(search, &codebase.cli_commands, "a command that exists"),
         dependencies(search),
     ];
-    found.into_iter().flatten().collect()
+    let mut found: Vec<_> = found.into_iter().flatten().collect();
+    found.extend(neighbours(search, &found));
+    found
+}
+
+/// One step from the best files: code that they use or that uses them, and that defines something
+/// with a word of the prompt. That is where the same thing is done for another entity.
+fn neighbours(search: &Search, known: &[Statement]) -> Vec<Statement> {
+    const MAX_NEIGHBOURS: usize = 200;
+    let mut seen = FxHashSet::default();
+    let steps = search
+        .best_files()
+        .iter()
+        .flat_map(|best| search.neighbours(*best).map(move |file| (*best, file)));
+    let steps = steps.filter(|(_, file)| {
+        search.corpus.files[*file].kind.is_product()
+            && known.iter().all(|it| it.path != search.path(*file))
+            && !search.best_files().contains(file)
+            && seen.insert(*file)
+    });
+    let fitting = steps.take(MAX_NEIGHBOURS).filter_map(|(from, file)| {
+        let all = search.corpus.files[file].index.definitions().into_iter();
+        let telling = all.filter_map(|it| {
+            // All that lies around `trip.rb` is about trips, so that word tells nothing here.
+            let mut terms = search.query.within(it.name);
+            terms.retain(|term| !search.matches.files[from].in_path.contains(term));
+            let (noun, weight) = (noun(it.kind)?, search.matches.weigh(&terms));
+            search
+                .is_telling(weight)
+                .then_some((weight, (weight, noun, it)))
+        });
+        let (weight, noun, it) = best(telling, 1).pop()?;
+        let step = if search.uses[from].contains(&file) {
+            "is used by"
+        } else {
+            "uses"
+        };
+        let detail = format!(
+            "a {noun} next door: its file {step} {}",
+            code(paths::name(search.path(from)))
+        );
+        Some((
+            weight,
+            Statement::new(code(it.name), detail, (search.path(file), it.line)),
+        ))
+    });
+    best(fitting, MAX_EACH - 1)
 }
 
 fn commits(search: &Search) -> Vec<Statement> {
