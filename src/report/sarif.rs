@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::machine::{STALE, one_line};
+use super::machine::STALE;
 use crate::engine::Report;
-use crate::rules::{self, Finding};
+use crate::rules::{self, Evidence, Finding};
 
 const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -16,11 +16,15 @@ const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'_');
 
 pub fn log(report: &Report) -> Value {
-    let rules = rules::ALL.iter().map(|rule| {
-        let manual = rule.manual();
-        json!({"id": rule.name, "shortDescription": {"text": rule.summary()}, "help": {"text": manual, "markdown": manual}})
-    });
-    let context = json!({"id": "context", "shortDescription": {"text": "A context file no longer matches the repository."}});
+    let rules = rules::ALL
+        .iter()
+        .map(|it| rule(it.name, &it.summary(), &it.manual()));
+    let summary = "A context file no longer matches the repository.";
+    let context = rule(
+        "context",
+        summary,
+        &format!("{summary} `truedoc sync` updates it."),
+    );
 
     let mut seen = FxHashMap::<_, usize>::default();
     let findings = report.findings.iter().map(|finding| {
@@ -36,7 +40,7 @@ pub fn log(report: &Report) -> Value {
             "ruleId": "context",
             "level": "warning",
             "message": {"text": STALE},
-            "locations": [location(path, Some(json!({"startLine": 1})))],
+            "locations": [location(path, Some(json!({"startLine": 1, "startColumn": 1, "endLine": 1, "endColumn": 1})))],
             "partialFingerprints": fingerprint(&["context", path], 1),
         })
     });
@@ -55,27 +59,53 @@ pub fn log(report: &Report) -> Value {
     })
 }
 
+fn rule(name: &str, summary: &str, manual: &str) -> Value {
+    json!({
+        "id": name,
+        "shortDescription": {"text": summary},
+        "fullDescription": {"text": summary},
+        "help": {"text": manual, "markdown": manual},
+    })
+}
+
 fn result(finding: &Finding, occurrence: usize) -> Value {
     let end = finding.column as usize + finding.claim.chars().count();
-    let region =
-        json!({"startLine": finding.line, "startColumn": finding.column, "endColumn": end});
-    let related = finding.evidence.iter().enumerate().map(|(id, evidence)| {
-        let mut related = location(
-            &evidence.path,
-            evidence.line.map(|line| json!({"startLine": line})),
-        );
-        related["id"] = json!(id);
-        related["message"] = json!({"text": "what contradicts it"});
-        related
-    });
+    let region = json!({"startLine": finding.line, "startColumn": finding.column, "endLine": finding.line, "endColumn": end});
+    // The root is no place that a viewer can show.
+    let places = finding.evidence.iter().filter(|it| it.path != ".");
+    let (links, related): (Vec<_>, Vec<_>) = places.enumerate().map(related).unzip();
+    let mut text = literal(&finding.message);
+    if !finding.label.is_empty() {
+        text += &format!(": {}", literal(&finding.label));
+    }
+    if !links.is_empty() {
+        text += &format!(" (see {})", links.join(", "));
+    }
     json!({
         "ruleId": finding.rule,
         "level": "warning",
-        "message": {"text": literal(&one_line(finding))},
+        "message": {"text": text},
         "locations": [location(&finding.doc, Some(region))],
-        "relatedLocations": related.collect::<Vec<_>>(),
+        "relatedLocations": related,
         "partialFingerprints": fingerprint(&[&finding.rule, &finding.doc, &finding.claim], occurrence),
     })
+}
+
+/// A related location, and the link without which GitHub does not show it.
+fn related((id, evidence): (usize, &Evidence)) -> (String, Value) {
+    let region = evidence
+        .line
+        .map(|line| json!({"startLine": line, "endLine": line}));
+    let mut related = location(&evidence.path, region);
+    related["id"] = json!(id);
+    related["message"] = json!({"text": "what contradicts it"});
+    let line = evidence.line.map(|line| format!(":{line}"));
+    let link = format!(
+        "[{}{}]({id})",
+        literal(&evidence.path),
+        line.unwrap_or_default()
+    );
+    (link, related)
 }
 
 fn location(path: &str, region: Option<Value>) -> Value {
@@ -89,7 +119,12 @@ fn location(path: &str, region: Option<Value>) -> Value {
 
 /// It leaves out the line, so that it survives edits elsewhere in the doc.
 fn fingerprint(identity: &[&str], occurrence: usize) -> Value {
-    json!({"truedoc/v1": format!("{:016x}:{occurrence}", xxh3_64(identity.join("\0").as_bytes()))})
+    let hash = format!(
+        "{:016x}:{occurrence}",
+        xxh3_64(identity.join("\0").as_bytes())
+    );
+    // GitHub's code scanning reads only the second.
+    json!({"truedoc/v1": hash, "primaryLocationLineHash": hash})
 }
 
 /// In a message, square brackets make a link and braces a placeholder.

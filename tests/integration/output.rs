@@ -130,3 +130,18 @@ fn explain_and_completions_need_no_repository() {
         .ok()
         .says("--since");
 }
+
+#[test]
+fn sarif_has_what_code_scanning_reads() {
+    let log = drifted().truedoc(&["check", "--format", "sarif"]).json();
+    let run = &log["runs"][0];
+    for rule in run["tool"]["driver"]["rules"].as_array().unwrap() {
+        assert!(rule["fullDescription"]["text"].is_string() && rule["help"]["text"].is_string());
+    }
+    let result = &run["results"][0];
+    let region = &result["locations"][0]["physicalLocation"]["region"];
+    assert_eq!(region["endLine"], 6);
+    assert!(result["partialFingerprints"]["primaryLocationLineHash"].is_string());
+    let link = format!("[package.json:4]({})", result["relatedLocations"][0]["id"]);
+    assert!(result["message"]["text"].as_str().unwrap().contains(&link));
+}
