@@ -9,20 +9,38 @@ use crate::base::text;
 
 const MARK: &str = "truedoc-ignore";
 
-/// The lines that are covered, each with the words that follow the mark.
 #[derive(Default, Serialize, Deserialize)]
-pub struct InlineIgnores(Vec<(RangeInclusive<u32>, Vec<String>)>);
+pub struct InlineIgnores {
+    /// For each comment that covers the whole file, the words that follow the mark.
+    whole: Vec<Vec<String>>,
+    /// Sorted by their first lines.
+    parts: Vec<Part>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Part {
+    lines: RangeInclusive<u32>,
+    /// The last line that this or any earlier part covers.
+    reach: u32,
+    words: Vec<String>,
+}
 
 impl InlineIgnores {
     /// A comment that names none of the known rules covers them all, so it may hold a reason.
     pub fn covers(&self, line: u32, rule: &str, known: &[&str]) -> bool {
-        self.0.iter().any(|(lines, words)| {
-            let mut named = words
-                .iter()
-                .take_while(|word| known.contains(&word.as_str()))
-                .peekable();
-            lines.contains(&line) && (named.peek().is_none() || named.any(|word| word == rule))
-        })
+        let begun = &self.parts[..self.parts.partition_point(|it| *it.lines.start() <= line)];
+        let near = begun.iter().rev().take_while(|part| part.reach >= line);
+        let covering = near.filter(|part| part.lines.contains(&line));
+        covering
+            .map(|part| &part.words)
+            .chain(&self.whole)
+            .any(|words| {
+                let mut named = words
+                    .iter()
+                    .take_while(|word| known.contains(&word.as_str()))
+                    .peekable();
+                named.peek().is_none() || named.any(|word| word == rule)
+            })
     }
 }
 
@@ -44,12 +62,28 @@ impl Doc<'_> {
                     .trim_start_matches(['<', '!', '-', '{', '/', '*', ' ', '\n']);
                 let rest = body.strip_prefix(MARK)?;
                 let (lines, rest) = match rest.strip_prefix("-file") {
-                    Some(rest) => (1..=u32::MAX, rest),
-                    None => (self.covered_by(&comment), rest),
+                    Some(rest) => (None, rest),
+                    None => (Some(self.covered_by(&comment)), rest),
                 };
                 Some((lines, text::words(rest).map(str::to_owned).collect()))
             });
-        InlineIgnores(marks.collect())
+        let mut marks: Vec<_> = marks.collect();
+        marks.sort_by_key(|(lines, _)| lines.as_ref().map(|lines| *lines.start()));
+        let (mut ignores, mut reach) = (InlineIgnores::default(), 0);
+        for (lines, words) in marks {
+            match lines {
+                None => ignores.whole.push(words),
+                Some(lines) => {
+                    reach = reach.max(*lines.end());
+                    ignores.parts.push(Part {
+                        lines,
+                        reach,
+                        words,
+                    });
+                }
+            }
+        }
+        ignores
     }
 
     /// A comment beside other text covers its line; one that stands alone covers the next block.
