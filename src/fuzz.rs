@@ -122,7 +122,7 @@ pub fn cache(input: &[u8]) {
     let sections = Sections(input.to_vec().into());
     assert!((0..4).all(|index| sections.raw(index).len() <= input.len()));
     drop((
-        sections.get::<docs::Anchors>(0),
+        cache::decode::<docs::Anchors>(sections.raw(0)),
         cache::decode::<Checked>(input),
     ));
 }

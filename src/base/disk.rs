@@ -1,10 +1,13 @@
 //! Reading and writing files of the work tree without leaving it.
 
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
+
+static STAGING: OnceLock<PathBuf> = OnceLock::new();
 
 /// The real place of a path under a root. A symlink that leads out of the root, or into the git
 /// directory, is an error.
@@ -41,20 +44,97 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
     }
 }
 
-/// Replaces a file in one step, keeping its permissions, and makes its folder if need be.
+/// Names the folder in which files are made before they are moved into place, so that a killed run
+/// leaves nothing in the work tree.
+pub fn stage_in(folder: &Path) {
+    STAGING.get_or_init(|| folder.to_owned());
+}
+
+/// Gives a file new content. Its permissions, owner and other names stay, and a read-only file is
+/// an error. The folder is made if need be.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let attempt = || -> Result<()> {
-        let folder = path.parent().context("it has no folder")?;
-        fs::create_dir_all(folder)?;
-        // Unlike tempfile's default, this gives a new file the permissions that the umask allows.
-        let mut file =
-            tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
-        file.write_all(bytes)?;
-        if let Ok(old) = fs::metadata(path) {
-            file.as_file().set_permissions(old.permissions())?;
+        let Ok(old) = fs::metadata(path) else {
+            return Ok(swap(path, bytes, |_| Ok(()))?);
+        };
+        ensure!(!old.permissions().readonly(), "it is read-only");
+        // A rename asks only the folder's permission, so the file's is asked here.
+        let mut file = fs::File::options().write(true).open(path)?;
+        if !has_other_names(&old) {
+            match swap(path, bytes, |new| take_after(new, &old)) {
+                Err(error) if error.kind() == ErrorKind::PermissionDenied => {}
+                done => return Ok(done?),
+            }
         }
+        // No new file can stand in for this one. It grows first, so a full disk spoils nothing.
+        let (head, growth) = bytes.split_at(bytes.len().min(old.len() as usize));
+        file.seek(SeekFrom::End(0))?;
+        if let Err(error) = file.write_all(growth) {
+            file.set_len(old.len())?;
+            return Err(error.into());
+        }
+        file.rewind()?;
+        file.write_all(head)?;
+        Ok(file.set_len(bytes.len() as u64)?)
+    };
+    attempt().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Puts a new file at a path in one step, once `prepare` has given it its permissions.
+pub fn swap(
+    path: &Path,
+    bytes: &[u8],
+    prepare: impl Fn(&fs::File) -> io::Result<()>,
+) -> io::Result<()> {
+    let folder = path.parent().ok_or(ErrorKind::InvalidInput)?;
+    fs::create_dir_all(folder)?;
+    let by_way_of = |staging: &Path| -> io::Result<()> {
+        // Unlike tempfile's default, this gives a new file the permissions that the umask allows.
+        let mut file = tempfile::Builder::new()
+            .prefix(".tmp-truedoc-")
+            .make_in(staging, |name| fs::File::create_new(name))?;
+        prepare(file.as_file())?;
+        file.write_all(bytes)?;
         file.persist(path)?;
         Ok(())
     };
-    attempt().with_context(|| format!("cannot write {}", path.display()))
+    // The staging folder may be read-only, or on another file system.
+    match STAGING.get().map(|staging| by_way_of(staging)) {
+        Some(Ok(())) => Ok(()),
+        _ => by_way_of(folder),
+    }
+}
+
+/// Gives a new file the owner and permissions of an old one.
+pub fn take_after(new: &fs::File, old: &fs::Metadata) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        fchown(new, Some(old.uid()), Some(old.gid()))?;
+    }
+    new.set_permissions(old.permissions())
+}
+
+#[cfg(unix)]
+fn has_other_names(file: &fs::Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::nlink(file) > 1
+}
+
+#[cfg(not(unix))]
+fn has_other_names(_: &fs::Metadata) -> bool {
+    false
+}
+
+/// Keeps other runs from editing in a folder until the result is dropped, or this run ends.
+#[cfg(unix)]
+pub fn lock(folder: &Path) -> Option<fs::File> {
+    let handle = fs::File::open(folder).ok()?;
+    // A file system without locks is still written to.
+    rustix::fs::flock(&handle, rustix::fs::FlockOperation::LockExclusive).ok()?;
+    Some(handle)
+}
+
+#[cfg(not(unix))]
+pub fn lock(_: &Path) -> Option<fs::File> {
+    None
 }

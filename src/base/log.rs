@@ -1,6 +1,6 @@
 //! Messages on standard error.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -18,6 +18,17 @@ pub fn set_verbose(verbose: bool) {
 pub fn notice(message: &str) {
     // With standard error closed there is nobody left to tell.
     let _ = writeln!(std::io::stderr(), "truedoc: {}", text::inert(message));
+}
+
+/// The same, for what a command may come across several times.
+pub fn notice_once(message: &str) {
+    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if SAID
+        .lock()
+        .is_ok_and(|mut said| said.insert(message.to_owned()))
+    {
+        notice(message);
+    }
 }
 
 /// Says something under `--verbose`.

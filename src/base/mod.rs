@@ -2,6 +2,7 @@
 
 pub mod data;
 pub mod disk;
+pub mod edit;
 pub mod fault;
 pub mod log;
 pub mod names;

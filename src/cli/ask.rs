@@ -3,9 +3,10 @@
 use std::io::{self, IsTerminal};
 
 use anyhow::{Context, Result, anyhow};
-use toml_edit::{DocumentMut, Item, Table, Value};
+use toml_edit::Value;
 
 use super::{Outcome, Session, print, sync};
+use crate::base::edit::{self, Typed};
 use crate::base::{disk, log, text};
 use crate::context::Models;
 use crate::context::business::Business;
@@ -24,9 +25,9 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
-    let checkout = session.checkout(Target::WorkTree)?;
     let mut answers = args.set.clone();
     if answers.is_empty() {
+        let checkout = session.checkout(Target::WorkTree)?;
         let business = checkout.tracked_project()?.business();
         print(&report::context::question(business))?;
         if !io::stdin().is_terminal() {
@@ -44,7 +45,9 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
     let entries = answers
         .iter()
         .map(|(facet, words)| (facet.key(), (!words.is_empty()).then(|| words.into())));
-    store(session, "answers", entries)?;
+    // The context that is written next must be that of these answers, so the lock covers both.
+    let _lock = disk::lock(session.repo.git_dir());
+    edit_settings(session, "answers", entries)?;
     print(&format!(
         "stored {} in {}\n",
         text::counted(answers.len(), "answer"),
@@ -102,32 +105,22 @@ pub fn store<'k>(
     table: &str,
     entries: impl IntoIterator<Item = (&'k str, Option<Value>)>,
 ) -> Result<()> {
-    let place = disk::inside(session.repo.root()?, settings::FILE)?;
-    let bytes = disk::read(&place)?.unwrap_or_default();
-    let typed = text::decode(&bytes).with_context(|| format!("{} is not text", settings::FILE))?;
-    settings::Settings::parse(&typed)?;
-    let mut document: DocumentMut = typed.parse()?;
-    let item = document.entry(table).or_insert(Item::Table(Table::new()));
-    let table = item
-        .as_table_like_mut()
-        .with_context(|| format!("`{table}` is not a table"))?;
+    let _lock = disk::lock(session.repo.git_dir());
+    edit_settings(session, table, entries)
+}
+
+fn edit_settings<'k>(
+    session: &Session,
+    table: &str,
+    entries: impl IntoIterator<Item = (&'k str, Option<Value>)>,
+) -> Result<()> {
+    let file = session.repo.editable(&session.cache, settings::FILE)?;
+    let bytes = file.bytes.as_deref().unwrap_or_default();
+    let mut typed = Typed::new(bytes).with_context(|| format!("{} is not text", settings::FILE))?;
+    settings::Settings::parse(&typed.text())?;
     for (key, value) in entries {
-        match (value, table.get_mut(key).and_then(Item::as_value_mut)) {
-            (Some(mut value), Some(old)) => {
-                value.decor_mut().clone_from(old.decor());
-                *old = value;
-            }
-            (Some(value), None) => drop(table.insert(key, Item::Value(value))),
-            (None, _) => drop(table.remove(key)),
-        }
+        edit::toml::set(&mut typed, table, key, value)?;
     }
-    let line_end = if bytes.ends_with(b"\r\n") {
-        "\r\n"
-    } else {
-        "\n"
-    };
-    disk::write(
-        &place,
-        document.to_string().replace('\n', line_end).as_bytes(),
-    )
+    settings::Settings::parse(&typed.text())?;
+    file.write(&typed.into_bytes())
 }

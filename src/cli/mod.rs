@@ -13,6 +13,7 @@ mod install;
 mod status;
 mod sync;
 mod watch;
+mod whole;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -65,6 +66,8 @@ pub fn main() -> ExitCode {
     args.color.apply();
     progress::restart();
     fault::hush();
+    let is_hook = matches!(args.command, Command::Hook(_));
+    fault::end_on_lost_mapping(if is_hook { 0 } else { 2 });
     match fault::contained(|| run(&args)).and_then(|result| result) {
         Ok(Outcome::Clean) => ExitCode::SUCCESS,
         Ok(Outcome::Findings) => ExitCode::from(1),

@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::args::Source;
 use super::{Outcome, Session, print};
+use crate::base::log;
 use crate::base::text::counted;
-use crate::base::{disk, log};
 use crate::context::Models;
 use crate::context::stored::{self, Comparison, Keep, State};
 use crate::context::{ContextFile, MERGE_RULES};
@@ -57,16 +57,19 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
     if checkout.target == Target::WorkTree {
         name_left_out(&checkout)?;
     }
-    Ok(Outcome::Clean)
+    // pre-commit fails a hook that changes a tracked file, but does not see a new one.
+    let is_unseen = args.source.staged && std::env::var_os("PRE_COMMIT").is_some();
+    Ok(Outcome::clean_if(written.is_empty() || !is_unseen))
 }
 
 /// Writes the files that need it, and returns a line for each.
 pub fn write_files(session: &Session, checkout: &Checkout, force: bool) -> Result<String> {
+    super::whole::ensure(checkout)?;
     let mut written = String::new();
     for file in ContextFile::kept(&checkout.settings) {
-        // Whatever is read, it is the file on disk that gets replaced.
-        let place = disk::inside(session.repo.root()?, file.path())?;
-        let bytes = disk::read(&place)?;
+        // Whatever is read, it is the file in the work tree that gets replaced.
+        let mut held = session.repo.editable(&session.cache, file.path())?;
+        let bytes = held.bytes.take();
         let stored = bytes
             .as_deref()
             .map(|bytes| crate::base::text::decode(bytes).unwrap_or_default());
@@ -81,10 +84,13 @@ pub fn write_files(session: &Session, checkout: &Checkout, force: bool) -> Resul
         if bytes.is_some_and(|bytes| bytes.ends_with(b"\r\n")) {
             text = text.replace('\n', "\r\n");
         }
-        disk::write(&place, text.as_bytes())?;
+        let is_new = matches!(comparison.state, State::Absent | State::Foreign);
+        if !is_new {
+            held.allow_link();
+        }
+        held.write(text.as_bytes())?;
         let verb = stored.map_or("created", |_| "updated");
         written += &format!("{verb} {}\n", file.path());
-        let is_new = matches!(comparison.state, State::Absent | State::Foreign);
         if is_new && file == ContextFile::Codebase {
             add_merge_rule(session)?;
         }
@@ -141,8 +147,8 @@ fn replacement(
 }
 
 fn add_merge_rule(session: &Session) -> Result<()> {
-    let place = disk::inside(session.repo.root()?, MERGE_RULES)?;
-    let mut rules = disk::read(&place)?.unwrap_or_default();
+    let mut file = session.repo.editable(&session.cache, MERGE_RULES)?;
+    let mut rules = file.bytes.take().unwrap_or_default();
     if String::from_utf8_lossy(&rules).contains(UNION_MERGE) {
         return Ok(());
     }
@@ -152,7 +158,7 @@ fn add_merge_rule(session: &Session) -> Result<()> {
     rules.extend(
         format!("# One fact a line, so branches merge without conflict.\n{UNION_MERGE}\n").bytes(),
     );
-    disk::write(&place, &rules)
+    file.write(&rules)
 }
 
 fn name_left_out(checkout: &Checkout) -> Result<()> {

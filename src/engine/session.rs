@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{Checkout, Target};
-use crate::base::log;
+use crate::base::{disk, log};
 use crate::cache::Cache;
 use crate::repo::Repo;
 
@@ -15,6 +15,7 @@ pub struct Session {
 impl Session {
     pub fn here(keeps_cache: bool) -> Result<Self> {
         let repo = Repo::discover()?;
+        disk::stage_in(repo.git_dir());
         let cache = if keeps_cache {
             Cache::open(repo.common_dir().join("truedoc"))
         } else {

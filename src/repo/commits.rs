@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Id, Repo, failure};
@@ -65,16 +66,48 @@ impl Repo {
         })
     }
 
+    /// The commits of `tips --not known`, in one walk.
+    pub fn commits_beyond(&self, known: &[Id], tips: &[Id]) -> Result<Ancestry> {
+        self.with(|git| {
+            let walk = git
+                .rev_walk(tips.iter().map(|id| id.0))
+                .with_hidden(known.iter().map(|id| id.0));
+            let commits = walk.all().map_err(failure)?.map(|commit| {
+                let commit = commit.map_err(failure)?;
+                Ok((
+                    Id(commit.id),
+                    commit.parent_ids.into_iter().map(Id).collect(),
+                ))
+            });
+            commits.collect::<Result<_>>().map(Ancestry)
+        })
+    }
+
     /// The commits that `tip --not known` rests on: the tip itself, if it is known already.
     pub fn boundary(&self, known: &[Id], tip: Id) -> Result<BTreeSet<Id>> {
-        let new: BTreeSet<Id> = self.commits_between(known, tip)?.into_iter().collect();
-        if new.is_empty() {
-            return Ok([tip].into());
+        Ok(self.commits_beyond(known, &[tip])?.boundary(tip))
+    }
+}
+
+/// Some commits, each with its parents.
+#[derive(Default)]
+pub struct Ancestry(FxHashMap<Id, Vec<Id>>);
+
+impl Ancestry {
+    pub fn contains(&self, id: Id) -> bool {
+        self.0.contains_key(&id)
+    }
+
+    /// The nearest ancestors of a commit, itself included, that are not among these.
+    pub fn boundary(&self, tip: Id) -> BTreeSet<Id> {
+        let (mut seen, mut pending) = (FxHashSet::default(), vec![tip]);
+        let mut boundary = BTreeSet::new();
+        while let Some(id) = pending.pop() {
+            match self.0.get(&id) {
+                Some(parents) => pending.extend(parents.iter().filter(|id| seen.insert(**id))),
+                None => drop(boundary.insert(id)),
+            }
         }
-        let parents = new
-            .iter()
-            .filter_map(|id| self.commit(*id))
-            .flat_map(|commit| commit.parents);
-        Ok(parents.filter(|parent| !new.contains(parent)).collect())
+        boundary
     }
 }

@@ -28,12 +28,14 @@ impl Ignores {
 
     /// Would git ignore a file or a folder at this path?
     pub fn covers(&self, path: &str) -> bool {
-        let mut places = paths::upwards(path);
-        places.any(|place| {
-            let found =
-                self.0
-                    .pattern_matching_relative_path(place.into(), Some(true), Case::Sensitive);
+        let is_ignored = |place: &str, is_folder| {
+            let found = self.0.pattern_matching_relative_path(
+                place.into(),
+                Some(is_folder),
+                Case::Sensitive,
+            );
             !place.is_empty() && found.is_some_and(|found| !found.pattern.is_negative())
-        })
+        };
+        is_ignored(path, false) || paths::upwards(path).any(|place| is_ignored(place, true))
     }
 }

@@ -1,12 +1,15 @@
 //! All reading of git: objects, refs, the index and the work tree. The only user of gix.
 
 mod commits;
+mod editable;
 mod id;
 mod ignores;
+mod index;
 mod mailmap;
 mod refs;
 mod snapshot;
 mod trees;
+mod untracked;
 mod work_tree;
 
 use std::path::{Path, PathBuf};
@@ -16,7 +19,8 @@ use std::{fmt, fs};
 use anyhow::{Context, Result, anyhow};
 use gix::objs::{Find, FindHeader};
 
-pub use commits::Commit;
+pub use commits::{Ancestry, Commit};
+pub use editable::Editable;
 pub use id::Id;
 pub use ignores::Ignores;
 pub use mailmap::Mailmap;
@@ -39,6 +43,7 @@ const HANDLES: usize = 64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unreadable {
     Missing,
+    Denied,
     TooLarge,
     Binary,
     BadLink,
@@ -48,6 +53,7 @@ impl fmt::Display for Unreadable {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Missing => write!(out, "its content is not available in this clone"),
+            Self::Denied => write!(out, "there is no permission to read it"),
             Self::TooLarge => write!(out, "it is larger than {} MiB", MAX_FILE_BYTES >> 20),
             Self::Binary => write!(
                 out,
@@ -92,7 +98,12 @@ impl Repo {
                 here.display()
             )
         })?;
-        let local = git.to_thread_local();
+        let mut local = git.to_thread_local();
+        // Where only GIT_DIR is given, git takes the current folder for the work tree.
+        let is_bare = local.config_snapshot().boolean("core.bare") != Some(false);
+        if local.workdir().is_none() && !is_bare && std::env::var_os("GIT_DIR").is_some() {
+            local.set_workdir(here.clone()).map_err(failure)?;
+        }
         let common_dir = here.join(local.common_dir());
         let shallow = local.shallow_commits().map_err(failure)?;
         Ok(Self(Arc::new(Shared {
@@ -106,7 +117,7 @@ impl Repo {
                 .collect(),
             promised_packs: promised_packs(&common_dir),
             common_dir,
-            git,
+            git: local.into_sync(),
         })))
     }
 
@@ -125,6 +136,11 @@ impl Repo {
         root.context("this repository has no work tree; `--rev HEAD` reads a commit without one")
     }
 
+    /// Does it belong to this user, or does `safe.directory` cover it? If not, git refuses to work in it.
+    pub fn is_trusted(&self) -> bool {
+        self.with(|git| git.git_dir_trust() == gix::sec::Trust::Full)
+    }
+
     /// Is this a shallow or a partial clone?
     pub fn lacks_history(&self) -> bool {
         !self.0.shallow.is_empty() || !self.0.promised_packs.is_empty()
@@ -139,6 +155,10 @@ impl Repo {
         ["rebase-merge", "rebase-apply"]
             .iter()
             .any(|name| self.git_dir().join(name).is_dir())
+    }
+
+    pub fn has(&self, id: Id) -> bool {
+        self.with(|git| git.has_object(id.0))
     }
 
     pub fn blob(&self, id: Id) -> Result<Vec<u8>, Unreadable> {

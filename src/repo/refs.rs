@@ -11,7 +11,9 @@ impl Repo {
     /// The commit that a revision names, through any tags.
     pub fn resolve(&self, revision: &str) -> Result<Id> {
         let spec = format!("{revision}^{{commit}}");
-        let id = if self.is_reftable() {
+        let id = if let Some(id) = Id::parse(revision).and_then(|id| self.peel(id)) {
+            Some(id)
+        } else if self.is_reftable() {
             let ids = self.ask_git(&[
                 "rev-parse",
                 "--verify",
@@ -29,6 +31,22 @@ impl Repo {
         id.with_context(|| {
             format!("unknown revision `{revision}`: it names no commit in this clone")
         })
+    }
+
+    /// The commit that an object is, or that a tag leads to.
+    pub fn peel(&self, id: Id) -> Option<Id> {
+        self.with(|git| {
+            let object = (id.0.kind() == git.object_hash()).then(|| git.find_object(id.0))?;
+            Some(Id(object.ok()?.peel_to_commit().ok()?.id))
+        })
+    }
+
+    /// The tips of the remotes' default branches, where this clone knows them.
+    pub fn remote_heads(&self) -> Vec<Id> {
+        let remotes: Vec<_> =
+            self.with(|git| git.remote_names().iter().map(ToString::to_string).collect());
+        let head = |name: &String| self.resolve(&format!("refs/remotes/{name}/HEAD")).ok();
+        remotes.iter().filter_map(head).collect()
     }
 
     /// HEAD's commit, which an unborn branch does not have.
@@ -74,12 +92,19 @@ impl Repo {
         })
     }
 
+    pub(super) fn switch(&self, key: &str) -> Option<bool> {
+        self.with(|git| git.config_snapshot().boolean(key))
+    }
+
     /// The folder that `core.hooksPath` names, and whether this repository's own config set it.
     pub fn hooks_path(&self) -> Option<(PathBuf, bool)> {
         const KEY: &str = "core.hooksPath";
         self.with(|git| {
             let config = git.config_snapshot();
-            let path = config.trusted_path(KEY).ok()??;
+            let path = match config.string(KEY)?.is_empty() {
+                true => PathBuf::new(),
+                false => config.trusted_path(KEY).ok()??,
+            };
             let local = config.plumbing().string_filter(KEY, |section| {
                 section.source.kind() == gix::config::source::Kind::Repository
             });

@@ -1,11 +1,11 @@
 //! The files of a commit, of the index or of the work tree, behind one type.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
 use super::trees::paired;
+use super::work_tree::OnDisk;
 use super::{Change, Id, Repo, Unreadable};
 use crate::base::paths::{self, Role};
 use crate::base::text;
@@ -28,7 +28,7 @@ pub struct File {
     pub role: Role,
     pub tracked: bool,
     /// Where the content is, when git does not have it yet.
-    pub(super) on_disk: Option<Arc<Path>>,
+    pub(super) on_disk: Option<Arc<OnDisk>>,
 }
 
 impl File {
@@ -74,6 +74,7 @@ impl Snapshot {
         mut files: Vec<File>,
     ) -> Self {
         files.sort_by(|a, b| a.path.cmp(&b.path));
+        tell_apart(&mut files);
         files.dedup_by(|a, b| a.path == b.path);
         Self {
             repo: repo.clone(),
@@ -212,5 +213,25 @@ impl Snapshot {
             })
         };
         pairs.filter_map(change).collect()
+    }
+}
+
+/// Names that are not UTF-8 may differ only in the bytes that U+FFFD stands for. Each later one of
+/// such namesakes gets one more of it, so that no file is lost.
+fn tell_apart(files: &mut [File]) {
+    const STRAY: char = char::REPLACEMENT_CHARACTER;
+    let mut is_sorted = true;
+    for namesakes in files.chunk_by_mut(|a, b| a.path == b.path) {
+        let first = namesakes[0].id;
+        let others = namesakes[1..].iter_mut().filter(|file| file.id != first);
+        for (file, count) in others.zip(1..) {
+            if let Some(at) = file.path.find(STRAY) {
+                file.path.insert_str(at, &String::from(STRAY).repeat(count));
+                is_sorted = false;
+            }
+        }
+    }
+    if !is_sorted {
+        files.sort_by(|a, b| a.path.cmp(&b.path));
     }
 }
