@@ -6,6 +6,7 @@ use clap::Subcommand;
 use super::{Outcome, Session, print};
 use crate::base::{fault, log};
 use crate::engine::Target;
+use crate::hook::wiring::Wiring;
 use crate::hook::{Stage, session, stages};
 
 #[derive(Subcommand)]
@@ -42,6 +43,9 @@ fn speak(open: impl Fn() -> Result<Session>, hook: &Hook) -> Result<Outcome> {
         Hook::SessionStart => return start_session(open),
     };
     let session = open()?;
+    if Wiring::is_repeated(&session.repo, stage) {
+        return Ok(Outcome::Clean);
+    }
     let verdict = stages::run(&session, stage, remote)?;
     print(&verdict.text)?;
     Ok(Outcome::clean_if(!verdict.blocks))

@@ -2,11 +2,13 @@
 
 use anyhow::Result;
 
-use super::{Outcome, Session, ask, check, install, print, sync};
+use super::{Outcome, Session, ask, check, install, print, sync, whole};
 use crate::base::log;
+use crate::base::text::inert;
 use crate::context::{ContextFile, MERGE_RULES};
 use crate::engine::Target;
 use crate::hook::claude;
+use crate::hook::folder::Hooks;
 use crate::repo::Snapshot;
 use crate::settings;
 
@@ -26,13 +28,16 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
     if args.claude {
         ask::store(session, "context", [("brief", Some(true.into()))])?;
     }
-    sync::run(session, &sync::Args::default())?;
-    // The context and the first check are worth having even where no hook can be installed.
+    // Each part is worth having even where another cannot be done.
+    match whole::ensure(&session.checkout(Target::WorkTree)?) {
+        Ok(()) => drop(sync::run(session, &sync::Args::default())?),
+        Err(error) => log::notice(&format!("{error:#}")),
+    }
     if let Err(error) = install::install(session, &args.install) {
         log::notice(&format!("{error:#}"));
     }
     if args.claude {
-        match claude::install(session.repo.root()?) {
+        match claude::install(session) {
             Ok(true) => print(&format!(
                 "added the SessionStart hook to {}\n",
                 claude::SETTINGS
@@ -53,33 +58,42 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
 
 fn what_to_commit(session: &Session) -> Result<String> {
     let Session { repo, cache } = session;
-    let now = session.checkout(Target::WorkTree)?;
+    let settings = session.checkout(Target::WorkTree)?.settings;
     let head = repo
         .head()
         .map(|id| Snapshot::of_commit(repo, cache, id))
         .transpose()?;
-    let (tree, project) = (now.tree()?, now.project()?);
-    let ours = ContextFile::kept(&now.settings)
+    let hooks = Hooks::of(repo).map(|hooks| hooks.scripts_in_work_tree());
+    let hooks = hooks.unwrap_or_default();
+    let ours: Vec<_> = ContextFile::kept(&settings)
         .map(ContextFile::path)
         .chain([MERGE_RULES, settings::FILE])
-        .chain(now.settings.context.brief.then_some(claude::SETTINGS));
+        .chain(settings.context.brief.then_some(claude::SETTINGS))
+        .collect();
+    let hooks = hooks.iter().map(String::as_str);
+    let ours: Vec<_> = ours.into_iter().chain(hooks).collect();
+    let now = Snapshot::of_work_tree(repo, cache, &ours)?;
     let committed = |path: &str| Some(head.as_ref()?.file(path)?.id);
     let changed: Vec<_> = ours
+        .into_iter()
         .filter(|path| {
-            tree.file(path)
+            now.file(path)
                 .is_some_and(|file| Some(file.id) != committed(path))
         })
         .collect();
     if changed.is_empty() {
         return Ok("\nThere is nothing new to commit.\n".into());
     }
-    let force = if changed.iter().any(|path| project.is_ignored(path)) {
-        " -f"
-    } else {
-        ""
-    };
+    let is_ignored = repo
+        .ignored_on_disk(changed.iter().copied())?
+        .contains(&true);
+    let words = ["git", "add"]
+        .into_iter()
+        .chain(is_ignored.then_some("-f"))
+        .chain(repo.is_sparse().then_some("--sparse"))
+        .chain(changed);
     Ok(format!(
-        "\nCommit the context, so that the hook can tell when it changes:\n  git add{force} {}\n",
-        changed.join(" ")
+        "\nCommit the context, so that the hook can tell when it changes:\n  {}\n",
+        inert(&shlex::try_join(words)?)
     ))
 }

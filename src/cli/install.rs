@@ -4,8 +4,10 @@ use anyhow::{Result, ensure};
 
 use super::{Outcome, Session, print};
 use crate::base::text::inert;
+use crate::base::{disk, log};
+use crate::hook::folder::Hooks;
 use crate::hook::managers::Manager;
-use crate::hook::native::Hooks;
+use crate::hook::native::{self, Installed, Removed};
 use crate::hook::wiring::Wiring;
 use crate::hook::{Stage, claude};
 
@@ -57,18 +59,15 @@ pub fn install(session: &Session, args: &Args) -> Result<Outcome> {
         "no hook was installed: a global core.hooksPath names {}, which other repositories share; `truedoc install --global` writes there",
         hooks.folder.display()
     );
-    for stage in stages {
-        let earlier = if hooks.install(stage)? {
-            "; the hook that was there runs first"
-        } else {
-            ""
-        };
-        print(&format!(
-            "installed {}{earlier}\n",
-            inert(&hooks.path(stage, "").to_string_lossy())
-        ))?;
+    let _lock = disk::lock(repo.common_dir());
+    for &stage in &stages {
+        let installed = native::install(repo, &hooks, stage)?;
+        print(&describe(&hooks, stage, installed))?;
     }
-    if let Some(manager) = repo.root().ok().and_then(Manager::configured) {
+    let is_listed = |stage: &Stage| Wiring::of(repo, &hooks, *stage).is_listed;
+    if let Some(manager) = repo.root().ok().and_then(Manager::configured)
+        && !stages.iter().all(is_listed)
+    {
         let name = manager.name();
         print(&format!(
             "\nThe project is set up for {name}, which this clone has not installed. To run truedoc through it:\n{}",
@@ -78,35 +77,54 @@ pub fn install(session: &Session, args: &Args) -> Result<Outcome> {
     Ok(Outcome::Clean)
 }
 
-pub fn uninstall(session: &Session, scope: &Scope) -> Result<Outcome> {
-    let repo = &session.repo;
-    let active = Hooks::of(repo)?;
-    let mut said = String::new();
-    for hooks in [&active, &Hooks::default_of(repo)] {
-        for stage in Stage::ALL {
-            let path = hooks.path(stage, "");
-            let path = path.to_string_lossy();
-            if hooks.is_global && !scope.global {
-                if hooks.is_ours(stage, "") {
-                    said += &format!(
-                        "left {}, which other repositories share; `--global` removes it\n",
-                        inert(&path)
-                    );
-                }
-            } else if hooks.uninstall(stage)? {
-                said += &format!("removed truedoc from {}\n", inert(&path));
-            }
+fn describe(hooks: &Hooks, stage: Stage, installed: Installed) -> String {
+    let path = hooks.path(stage, "");
+    let path = inert(&path.to_string_lossy()).into_owned();
+    match installed {
+        Installed::Alone => format!("installed {path}\n"),
+        Installed::AfterEarlier => {
+            format!("installed {path}; the hook that was there runs first\n")
+        }
+        Installed::Already => format!("{path} runs truedoc already, and was left as it is\n"),
+        Installed::No { reason, line } => {
+            let advice = match line {
+                Some(line) => format!("add this as its second line:\n\n    {line}\n"),
+                None => format!(
+                    "have it run this, with its own arguments and input, where truedoc is on the PATH. Only exit code 1 should stop git:\n\n    truedoc hook {}\n",
+                    stage.name()
+                ),
+            };
+            format!("left {path} as it is, since {reason}. To run truedoc too, {advice}\n")
         }
     }
-    match repo.root().map_or(Ok(false), claude::uninstall) {
+}
+
+pub fn uninstall(session: &Session, scope: &Scope) -> Result<Outcome> {
+    let repo = &session.repo;
+    let active = Hooks::of(repo).ok();
+    let usual = Some(Hooks::default_of(repo))
+        .filter(|usual| active.as_ref().is_none_or(|it| it.folder != usual.folder));
+    let mut said = String::new();
+    for hooks in active.iter().chain(&usual) {
+        let _lock = disk::lock(repo.common_dir());
+        for stage in Stage::ALL {
+            said += &remove(session, hooks, stage, scope)?;
+        }
+    }
+    match repo
+        .root()
+        .map_or(Ok(false), |_| claude::uninstall(session))
+    {
         Ok(true) => said += &format!("removed truedoc from {}\n", claude::SETTINGS),
         Ok(false) => {}
-        Err(error) => crate::base::log::notice(&format!("{error:#}")),
+        Err(error) => log::notice(&format!("{error:#}")),
     }
-    let managed = Stage::ALL
-        .into_iter()
-        .find_map(|stage| Wiring::of(repo, &active, stage).through);
-    if let (Some(manager), Some(_)) = (Manager::owning(&active), managed) {
+    if let Some(hooks) = &active
+        && let Some(manager) = Manager::owning(hooks)
+        && Stage::ALL
+            .into_iter()
+            .any(|stage| Wiring::of(repo, hooks, stage).through.is_some())
+    {
         said += &format!(
             "{} still runs truedoc; remove its lines from that configuration\n",
             manager.name()
@@ -118,4 +136,24 @@ pub fn uninstall(session: &Session, scope: &Scope) -> Result<Outcome> {
         &said
     })?;
     Ok(Outcome::Clean)
+}
+
+fn remove(session: &Session, hooks: &Hooks, stage: Stage, scope: &Scope) -> Result<String> {
+    let path = hooks.path(stage, "");
+    let path = inert(&path.to_string_lossy()).into_owned();
+    let removed = match hooks.is_global && !scope.global {
+        true if hooks.is_ours(stage, "") => {
+            Removed::No("other repositories share it; `--global` removes it")
+        }
+        true => Removed::Nothing,
+        false => native::uninstall(&session.repo, hooks, stage)?,
+    };
+    Ok(match removed {
+        Removed::Nothing => String::new(),
+        Removed::All => format!("removed truedoc from {path}\n"),
+        Removed::OwnLines => {
+            format!("removed truedoc from {path}, and kept the lines that you added\n")
+        }
+        Removed::No(reason) => format!("left {path}, since {reason}\n"),
+    })
 }

@@ -8,8 +8,8 @@ use crate::base::text::inert;
 use crate::context::stored::State;
 use crate::engine::Target;
 use crate::hook::Stage;
+use crate::hook::folder::Hooks;
 use crate::hook::managers::{Manager, read_config};
-use crate::hook::native::Hooks;
 use crate::hook::wiring::Wiring;
 use crate::repo::Snapshot;
 use crate::settings;
@@ -47,7 +47,16 @@ pub fn run(session: &Session) -> Result<Outcome> {
 }
 
 fn hooks(session: &Session) -> Result<String> {
-    let hooks = Hooks::of(&session.repo)?;
+    let hooks = match Hooks::of(&session.repo) {
+        Ok(hooks) => hooks,
+        Err(error) => {
+            return Ok(format!(
+                "{}\n{}",
+                "Hooks".bold(),
+                problem(&format!("{error:#}"))
+            ));
+        }
+    };
     let mut text = format!(
         "{} in {}\n",
         "Hooks".bold(),

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use super::native::Hooks;
+use super::Stage;
+use super::folder::Hooks;
 use crate::base::{disk, text};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,8 +17,7 @@ pub enum Manager {
 
 const PRE_COMMIT_RECIPE: &str = include_str!("recipes/pre-commit.yaml");
 const LEFTHOOK_RECIPE: &str = include_str!("recipes/lefthook.yml");
-/// A teammate without the binary is not stopped.
-const IF_INSTALLED: &str = "! command -v truedoc >/dev/null || truedoc hook";
+const LEFTHOOK_SCRIPT: &str = "! command -v truedoc >/dev/null || truedoc hook pre-push \"$@\"";
 
 impl Manager {
     const ALL: [Self; 4] = [Self::Husky, Self::Lefthook, Self::PreCommit, Self::Prek];
@@ -97,7 +97,6 @@ impl Manager {
 
     /// What to add, and where.
     pub fn recipe(self) -> String {
-        let push_script = format!("{IF_INSTALLED} pre-push \"$@\"\n");
         let additions = match self {
             Self::Prek | Self::PreCommit => {
                 vec![(".pre-commit-config.yaml", PRE_COMMIT_RECIPE.to_owned())]
@@ -105,14 +104,17 @@ impl Manager {
             // lefthook skips a `run:` job for some pushes, but never a script.
             Self::Lefthook => vec![
                 ("lefthook.yml", LEFTHOOK_RECIPE.to_owned()),
-                (".lefthook/pre-push/truedoc.sh", push_script),
+                (".lefthook/pre-push/truedoc.sh", LEFTHOOK_SCRIPT.to_owned()),
             ],
             Self::Husky => vec![
+                (".husky/post-commit", Stage::PostCommit.shell_line()),
                 (
-                    ".husky/post-commit",
-                    format!("{IF_INSTALLED} post-commit\n"),
+                    ".husky/pre-push",
+                    format!(
+                        "# This goes first, and passes the input on.\n{}",
+                        Stage::PrePush.shell_line()
+                    ),
                 ),
-                (".husky/pre-push", push_script),
             ],
         };
         let mut recipe = String::new();

@@ -1,9 +1,12 @@
 //! The git hooks: what each stage says, and how they are wired.
 
 pub mod claude;
+mod earlier;
+pub mod folder;
 pub mod managers;
 pub mod native;
 mod push;
+mod script;
 pub mod session;
 pub mod stages;
 pub mod wiring;
@@ -24,6 +27,27 @@ impl Stage {
             Self::PostCommit => "post-commit",
             Self::PrePush => "pre-push",
             Self::PreCommit => "pre-commit",
+        }
+    }
+
+    /// Does this text of a script or a configuration run truedoc at the stage?
+    fn is_called_in(self, text: &str) -> bool {
+        let call = format!("truedoc hook {}", self.name());
+        let mut lines = text.lines().map(str::trim_start);
+        lines.any(|line| !line.starts_with('#') && line.contains(&call))
+    }
+
+    /// A line for the top of a shell hook. It stops nobody who lacks the binary, and leaves the
+    /// hook its input and its own verdict.
+    pub fn shell_line(self) -> String {
+        let call = format!("truedoc hook {}", self.name());
+        let verdict = "|| [ $? -ne 1 ] || exit 1";
+        match self {
+            Self::PrePush => format!(
+                "if command -v truedoc >/dev/null && refs=$(mktemp); then cat >\"$refs\"; \
+                exec <\"$refs\" 9<\"$refs\"; rm \"$refs\"; {call} \"$@\" <&9 {verdict}; fi"
+            ),
+            _ => format!("! command -v truedoc >/dev/null || {call} {verdict}"),
         }
     }
 }

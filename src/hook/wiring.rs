@@ -4,8 +4,9 @@ use std::env;
 use std::path::Path;
 
 use super::Stage;
+use super::folder::{self, Hooks};
 use super::managers::{Manager, read_config};
-use super::native::{self, Hooks};
+use super::{earlier, native, script};
 use crate::base::data::{self, Format, Node};
 use crate::repo::Repo;
 
@@ -14,18 +15,36 @@ pub struct Wiring {
     /// "native hook", or a manager's name.
     pub through: Option<&'static str>,
     pub problems: Vec<String>,
+    /// Does a manager's configuration call truedoc, whether or not this clone has installed it?
+    pub is_listed: bool,
 }
 
 impl Wiring {
     pub fn of(repo: &Repo, hooks: &Hooks, stage: Stage) -> Self {
         let mut wiring = Self::default();
         wiring.find_native(repo, hooks, stage);
+        wiring.find_manager(repo, hooks, stage);
+        wiring
+    }
+
+    /// Is this run one of a native hook that pre-commit or prek has taken over, and that they
+    /// follow with a call of their own? Then only that one speaks.
+    pub fn is_repeated(repo: &Repo, stage: Stage) -> bool {
+        let marks = ["PRE_COMMIT_RUNNING_LEGACY", "PREK_RUNNING_LEGACY"];
+        marks.iter().any(|mark| env::var_os(mark).is_some())
+            && Hooks::of(repo).is_ok_and(|hooks| {
+                let mut managed = Self::default();
+                managed.find_manager(repo, &hooks, stage);
+                managed.through.is_some() && managed.problems.is_empty()
+            })
+    }
+
+    fn find_manager(&mut self, repo: &Repo, hooks: &Hooks, stage: Stage) {
         if let Ok(root) = repo.root()
             && let Some(manager) = Manager::owning(hooks).or_else(|| Manager::configured(root))
         {
-            wiring.find_managed(root, hooks, stage, manager);
+            self.find_managed(root, hooks, stage, manager);
         }
-        wiring
     }
 
     fn find_native(&mut self, repo: &Repo, hooks: &Hooks, stage: Stage) {
@@ -35,13 +54,26 @@ impl Wiring {
         if hooks.is_ours(stage, "") || is_chained {
             self.through = Some("a native hook");
             self.warn_if(
-                !native::is_executable(&path),
+                !folder::is_executable(&path),
                 format!("{} is not executable, so git skips it", path.display()),
             );
-            let has_fallback = hooks
-                .fallback_binary(stage)
-                .is_some_and(|binary| binary.is_file());
+            let own = hooks.text(stage, if is_chained { ".legacy" } else { "" });
+            let has_fallback = script::fallback_binary(&own).is_some_and(|binary| binary.is_file());
             self.warn_if(!has_fallback && !is_on_path(), NOT_ON_PATH);
+            let moved = hooks.path(stage, native::EARLIER);
+            if let Some(reason) = earlier::sign_of_harm(&moved) {
+                self.problems.push(format!(
+                    "{} may not work under that name, since {reason}; `truedoc install` puts it back",
+                    moved.display()
+                ));
+            }
+        } else if hooks.calls_truedoc(stage) {
+            self.through = Some("your own hook");
+            self.warn_if(
+                !folder::is_executable(&path),
+                format!("{} is not executable, so git skips it", path.display()),
+            );
+            self.warn_if(!is_on_path(), NOT_ON_PATH);
         } else if hooks.is_ours(stage, ".old") {
             self.problems.push("lefthook moved truedoc's hook aside, and it no longer runs; `truedoc install` prints the lines to add".into());
         } else if Hooks::default_of(repo).is_ours(stage, "") {
@@ -62,14 +94,14 @@ impl Wiring {
                 })
             }),
         };
+        self.is_listed = is_listed;
         if !is_listed {
             return;
         }
         let is_installed = Manager::owning(hooks) == Some(manager)
-            && native::is_executable(&hooks.path(stage, ""))
+            && folder::is_executable(&hooks.path(stage, ""))
             && (manager == Manager::Husky || Manager::author_of(&hooks.text(stage, "")).is_some());
         if is_installed {
-            self.warn_if(self.through.is_some(), "it is wired twice, so every warning is repeated; `truedoc uninstall` removes the native hook");
             self.through = Some(manager.name());
         } else if self.through.is_none() {
             let command = manager.install_command().replace(
@@ -96,7 +128,7 @@ impl Wiring {
                 .to_owned()
         };
         let Some(hook) =
-            hooks.find(|hook| text(hook, "id") == id || calls(&text(hook, "entry"), stage))
+            hooks.find(|hook| text(hook, "id") == id || stage.is_called_in(&text(hook, "entry")))
         else {
             return false;
         };
@@ -113,10 +145,13 @@ impl Wiring {
         );
         self.warn_if(is_local && !is_on_path(), NOT_ON_PATH);
         let stages = hook.items_at(&["stages"]);
+        // `push` and `commit` are the older names, and still work.
+        let names = [stage.name(), stage.name().trim_start_matches("pre-")];
         let is_left_out = !stages.is_empty()
             && !stages
                 .iter()
-                .any(|listed| listed.as_str() == Some(stage.name()));
+                .filter_map(Node::as_str)
+                .any(|listed| names.contains(&listed));
         self.warn_if(
             is_left_out,
             format!("its `stages` do not include {}", stage.name()),
@@ -175,10 +210,7 @@ impl Wiring {
 
     fn find_in_husky(&mut self, root: &Path, stage: Stage) -> bool {
         let script = read_config(root, &format!(".husky/{}", stage.name())).unwrap_or_default();
-        let Some(at) = script
-            .lines()
-            .position(|line| !line.starts_with('#') && calls(line, stage))
-        else {
+        let Some(at) = script.lines().position(|line| stage.is_called_in(line)) else {
             return false;
         };
         let has_left = script
@@ -203,12 +235,8 @@ impl Wiring {
 
 const NOT_ON_PATH: &str = "`truedoc` is not on the PATH, so the hook cannot find it";
 
-fn calls(line: &str, stage: Stage) -> bool {
-    line.contains(&format!("truedoc hook {}", stage.name()))
-}
-
 fn is_on_path() -> bool {
     let name = format!("truedoc{}", env::consts::EXE_SUFFIX);
     env::split_paths(&env::var_os("PATH").unwrap_or_default())
-        .any(|folder| native::is_executable(&folder.join(&name)))
+        .any(|folder| folder::is_executable(&folder.join(&name)))
 }

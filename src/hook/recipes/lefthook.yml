@@ -1,3 +1,4 @@
+# Where the file has one of these two keys already, add to its jobs.
 post-commit:
   jobs:
     - name: truedoc
