@@ -12,8 +12,7 @@ use super::{Outcome, Session, print, sync};
 use crate::base::text::{counted, inert};
 use crate::base::{disk, log, progress};
 use crate::context::ContextFile;
-use crate::engine::Report;
-use crate::engine::Target;
+use crate::engine::{Identity, Report, Target};
 use crate::repo::Snapshot;
 use crate::report::human;
 use crate::watcher::Watcher;
@@ -28,8 +27,8 @@ pub struct Args {
     sync: bool,
 }
 
-/// Each warning by its identity, with the text that announces it.
-type Warnings = BTreeMap<String, String>;
+/// Each warning by its short name and its identity, with the text that announces it.
+type Warnings = BTreeMap<(String, Option<Identity>), String>;
 
 pub fn run(first: &Session, args: &Args) -> Result<Outcome> {
     // An interrupt ends an idle watch at once, and lets a busy one finish its writes.
@@ -89,13 +88,17 @@ fn round(session: &Session, args: &Args) -> Result<(Warnings, Snapshot)> {
     }
     let report = Report::whole(&checkout)?;
     let mut warnings = Warnings::new();
-    for found in &report.findings {
-        let identity = format!("[{}] {}: `{}`", found.rule, found.doc, found.claim);
-        *warnings.entry(identity).or_default() += &human::finding(found, &checkout);
+    for (found, identity) in report
+        .findings
+        .iter()
+        .zip(Identity::of_all(&report.findings))
+    {
+        let name = format!("[{}] {}: `{}`", found.rule, found.doc, found.claim);
+        warnings.insert((name, Some(identity)), human::finding(found, &checkout));
     }
     warnings.extend(report.stale().map(|stale| {
         (
-            format!("[context] {}", stale.file.path()),
+            (format!("[context] {}", stale.file.path()), None),
             human::stale(stale),
         )
     }));
@@ -103,19 +106,17 @@ fn round(session: &Session, args: &Args) -> Result<(Warnings, Snapshot)> {
 }
 
 fn changes(shown: Option<&Warnings>, now: &Warnings) -> String {
-    let is_shown = |identity: &String| shown.is_some_and(|shown| shown.contains_key(identity));
+    let is_shown = |identity| shown.is_some_and(|shown| shown.contains_key(identity));
     let mut text: String = now
         .iter()
-        .filter(|(identity, _)| !is_shown(identity))
+        .filter(|(identity, _)| !is_shown(*identity))
         .map(|(_, text)| text.as_str())
         .collect();
     let cleared = shown
         .into_iter()
         .flat_map(Warnings::keys)
         .filter(|identity| !now.contains_key(*identity));
-    text.extend(
-        cleared.map(|identity| format!("{}{}\n", "cleared".green().bold(), inert(identity))),
-    );
+    text.extend(cleared.map(|(name, _)| format!("{}{}\n", "cleared".green().bold(), inert(name))));
     if shown.is_none() || !text.is_empty() {
         text += &format!(
             "{}. Watching; Ctrl-C stops.\n",

@@ -1,8 +1,8 @@
 //! What a change introduced. Nobody is blamed for drift that one of their bases already had.
 
 use anyhow::Result;
-use rustc_hash::FxHashSet;
 
+use super::novelty;
 use crate::base::{log, parallel};
 use crate::context::stored::{self, Comparison, State};
 use crate::engine::{Checkout, Target};
@@ -71,33 +71,11 @@ impl Report {
             .filter(|file| file.state == State::Stale)
     }
 
-    /// A finding is the same when its rule, doc and claim are, wherever in the doc it stands.
     fn drop_findings_of(&mut self, base: &Checkout, tip: &Checkout) -> Result<()> {
-        if self.findings.is_empty() {
-            return Ok(());
-        }
-        let old = base.checked()?.findings;
-        let known: FxHashSet<_> = old
-            .iter()
-            .map(|old| (&old.rule, &old.doc, &old.claim))
-            .collect();
-        self.findings
-            .retain(|new| !known.contains(&(&new.rule, &new.doc, &new.claim)));
-
-        let is_twin = |old: &Finding, new: &Finding| old.rule == new.rule && old.claim == new.claim;
-        let mut twins: Vec<_> = old
-            .iter()
-            .filter(|old| self.findings.iter().any(|new| is_twin(old, new)))
-            .collect();
-        twins.sort_by_key(|old| &old.doc);
-        for same_doc in twins.chunk_by(|a, b| a.doc == b.doc) {
-            let renamed =
-                tip.project()?
-                    .history()
-                    .renamed_since(base.tree()?, tip.tree()?, &same_doc[0].doc);
-            self.findings.retain(|new| {
-                renamed.as_ref() != Some(&new.doc) || !same_doc.iter().any(|old| is_twin(old, new))
-            });
+        if !self.findings.is_empty() {
+            let old = base.checked()?.findings;
+            let mut are_new = novelty::are_new(&self.findings, tip, &old, base)?.into_iter();
+            self.findings.retain(|_| are_new.next() == Some(true));
         }
         Ok(())
     }

@@ -1,20 +1,33 @@
 //! What is being pushed, as git or a hook manager tells it.
 
+use std::cmp::Reverse;
 use std::env;
 use std::io::{self, IsTerminal, Read};
 
 use anyhow::Result;
+use rustc_hash::FxHashMap;
 
 use crate::repo::{Id, Repo};
+
+/// Each tip costs a check of its own, so a push of more has only its branches and newest tags judged.
+pub const MAX_TIPS: usize = 20;
+
+pub struct Push {
+    pub judged: Vec<Pushed>,
+    /// The names of the refs past `MAX_TIPS`.
+    pub left_out: Vec<String>,
+}
 
 pub struct Pushed {
     pub name: String,
     pub tip: Id,
     /// The commits that the remote has already, and that the new ones rest on.
     pub bases: Vec<Id>,
+    /// Its place in git's list.
+    order: usize,
 }
 
-pub fn pushed(repo: &Repo, remote: Option<&str>) -> Result<Vec<Pushed>> {
+pub fn pushed(repo: &Repo, remote: Option<&str>) -> Result<Push> {
     let variable = |name: &str| env::var(format!("PRE_COMMIT_{name}")).ok();
     // pre-commit and prek pass neither arguments nor input. Nor does a person at a terminal.
     let lines = if remote.is_none()
@@ -36,34 +49,83 @@ pub fn pushed(repo: &Repo, remote: Option<&str>) -> Result<Vec<Pushed>> {
     let remote = remote
         .map(str::to_owned)
         .or_else(|| variable("REMOTE_NAME"));
-    let prefix = remote.map_or("refs/remotes/".into(), |name| {
-        format!("refs/remotes/{name}/")
-    });
-    // A push to an address, not to a named remote, has no tracking refs.
-    let known = repo.refs_under(&prefix).unwrap_or_default();
+    let updates: Vec<_> = lines
+        .lines()
+        .filter_map(|it| Update::of(repo, it))
+        .collect();
+    let mut known = known_to(repo, remote.as_deref());
+    known.extend(updates.iter().filter_map(|update| update.old));
+    let tips: Vec<_> = updates.iter().map(|update| update.tip).collect();
+    // With nothing known there is no base, and no need to walk all of history to learn it.
+    let fresh = (!known.is_empty()).then(|| repo.commits_beyond(&known, &tips));
+    let fresh = fresh.transpose()?;
 
-    let mut pushed: Vec<Pushed> = Vec::new();
-    for line in lines.lines() {
-        // The first field is the user's own revision, which may hold spaces.
-        let [old, name, tip, _] = line.trim_end().rsplitn(4, ' ').collect::<Vec<_>>()[..] else {
-            continue;
-        };
-        // A deletion names no commit, and nor does a tag of a blob. Notes are no project.
-        let Ok(tip) = repo.resolve(tip) else { continue };
-        if name.starts_with("refs/notes/") {
-            continue;
-        }
-        let mut bases = repo.boundary(&known, tip)?;
-        bases.extend(Id::parse(old).and_then(|old| repo.resolve(&old.to_string()).ok()));
-        match pushed.iter_mut().find(|earlier| earlier.tip == tip) {
-            Some(earlier) => earlier.bases.extend(bases),
-            None => pushed.push(Pushed {
-                name: name.to_owned(),
-                tip,
-                bases: bases.into_iter().collect(),
-            }),
+    let mut by_tip = FxHashMap::<Id, Pushed>::default();
+    for (order, update) in updates.iter().enumerate() {
+        if fresh.as_ref().is_none_or(|it| it.contains(update.tip)) {
+            let pushed = by_tip.entry(update.tip).or_insert_with(|| Pushed {
+                name: update.name.to_owned(),
+                tip: update.tip,
+                bases: Vec::new(),
+                order,
+            });
+            pushed.bases.extend(update.old);
         }
     }
-    pushed.retain(|one| !one.bases.contains(&one.tip));
-    Ok(pushed)
+    let mut judged: Vec<_> = by_tip.into_values().collect();
+    judged.sort_by_cached_key(|pushed| {
+        let time = repo.commit(pushed.tip).map(|commit| commit.time);
+        (
+            pushed.name.starts_with("refs/tags/"),
+            Reverse(time),
+            pushed.order,
+        )
+    });
+    let left_out = judged.split_off(judged.len().min(MAX_TIPS));
+    judged.sort_by_key(|pushed| pushed.order);
+    for pushed in &mut judged {
+        pushed
+            .bases
+            .extend(fresh.iter().flat_map(|it| it.boundary(pushed.tip)));
+        pushed.bases.sort();
+        pushed.bases.dedup();
+    }
+    Ok(Push {
+        judged,
+        left_out: left_out.into_iter().map(|pushed| pushed.name).collect(),
+    })
+}
+
+/// One line of git's list.
+struct Update<'a> {
+    name: &'a str,
+    tip: Id,
+    /// What the remote's ref points at now, if this clone has it.
+    old: Option<Id>,
+}
+
+impl<'a> Update<'a> {
+    fn of(repo: &Repo, line: &'a str) -> Option<Self> {
+        // The first field is the user's own revision, which may hold spaces.
+        let [old, name, tip, _] = line.trim_end().rsplitn(4, ' ').collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        // A deletion names no commit, and nor does a tag of a blob. Notes are no project.
+        let tip = repo.resolve(tip).ok()?;
+        let old = Id::parse(old).and_then(|old| repo.peel(old));
+        (!name.starts_with("refs/notes/")).then_some(Self { name, tip, old })
+    }
+}
+
+/// The commits that are not this push's doing.
+fn known_to(repo: &Repo, remote: Option<&str>) -> Vec<Id> {
+    let under = |prefix: &str| repo.refs_under(prefix).unwrap_or_default();
+    let mut known = remote.map_or(Vec::new(), |name| under(&format!("refs/remotes/{name}/")));
+    // An address, or a remote that was never fetched, has no tracking refs of its own.
+    if known.is_empty() {
+        return under("refs/remotes/");
+    }
+    // A fork lags behind the project, whose main line is its team's work.
+    known.extend(repo.remote_heads());
+    known
 }

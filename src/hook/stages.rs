@@ -8,7 +8,7 @@ use crate::base::text::counted;
 use crate::base::{disk, log, text};
 use crate::engine::Report;
 use crate::engine::Session;
-use crate::engine::{Checkout, Target};
+use crate::engine::{Checkout, Identity, Target};
 use crate::repo::Id;
 use crate::report::{human, invocation};
 use crate::settings::{self, Settings};
@@ -41,10 +41,18 @@ pub fn run(session: &Session, stage: Stage, remote: Option<&str>) -> Result<Verd
             hook.judge(Target::Index, &bases, None)?;
         }
         Stage::PrePush => {
-            for pushed in push::pushed(repo, remote)? {
+            let push = push::pushed(repo, remote)?;
+            for pushed in push.judged {
                 let name = Some(pushed.name.as_str())
                     .filter(|_| repo.head() != Some(pushed.tip) || !hook.said.is_empty());
                 hook.judge(Target::Commit(pushed.tip), &pushed.bases, name)?;
+            }
+            if let Some(first) = push.left_out.first() {
+                hook.verdict.text += &human::note(&format!(
+                    "{} refs were checked, and {} older ones such as {first} were not; `truedoc check --rev` checks one",
+                    push::MAX_TIPS,
+                    push.left_out.len(),
+                ));
             }
             if hook.older > 0 {
                 let older = counted(hook.older, "older finding");
@@ -69,7 +77,7 @@ struct Hook<'a> {
     stage: Stage,
     verdict: Verdict,
     /// Several pushed refs may share a finding, which is said once.
-    said: FxHashSet<[String; 3]>,
+    said: FxHashSet<Identity>,
     older: usize,
 }
 
@@ -95,12 +103,9 @@ impl Hook<'_> {
         let mut report = Report::since(&tip, bases)?;
         self.verdict.blocks |= may_block && tip.settings.strict && !report.is_clean();
 
-        let identity = |found: &crate::rules::Finding| {
-            [found.rule.clone(), found.doc.clone(), found.claim.clone()]
-        };
-        report
-            .findings
-            .retain(|found| !self.said.contains(&identity(found)));
+        let identities = Identity::of_all(&report.findings);
+        let mut is_unsaid = identities.iter().map(|it| !self.said.contains(it));
+        report.findings.retain(|_| is_unsaid.next() == Some(true));
         if report.is_clean() {
             return Ok(());
         }
@@ -108,7 +113,7 @@ impl Hook<'_> {
             .text
             .extend(name.map(|name| human::note(&format!("in {name}:"))));
         self.verdict.text += &human::brief(&report, &tip, self.said.len());
-        self.said.extend(report.findings.iter().map(identity));
+        self.said.extend(identities);
         self.older = self.older.max(report.older);
         Ok(())
     }

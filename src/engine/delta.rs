@@ -1,0 +1,198 @@
+//! What differs between a base and the tip, by file, line and word.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result};
+use rustc_hash::FxHashSet;
+use similar::{Algorithm, DiffOp};
+
+use super::{Checkout, Target};
+use crate::base::{names, paths};
+use crate::docs;
+use crate::repo::{Ancestry, Change, Id};
+
+pub struct Delta<'a> {
+    base: Id,
+    tip: &'a Checkout,
+    files: BTreeMap<String, (Change, OnceLock<Edited>)>,
+    commits: OnceLock<Ancestry>,
+    removed_words: OnceLock<FxHashSet<String>>,
+    removed_names: OnceLock<FxHashSet<String>>,
+}
+
+/// A file's two versions. One that is absent or cannot be read has no lines.
+pub struct Edited {
+    pub old: Side,
+    pub new: Side,
+    /// The words of the lines that were removed or added.
+    words: OnceLock<FxHashSet<String>>,
+}
+
+pub struct Side {
+    lines: Vec<String>,
+    /// For each line that the change left alone, its number on the other side.
+    twins: Vec<Option<u32>>,
+}
+
+impl<'a> Delta<'a> {
+    pub fn new(base: &Checkout, tip: &'a Checkout) -> Result<Self> {
+        let Target::Commit(id) = base.target else {
+            anyhow::bail!("a base is a commit");
+        };
+        let tree = |id| Some(tip.repo.commit(id)?.tree);
+        let changes = match tip.target {
+            Target::Commit(new) => (tree(id).zip(tree(new)))
+                .and_then(|(old, new)| tip.repo.changes(old, new))
+                .with_context(|| format!("this clone lacks a tree of {}", id.short()))?,
+            Target::Index | Target::WorkTree => tip.tree()?.changes_from(base.tree()?),
+        };
+        let by_path = |change: Change| (change.path.clone(), (change, OnceLock::new()));
+        Ok(Self {
+            base: id,
+            tip,
+            files: changes.into_iter().map(by_path).collect(),
+            commits: OnceLock::new(),
+            removed_words: OnceLock::new(),
+            removed_names: OnceLock::new(),
+        })
+    }
+
+    pub fn change(&self, path: &str) -> Option<&Change> {
+        Some(&self.files.get(path)?.0)
+    }
+
+    /// Nothing, if the file is the same on both sides.
+    pub fn edited(&self, path: &str) -> Option<&Edited> {
+        let (change, edited) = self.files.get(path)?;
+        Some(edited.get_or_init(|| {
+            let (old, new) = self.texts(change);
+            Edited::new(&old, &new)
+        }))
+    }
+
+    /// Is this one of the commits that lead from the base to the tip?
+    pub fn has_commit(&self, id: Id) -> bool {
+        let commits = self.commits.get_or_init(|| {
+            let repo = &self.tip.repo;
+            let tips = match self.tip.target {
+                Target::Commit(id) => vec![id],
+                _ => repo.head().into_iter().chain(repo.merge_heads()).collect(),
+            };
+            let commits = repo.commits_beyond(&[self.base], &tips);
+            commits.unwrap_or_default()
+        });
+        commits.contains(id)
+    }
+
+    /// Did a line of code or configuration lose this word? It is given as `words` gives it.
+    pub fn removes_word(&self, word: &str) -> bool {
+        let removed = self.removed_words.get_or_init(|| {
+            let mut removed = FxHashSet::default();
+            for (change, _) in self.files.values() {
+                if change.old.is_some() && !docs::is_doc(&change.path) {
+                    let (old, new) = self.texts(change);
+                    let kept: FxHashSet<_> = new.lines().map(str::trim).collect();
+                    let gone = old.lines().filter(|line| !kept.contains(line.trim()));
+                    removed.extend(gone.flat_map(words));
+                }
+            }
+            removed
+        });
+        removed.contains(word)
+    }
+
+    /// Has a file or a folder with this name gone, whatever its ending and spelling?
+    pub fn removes_name(&self, name: &str) -> bool {
+        let removed = self.removed_names.get_or_init(|| {
+            let deleted = self.files.values().filter(|(it, _)| it.new.is_none());
+            let is_left = |path: &str| self.tip.tree().is_ok_and(|tree| tree.is_folder(path));
+            deleted
+                .flat_map(|(change, _)| paths::upwards(&change.path))
+                .filter(|path| !is_left(path))
+                .map(|path| names::fold(paths::stem(path)))
+                .collect()
+        });
+        removed.contains(&names::fold(paths::stem(name)))
+    }
+
+    fn texts(&self, change: &Change) -> (String, String) {
+        let repo = &self.tip.repo;
+        let new = change.new.and_then(|id| match self.tip.target {
+            Target::WorkTree => {
+                let tree = self.tip.tree().ok()?;
+                tree.text(&tree.version(&change.path, id)).ok()
+            }
+            _ => repo.text(id).ok(),
+        });
+        let old = change.old.and_then(|id| repo.text(id).ok());
+        (old.unwrap_or_default(), new.unwrap_or_default())
+    }
+}
+
+impl Edited {
+    fn new(old: &str, new: &str) -> Self {
+        let side = |text: &str| {
+            let lines: Vec<_> = text.lines().map(str::to_owned).collect();
+            let twins = vec![None; lines.len()];
+            Side { lines, twins }
+        };
+        let (mut old, mut new) = (side(old), side(new));
+        // A line that only one side has cannot be kept, and would make the diff quadratic.
+        let ((old_numbers, old_lines), (new_numbers, new_lines)) =
+            (old.shared(&new), new.shared(&old));
+        for step in similar::capture_diff_slices(Algorithm::Patience, &old_lines, &new_lines) {
+            if let DiffOp::Equal { .. } = step {
+                for (before, after) in step.old_range().zip(step.new_range()) {
+                    let (before, after) = (old_numbers[before], new_numbers[after]);
+                    old.twins[before] = Some(after as u32 + 1);
+                    new.twins[after] = Some(before as u32 + 1);
+                }
+            }
+        }
+        Self {
+            old,
+            new,
+            words: OnceLock::new(),
+        }
+    }
+
+    /// Is this word on a line that was removed or added?
+    pub fn touches_word(&self, word: &str) -> bool {
+        let lines = || self.old.changed().chain(self.new.changed());
+        let touched = self.words.get_or_init(|| lines().flat_map(words).collect());
+        touched.contains(word)
+    }
+}
+
+impl Side {
+    /// Lines count from 1.
+    pub fn line(&self, number: u32) -> Option<&str> {
+        Some(self.lines.get((number as usize).checked_sub(1)?)?)
+    }
+
+    pub fn twin(&self, number: u32) -> Option<u32> {
+        *self.twins.get((number as usize).checked_sub(1)?)?
+    }
+
+    fn changed(&self) -> impl Iterator<Item = &str> {
+        let lines = self.lines.iter().zip(&self.twins);
+        lines
+            .filter(|(_, twin)| twin.is_none())
+            .map(|(line, _)| line.as_str())
+    }
+
+    /// The indexes and the hashes of the lines that the other side has too.
+    fn shared(&self, other: &Self) -> (Vec<usize>, Vec<u64>) {
+        let hash = |line: &String| xxhash_rust::xxh3::xxh3_64(line.trim_end().as_bytes());
+        let known: FxHashSet<_> = other.lines.iter().map(hash).collect();
+        let lines = self.lines.iter().map(hash).enumerate();
+        lines.filter(|(_, line)| known.contains(line)).unzip()
+    }
+}
+
+/// The names and numbers in a text, in the form that all their spellings share.
+pub fn words(text: &str) -> impl Iterator<Item = String> {
+    let runs = text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-');
+    runs.map(names::fold).filter(|word| !word.is_empty())
+}
