@@ -198,3 +198,79 @@ fn shallow_clone(repo: &Repo) -> Repo {
     repo.git(&["clone", "-q", "--depth", "1", &address, "../shallow"]);
     repo.at("../shallow")
 }
+
+#[test]
+fn commands_in_any_order_on_a_clone_that_deepens_give_their_cold_results() {
+    const NAMES: [&str; 4] = ["glaze", "kiln", "wheel", "slip"];
+    const COMMANDS: [&[&str]; 8] = [
+        &CHECK,
+        &["check", "--format", "human"],
+        &["hook", "post-commit"],
+        &["hook", "session-start"],
+        &["context", "--format", "json"],
+        &["gather", "--format", "json", "fire", "the", "kiln", "glaze"],
+        &["fix", "--dry-run"],
+        &["diff"],
+    ];
+    for seed in 0..3 {
+        let mut random = Rng::with_seed(seed);
+        let mentions = NAMES.map(|name| format!("Call `fire_{name}()` in `src/{name}.py`.\n\n"));
+        let repo = Repo::with(&[("README.md", &format!("# Pottery\n\n{}", mentions.concat()))]);
+        for round in 0..12 {
+            let name = NAMES[if round < 4 { round } else { random.usize(..4) }];
+            let path = format!("src/{name}.py");
+            match round < 4 || random.bool() {
+                true => repo.write(&path, format!("def fire_{name}(): return {round}\n")),
+                false if random.bool() => repo.write(&path, format!("def bake_{name}(): pass\n")),
+                false => drop(repo.git(&["rm", "-q", "--ignore-unmatch", &path])),
+            }
+            repo.git(&["add", "-A"]);
+            repo.git(&[
+                "commit",
+                "-q",
+                "--allow-empty",
+                "-m",
+                &format!("feat: fire the {name}"),
+            ]);
+        }
+        let clone = shallow_clone(&repo);
+        for deepening in ["--deepen=2", "--deepen=3", "--unshallow", "--quiet"] {
+            let mut commands = COMMANDS;
+            random.shuffle(&mut commands);
+            for command in &commands[..5] {
+                assert_cache_is_invisible(&clone, command);
+            }
+            clone.git(&["fetch", "-q", deepening]);
+        }
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_segment_that_is_cut_short_in_use_stops_no_push() {
+    use std::io::Write;
+
+    let repo = loom();
+    rename_script(&repo);
+    repo.truedoc(&CHECK);
+    let mut hook = repo.command(BINARY);
+    hook.args(["hook", "pre-push", "origin"]);
+    let mut hook = hook
+        .stdin(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    // The hook maps the cache, and then waits for its input.
+    let maps = format!("/proc/{}/maps", hook.id());
+    while !fs::read_to_string(&maps).unwrap().contains(".segment") {
+        assert!(hook.try_wait().unwrap().is_none());
+        std::thread::yield_now();
+    }
+    for path in segments(&repo) {
+        fs::write(path, "").unwrap();
+    }
+    writeln!(hook.stdin.take().unwrap(), "HEAD HEAD refs/heads/main 0").unwrap();
+    let ended = hook.wait_with_output().unwrap();
+    assert_eq!(ended.status.code(), Some(0));
+    assert!(String::from_utf8_lossy(&ended.stderr).contains("cut short"));
+}

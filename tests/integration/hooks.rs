@@ -245,3 +245,39 @@ fn outside_a_repository_a_hook_says_so_and_passes() {
         2
     );
 }
+
+#[test]
+fn a_push_to_an_address_or_a_fork_is_not_blamed_for_old_drift() {
+    let repo = loom();
+    repo.git(&["clone", "-q", "--bare", "../remote.git", "../lagging.git"]);
+    repo.git(&["remote", "add", "-f", "lagging", "../lagging.git"]);
+    repo.write(".truedoc.toml", "strict = true\n");
+    rename_script(&repo);
+    push(&repo, &[]).ok();
+    repo.git(&["remote", "set-head", "origin", "main"]);
+    repo.git(&["clone", "-q", "--bare", "../remote.git", "../fork.git"]);
+    repo.git(&["remote", "add", "fork", "../fork.git"]);
+    repo.truedoc(&["install"]).ok();
+    repo.git(&["switch", "-qc", "topic"]);
+    repo.commit(&[("notes.txt", "Soon.\n")]);
+    for remote in ["../remote.git", "fork", "lagging"] {
+        assert_eq!(repo.git(&["push", "-q", remote, "topic"]).text(), "");
+    }
+    repo.commit(&[("GUIDE.md", "[Setup](docs/setup.md)\n")]);
+    let refused = repo.run("git", &["push", "-q", "../remote.git", "topic:other"]);
+    assert!(!refused.says("warning[link]").text().contains(WARNING));
+}
+
+#[test]
+fn a_push_of_many_tags_judges_its_branch_and_says_what_it_left_out() {
+    let repo = loom();
+    repo.sh("for n in $(seq 25); do git commit -q --allow-empty -m $n; git tag v$n; done");
+    rename_script(&repo);
+    repo.truedoc(&["install"]).ok();
+    push(&repo, &["--tags", "main"])
+        .ok()
+        .says(WARNING)
+        .says("20 refs were checked, and 6 older ones");
+    repo.sh("for n in $(seq 25); do git tag again$n v$n; done");
+    assert_eq!(push(&repo, &["--tags"]).ok().text(), "");
+}

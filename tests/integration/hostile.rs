@@ -184,4 +184,47 @@ mod unix {
             repo.commit(&[]);
         }
     }
+
+    #[test]
+    #[cfg_attr(target_os = "macos", ignore = "its file system refuses such names")]
+    fn two_names_that_differ_only_in_a_stray_byte_are_both_checked() {
+        let repo = Repo::with(&[("docs/a.md", "# A\n")]);
+        for (name, text) in [
+            (b"docs/caf\xe9x.md", "[a](one.md)\n"),
+            (b"docs/caf\xe8x.md", "[a](two.md)\n"),
+        ] {
+            fs::write(repo.root.join(OsStr::from_bytes(name)), text).unwrap();
+        }
+        assert_eq!(repo.findings().len(), 2);
+        repo.commit(&[]);
+        repo.truedoc(&["check", "--rev", "HEAD"])
+            .says("one.md")
+            .says("two.md");
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_folder_that_cannot_be_read_is_named_and_costs_only_itself() {
+        let readme = "[a](gone.md) [b](pgdata/notes.md) [c](shut/kept.md)\n";
+        let repo = Repo::with(&[("README.md", readme), ("shut/kept.md", "# Kept\n")]);
+        repo.write("pgdata/notes.md", "");
+        repo.sh("chmod 0 pgdata shut");
+        // Root is denied nothing, until it gives up these rights.
+        let user = match repo.is_root() {
+            true => "setpriv --bounding-set -dac_override,-dac_read_search",
+            false => "",
+        };
+        let run = |command: &str| repo.run("sh", &["-c", &format!("{user} truedoc {command}")]);
+        let said = ["check --format short", "init", "fix", "hook session-start"].map(run);
+        repo.sh("chmod 755 pgdata shut");
+        assert_eq!(said[0].stdout.lines().count(), 1, "{}", said[0].text());
+        assert!(said[3].stdout.contains("gone.md"));
+        for (output, code) in said.iter().zip([1, 0, 0, 0]) {
+            assert_eq!(output.code, code, "{}", output.text());
+            assert_eq!(
+                output.stderr.matches("skipped the folder pgdata").count(),
+                1
+            );
+        }
+    }
 }

@@ -7,7 +7,7 @@ use std::os::unix::fs::PermissionsExt;
 use crate::hooks::{WARNING, loom, push, rename_script};
 use crate::support::{BINARY, Repo, finish};
 
-fn script(repo: &Repo, path: &str, text: &str) {
+pub fn script(repo: &Repo, path: &str, text: &str) {
     repo.write(path, text);
     fs::set_permissions(repo.root.join(path), fs::Permissions::from_mode(0o750)).unwrap();
 }
@@ -133,4 +133,63 @@ fn status_names_what_is_wired_and_what_would_not_run() {
         .ok()
         .says("post-commit  installed")
         .says("pre-push is not executable");
+}
+
+#[test]
+fn hooks_that_git_would_not_run_are_named_and_not_written() {
+    let repo = loom();
+    repo.truedoc(&["install"]).ok();
+    for off in ["", "/dev/null"] {
+        repo.git(&["config", "core.hooksPath", off]);
+        let status = repo
+            .truedoc(&["status"])
+            .ok()
+            .says("switches all hooks off");
+        assert!(!status.stdout.contains("installed"));
+        assert_eq!(repo.truedoc(&["install"]).says("hooks off").code, 2);
+    }
+    repo.truedoc(&["uninstall"]).ok();
+    assert!(!repo.root.join(".git/hooks/pre-push").exists());
+}
+
+#[test]
+fn nothing_is_installed_in_a_repository_that_git_does_not_trust() {
+    let repo = loom();
+    repo.git(&["config", "core.hooksPath", ".hk"]);
+    if !repo.is_root() {
+        return;
+    }
+    repo.run("chown", &["-R", "12345", "."]).ok();
+    assert_eq!(repo.truedoc(&["install"]).says("safe.directory").code, 2);
+    assert!(!repo.root.join(".git/hooks/pre-push").exists());
+    repo.git(&["config", "--global", "safe.directory", "*"]);
+    repo.truedoc(&["install"]).ok();
+    assert!(repo.root.join(".hk/pre-push").exists());
+}
+
+#[test]
+fn a_tracked_hooks_folder_is_never_rearranged() {
+    for is_linked in [false, true] {
+        let repo = loom();
+        script(&repo, ".githooks/pre-push", "#!/bin/sh\nexit 1\n");
+        repo.commit(&[]);
+        if is_linked {
+            repo.sh("rm -r .git/hooks && ln -s ../.githooks .git/hooks");
+        } else {
+            repo.git(&["config", "core.hooksPath", ".githooks"]);
+        }
+        repo.truedoc(&["init"])
+            .ok()
+            .says("part of the project")
+            .says(".gitattributes .githooks/post-commit\n");
+        let status = || repo.git(&["status", "--porcelain", ".githooks"]).stdout;
+        assert_eq!(status(), "?? .githooks/post-commit\n");
+        assert!(repo.read(".githooks/post-commit").contains("installed=''"));
+        assert_eq!(push(&repo, &["main:other"]).code, 1);
+
+        repo.commit(&[]);
+        repo.truedoc(&["install"]).ok();
+        repo.truedoc(&["uninstall"]).ok().says("it is tracked");
+        assert_eq!(status(), "");
+    }
 }

@@ -1,8 +1,11 @@
 //! The recipes that `install` prints, run by the real hook managers. `.ci/tools` installs them.
 #![cfg(unix)]
 
+use std::env;
+use std::path::Path;
+
 use crate::hooks::{README, WARNING, loom, manifest, push, rename_script};
-use crate::support::Repo;
+use crate::support::{BINARY, Repo, finish};
 
 /// Writes the files that `install` says to add, and runs the command that it names.
 fn follow_recipe(repo: &Repo, manager: &str) {
@@ -61,6 +64,13 @@ fn warns_at_both_stages(repo: &Repo) {
     let refused = push(repo, &["topic"]).says("warning[link]");
     assert_eq!(refused.code, 1);
     assert!(!refused.text().contains(WARNING));
+
+    let ours = Path::new(BINARY).parent().unwrap();
+    let path = env::var_os("PATH").unwrap();
+    let without = env::split_paths(&path).filter(|it| it != ours && !it.join("truedoc").exists());
+    let mut teammate = repo.command("git");
+    teammate.env("PATH", env::join_paths(without).unwrap());
+    finish(teammate.args(["push", "-q", "origin", "topic"]), "").ok();
 }
 
 #[test]
@@ -184,4 +194,35 @@ fn every_id_of_the_manifest_runs_under_pre_commit() {
     assert_eq!(manual("truedoc-check").says(WARNING).code, 1);
     manual("truedoc-fix");
     assert!(repo.read("README.md").contains("npm run start"));
+}
+
+#[test]
+fn native_hooks_and_the_recipe_together_warn_once() {
+    for manager in ["pre-commit", "prek"] {
+        let repo = loom();
+        let recipe = include_str!("../../src/hook/recipes/pre-commit.yaml");
+        let config = recipe.replace("stages: [pre-push]", "stages: [push]");
+        repo.commit(&[(".pre-commit-config.yaml", &config)]);
+        let installed = repo.truedoc(&["install"]).ok();
+        assert!(!installed.stdout.contains("Add to"));
+        repo.run(manager, &["install"]).ok();
+        for said in [rename_script(&repo), push(&repo, &[]).ok()] {
+            assert_eq!(said.text().matches(WARNING).count(), 1, "{}", said.text());
+        }
+        let status = repo.truedoc(&["status"]).ok();
+        assert!(!status.stdout.contains('!'), "{}", status.stdout);
+    }
+}
+
+#[test]
+fn the_sync_hook_fails_when_it_creates_the_files() {
+    let repo = loom();
+    let hook = "{id: sync, name: sync, entry: truedoc sync --staged, language: system, pass_filenames: false}";
+    let config = format!("repos:\n- repo: local\n  hooks: [{hook}]\n");
+    repo.commit(&[(".pre-commit-config.yaml", &config)]);
+    repo.run("pre-commit", &["install"]).ok();
+    repo.write("README.md", format!("{README}\nMore.\n"));
+    let first = repo.run("git", &["commit", "-qam", "More"]);
+    assert_eq!(first.says("created .claude/").code, 1);
+    repo.commit(&[]).says("Passed");
 }

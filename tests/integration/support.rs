@@ -148,6 +148,17 @@ impl Repo {
         self.truedoc(&["context", "--format", "json"]).ok().json()
     }
 
+    /// Only root can give a file to another user, and only others can be denied one.
+    pub fn is_root(&self) -> bool {
+        self.run("id", &["-u"]).stdout.trim() == "0"
+    }
+
+    /// Runs a line of shell, which must succeed.
+    #[track_caller]
+    pub fn sh(&self, line: &str) -> Output {
+        self.run("sh", &["-c", line]).ok()
+    }
+
     pub fn run(&self, program: &str, args: &[&str]) -> Output {
         finish(self.command(program).args(args), "")
     }

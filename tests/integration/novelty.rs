@@ -1,0 +1,152 @@
+//! Which findings a change is told of.
+
+use crate::support::Repo;
+
+/// Commits the files, and gives what is new as `doc:line`. The work tree must give the same.
+#[track_caller]
+fn new_after(repo: &Repo, files: &[(&str, &str)]) -> Vec<String> {
+    let since = |args: &[&str]| -> Vec<String> {
+        let report = repo.truedoc(&[&["check", "--format", "json", "--since"], args].concat());
+        let findings = report.json()["findings"].as_array().unwrap().clone();
+        let place =
+            |it: &serde_json::Value| format!("{}:{}", it["doc"].as_str().unwrap(), it["line"]);
+        findings.iter().map(place).collect()
+    };
+    for (path, text) in files {
+        repo.write(path, text);
+    }
+    let uncommitted = since(&["HEAD"]);
+    repo.commit(&[]);
+    assert_eq!(since(&["HEAD~", "--rev", "HEAD"]), uncommitted);
+    uncommitted
+}
+
+const NONE: [&str; 0] = [];
+
+fn parser(retries: u8) -> String {
+    format!(
+        "import argparse\np = argparse.ArgumentParser()\np.add_argument(\"--depth-limit\", default=7)\n\
+        p.add_argument(\"--retry-count\", default={retries})\n"
+    )
+}
+
+#[test]
+fn an_old_finding_hides_no_other_with_the_same_words() {
+    let readme = "# App\n\n- `--depth-limit`: how deep (default: 5)\n- `--retry-count`: how often (default: 5)\n";
+    let repo = Repo::with(&[("a.py", &parser(5)), ("README.md", readme)]);
+    assert_eq!(new_after(&repo, &[("a.py", &parser(9))]), ["README.md:4"]);
+    assert_eq!(
+        new_after(&repo, &[("a.py", &parser(8))]),
+        NONE,
+        "it was false before"
+    );
+}
+
+#[test]
+fn mending_one_line_excuses_no_other() {
+    let readme = |depth, retries| {
+        format!(
+            "# App\n\n- `--depth-limit`: how deep (default: {depth})\n- `--retry-count`: how often (default: {retries})\n"
+        )
+    };
+    let repo = Repo::with(&[("a.py", &parser(9)), ("README.md", &readme(5, 9))]);
+    assert_eq!(
+        new_after(&repo, &[("README.md", &readme(7, 5))]),
+        ["README.md:4"]
+    );
+}
+
+#[test]
+fn one_more_copy_of_a_false_line_is_new() {
+    let line = "See [the guide](gone.md).\n\n";
+    let repo = Repo::with(&[("README.md", &format!("# A\n\n{line}"))]);
+    let twice = format!("# A\n\nFirst [read](gone.md).\n\n{line}");
+    assert_eq!(new_after(&repo, &[("README.md", &twice)]), ["README.md:3"]);
+    assert_eq!(
+        new_after(&repo, &[("README.md", &format!("{twice}{line}"))]),
+        ["README.md:7"]
+    );
+    assert_eq!(new_after(&repo, &[("GUIDE.md", line)]), ["GUIDE.md:1"]);
+}
+
+#[test]
+fn a_false_line_that_is_moved_or_reworded_stays_old() {
+    let repo = Repo::with(&[(
+        "README.md",
+        "# A\n\n[One](one.md)\n\nText.\n\n[Two](two.md)\n",
+    )]);
+    let swapped = "# A\n\n[Two](two.md)\n\nText.\n\nNow see [the first](one.md).\n";
+    assert_eq!(new_after(&repo, &[("README.md", swapped)]), NONE);
+    let split = [
+        ("README.md", "# A\n\nNow see [the first](one.md).\n"),
+        ("GUIDE.md", "# B\n\n[Two](two.md)\n"),
+    ];
+    assert_eq!(new_after(&repo, &split), NONE);
+    repo.git(&["rm", "-q", "GUIDE.md"]);
+    assert_eq!(
+        new_after(&repo, &[("USAGE.md", "Use [it](two.md).\n")]),
+        NONE
+    );
+}
+
+#[test]
+fn a_link_that_breaks_because_its_doc_moved_is_new() {
+    let text = "[Here](here.md)\n\n[Gone](gone.md)\n";
+    let repo = Repo::with(&[("docs/a.md", text), ("docs/here.md", "# Here\n")]);
+    repo.git(&["rm", "-q", "docs/a.md"]);
+    assert_eq!(
+        new_after(&repo, &[("docs/deep/a.md", text)]),
+        ["docs/deep/a.md:1"]
+    );
+}
+
+#[test]
+fn a_line_that_loses_its_ignore_comment_or_its_folder_is_new() {
+    let doc = |comment: &str, folder: &str| {
+        format!("# A\n\n{comment}\n\n[Guide](guide.md)\n\n```sh\ncd {folder}\nnpm run serve\n```\n")
+    };
+    let ignore = "<!-- truedoc-ignore -->";
+    let repo = Repo::with(&[
+        ("README.md", &doc(ignore, "$APP")),
+        ("api/package.json", r#"{"scripts": {"server": "node ."}}"#),
+    ]);
+    assert_eq!(
+        new_after(&repo, &[("README.md", &doc(ignore, "api"))]),
+        ["README.md:9"]
+    );
+    assert_eq!(
+        new_after(&repo, &[("README.md", &doc("", "api"))]),
+        ["README.md:5"]
+    );
+}
+
+#[test]
+fn the_last_use_of_a_name_that_was_declared_away_before_makes_it_new() {
+    let repo = Repo::with(&[
+        ("README.md", "# App\n\nCall `parse_config()` first.\n"),
+        ("src/a.py", "def parse_config(): pass\n"),
+        ("src/b.py", "x = 1\ny = parse_config()\n"),
+    ]);
+    let mut said = new_after(&repo, &[("src/a.py", "z = 1\n")]);
+    said.extend(new_after(&repo, &[("src/b.py", "x = 1\n")]));
+    assert_eq!(said, ["README.md:3"]);
+}
+
+#[test]
+fn old_drift_that_an_unrelated_change_brings_to_light_is_not_new() {
+    let reading = |name| format!("import os\nx = os.environ['{name}']\n");
+    let readme = "# App\n\nSet `KILN_HEAT_LIMIT` first.\n";
+    let repo = Repo::with(&[
+        ("README.md", readme),
+        ("src/a.py", &reading("KILN_HEAT_LIMIT")),
+    ]);
+    // A doc with a line this long is skipped, and so has no findings.
+    let unreadable = format!("{readme}\n{}\n", "x".repeat(600_000));
+    repo.commit(&[
+        ("src/a.py", &reading("KILN_TOP_HEAT")),
+        ("README.md", &unreadable),
+    ]);
+    assert_eq!(repo.findings().len(), 0);
+    assert_eq!(new_after(&repo, &[("README.md", readme)]), NONE);
+    assert_eq!(repo.findings().len(), 1);
+}
