@@ -137,7 +137,9 @@ fn replacement(
     if !force && comparison.state != State::Absent && comparison.other_revision.is_none() {
         return Ok(comparison.update.clone().map(|update| update.mended));
     }
-    let fresh = checkout.fresh(file)?.map(|text| stored::settled(&text));
+    let fresh = checkout
+        .fresh(file)?
+        .map(|text| stored::settled(file, &text, stored));
     Ok(fresh.map(|fresh| match stored {
         Some(stored) if checkout.repo.lacks_history() => {
             stored::mend(file, stored, &fresh, Keep::Approximate)

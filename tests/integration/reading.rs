@@ -245,3 +245,16 @@ fn correcting_one_constraint_keeps_the_others() {
         ["Single tenant for now", "soft deletion"]
     );
 }
+
+#[test]
+fn a_warning_atop_the_notes_for_agents_is_not_the_name() {
+    let notes = "# Consequences of Haste\n\nPull requests get closed quickly here.\n";
+    let repo = Repo::with(&[
+        ("CLAUDE.md", notes),
+        ("README.md", &readme("A planner for potters.")),
+    ]);
+    assert_eq!(
+        repo.context()["project"]["project_metadata"]["name"],
+        "Kiln"
+    );
+}

@@ -201,3 +201,22 @@ fn settings_choose_the_files_that_are_kept() {
     assert_eq!(states(&repo), ["fresh"]);
     assert!(!repo.root.join(CODEBASE).exists());
 }
+
+#[test]
+fn a_key_that_somebody_added_to_the_json_stays() {
+    let repo = synced();
+    repo.commit(&[(
+        PROJECT,
+        &repo.read(PROJECT).replacen('{', "{\n  \"ours\": 1,", 1),
+    )]);
+    assert_eq!(states(&repo), ["fresh"; 3]);
+    repo.commit(&[("README.md", &README.replace("CSV", "TSV"))]);
+    for args in [&["sync"][..], &["sync", "--force"]] {
+        repo.truedoc(args).ok();
+        let text = repo.read(PROJECT);
+        assert!(
+            text.contains("\"ours\": 1") && text.contains("TSV"),
+            "{text}"
+        );
+    }
+}

@@ -80,12 +80,7 @@ const NO_ENDORSEMENT: &str = "to endorse or promote products";
 const PARTS: [&str; 4] = ["directory ", "directories ", "folder ", "third party "];
 const THE_REST: [&str; 3] = ["outside ", "except ", "other "];
 /// Terms that are added to a permissive licence, which is then no longer that licence.
-const RESTRICTIONS: [&str; 4] = [
-    "commons clause",
-    "compete with",
-    "non commercial",
-    "noncommercial",
-];
+const RESTRICTIONS: [&str; 3] = ["compete with", "non commercial", "noncommercial"];
 const PERMISSIVE: [&str; 3] = ["MIT", "Apache-2.0", BSD];
 /// Ends the name of such a licence.
 pub const RESTRICTED: &str = " with added restrictions";
@@ -121,10 +116,14 @@ pub(super) fn read(text: &str, manifest: &mut Manifest) {
         })
         .collect();
     found.sort_unstable();
-    // A second licence's text may have such words, so they count only beside a sole one.
-    if let [(_, at, id)] = found[..]
-        && PERMISSIVE.contains(&id)
-        && RESTRICTIONS.iter().any(|words| find(words).is_some())
+    // Other licences' texts have such words themselves, so they count only beside a sole permissive one.
+    let is_narrowed = |id| {
+        found.len() == 1
+            && PERMISSIVE.contains(&id)
+            && RESTRICTIONS.iter().any(|words| find(words).is_some())
+    };
+    if let Some(&(_, at, id)) = found.first()
+        && (is_narrowed(id) || find("commons clause").is_some_and(|at| !is_for_part(at)))
     {
         let line = line_starts.partition_point(|&start| start <= at);
         manifest

@@ -72,7 +72,7 @@ pub fn business_model(project: &Project, nouns: &Nouns) -> Vec<Answer> {
     let cluster = |entities: &[&Entity]| names(entities.iter().map(|entity| entity.name.as_str()));
     let answer =
         |value: &str, reading: &str, kind: Charge, entities: Vec<&Entity>, is_enough: bool| {
-            let stored = if entities.is_empty() {
+            let stored = if !is_enough {
                 String::new()
             } else {
                 format!(", with {} in the data model", cluster(&entities))
@@ -92,7 +92,12 @@ pub fn business_model(project: &Project, nouns: &Nouns) -> Vec<Answer> {
                         ),
                         "the payment integration",
                     );
-                    Some(first.into_iter().fold(answer, Answer::citing))
+                    Some(
+                        first
+                            .filter(|_| is_enough)
+                            .into_iter()
+                            .fold(answer, Answer::citing),
+                    )
                 }
                 None => Some(Answer::inferred(
                     first.filter(|_| is_enough)?,

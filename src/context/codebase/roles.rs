@@ -279,6 +279,10 @@ fn proof(
         .iter()
         .filter(|it| is_typed_by(it))
         .collect();
+    // A type that no column has any more is all that is left of a dropped one.
+    if typed.is_empty() && app::is_migration(path) && storage.entities > 0 {
+        return None;
+    }
     let says_roles = names::has_word(&set.name, "role roles");
     if !typed.is_empty() {
         let holds_roles = |it: &&Column| {

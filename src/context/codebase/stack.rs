@@ -13,6 +13,7 @@ use crate::project::Project;
 /// How many commands to build, test and migrate are listed, and how many others.
 const MAX_MAIN_COMMANDS: usize = 30;
 const MAX_OTHER_COMMANDS: usize = 15;
+const MOST_OWN_DATABASES: usize = 3;
 /// A language with a smaller share of the source files, in per cent, is incidental.
 const LANGUAGE_SHARE: usize = 5;
 
@@ -231,6 +232,16 @@ pub fn technologies(project: &Project) -> Vec<Technology<'_>> {
                 dependency,
             }));
         }
+    }
+    // A product that can talk to so many is likely to reach its users' databases with some of them.
+    let mut databases: Vec<_> = technologies
+        .iter_mut()
+        .filter(|it| it.label == "Database")
+        .collect();
+    if databases.len() > MOST_OWN_DATABASES {
+        databases
+            .iter_mut()
+            .for_each(|it| it.label = "Database client");
     }
     technologies
 }

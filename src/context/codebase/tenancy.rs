@@ -35,6 +35,7 @@ pub fn keys(graph: &Graph) -> Vec<TenantKey> {
         reached.len() * 2 >= owned
             && reached.len() * 3 >= graph.all.len()
             && data >= 1
+            && core(graph, noun).is_none_or(|core| reached.contains(&core))
             && graph.children(noun).count() * 8 >= graph.all.len()
     };
     let (wide, rest): (Vec<_>, Vec<_>) = candidates.into_iter().partition(holds_most);
@@ -87,6 +88,25 @@ fn entity<'g>(graph: &'g Graph, noun: &str) -> Option<&'g Keys<'g>> {
     graph.all.iter().find(|keys| keys.noun == noun)
 }
 
+/// What the product is about: the entity that most others point at, apart from people, this
+/// candidate and what holds it, and lists to pick from. A contest's teams do not own its puzzles.
+fn core(graph: &Graph, candidate: &str) -> Option<usize> {
+    const FEWEST_REFERRERS: usize = 5;
+    const FIELDS_OF_A_LIST: usize = 6;
+    let holders = entity(graph, candidate).map(|keys| &keys.parents);
+    let things = graph.all.iter().enumerate().filter(|(_, keys)| {
+        is_data(keys)
+            && keys.noun != candidate
+            && keys.entity.fields.len() > FIELDS_OF_A_LIST
+            && holders.is_none_or(|it| !it.contains(&keys.noun))
+    });
+    let ranked = things.map(|(at, keys)| (graph.children(&keys.noun).count(), at));
+    ranked
+        .max()
+        .filter(|(referrers, _)| *referrers >= FEWEST_REFERRERS)
+        .map(|(_, at)| at)
+}
+
 fn is_data(keys: &Keys) -> bool {
     !keys.is_membership()
         && !keys.is_user()
@@ -108,8 +128,8 @@ fn has_members(graph: &Graph, noun: &str) -> bool {
     let is_linked = joining().next().is_some()
         || relations.any(|it| it.kind == RelationKind::ManyToMany && noun_of(&it.target) == USER);
     // Favourites link users to rows as well, so a bare link proves less than a membership.
-    let is_central =
-        !tenant.parents.contains(USER) && graph.children(noun).count() * 4 >= graph.all.len();
+    let share = if tenant.parents.contains(USER) { 2 } else { 4 };
+    let is_central = graph.children(noun).count() * share >= graph.all.len();
     !tenant.is_user()
         && (is_among(&KEPT_ELSEWHERE)
             || joining().any(|keys| keys.is_user() || keys.gives_role())

@@ -132,7 +132,7 @@ pub fn merged<'r>(
     let is_self_hosted = nature != Nature::Tool && any(|it| it.is_self_hosted);
     if audience.is_empty() && (nature == Nature::Application || is_self_hosted || !is_technical) {
         audience.push(
-            if any(|it| it.speaks_business) {
+            if any(|it| it.speaks_business) && !is_self_hosted {
                 "business users"
             } else {
                 "users"

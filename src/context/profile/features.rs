@@ -26,7 +26,7 @@ const NOT_YET: &str = "planned|upcoming|future|missing|roadmap|todo|request*|com
 /// Lists under these often give features, and sometimes opinions. They count where nothing else does.
 const PITCH_SECTIONS: &str = "why|benefits|advantages|what makes";
 const LEAD_INS: &str = "features|capabilities|highlights|reasons|supports|offers|provides|comes with|lets you|allows you to|enables you to|helps you|can|benefits";
-const FILLERS: &str = "and more|and much more|many more|much more|and many|more to come|coming soon|planned|see the|see all|check out|full list|screenshot*|learn more|read more";
+const FILLERS: &str = "and more|and much more|many more|much more|and many|more to come|coming soon|planned|see the|see all|check out|full list|screenshot*|learn more|read more|lot more|lots more";
 const KEY_FILLERS: &str = "a an the";
 const MAX_FEATURES: usize = 80;
 

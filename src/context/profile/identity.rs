@@ -148,6 +148,18 @@ impl Identity {
         self.title.as_deref()
     }
 
+    /// The title, if the page goes on to say what that is. Notes for agents often have a warning there.
+    pub fn defined_title(&self) -> Option<&str> {
+        let title = self.title()?;
+        let defines = |pitch: &Pitch| {
+            let subject = pitch.subject.as_deref();
+            subject.map_or(pitch.is_definition, |subject| {
+                folded(subject) == folded(title)
+            })
+        };
+        self.pitches.iter().any(defines).then_some(title)
+    }
+
     /// The best name on the page. `package` is the manifest's, which confirms a doubtful one.
     pub fn name(&self, package: Option<&str>) -> Option<&str> {
         let subjects = || {

@@ -110,7 +110,7 @@ fn metadata(project: &Project, sources: &[Source]) -> (Metadata, Nature) {
     let titled = |source: &Source| {
         Some((
             source.path.clone(),
-            source.digest.identity.title()?.to_owned(),
+            source.digest.identity.defined_title()?.to_owned(),
         ))
     };
     let names = fronts().filter_map(|source| {
@@ -151,7 +151,7 @@ fn metadata(project: &Project, sources: &[Source]) -> (Metadata, Nature) {
         fronts().filter_map(|source| {
             described(
                 source,
-                source.rank == Rank::Agent && !source.digest.identity.has_title(),
+                source.rank == Rank::Agent && source.digest.identity.defined_title().is_none(),
             )
         }),
     )

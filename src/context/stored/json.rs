@@ -11,6 +11,21 @@ pub fn same_facts(one: &str, other: &str) -> bool {
     parse(one).is_some_and(|one| parse(other).is_some_and(|other| same(&one, &other)))
 }
 
+/// The fresh text, with the top-level keys that somebody added to the stored one.
+pub fn with_added_keys(fresh: &str, stored: &str) -> String {
+    let parse = |text| serde_json::from_str::<serde_json::Map<String, Value>>(text).ok();
+    let (Some(mut all), Some(mut added)) = (parse(fresh), parse(stored)) else {
+        return fresh.to_owned();
+    };
+    // This one is ours, though it is not always there.
+    added.retain(|key, _| !all.contains_key(key) && key != "fallback_reason");
+    if added.is_empty() {
+        return fresh.to_owned();
+    }
+    all.extend(added);
+    format!("{:#}\n", Value::Object(all))
+}
+
 /// A value that one text has and the other lacks.
 pub struct Change {
     pub is_added: bool,

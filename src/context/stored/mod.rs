@@ -73,7 +73,10 @@ impl Comparison {
         let Some(fresh) = fresh()? else {
             return Ok(plain(State::Fresh));
         };
-        let fresh = lines::settled(&fresh, &stored);
+        let fresh = match file {
+            ContextFile::Project => json::with_added_keys(&fresh, &stored),
+            _ => lines::settled(&fresh, &stored),
+        };
         if !has_conflict(&stored) && same_facts(file, &stored, &fresh) {
             return Ok(plain(State::Fresh));
         }
@@ -105,9 +108,13 @@ impl Comparison {
     }
 }
 
-/// Rendered facts as a new file has them: each capped list without the lines beyond its cap.
-pub fn settled(rendered: &str) -> String {
-    lines::settled(rendered, "")
+/// Rendered facts as a file that is written afresh has them: each capped list without the lines
+/// beyond its cap, and JSON with the keys that are not ours.
+pub fn settled(file: ContextFile, rendered: &str, stored: Option<&str>) -> String {
+    match file {
+        ContextFile::Project => json::with_added_keys(rendered, stored.unwrap_or_default()),
+        _ => lines::settled(rendered, ""),
+    }
 }
 
 pub fn same_facts(file: ContextFile, one: &str, other: &str) -> bool {

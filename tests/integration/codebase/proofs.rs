@@ -217,3 +217,52 @@ fn a_language_without_a_reader_is_not_analysed_rather_than_empty() {
     );
     assert!(!text.contains("NOT-DETECTED: API surface"), "{text}");
 }
+
+#[test]
+fn a_type_that_a_later_migration_dropped_holds_no_roles() {
+    let files = [
+        (
+            "migrations/1.sql",
+            "CREATE TYPE team_role AS ENUM ('MEMBER', 'ADMIN');",
+        ),
+        ("a.prisma", &model("User", "name String")),
+    ];
+    assert_eq!(roles(&files), [""; 0]);
+}
+
+#[test]
+fn a_contests_teams_are_no_tenants() {
+    let puzzle = model("Puzzle", "a Int, b Int, c Int, d Int, e Int, f Int");
+    let mut schema = puzzle + &model("Team", "name String") + &model("User", "teamId Int");
+    schema.extend(["Solve", "Fail", "Unlock"].map(|name| model(name, "teamId Int, puzzleId Int")));
+    schema.extend(["Hint", "Flag"].map(|name| model(name, "puzzleId Int")));
+    assert_eq!(
+        names(&codebase(&[("a.prisma", &schema)])["tenancy"]),
+        [""; 0]
+    );
+}
+
+#[test]
+fn what_only_one_handler_calls_is_no_guard() {
+    let route = |call: &str| format!("export async function POST() {{ await {call}(); }}\n");
+    let text = written(&[
+        ("app/api/login/route.ts", &route("verifyAppleToken")),
+        ("app/api/pies/route.ts", &route("verifyUser")),
+        ("app/api/tarts/route.ts", &route("verifyUser")),
+    ]);
+    has_all(
+        &text,
+        &[
+            "- Routes under `/api/login` [",
+            "`/api/pies`: guards include `verifyUser`",
+        ],
+    );
+}
+
+#[test]
+fn publishing_to_a_broker_runs_no_jobs() {
+    let queues = |code: &str| {
+        names(&codebase(&[("a.js", &format!("import k from 'kafkajs';\n{code}"))])["queues"]).len()
+    };
+    assert_eq!([queues("k.producer();"), queues("k.consumer();")], [0, 1]);
+}

@@ -26,7 +26,7 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
         // A handler is wrapped, or else it starts by awaiting its check.
         let wrapper = item.value().first().call();
         let awaited = || item.body().find(&["await"])?.next().call();
-        if let Some(call) = wrapper.or_else(awaited) {
+        if let Some(call) = wrapper.or_else(|| awaited().filter(|it| !is_guard(it.name.text()))) {
             group.wrapper(call.name.text());
         }
     }
@@ -36,7 +36,8 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
             .into_iter()
             .for_each(|export| group.route("", &path, export.line()));
     }
-    // The handler is the whole file, so a check may be anywhere in it.
+    // The handler is the whole file, so a check may be anywhere in it. Signing in calls such
+    // functions too, so one is a guard only if another route calls it as well.
     let calls = file
         .source
         .all()
@@ -44,11 +45,11 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
         .filter(|tok| !tok.prev().is_any(&[".", "new"]))
         .filter_map(Tok::call);
     let names = calls.map(|call| call.name.text());
-    group.guards.extend(
-        names
-            .filter(|name| is_guard(name) || matches!(*name, "getServerSession" | "getSession"))
-            .map(str::to_owned),
-    );
+    let checks =
+        names.filter(|name| is_guard(name) || matches!(*name, "getServerSession" | "getSession"));
+    let checks: std::collections::BTreeSet<_> = checks.map(str::to_owned).collect();
+    group.refusing.extend(checks.clone());
+    group.wrappers.extend(checks);
     vec![group]
 }
 

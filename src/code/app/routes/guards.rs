@@ -4,16 +4,15 @@ use super::{File, Routes, names};
 use crate::base::text::listed;
 use crate::code::syntax::{Item, ItemKind, Tok};
 
-const CHECKS: &str = "auth authenticate authenticated authentication authenticator authorize authorized authorization \
+const CHECKS: &str = "auth authed authenticate authenticated authentication authenticator authorize authorized authorization \
     guard jwt secured protected protect granted";
 const DEMANDS: &str =
     "require requires required ensure verify check is has only must with current need needs";
-const SUBJECTS: &str =
-    "login user admin superuser staff session role roles permission permissions token signin";
+const SUBJECTS: &str = "login user admin admins superuser staff session role roles permission permissions token signin";
 /// A handler for signing in, and a check of something other than who is asking, have such words too.
 const NOT_CHECKS: &str = "controller handler service schema callback view views request response dto error type form body data \
     provider providers router routes route url config settings validation validate use skip no not optional maybe create update \
-    delete list get post handle id code limiter save clear remove generate sign redirect flow csrf failed new set";
+    delete list get post handle id code limiter throttle throttler save clear remove generate sign redirect flow csrf failed new set";
 const CALLERS: &str = "auth authorization user session token role permission member";
 /// A longer function does more than guard.
 const LONGEST_GUARD: usize = 500;

@@ -25,7 +25,7 @@ pub struct Routes {
     pub guards: Vec<String>,
     /// What else wraps its routes, once for each use. A guard, if it is shared and refuses callers.
     pub wrappers: Vec<String>,
-    /// The file's functions that refuse callers. Such an entry has no routes.
+    /// Functions that refuse callers. An entry may hold only these.
     pub refusing: Vec<String>,
     /// The controller whose guards it inherits, and those of them that it skips.
     pub base: String,

@@ -7,7 +7,10 @@ use crate::code::syntax::Tok;
 const COLLECTIONS: [&str; 5] = ["ICollection", "IList", "List", "HashSet", "IEnumerable"];
 
 pub(super) fn read(file: &File, schema: &mut Schema) {
-    if !file.source.contains("get;") && !file.source.contains("DbSet<") {
+    if !file.source.contains("get;")
+        && !file.source.contains("DbContext")
+        && !file.source.contains("DbSet<")
+    {
         return;
     }
     for class in dotnet::types(file.source) {

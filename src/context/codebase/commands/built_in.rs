@@ -2,6 +2,7 @@
 
 use super::super::{Command, Purpose, stack};
 use crate::base::paths;
+use crate::base::text::listed;
 use crate::code::manifests::{Ecosystem, Kind};
 use crate::project::Project;
 use Purpose::{Build, Generate, Migrate, Test};
@@ -30,6 +31,7 @@ const ROWS: &[(Purpose, &str, &str, &[&str])] = &[
     (Migrate, "php artisan migrate", "artisan", &["database/migrations"]),
     (Migrate, "bin/console doctrine:migrations:migrate", "bin/console", &["+doctrine/doctrine-migrations-bundle"]),
     (Migrate, "npx prisma migrate dev", "prisma/schema.prisma", &["prisma/migrations"]),
+    (Migrate, "npx prisma migrate dev", "schema.prisma", &["migrations"]),
     (Build, "./mvnw package", "pom.xml", &["mvnw"]),
     (Build, "mvn package", "pom.xml", &[]),
     (Test, "./mvnw test", "pom.xml", &["mvnw"]),
@@ -95,19 +97,37 @@ pub fn commands(project: &Project, folder: &str, has_tests: bool) -> Vec<Command
             ));
         }
     }
-    let mut solutions = tree
-        .children(folder)
-        .filter(|path| matches!(paths::extension(path), "sln" | "slnx"));
-    if let Some(solution) = solutions.next().filter(|_| solutions.next().is_none()) {
+    let with_extension = |extensions: &'static str| {
+        tree.children(folder)
+            .filter(move |path| listed(extensions, paths::extension(path)))
+    };
+    let is_word = |path: &&str| {
+        paths::name(path)
+            .chars()
+            .all(|c| c.is_alphanumeric() || "._-".contains(c))
+    };
+    if let Some(solution) = with_extension("sln slnx").find(is_word) {
+        // `dotnet` picks the file by itself only where there is one.
+        let is_alone = with_extension("sln slnx slnf csproj fsproj proj").count() == 1;
+        let target = if is_alone {
+            String::new()
+        } else {
+            format!(" {}", paths::name(solution))
+        };
         found.push(command(
             Build,
-            "dotnet build".into(),
+            format!("dotnet build{target}"),
             folder,
             solution.into(),
         ));
-        found.extend(
-            has_tests.then(|| command(Test, "dotnet test".into(), folder, solution.into())),
-        );
+        found.extend(has_tests.then(|| {
+            command(
+                Test,
+                format!("dotnet test{target}"),
+                folder,
+                solution.into(),
+            )
+        }));
     }
     for home in [folder.to_owned(), inside("proto")] {
         let settings = paths::join(&home, "buf.gen.yaml").filter(|path| tree.file(path).is_some());

@@ -139,7 +139,7 @@ fn runner(project: &Project, file: &ManifestFile) -> Option<String> {
 fn purpose_of(task: &str) -> Purpose {
     let snake = names::snake(task);
     match snake.as_str() {
-        "build" | "build_all" => Purpose::Build,
+        "build" | "build_all" | "build_prod" | "build_production" => Purpose::Build,
         "test" | "tests" | "test_all" | "test_unit" | "unit_test" | "unit_tests" => Purpose::Test,
         _ if names::has_word(task, SIDELINES) => Purpose::Other,
         // `migrate-storage` moves something else.

@@ -11,6 +11,8 @@ use crate::code::app::{Topic, names};
 use crate::code::syntax::{Language, Tok};
 use table::{LIBRARIES, SQL_SEARCH, TEST_FRAMEWORKS};
 
+const BROKERS: [&str; 3] = ["kafka", "rabbitmq", "sqs"];
+
 /// Every mark of the table, with the rows that it points at.
 static MARKS: LazyLock<FxHashMap<&str, (Topic, &str)>> = LazyLock::new(|| {
     let rows = LIBRARIES
@@ -30,6 +32,11 @@ pub(super) fn read(file: &File, signals: &mut Signals) {
         if let Some((topic, name)) = MARKS
             .get(mark)
             .filter(|(topic, _)| !is_bare || *topic != Topic::Payment)
+            // Whoever only publishes to a broker runs no jobs from it.
+            .filter(|(_, name)| {
+                !BROKERS.contains(name)
+                    || file.has_any(&["consum", "subscribe", "listener", "receive"])
+            })
         {
             signals.add(SignalKind::Library(*topic), name, line);
         }
