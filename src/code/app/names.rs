@@ -1,16 +1,14 @@
-//! The spellings of one name.
+//! What the extractors ask of a name.
 
-use heck::ToSnakeCase;
-
-/// `teamId`, `team_id` and `TEAM-ID` are all `teamid`.
-pub fn fold(name: &str) -> String {
-    let letters = name.chars().filter(|c| c.is_alphanumeric());
-    letters.map(|c| c.to_ascii_lowercase()).collect()
-}
+pub use crate::base::names::fold;
+use crate::base::names::{parts, singular};
 
 /// The words of an identifier or a path, in lower case and between `_`.
 pub fn snake(name: &str) -> String {
-    name.to_snake_case()
+    parts(name)
+        .collect::<Vec<_>>()
+        .join("_")
+        .to_ascii_lowercase()
 }
 
 /// Is one of the name's words in the table, whose entries are separated by spaces?
@@ -28,16 +26,11 @@ pub fn holds(name: &str, part: &str) -> bool {
 
 /// One spelling for a model and its table: `OrderEntry` and `order_entries` agree.
 pub fn noun(name: &str) -> String {
-    let word = |word: &str| match word {
-        "people" => "person".to_owned(),
-        "children" => "child".to_owned(),
-        // Dropping the final `e` too makes `boxes`, `statuses` and `cases` agree with their singulars.
-        _ => match word.strip_suffix("ies").or(word.strip_suffix("ie")) {
-            Some(stem) => format!("{stem}y"),
-            None => word.trim_end_matches(['s', 'e']).to_owned(),
-        },
-    };
-    snake(name).split('_').map(word).collect()
+    // `parts` knows only ASCII, and a name in another script must not come out empty.
+    if !name.is_ascii() {
+        return fold(name);
+    }
+    snake(name).split('_').map(singular).collect()
 }
 
 /// `Model` in `models.Model`, `ActiveRecord::Model` and `App\Model`.

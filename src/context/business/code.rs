@@ -2,17 +2,17 @@
 
 use super::domains::Nouns;
 use super::model::{Answer, Origin, Source};
-use crate::base::phrases::phrases;
+use crate::base::phrases::{Phrases, phrases};
 use crate::context::Models;
 use crate::context::codebase::{Charge, Cited, Codebase, Entity, MarkerKind, Topic, band, listing};
 use crate::context::markdown::{code, plain};
-use crate::context::prose::{enumerated, mentions};
+use crate::context::prose::enumerated;
 use crate::project::Project;
 
 const MAX_ROLE_SETS: usize = 3;
 const MAX_NAMES: usize = 12;
 pub const AUTHOR_BANDS: [usize; 4] = [1, 5, 15, 50];
-const RETENTION_JOBS: &str = "retention|purge*|anonymi*|gdpr|erasure";
+static RETENTION_JOBS: Phrases = Phrases::new("retention purge* anonymi* gdpr erasure");
 
 /// Names as code spans. A long list is cut, and says so.
 pub fn names<'n>(names: impl Iterator<Item = &'n str>) -> String {
@@ -157,10 +157,8 @@ pub fn business_model(project: &Project, nouns: &Nouns) -> Vec<Answer> {
         .collect();
 
     let is_ad_library = |name: &str| {
-        mentions(
-            name,
-            "adsense|admob|google-mobile-ads|google_mobile_ads|play-services-ads|react-gpt",
-        )
+        phrases!("adsense admob google-mobile-ads google_mobile_ads play-services-ads react-gpt")
+            .occur_in(name)
     };
     if let Some((file, dependency)) = project
         .manifests()
@@ -311,12 +309,10 @@ pub fn constraints(codebase: &Codebase) -> Vec<Answer> {
             format!("{shown} {}", code(&marker.name)),
         ))
     });
-    let purge = codebase.jobs.iter().find(|job| {
-        mentions(
-            &heck::ToSnakeCase::to_snake_case(job.name.as_str()),
-            RETENTION_JOBS,
-        )
-    });
+    let purge = codebase
+        .jobs
+        .iter()
+        .find(|job| RETENTION_JOBS.occur_in(&crate::code::app::names::snake(&job.name)));
     let retention = purge.map(|job| {
         Answer::inferred(
             job.into(),
@@ -373,12 +369,16 @@ pub fn confirm_by_roles(answers: &mut [Answer], codebase: &Codebase) {
     {
         let said = answer.values.join(" ").to_lowercase();
         let is_named = |name: String| {
-            name != "user" && name.len() > 3 && mentions(&said, &format!("{name}|{name}s"))
+            name != "user"
+                && name.len() > 3
+                && [format!("{name}s"), name]
+                    .iter()
+                    .any(|it| crate::base::text::has_phrase(&said, it))
         };
         if let Some(role) = codebase
             .roles
             .iter()
-            .find(|role| is_named(role.name.to_lowercase().replace(['|', '*', '_'], " ")))
+            .find(|role| is_named(role.name.to_lowercase().replace('_', " ")))
         {
             answer.confirm(
                 Source::at(&role.path, role.line),

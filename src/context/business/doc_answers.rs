@@ -4,41 +4,45 @@ use serde::{Deserialize, Serialize};
 
 use super::domains;
 use super::sentences::{self, Subject, rivals};
-use crate::base::phrases::phrases;
+use crate::base::phrases::{Phrases, phrases};
 use crate::base::text::listed;
 use crate::context::profile::{Identity, readable};
 use crate::context::prose::{
-    Kind, Page, Passage, clipped, first_sentence, mentions, split_lead, tidy, word_count,
+    Kind, Page, Passage, clipped, first_sentence, split_lead, tidy, word_count,
 };
 use crate::settings::Facet;
 
 /// The headings and labels under which a document answers a facet.
-const SECTIONS: [(Facet, &str); 8] = [
+static SECTIONS: [(Facet, Phrases); 8] = [
     (
         Facet::AntiGoals,
-        "anti-goal*|anti goal*|anti_goals|non-goal*|non goal*|out of scope|what it is not|what this is not|what it's not",
+        Phrases::new(
+            "anti-goal* anti_goal* anti_goals non-goal* non_goal* out_of_scope what_it_is_not what_this_is_not what_it's_not",
+        ),
     ),
-    (Facet::Mission, "mission"),
+    (Facet::Mission, Phrases::new("mission")),
     (
         Facet::TargetUsers,
-        "target user*|target_users|personas|target audience",
+        Phrases::new("target_user* target_users personas target_audience"),
     ),
     (
         Facet::BusinessModel,
-        "business model|business_model|monetization|monetisation|revenue model",
+        Phrases::new("business_model monetization monetisation revenue_model"),
     ),
     (
         Facet::MaturityStage,
-        "maturity|maturity_stage|project status|current stage",
+        Phrases::new("maturity maturity_stage project_status current_stage"),
     ),
     (
         Facet::SuccessKpis,
-        "kpi|kpis|success metrics|success criteria|north star",
+        Phrases::new("kpi kpis success_metrics success_criteria north_star"),
     ),
-    (Facet::Constraints, "constraints"),
+    (Facet::Constraints, Phrases::new("constraints")),
     (
         Facet::CompetitiveContext,
-        "competit*|alternatives|similar projects|similar tools|similar software|similar/related|similar and related",
+        Phrases::new(
+            "competit* alternatives similar_projects similar_tools similar_software similar/related similar_and_related",
+        ),
     ),
 ];
 /// In the notes under `ai/`, which are about nothing but the business, plainer labels tell too.
@@ -48,70 +52,89 @@ const NOTE_LABELS: [(&str, Facet); 4] = [
     ("pricing revenue model", Facet::BusinessModel),
     ("overview purpose summary product", Facet::Mission),
 ];
-pub const MODELS: [(&str, &str); 7] = [
+pub static MODELS: [(&str, Phrases); 7] = [
     (
         "subscription",
-        "subscription|subscriptions|per month|per seat",
+        Phrases::new("subscription subscriptions per_month per_seat"),
     ),
     (
         "per-transaction",
-        "per-transaction|per transaction|transaction fee*|pay-per-use|pay as you go",
+        Phrases::new("per-transaction per_transaction transaction_fee* pay-per-use pay_as_you_go"),
     ),
-    ("marketplace", "marketplace"),
-    ("advertising", "advertising|ad-supported|ads"),
-    ("freemium", "freemium|free tier|free plan"),
-    ("open-source", "open-source|open source"),
+    ("marketplace", Phrases::new("marketplace")),
+    ("advertising", Phrases::new("advertising ad-supported ads")),
+    ("freemium", Phrases::new("freemium free_tier free_plan")),
+    ("open-source", Phrases::new("open-source open_source")),
     (
         "internal-tooling",
-        "internal-tooling|internal tool*|internal use only",
+        Phrases::new("internal-tooling internal_tool* internal_use_only"),
     ),
 ];
 /// What says so of the product even outside a section on its business model.
-const MODEL_PHRASES: [(&str, &str); 7] = [
+static MODEL_PHRASES: [(&str, Phrases); 7] = [
     (
         "subscription",
-        "subscription-based|monthly subscription|annual subscription|paid subscription|plans start at|plans start from",
+        Phrases::new(
+            "subscription-based monthly_subscription annual_subscription paid_subscription plans_start_at plans_start_from",
+        ),
     ),
     (
         "per-transaction",
-        "fee per transaction|pay-per-use|is pay as you go|is pay-as-you-go",
+        Phrases::new("fee_per_transaction pay-per-use is_pay_as_you_go is_pay-as-you-go"),
     ),
     (
         "marketplace",
-        "two-sided marketplace|a marketplace for|a marketplace where|marketplace that connects|marketplace connecting",
+        Phrases::new(
+            "two-sided_marketplace a_marketplace_for a_marketplace_where marketplace_that_connects marketplace_connecting",
+        ),
     ),
     (
         "advertising",
-        "ad-supported|funded by ads|supported by advertising",
+        Phrases::new("ad-supported funded_by_ads supported_by_advertising"),
     ),
-    ("freemium", "freemium|our free tier|our free plan"),
+    (
+        "freemium",
+        Phrases::new("freemium our_free_tier our_free_plan"),
+    ),
     (
         "open-source",
-        "an open-source|an open source|is open source|is open-source|the open-source|the open source|and open source|and open-source",
+        Phrases::new(
+            "an_open-source an_open_source is_open_source is_open-source the_open-source the_open_source and_open_source \
+    and_open-source",
+        ),
     ),
     (
         "internal-tooling",
-        "an internal tool|our internal tool|for internal use only",
+        Phrases::new("an_internal_tool our_internal_tool for_internal_use_only"),
     ),
 ];
-pub const STAGES: [(&str, &str); 7] = [
+pub static STAGES: [(&str, Phrases); 7] = [
     (
         "sunsetting",
-        "sunsetting|deprecated|archived|no longer maintained|no longer actively maintained|unmaintained|maintenance mode|feature complete|security patches only",
+        Phrases::new(
+            "sunsetting deprecated archived no_longer_maintained no_longer_actively_maintained unmaintained maintenance_mode \
+    feature_complete security_patches_only",
+        ),
     ),
-    ("idea", "idea"),
+    ("idea", Phrases::new("idea")),
     (
         "prototype",
-        "prototype|proof of concept|proof-of-concept|pre-alpha",
+        Phrases::new("prototype proof_of_concept proof-of-concept pre-alpha"),
     ),
-    ("mvp", "mvp|alpha|beta"),
-    ("paying-customers", "paying-customers|paying customers"),
-    ("scale", "scale|scaling"),
-    ("mature", "mature|stable"),
+    ("mvp", Phrases::new("mvp alpha beta")),
+    (
+        "paying-customers",
+        Phrases::new("paying-customers paying_customers"),
+    ),
+    ("scale", Phrases::new("scale scaling")),
+    ("mature", Phrases::new("mature stable")),
 ];
-const NEGATIONS: &str = "no|not|never|without|isn't|don't|doesn't|unlike";
-const UNANSWERED: &str = "unknown|needs update|tbd|todo|fill in|not-detected";
-const REFUSALS: &str = "will never|is not meant to|is not intended to|does not aim to|doesn't aim to|not trying to be|is not a replacement|not a goal|no plans to";
+static NEGATIONS: Phrases = Phrases::new("no not never without isn't don't doesn't unlike");
+static UNANSWERED: Phrases = Phrases::new("unknown needs_update tbd todo fill_in not-detected");
+static REFUSALS: Phrases = Phrases::new(
+    "will_never is_not_meant_to is_not_intended_to does_not_aim_to doesn't_aim_to not_trying_to_be \
+    is_not_a_replacement not_a_goal no_plans_to",
+);
 const MAX_EACH: usize = 5;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -140,7 +163,7 @@ pub struct DocAnswers {
 pub fn facet_named(label: &str) -> Option<Facet> {
     SECTIONS
         .iter()
-        .find(|(_, names)| word_count(label) <= 5 && mentions(label, names))
+        .find(|(_, names)| word_count(label) <= 5 && names.occur_in(label))
         .map(|(facet, _)| *facet)
 }
 
@@ -149,7 +172,7 @@ pub fn values_in(facet: Facet, words: &str) -> Vec<String> {
     let lower = words.to_lowercase();
     let affirmed: Vec<_> = lower
         .split([',', ';', '.'])
-        .filter(|clause| !mentions(clause, NEGATIONS) || clause.contains("no longer"))
+        .filter(|clause| !NEGATIONS.occur_in(clause) || clause.contains("no longer"))
         .collect();
     let (table, limit) = match facet {
         Facet::BusinessModel => (&MODELS, MODELS.len()),
@@ -158,7 +181,7 @@ pub fn values_in(facet: Facet, words: &str) -> Vec<String> {
     };
     let used = table
         .iter()
-        .filter(|(_, phrases)| affirmed.iter().any(|clause| mentions(clause, phrases)));
+        .filter(|(_, phrases)| affirmed.iter().any(|clause| phrases.occur_in(clause)));
     used.take(limit)
         .map(|(value, _)| (*value).to_owned())
         .collect()
@@ -317,7 +340,7 @@ impl DocAnswers {
             let heading = &page.passages[body.start - 1];
             let (Some(facet), false) = (
                 heading.label().and_then(facet_named),
-                mentions(&heading.lower, UNANSWERED),
+                UNANSWERED.occur_in(&heading.lower),
             ) else {
                 continue;
             };
@@ -399,8 +422,8 @@ impl DocAnswers {
             let (lower, is_opening) = (words.to_lowercase(), index < 12);
             let models = MODEL_PHRASES.iter().filter(|(value, phrases)| {
                 (is_opening || *value != "open-source")
-                    && mentions(&lower, phrases)
-                    && !mentions(&lower, NEGATIONS)
+                    && phrases.occur_in(&lower)
+                    && !NEGATIONS.occur_in(&lower)
             });
             for (value, _) in models {
                 self.add(
@@ -425,7 +448,7 @@ impl DocAnswers {
                 self.add(Facet::Constraints, &words, Vec::new(), passage, false);
             }
             if index < 60
-                && (mentions(&lower, REFUSALS) && !mentions(&lower, "you|your")
+                && (REFUSALS.occur_in(&lower) && !phrases!("you your").occur_in(&lower)
                     || subject.refuses(&words))
                 || is_opening && sentences::forswears(&words)
             {
@@ -447,11 +470,8 @@ impl DocAnswers {
 }
 
 fn is_unanswered(lower: &str) -> bool {
-    mentions(lower, "needs update|not-detected")
-        || mentions(
-            &lower.split(' ').take(4).collect::<Vec<_>>().join(" "),
-            UNANSWERED,
-        )
+    phrases!("needs_update not-detected").occur_in(lower)
+        || UNANSWERED.occur_in(&lower.split(' ').take(4).collect::<Vec<_>>().join(" "))
 }
 
 /// The stage in "This project is an early prototype" or "Status: beta".
@@ -486,12 +506,11 @@ pub fn stage_in(lower: &str) -> Option<&'static str> {
     let stages = STAGES
         .iter()
         .filter(|(stage, _)| listed("sunsetting prototype mvp", stage));
-    let opens = |phrase: &str| {
-        said.strip_prefix(phrase)
-            .is_some_and(|after| !after.starts_with(|c: char| c.is_alphanumeric() || c == '-'))
-    };
+    // "Alpha-numeric" is no stage.
+    let opens =
+        |(at, _): (std::ops::Range<usize>, &str)| at.start == 0 && !said[at.end..].starts_with('-');
     stages
         .filter(|_| is_product)
-        .find(|(_, phrases)| phrases.split('|').any(opens))
+        .find(|(_, phrases)| phrases.find(&said).next().is_some_and(opens))
         .map(|(stage, _)| *stage)
 }

@@ -4,6 +4,8 @@ use super::doc_answers::{DocAnswers, Saying, facet_named, values_in};
 use super::domains::{self, Domain};
 use super::model::{Answer, Origin, Source};
 use crate::base::data::{self, Format};
+use crate::base::names::fold;
+use crate::base::phrases::phrases;
 use crate::base::{paths, text};
 use crate::cache::Key;
 use crate::code::manifests::RESTRICTED;
@@ -12,7 +14,7 @@ use crate::context::Models;
 use crate::context::markdown::{self, code, plain};
 use crate::context::profile::{Rank, front_page, is_overview};
 use crate::context::prose::{
-    Kind, Page, Statement, clipped, enumerated, folded, split_lead, tidy, word_count,
+    Kind, Page, Statement, clipped, enumerated, split_lead, tidy, word_count,
 };
 use crate::docs::{self, Doc};
 use crate::project::Project;
@@ -322,10 +324,10 @@ pub fn adopted(project: &Project) -> Vec<Statement> {
             text.contains(markdown::MARK),
         );
         let said = page
-            .under("asked-and-answered|asked and answered")
+            .under(phrases!("asked_and_answered"))
             .filter(|passage| passage.kind != Kind::Code && (passage.quoted || !is_ours));
         let said =
-            said.filter(|passage| !text::listed("none na nothing noneyet", &folded(&passage.text)));
+            said.filter(|passage| !text::listed("none na nothing noneyet", &fold(&passage.text)));
         Ok(said
             .map(|passage| Statement {
                 text: passage.text.clone(),

@@ -1,9 +1,10 @@
 //! Clusters of entities, and the kind of business that each stands for.
 
-use heck::ToSnakeCase;
 use rustc_hash::FxHashMap;
 
 use super::model::Source;
+use crate::base::names::singular;
+use crate::code::app::names::snake;
 use crate::context::codebase::Entity;
 use crate::project::Project;
 
@@ -88,9 +89,7 @@ impl<'c> Nouns<'c> {
         };
         for entity in entities {
             let name = singular(
-                entity
-                    .name
-                    .to_snake_case()
+                snake(&entity.name)
                     .trim_end_matches("_model")
                     .trim_end_matches("_entity"),
             );
@@ -107,7 +106,7 @@ impl<'c> Nouns<'c> {
     pub fn named(&self, table: &str) -> Vec<&'c Entity> {
         table
             .split(' ')
-            .filter_map(|noun| self.whole.get(noun).copied())
+            .filter_map(|noun| self.whole.get(&singular(noun)).copied())
             .collect()
     }
 
@@ -115,16 +114,9 @@ impl<'c> Nouns<'c> {
     pub fn ending(&self, table: &str) -> Vec<&'c Entity> {
         table
             .split(' ')
-            .filter_map(|noun| self.whole.get(noun).or(self.last.get(noun)).copied())
+            .map(singular)
+            .filter_map(|noun| self.whole.get(&noun).or(self.last.get(&noun)).copied())
             .collect()
-    }
-}
-
-fn singular(name: &str) -> String {
-    match name.strip_suffix("ies") {
-        Some(stem) => format!("{stem}y"),
-        None if name.ends_with("ss") || name.ends_with("is") => name.to_owned(),
-        None => name.strip_suffix('s').unwrap_or(name).to_owned(),
     }
 }
 
@@ -166,8 +158,9 @@ pub fn of(project: &Project, nouns: &Nouns) -> Option<Domain> {
             .flat_map(|root| root.keywords.iter().map(move |keyword| (root, keyword)));
         let keywords = keywords.filter(|(_, keyword)| {
             let word = singular(&keyword.text.to_lowercase());
-            word.replace('-', "") == name.replace('-', "")
-                || crate::base::text::listed(words, &word) && !nouns.whole.contains_key(&word)
+            word.replace('-', "") == singular(name).replace('-', "")
+                || words.split(' ').any(|known| singular(known) == word)
+                    && !nouns.whole.contains_key(&word)
         });
         let signals: Vec<_> = entities
             .chain(keywords.map(|(root, keyword)| {

@@ -2,24 +2,28 @@
 
 use super::doc_answers::values_in;
 use super::model::{Answer, Source};
-use crate::context::prose::{Page, clipped, mentions};
+use crate::base::phrases::{Phrases, phrases};
+use crate::context::prose::{Page, clipped};
 use crate::context::{ContextFile, markdown};
 use crate::docs::Doc;
 use crate::project::Project;
 use crate::settings::Facet;
 
 /// Words of a claim, and the facet that it feeds.
-const FEEDS: [(&str, Facet); 4] = [
+static FEEDS: [(Phrases, Facet); 4] = [
     (
-        "subscription*|recurring|marketplace|per-transaction",
+        Phrases::new("subscription* recurring marketplace per-transaction"),
         Facet::BusinessModel,
     ),
-    ("role|roles|permission*", Facet::TargetUsers),
+    (Phrases::new("role roles permission*"), Facet::TargetUsers),
     (
-        "tenant*|multi-tenant|audit*|soft-delete*|retention|i18n|locale*",
+        Phrases::new("tenant* multi-tenant audit* soft-delete* retention i18n locale*"),
         Facet::Constraints,
     ),
-    ("queue*|background-jobs|job|jobs|search", Facet::SuccessKpis),
+    (
+        Phrases::new("queue* background-jobs job jobs search"),
+        Facet::SuccessKpis,
+    ),
 ];
 const MAX_CLAIMS: usize = 200;
 
@@ -37,7 +41,7 @@ pub fn answers(project: &Project) -> Vec<(Facet, Answer)> {
         .unwrap_or_default();
     let answer = |(words, path, line): Citation| {
         let lower = words.to_lowercase().replace("recurring", "subscription");
-        let (_, facet) = FEEDS.iter().find(|(table, _)| mentions(&lower, table))?;
+        let (_, facet) = FEEDS.iter().find(|(table, _)| table.occur_in(&lower))?;
         let lines = project
             .per_file(
                 "line count",
@@ -49,7 +53,7 @@ pub fn answers(project: &Project) -> Vec<(Facet, Answer)> {
         let values = values_in(*facet, &lower);
         let is_billing = *facet != Facet::BusinessModel
             || !values.is_empty()
-                && mentions(&lower, "bill*|pay*|charge*|plan|plans|invoice*|stripe");
+                && phrases!("bill* pay* charge* plan plans invoice* stripe").occur_in(&lower);
         let label = if *facet == Facet::SuccessKpis {
             "Candidate, to be measured on: "
         } else {

@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 pub use model::{Answer, Business, Origin, confidence};
 pub use render::{evidence_base, render};
 
-use super::prose::folded;
+use crate::base::names::fold;
 use crate::base::text;
 use crate::context::Models;
 use crate::project::Project;
@@ -163,7 +163,7 @@ fn corrects(answer: &Answer, constraint: &Answer) -> bool {
     let stems = |answer: &Answer| -> Vec<String> {
         let said = answer.values.join(" ");
         let words = text::words(&said)
-            .map(folded)
+            .map(fold)
             .filter(|word| word.len() >= STEM_LETTERS);
         words
             .map(|word| word.chars().take(STEM_LETTERS).collect())
@@ -177,16 +177,15 @@ fn corrects(answer: &Answer, constraint: &Answer) -> bool {
 /// Do two answers say the same? Two missions do when they share most of their words.
 fn agree(facet: Facet, one: &Answer, other: &Answer) -> bool {
     if facet != Facet::Mission {
-        return other.values.iter().all(|value| {
-            one.values
-                .iter()
-                .any(|known| folded(known) == folded(value))
-        });
+        return other
+            .values
+            .iter()
+            .all(|value| one.values.iter().any(|known| fold(known) == fold(value)));
     }
     let words = |answer: &Answer| {
         text::words(&answer.values.join(" "))
             .filter(|word| word.len() > 3)
-            .map(folded)
+            .map(fold)
             .collect::<Vec<_>>()
     };
     let (one, other) = (words(one), words(other));

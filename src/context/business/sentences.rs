@@ -1,9 +1,10 @@
 //! What single sentences say of the product: its stage, its rivals, what it will not do, its price
 //! and its limits.
 
+use crate::base::names::fold;
 use crate::base::phrases::{Phrases, phrases};
 use crate::base::text::listed;
-use crate::context::prose::{folded, list_of};
+use crate::context::prose::list_of;
 
 /// "Kiln", "this project": the product as the subject of a sentence.
 pub struct Subject<'n>(pub Option<&'n str>);
@@ -66,7 +67,7 @@ impl Subject<'_> {
         let (one, other) = heading
             .split_once(" vs ")
             .or_else(|| heading.split_once(" vs. "))?;
-        let is_ours = folded(one) == folded(self.0?);
+        let is_ours = fold(one) == fold(self.0?);
         (is_ours && other.starts_with(char::is_uppercase)).then(|| other.to_owned())
     }
 }

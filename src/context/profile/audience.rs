@@ -9,14 +9,16 @@ use super::nature::Nature;
 use crate::base::phrases::{Phrases, phrases};
 use crate::base::text::{self, listed};
 use crate::context::prose::{
-    Kind, Page, Passage, Statement, clipped, list_of, mentions, sentences, split_lead, tidy,
-    word_count,
+    Kind, Page, Passage, Statement, clipped, list_of, sentences, split_lead, tidy, word_count,
 };
 
-pub const SECTIONS: &str = "persona|personas|audience|target users|intended users|intended for|user types|types of users|kinds of user*|\
-    who is this for|who is it for|who it's for|who it is for|who's it for|who should use|who can use|our users|ideal for|perfect for";
+pub static SECTIONS: Phrases = Phrases::new(
+    "persona personas audience target_users intended_users intended_for user_types types_of_users kinds_of_user* \
+    who_is_this_for who_is_it_for who_it's_for who_it_is_for who's_it_for who_should_use who_can_use our_users \
+    ideal_for perfect_for",
+);
 /// Sections that list kinds of user among other things.
-pub const MIXED_SECTIONS: &str = "use cases|industries|who uses";
+pub static MIXED_SECTIONS: Phrases = Phrases::new("use_cases industries who_uses");
 /// What comes before the people whom a sentence addresses.
 static ADDRESSES: Phrases =
     Phrases::new("for helps lets enables empowers used_by aimed_at needs_of use_cases_of");
@@ -24,7 +26,9 @@ static ADDRESSES: Phrases =
 const THINGS: &str = "servers containers browsers computers printers parsers editors monitors folders clusters routers providers drivers \
     headers parameters numbers orders filters layers adapters compilers controllers handlers workers runners errors sensors others \
     papers letters newsletters reminders answers transformers vectors tensors colors processors actors players readers managers";
-const LABELS: &str = "target audience|audience|users|target users|intended for|intended audience|primary users|built for|designed for";
+static LABELS: Phrases = Phrases::new(
+    "target_audience audience users target_users intended_for intended_audience primary_users built_for designed_for",
+);
 /// The nouns that end the name of a kind of user.
 const PEOPLE: &str = "developers devs engineers programmers users end-users enterprises businesses companies organizations organisations \
     startups teams agencies freelancers designers researchers scientists analysts students teachers educators administrators admins \
@@ -34,10 +38,10 @@ const PEOPLE: &str = "developers devs engineers programmers users end-users ente
 /// Before one of these, "for users" starts a remark and names no audience.
 const CLAUSE_WORDS: &str = "who that to of with on in and or the a an your their our all other new existing most some many both each every these those multiple";
 const BUSINESS_WORDS: &str = "revenue roi sales customers stakeholders invoices profit profits budget budgets marketing kpis clients productivity business";
-const NEEDS: &str = "need*|want*|goal*|use*|looking for";
-const CONCERNS: &str =
-    "concern*|worr*|care about|cares about|pain*|frustrat*|struggl*|fear*|afraid";
-const REASONS: &str = "choose*|chose|pick*|why|because";
+static NEEDS: Phrases = Phrases::new("need* want* goal* use* looking_for");
+static CONCERNS: Phrases =
+    Phrases::new("concern* worr* care_about cares_about pain* frustrat* struggl* fear* afraid");
+static REASONS: Phrases = Phrases::new("choose* chose pick* why because");
 const MAX_KINDS: usize = 6;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -66,7 +70,7 @@ impl Readers {
         let sections = page.sections(is_about_users);
         for (index, passage) in page.passages.iter().enumerate() {
             let labelled = split_lead(&passage.lower)
-                .filter(|(label, _)| LABELS.split('|').any(|known| known == *label));
+                .filter(|(label, _)| LABELS.find(label).any(|(at, _)| at.len() == label.len()));
             let labelled = labelled
                 .into_iter()
                 .flat_map(|(_, rest)| list_of(sentences(rest).next().unwrap_or(rest)));
@@ -82,10 +86,8 @@ impl Readers {
                 .iter()
                 .chain(&sections)
                 .any(|part| part.contains(&index))
-                || mentions(
-                    &passage.lower,
-                    "built for|designed for|made for|intended for|ideal for|perfect for",
-                );
+                || phrases!("built_for designed_for made_for intended_for ideal_for perfect_for")
+                    .occur_in(&passage.lower);
             if is_pitch && !passage.is_navigation() && !passage.is_notice() {
                 kinds.extend(addressed(&passage.lower));
             }
@@ -206,7 +208,7 @@ pub fn addressed(lower: &str) -> Vec<String> {
 
 fn is_about_users(label: &str) -> bool {
     word_count(label) <= 6
-        && (mentions(label, SECTIONS)
+        && (SECTIONS.occur_in(label)
             || label == "users"
             || label.starts_with("who is ") && label.ends_with(" for"))
 }
@@ -214,7 +216,7 @@ fn is_about_users(label: &str) -> bool {
 fn portraits(page: &Page) -> Vec<Portrait> {
     let mut portraits = Vec::new();
     let is_mixed =
-        |label: &str| label == "users" || word_count(label) <= 3 && mentions(label, MIXED_SECTIONS);
+        |label: &str| label == "users" || word_count(label) <= 3 && MIXED_SECTIONS.occur_in(label);
     for body in page.sections(|label| is_about_users(label) || is_mixed(label)) {
         let is_mixed = page.passages[body.start - 1].label().is_some_and(is_mixed);
         let names_people = |name: &str| {
@@ -259,7 +261,7 @@ fn portraits(page: &Page) -> Vec<Portrait> {
             .iter()
             .take(3)
             .map(|passage| passage.text.as_str())
-            .filter(|text| mentions(&text.to_lowercase(), "need*|want*|concern*"));
+            .filter(|text| phrases!("need* want* concern*").occur_in(&text.to_lowercase()));
         portraits.extend(
             heading
                 .level()
@@ -310,9 +312,9 @@ fn portrait<'t>(name: &str, at: &Passage, said: impl Iterator<Item = &'t str>) -
     for sentence in said.flat_map(sentences).take(12) {
         let sentence = tidy(sentence);
         let is_topic = |label: &str| {
-            [NEEDS, CONCERNS, REASONS]
+            [&NEEDS, &CONCERNS, &REASONS]
                 .iter()
-                .any(|table| mentions(&label.to_lowercase(), table))
+                .any(|table| table.occur_in(&label.to_lowercase()))
         };
         // "Concerns:" alone speaks for the list under it.
         if sentence.ends_with(':') && is_topic(&sentence) {
@@ -326,9 +328,9 @@ fn portrait<'t>(name: &str, at: &Passage, said: impl Iterator<Item = &'t str>) -
             label.to_lowercase(),
             clipped(words.trim_end_matches('.'), 160),
         );
-        if mentions(&label, CONCERNS) {
+        if CONCERNS.occur_in(&label) {
             portrait.persona.concerns.push(words);
-        } else if mentions(&label, REASONS) && !mentions(&label, "need*|want*") {
+        } else if REASONS.occur_in(&label) && !phrases!("need* want*").occur_in(&label) {
             portrait.reason.get_or_insert(words);
         } else {
             portrait.persona.needs.push(words);

@@ -1,65 +1,92 @@
 //! What a feature does for its user: what the text says, and what its technical terms stand for.
 
-use crate::context::prose::{clipped, first_mention, first_sentence, mentions, word_count};
+use crate::base::phrases::Phrases;
+use crate::context::prose::{clipped, first_sentence, word_count};
 
 /// Terms, and the benefit that they stand for.
-const TERMS: [(&str, &str); 26] = [
-    ("caching|cache|cached|caches|cdn", "faster responses"),
+static TERMS: [(Phrases, &str); 26] = [
     (
-        "jwt|oauth|oauth2|oidc|openid|saml|sso|webauthn|passkey|passkeys|2fa|mfa|ldap",
+        Phrases::new("caching cache cached caches cdn"),
+        "faster responses",
+    ),
+    (
+        Phrases::new(
+            "jwt oauth oauth2 oidc openid saml sso webauthn passkey passkeys 2fa mfa ldap",
+        ),
         "secure sign-in",
     ),
     (
-        "websocket|websockets|server-sent events|sse|real-time|realtime",
+        Phrases::new("websocket websockets server-sent_events sse real-time realtime"),
         "live updates",
     ),
-    ("encryption|encrypted|e2ee", "private data"),
-    ("rbac|role-based|acl", "control over who can do what"),
+    (Phrases::new("encryption encrypted e2ee"), "private data"),
     (
-        "i18n|l10n|localization|localisation|internationalization|multilingual",
+        Phrases::new("rbac role-based acl"),
+        "control over who can do what",
+    ),
+    (
+        Phrases::new("i18n l10n localization localisation internationalization multilingual"),
         "works in your language",
     ),
     (
-        "webhook|webhooks|rest api|graphql",
+        Phrases::new("webhook webhooks rest_api graphql"),
         "connects to other tools",
     ),
     (
-        "full-text|elasticsearch|meilisearch",
+        Phrases::new("full-text elasticsearch meilisearch"),
         "finds things quickly",
     ),
     (
-        "parallel|parallelized|multithreaded|multi-threaded|concurrent",
+        Phrases::new("parallel parallelized multithreaded multi-threaded concurrent"),
         "finishes sooner",
     ),
-    ("retry|retries|failover", "recovers from failures"),
-    ("backup|backups", "protection from data loss"),
-    ("offline", "works without a connection"),
-    ("docker|helm|single binary", "simple to deploy"),
-    ("plugin|plugins", "can be extended"),
     (
-        "rate limiting|rate-limiting|throttling",
+        Phrases::new("retry retries failover"),
+        "recovers from failures",
+    ),
+    (Phrases::new("backup backups"), "protection from data loss"),
+    (Phrases::new("offline"), "works without a connection"),
+    (
+        Phrases::new("docker helm single_binary"),
+        "simple to deploy",
+    ),
+    (Phrases::new("plugin plugins"), "can be extended"),
+    (
+        Phrases::new("rate_limiting rate-limiting throttling"),
         "protection from abuse",
     ),
     (
-        "audit log|audit logs|audit trail",
+        Phrases::new("audit_log audit_logs audit_trail"),
         "a record of who did what",
     ),
-    ("two-factor|totp", "secure sign-in"),
-    ("multi-language|translations", "works in your language"),
-    ("json api|api access", "connects to other tools"),
+    (Phrases::new("two-factor totp"), "secure sign-in"),
     (
-        "self-hosted|self-hosting|self-hostable",
+        Phrases::new("multi-language translations"),
+        "works in your language",
+    ),
+    (
+        Phrases::new("json_api api_access"),
+        "connects to other tools",
+    ),
+    (
+        Phrases::new("self-hosted self-hosting self-hostable"),
         "your data stays with you",
     ),
     (
-        "pwa|responsive design|mobile-optimized|mobile-friendly",
+        Phrases::new("pwa responsive_design mobile-optimized mobile-friendly"),
         "works on any device",
     ),
-    ("csv|opml", "your data is portable"),
-    ("ocr", "text in pictures can be searched"),
-    ("bulk", "many changes at once"),
-    ("keyboard shortcuts|hotkeys", "faster to work with"),
-    ("wysiwyg|drag and drop|drag-and-drop", "no markup to learn"),
+    (Phrases::new("csv opml"), "your data is portable"),
+    (Phrases::new("ocr"), "text in pictures can be searched"),
+    (Phrases::new("bulk"), "many changes at once"),
+    (
+        Phrases::new("keyboard_shortcuts hotkeys"),
+        "faster to work with",
+    ),
+    (
+        Phrases::new("wysiwyg drag_and_drop drag-and-drop"),
+        "no markup to learn",
+    ),
 ];
 /// What follows one of these is a benefit. So is what starts with one of `GAINS`.
 const JOINTS: [&str; 10] = [
@@ -124,7 +151,7 @@ pub fn of(text: &str) -> Vec<String> {
         .map(|benefit| clipped(benefit.trim_end_matches(['.', '!', ' ']), 100));
     let implied = TERMS
         .iter()
-        .filter(|(terms, _)| mentions(&lower, terms))
+        .filter(|(terms, _)| terms.occur_in(&lower))
         .map(|(_, benefit)| (*benefit).to_owned());
     let implied = implied
         .filter(|benefit| {
@@ -138,10 +165,8 @@ pub fn of(text: &str) -> Vec<String> {
 
 /// The technical term that the text rests on, as the text spells it.
 pub fn technical_term(text: &str) -> Option<String> {
-    let lower = text.to_ascii_lowercase();
-    let term = TERMS
+    let (at, _) = TERMS
         .iter()
-        .find_map(|(terms, _)| first_mention(&lower, terms))?;
-    let at = lower.find(term)?;
-    text.get(at..at + term.len()).map(str::to_owned)
+        .find_map(|(terms, _)| terms.find(text).next())?;
+    Some(text[at].to_owned())
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::base::paths::{self, Role};
 use crate::base::text;
-use crate::context::prose::{capitalized, clipped, mentions, tidy};
+use crate::context::prose::{capitalized, clipped, tidy};
 use crate::docs;
 use crate::repo::{Commit, Id, Repo};
 
@@ -138,10 +138,10 @@ fn change(repo: &Repo, commit: &Commit, keywords: &[String]) -> Change {
     }
     let message = commit.message.to_lowercase();
     if keywords.iter().any(|keyword| {
-        mentions(
-            &message,
-            &format!("{}*", keyword.to_lowercase().replace('|', " ")),
-        )
+        let starts_word = |(at, _): (usize, &str)| !message[..at].ends_with(char::is_alphanumeric);
+        message
+            .match_indices(&keyword.to_lowercase())
+            .any(starts_word)
     }) {
         score = (score + 20).max(USER_FACING + 10);
     }

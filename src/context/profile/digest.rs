@@ -10,7 +10,7 @@ use super::identity::{self, Identity};
 use super::structure::Structure;
 use super::tone::Counts;
 use super::vocabulary::{GLOSSARIES, Vocabulary};
-use crate::context::prose::{Kind, Page, clipped, mentions};
+use crate::context::prose::{Kind, Page, clipped};
 use crate::docs::Doc;
 
 const CIPHERS: [&str; 5] = [
@@ -92,13 +92,13 @@ fn cut(page: &mut Page, budget: usize) -> bool {
         .collect();
     let about_people = page.sections(|label| {
         [
-            audience::SECTIONS,
-            audience::MIXED_SECTIONS,
-            identity::VISION_SECTIONS,
-            GLOSSARIES,
+            &audience::SECTIONS,
+            &audience::MIXED_SECTIONS,
+            &identity::VISION_SECTIONS,
+            &GLOSSARIES,
         ]
         .iter()
-        .any(|table| mentions(label, table))
+        .any(|table| table.occur_in(label))
     });
     let labelled = |bodies: Vec<Range<usize>>| {
         bodies

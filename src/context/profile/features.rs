@@ -7,26 +7,36 @@ use serde::{Deserialize, Serialize};
 use super::benefits;
 use super::identity;
 use super::model::Feature;
-use crate::base::phrases::phrases;
+use crate::base::phrases::{Phrases, phrases};
 use crate::base::text;
 use crate::context::prose::{
-    Kind, Page, Passage, capitalized, clipped, first_sentence, is_emoji, mentions, split_lead,
-    tidy, word_count,
+    Kind, Page, Passage, capitalized, clipped, first_sentence, is_emoji, split_lead, tidy,
+    word_count,
 };
 use crate::docs::{self, Doc};
 
-const SECTIONS: &str = "features|capabilities|highlights|functionality|feature list|feature overview|feature set|what it does|what you get|\
-    what's included|what's inside|in the box|what it can do|功能|特性|特点|亮点|機能|特徴|기능|특징|funktionen|merkmale|fonctionnalités|características|funcionalidades|\
-    recursos|caratteristiche|funzionalità|возможности|особенности";
+static SECTIONS: Phrases = Phrases::new(
+    "features capabilities highlights functionality feature_list feature_overview feature_set what_it_does \
+    what_you_get what's_included what's_inside in_the_box what_it_can_do 功能 特性 特点 亮点 機能 特徴 기능 특징 funktionen merkmale \
+    fonctionnalités características funcionalidades recursos caratteristiche funzionalità возможности особенности",
+);
 /// Words that leave a heading about the whole product's features.
 const QUALIFIERS: &str = "key main core major notable top some current implemented supported and at a glance overview include includes \
     including the our of list feature set more other additional advanced all full pro premium enterprise";
-const NOT_YET: &str = "planned|upcoming|future|missing|roadmap|todo|request*|coming soon|unsupported|not|non|anti|flag*|cargo|crate|optional|\
-    experimental|unstable|deprecated|removed|adding|add|new|propos*|suggest*|enabl*|disabl*|comparison";
+static NOT_YET: Phrases = Phrases::new(
+    "planned upcoming future missing roadmap todo request* coming_soon unsupported not non anti flag* cargo crate \
+    optional experimental unstable deprecated removed adding add new propos* suggest* enabl* disabl* comparison",
+);
 /// Lists under these often give features, and sometimes opinions. They count where nothing else does.
-const PITCH_SECTIONS: &str = "why|benefits|advantages|what makes";
-const LEAD_INS: &str = "features|capabilities|highlights|reasons|supports|offers|provides|comes with|lets you|allows you to|enables you to|helps you|can|benefits";
-const FILLERS: &str = "and more|and much more|many more|much more|and many|more to come|coming soon|planned|see the|see all|check out|full list|screenshot*|learn more|read more|lot more|lots more";
+static PITCH_SECTIONS: Phrases = Phrases::new("why benefits advantages what_makes");
+static LEAD_INS: Phrases = Phrases::new(
+    "features capabilities highlights reasons supports offers provides comes_with lets_you allows_you_to \
+    enables_you_to helps_you can benefits",
+);
+static FILLERS: Phrases = Phrases::new(
+    "and_more and_much_more many_more much_more and_many more_to_come coming_soon planned see_the see_all check_out \
+    full_list screenshot* learn_more read_more lot_more lots_more",
+);
 const KEY_FILLERS: &str = "a an the";
 const MAX_FEATURES: usize = 80;
 
@@ -88,7 +98,7 @@ pub fn sections(page: &Page) -> Vec<Range<usize>> {
         .flatten()
         .filter(|index| {
             let passage = &page.passages[*index];
-            let follows_pitch = mentions(first_sentence(&passage.lower), "is a|is an")
+            let follows_pitch = phrases!("is_a is_an").occur_in(first_sentence(&passage.lower))
                 || passage.lower.starts_with("a ") && !passage.lower.ends_with(':');
             let is_showcase = |item: &Passage| {
                 item.kind == Kind::Item && (item.lead.is_some() || item.text.starts_with(is_emoji))
@@ -103,7 +113,7 @@ pub fn sections(page: &Page) -> Vec<Range<usize>> {
             passage.kind == Kind::Paragraph
                 && (leads_showcase
                     || follows_pitch
-                    || passage.lower.ends_with(':') && mentions(&passage.lower, LEAD_INS))
+                    || passage.lower.ends_with(':') && LEAD_INS.occur_in(&passage.lower))
         });
     let is_feature_list = |body: &Range<usize>| {
         let items = || {
@@ -127,7 +137,7 @@ pub fn sections(page: &Page) -> Vec<Range<usize>> {
             >= 3
     };
     let pitch = || {
-        page.sections(|label| mentions(label, PITCH_SECTIONS) && !mentions(label, NOT_YET))
+        page.sections(|label| PITCH_SECTIONS.occur_in(label) && !NOT_YET.occur_in(label))
             .into_iter()
             .find(is_led_in_bold)
     };
@@ -139,13 +149,13 @@ fn is_about_features(label: &str) -> bool {
     let asks = label.starts_with("what ")
         && phrases!("provides offers does do supports").end(label)
         && !phrases!("next to i we").occur_in(label);
-    word_count(label) <= 5 && (asks || mentions(label, SECTIONS)) && !mentions(label, NOT_YET)
+    word_count(label) <= 5 && (asks || SECTIONS.occur_in(label)) && !NOT_YET.occur_in(label)
 }
 
 /// "Key features", but not "Security features".
 fn is_general(label: &str) -> bool {
     let mut others = text::words(label)
-        .filter(|word| !text::listed(QUALIFIERS, word) && !mentions(word, SECTIONS));
+        .filter(|word| !text::listed(QUALIFIERS, word) && !SECTIONS.occur_in(word));
     is_about_features(label)
         && (others.next().is_none()
             || label.starts_with("what")
@@ -188,7 +198,7 @@ fn entries(body: &[Passage]) -> Vec<Entry<'_>> {
     parts.retain(|part| {
         part[0].level().is_some()
             && !part[0].text.is_empty()
-            && !mentions(&part[0].lower, NOT_FEATURE_SECTIONS)
+            && !NOT_FEATURE_SECTIONS.occur_in(&part[0].lower)
     });
     // A subheading over a list is a category. Over prose, it is a feature.
     let opens_with_list = |part: &&&[Passage]| {
@@ -235,7 +245,10 @@ fn entries(body: &[Passage]) -> Vec<Entry<'_>> {
     entries
 }
 
-const NOT_FEATURE_SECTIONS: &str = "planned|upcoming|roadmap|todo|coming soon|limitations|screenshot*|demo|install*|requirements|prerequisites|example*";
+static NOT_FEATURE_SECTIONS: Phrases = Phrases::new(
+    "planned upcoming roadmap todo coming_soon limitations screenshot* demo install* requirements prerequisites \
+    example*",
+);
 
 fn listed_entries(passages: &[Passage]) -> Vec<Entry<'_>> {
     let has_items = passages
@@ -261,7 +274,7 @@ fn listed_entries(passages: &[Passage]) -> Vec<Entry<'_>> {
             Kind::Paragraph if has_items => {
                 is_wanted = passage
                     .label()
-                    .is_none_or(|label| !mentions(label, NOT_FEATURE_SECTIONS))
+                    .is_none_or(|label| !NOT_FEATURE_SECTIONS.occur_in(label))
             }
             _ if !is_wanted => {}
             Kind::Item => entries.push(entry(
@@ -385,7 +398,7 @@ fn short_name(text: &str) -> &str {
 
 fn is_feature(entry: &Entry) -> bool {
     let lower = &entry.passage.lower;
-    let is_filler = mentions(&entry.name.to_lowercase(), FILLERS)
+    let is_filler = FILLERS.occur_in(&entry.name.to_lowercase())
         && word_count(lower) <= 12
         && !entry.is_named
         && !lower.contains(',');

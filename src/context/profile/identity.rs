@@ -5,18 +5,25 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::base::data::{self, Format};
-use crate::base::phrases::phrases;
+use crate::base::names::fold;
+use crate::base::phrases::{Phrases, phrases};
 use crate::base::text::{self, listed};
 use crate::context::prose::{
-    Kind, Page, Passage, Statement, first_sentence, folded, mentions, sentences, split_lead, tidy,
-    word_count,
+    Kind, Page, Passage, Statement, first_sentence, sentences, split_lead, tidy, word_count,
 };
 use crate::docs::{self, Doc};
 
-pub const VISION_SECTIONS: &str = "vision|mission|project goal*|our goal*|philosophy|purpose";
-const VISION_PHRASES: &str = "our mission|our vision|our goal|mission is to|vision is to|goal is to|aims to|aim is to|we believe|goal of this project";
-const ABOUT_SECTIONS: &str = "about|overview|introduction|intro|description|what is|what's this|summary|synopsis|project definition|\
-    elevator pitch|project context|purpose|简介|介绍|概要|概述|소개|über|einführung|à propos|présentation|acerca|descripción|introducción|sobre|описание";
+pub static VISION_SECTIONS: Phrases =
+    Phrases::new("vision mission project_goal* our_goal* philosophy purpose");
+static VISION_PHRASES: Phrases = Phrases::new(
+    "our_mission our_vision our_goal mission_is_to vision_is_to goal_is_to aims_to aim_is_to we_believe \
+    goal_of_this_project",
+);
+static ABOUT_SECTIONS: Phrases = Phrases::new(
+    "about overview introduction intro description what_is what's_this summary synopsis project_definition \
+    elevator_pitch project_context purpose 简介 介绍 概要 概述 소개 über einführung à_propos présentation acerca descripción \
+    introducción sobre описание",
+);
 /// A heading made with one of these names a kind of document or section, not a product.
 const DOCUMENT_WORDS: &str = "readme readme.md claude.md agents.md gemini.md guide guides guidelines guidance instructions rules conventions \
     documentation docs contributing installation install usage overview introduction about features contents started setup \
@@ -32,7 +39,10 @@ const VERBS: &str = "provides lets helps makes turns gives allows enables offers
 const NOT_SUBJECTS: &str =
     "if when this it there here that these they we you i what which the a an everything all each";
 /// In a file for agents, a sentence with one of these is an order.
-const ORDERS: &str = "always|never|must|should|don't|do not|when|before|use|run|read|keep|you|guidance|guide*|instructions|rules|agents|assistant*";
+static ORDERS: Phrases = Phrases::new(
+    "always never must should don't do_not when before use run read keep you guidance guide* instructions rules \
+    agents assistant*",
+);
 /// A sentence that opens so goes on from another, or tells a story.
 const ASIDES: &str = "additionally also although because but furthermore however i if moreover since unlike when while";
 const MAX_PITCHES: usize = 8;
@@ -89,9 +99,9 @@ impl Identity {
                 pitch(passage, part).filter(|pitch| pitch.is_opening || pitch.subject.is_some());
             let is_about_work = |pitch: &Pitch| {
                 let lower = pitch.statement.text.to_lowercase();
-                mentions(&lower, "monorepo")
+                phrases!("monorepo").occur_in(&lower)
                     || !pitch.is_definition
-                        && (passage.level().is_some() || mentions(&lower, ORDERS))
+                        && (passage.level().is_some() || ORDERS.occur_in(&lower))
             };
             identity.pitches.extend(
                 pitch.filter(|pitch| !docs::is_agent_file(doc.path) || !is_about_work(pitch)),
@@ -153,9 +163,7 @@ impl Identity {
         let title = self.title()?;
         let defines = |pitch: &Pitch| {
             let subject = pitch.subject.as_deref();
-            subject.map_or(pitch.is_definition, |subject| {
-                folded(subject) == folded(title)
-            })
+            subject.map_or(pitch.is_definition, |subject| fold(subject) == fold(title))
         };
         self.pitches.iter().any(defines).then_some(title)
     }
@@ -171,9 +179,9 @@ impl Identity {
         let is_confirmed = |name: &&str| {
             subjects()
                 .chain(hints())
-                .map(folded)
-                .chain(package.map(folded))
-                .filter(|other| *other == folded(name))
+                .map(fold)
+                .chain(package.map(fold))
+                .filter(|other| *other == fold(name))
                 .count()
                 > 1
         };
@@ -192,7 +200,7 @@ impl Identity {
     /// The product's own sentence. With `strictly`, only one that plainly says what it is.
     pub fn description(&self, name: &str, strictly: bool) -> Option<&Statement> {
         let is_part = |part: &str, whole: &str| {
-            folded(part) == folded(whole)
+            fold(part) == fold(whole)
                 || text::has_phrase(&whole.to_lowercase(), &part.to_lowercase())
         };
         let is_ours = |pitch: &Pitch| {
@@ -259,7 +267,7 @@ fn title(page: &Page) -> Option<usize> {
         .count();
     let is_section = heading
         .label()
-        .is_some_and(|label| mentions(label, ABOUT_SECTIONS) && heading.level() > Some(1));
+        .is_some_and(|label| ABOUT_SECTIONS.occur_in(label) && heading.level() > Some(1));
     (!is_section && prose_above <= if heading.level() == Some(1) { 2 } else { 0 }).then_some(first)
 }
 
@@ -283,8 +291,8 @@ pub fn opening(page: &Page) -> Vec<Range<usize>> {
     let is_about = |passage: &Passage| {
         passage.label().is_some_and(|label| {
             word_count(label) <= 6
-                && mentions(label, ABOUT_SECTIONS)
-                && !mentions(label, "architecture|structure|api")
+                && ABOUT_SECTIONS.occur_in(label)
+                && !phrases!("architecture structure api").occur_in(label)
         })
     };
     let headings = page
@@ -307,7 +315,7 @@ fn is_slogan(heading: &Passage) -> bool {
     heading.level() > Some(1)
         && word_count(label) >= 4
         && !heading.text.ends_with('?')
-        && !mentions(label, ABOUT_SECTIONS)
+        && !ABOUT_SECTIONS.occur_in(label)
         && !text::words(label).any(|word| listed(DOCUMENT_WORDS, word))
 }
 
@@ -455,7 +463,7 @@ fn logo_name(doc: &Doc) -> Option<String> {
 }
 
 fn vision(page: &Page) -> Option<Statement> {
-    let is_about_vision = |label: &str| word_count(label) <= 4 && mentions(label, VISION_SECTIONS);
+    let is_about_vision = |label: &str| word_count(label) <= 4 && VISION_SECTIONS.occur_in(label);
     let bodies = page
         .sections(is_about_vision)
         .into_iter()
@@ -470,13 +478,13 @@ fn vision(page: &Page) -> Option<Statement> {
         let is_vision = |sentence: &str| {
             let is_labelled = split_lead(sentence)
                 .is_some_and(|(label, _)| phrases!("vision mission").end(label));
-            (is_labelled || mentions(sentence, VISION_PHRASES)) && !sentence.ends_with(':')
+            (is_labelled || VISION_PHRASES.occur_in(sentence)) && !sentence.ends_with(':')
         };
         let (passage, sentence) = page
             .sentences()
             .find(|(passage, sentence)| passage.kind == Kind::Paragraph && is_vision(sentence))?;
         let unlabelled = split_lead(sentence)
-            .filter(|(label, _)| mentions(&label.to_lowercase(), VISION_SECTIONS));
+            .filter(|(label, _)| VISION_SECTIONS.occur_in(&label.to_lowercase()));
         Some(passage.saying(unlabelled.map_or(sentence, |(_, rest)| rest)))
     })
 }

@@ -14,9 +14,10 @@ use super::structure::{self, MATTERS};
 use super::tone::Counts;
 use super::vocabulary::THEMES;
 use super::{audience, distinct, features};
+use crate::base::names::fold;
 use crate::base::{log, paths};
 use crate::context::ContextFile;
-use crate::context::prose::{clipped, folded, tidy};
+use crate::context::prose::{clipped, tidy};
 use crate::project::Project;
 
 const NAMELESS: &str = "this project";
@@ -197,7 +198,7 @@ fn metadata(project: &Project, sources: &[Source]) -> (Metadata, Nature) {
 /// The value of the highest source. Each that it displaces is logged.
 fn first(what: &str, mut values: impl Iterator<Item = (String, String)>) -> Option<String> {
     let (winner, value) = values.next()?;
-    for (loser, other) in values.filter(|(_, other)| folded(other) != folded(&value)) {
+    for (loser, other) in values.filter(|(_, other)| fold(other) != fold(&value)) {
         log::detail(&format!(
             "{winner} overrides the {what} in {loser}: {value:?}, not {other:?}"
         ));
@@ -271,7 +272,7 @@ fn personas(sources: &[Source]) -> Vec<Persona> {
     {
         match personas
             .iter_mut()
-            .find(|known| folded(&known.name) == folded(&persona.name))
+            .find(|known| fold(&known.name) == fold(&persona.name))
         {
             Some(known) => {
                 known.needs = distinct(
@@ -456,7 +457,7 @@ fn instructions(given: &Instructions, sources: &[Source]) -> Instructions {
         .filter(|(index, _)| stress(*index) >= 2)
         .map(|(_, (theme, _))| (*theme).to_owned());
     let unless_in =
-        |list: &[String], text: &String| !list.iter().any(|other| folded(other) == folded(text));
+        |list: &[String], text: &String| !list.iter().any(|other| fold(other) == fold(text));
 
     let mut terminology = given.terminology.clone();
     for (source, (term, name)) in general().flat_map(|source| {

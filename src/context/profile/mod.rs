@@ -28,8 +28,8 @@ pub use model::ProjectContext;
 pub use sources::{Rank, Source, front_page, is_overview};
 
 use super::REVISION;
-use super::prose::folded;
 use crate::base::log;
+use crate::base::names::fold;
 use crate::base::text::json_text;
 use crate::project::Project;
 use config::{Config, Fallback};
@@ -90,7 +90,7 @@ impl Profile {
 fn distinct(texts: impl Iterator<Item = String>, limit: usize) -> Vec<String> {
     let mut seen = FxHashSet::default();
     texts
-        .filter(|text| seen.insert(folded(text)))
+        .filter(|text| seen.insert(fold(text)))
         .take(limit)
         .collect()
 }

@@ -5,33 +5,36 @@ use serde::{Deserialize, Serialize};
 use super::identity::Identity;
 use super::model::Feature;
 use super::{benefits, features};
+use crate::base::names::fold;
 use crate::base::paths;
+use crate::base::phrases::Phrases;
 use crate::base::text::listed;
-use crate::context::prose::{
-    Kind, Page, clipped, first_sentence, folded, mentions, tidy, word_count,
-};
+use crate::context::prose::{Kind, Page, clipped, first_sentence, tidy, word_count};
 use crate::docs::Doc;
 
-const ARCHITECTURE: &str = "architecture|components";
-const INTERNALS: &str = "internal|internals|implementation details|under the hood";
+static ARCHITECTURE: Phrases = Phrases::new("architecture components");
+static INTERNALS: Phrases =
+    Phrases::new("internal internals implementation_details under_the_hood");
 /// Headings, and the internal matter that each shows the project to have.
-pub const MATTERS: [(&str, &str); 5] = [
+pub static MATTERS: [(Phrases, &str); 5] = [
     (
-        "refactor*|code style|coding style|lint*|conventions|formatting",
+        Phrases::new("refactor* code_style coding_style lint* conventions formatting"),
         "refactoring and code style",
     ),
-    ("testing|tests", "tests"),
+    (Phrases::new("testing tests"), "tests"),
     (
-        "ci|continuous integration|releasing|release process",
+        Phrases::new("ci continuous_integration releasing release_process"),
         "CI and releases",
     ),
     (
-        "building|build system|build commands|development|developing",
+        Phrases::new("building build_system build_commands development developing"),
         "build and development tooling",
     ),
-    ("dependencies", "dependency updates"),
+    (Phrases::new("dependencies"), "dependency updates"),
 ];
-const CONTRIBUTORS_SECTIONS: &str = "contribut*|develop*|testing|tests|building|releas*|internal*|architecture|structure|benchmark*";
+static CONTRIBUTORS_SECTIONS: Phrases = Phrases::new(
+    "contribut* develop* testing tests building releas* internal* architecture structure benchmark*",
+);
 const SETTINGS_EXTENSIONS: &str = "toml yaml yml json ini conf cfg env";
 const OTHER_TOOLS_FILES: &str =
     "package.json cargo.toml pyproject.toml composer.json tsconfig.json";
@@ -54,7 +57,7 @@ impl Structure {
         let is_short = |label: &str| word_count(label) <= 3 && !label.starts_with("why");
         for entry in features::listed_in(
             page,
-            &page.sections(|label| is_short(label) && mentions(label, ARCHITECTURE)),
+            &page.sections(|label| is_short(label) && ARCHITECTURE.occur_in(label)),
         )
         .iter()
         .filter(|entry| entry.is_named)
@@ -76,7 +79,7 @@ impl Structure {
         }
         let internals = features::listed_in(
             page,
-            &page.sections(|label| is_short(label) && mentions(label, INTERNALS)),
+            &page.sections(|label| is_short(label) && INTERNALS.occur_in(label)),
         );
         structure.internals = internals
             .iter()
@@ -94,8 +97,9 @@ impl Structure {
             .map(|block| block.plain.to_lowercase())
             .filter(|label| word_count(label) <= 3)
             .collect();
-        structure.matters =
-            MATTERS.map(|(words, _)| headings.iter().any(|label| mentions(label, words)));
+        structure.matters = MATTERS
+            .each_ref()
+            .map(|(words, _)| headings.iter().any(|label| words.occur_in(label)));
         structure.touchpoints = touchpoints(doc, page, identity.name(None).unwrap_or_default());
         structure
     }
@@ -109,7 +113,7 @@ pub fn component(name: &str, description: &str) -> String {
 /// The product's own commands, and the files, settings and routes that the doc tells users about.
 fn touchpoints(doc: &Doc, page: &Page, name: &str) -> Vec<String> {
     let for_contributors =
-        page.sections(|label| word_count(label) <= 3 && mentions(label, CONTRIBUTORS_SECTIONS));
+        page.sections(|label| word_count(label) <= 3 && CONTRIBUTORS_SECTIONS.occur_in(label));
     let mut is_for_users = vec![true; page.passages.len()];
     for_contributors
         .into_iter()
@@ -127,7 +131,7 @@ fn touchpoints(doc: &Doc, page: &Page, name: &str) -> Vec<String> {
         .rposition(|passage| !passage.text.is_empty())
         .and_then(|last| page.passages.get(last + 3))
         .map_or(usize::MAX, |after| after.place.start);
-    let program = folded(name);
+    let program = fold(name);
     let mut found: [Vec<String>; 5] = Default::default();
     for passage in passages.filter(|passage| passage.place.start < end) {
         let literals = doc
@@ -167,7 +171,7 @@ fn command(line: &str, program: &str) -> Option<String> {
             && first
                 .chars()
                 .all(|c| c.is_alphanumeric() && !c.is_uppercase() || c == '-')
-            && folded(first) == program
+            && fold(first) == program
     })?;
     words.peek().filter(|next| !next.starts_with(['=', ':']))?;
     let subcommand = words.next().filter(|word| {

@@ -1,39 +1,53 @@
 //! The project's own names for things, and the qualities that its docs stress.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::features::{self, Listed};
 use super::identity;
-use crate::context::prose::{Page, clipped, first_sentence, folded, mentions, word_count};
+use crate::base::names::fold;
+use crate::base::phrases::{Phrases, phrases};
+use crate::context::prose::{Page, clipped, first_sentence, word_count};
 
 /// A quality, and the words that stress it.
-pub const THEMES: [(&str, &str); 8] = [
-    ("security", "secure*|security|encrypt*|hardened"),
+pub static THEMES: [(&str, Phrases); 8] = [
+    (
+        "security",
+        Phrases::new("secure* security encrypt* hardened"),
+    ),
     (
         "performance",
-        "fast|faster|fastest|ultrafast|speed|performan*|blazing*|efficient*|lightweight|low latency",
+        Phrases::new(
+            "fast faster fastest ultrafast speed performan* blazing* efficient* lightweight low_latency",
+        ),
     ),
     (
         "ease of use",
-        "easy|easily|ease of use|simple|simplicity|intuitive|user-friendly|zero-config*|effortless*",
+        Phrases::new(
+            "easy easily ease_of_use simple simplicity intuitive user-friendly zero-config* effortless*",
+        ),
     ),
     (
         "privacy",
-        "privacy|no tracking|gdpr|your own data|no telemetry",
+        Phrases::new("privacy no_tracking gdpr your_own_data no_telemetry"),
     ),
     (
         "reliability",
-        "reliab*|robust|resilient|fault-tolerant|battle-tested",
+        Phrases::new("reliab* robust resilient fault-tolerant battle-tested"),
     ),
     (
         "extensibility",
-        "extensib*|customiz*|customis*|pluggable|flexible",
+        Phrases::new("extensib* customiz* customis* pluggable flexible"),
     ),
-    ("collaboration", "collaborat*"),
-    ("accessibility", "accessibility|a11y|screen reader*"),
+    ("collaboration", Phrases::new("collaborat*")),
+    (
+        "accessibility",
+        Phrases::new("accessibility a11y screen_reader*"),
+    ),
 ];
-pub const GLOSSARIES: &str =
-    "glossary|terminology|vocabulary|key terms|definitions|concepts|domain language";
+pub static GLOSSARIES: Phrases =
+    Phrases::new("glossary terminology vocabulary key_terms definitions concepts domain_language");
 const MAX_TERMS: usize = 20;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -48,7 +62,7 @@ impl Vocabulary {
     pub fn of(page: &Page, listed: &Listed) -> Self {
         let glossary = features::listed_in(
             page,
-            &page.sections(|label| word_count(label) <= 3 && mentions(label, GLOSSARIES)),
+            &page.sections(|label| word_count(label) <= 3 && GLOSSARIES.occur_in(label)),
         );
         let defined = glossary.iter().filter(|entry| entry.is_named).map(|entry| {
             (
@@ -68,7 +82,7 @@ impl Vocabulary {
         let renamed = listed.features.iter().filter(|feature| {
             let (term, name) = (&feature.technical_name, &feature.user_facing_name);
             let is_proper = term.chars().skip(1).any(|c| c.is_uppercase() || c == '_')
-                && !folded(name).contains(&folded(term));
+                && !fold(name).contains(&fold(term));
             is_proper
                 && word_count(name) <= 3
                 && *term != features::key(name)
@@ -96,9 +110,15 @@ impl Vocabulary {
                 .chain(renamed)
                 .take(MAX_TERMS)
                 .collect(),
-            stress: THEMES.map(|(_, words)| {
+            stress: THEMES.each_ref().map(|(_, words)| {
                 said.iter()
-                    .map(|text| words.split('|').filter(|word| mentions(text, word)).count())
+                    .map(|text| {
+                        words
+                            .find(text)
+                            .map(|(_, word)| word)
+                            .collect::<BTreeSet<_>>()
+                            .len()
+                    })
                     .sum()
             }),
         }
@@ -145,6 +165,6 @@ fn coined(sentence: &str) -> Option<(String, String)> {
             && text.chars().all(|c| c.is_alphabetic() || " -".contains(c))
     };
     let name = name.trim_end_matches(['.', ',']);
-    (is_words(&term) && is_words(name) && !mentions(&term, "it|them|this|these"))
+    (is_words(&term) && is_words(name) && !phrases!("it them this these").occur_in(&term))
         .then(|| (term, name.to_owned()))
 }

@@ -10,10 +10,12 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 pub use wording::{
-    capitalized, clipped, enumerated, first_mention, first_sentence, folded, is_emoji, list_of,
-    mentions, sentences, split_lead, tidy, word_count,
+    capitalized, clipped, enumerated, first_sentence, is_emoji, list_of, sentences, split_lead,
+    tidy, word_count,
 };
 
+use crate::base::names::fold;
+use crate::base::phrases::Phrases;
 use crate::docs::{Block, BlockKind, Doc, Place};
 
 /// Words of a doc, and the line on which their passage starts.
@@ -95,7 +97,7 @@ impl Passage {
         let is_bold = self
             .lead
             .as_ref()
-            .is_some_and(|lead| folded(lead) == folded(&self.text));
+            .is_some_and(|lead| fold(lead) == fold(&self.text));
         let is_label = self.kind == Kind::Paragraph
             && (is_bold || self.lower.ends_with(':'))
             && word_count(&self.lower) <= 5;
@@ -160,8 +162,8 @@ impl Page {
     }
 
     /// The passages of the sections whose label has one of a table's phrases.
-    pub fn under(&self, table: &str) -> impl Iterator<Item = &Passage> {
-        self.sections(|label| mentions(label, table))
+    pub fn under(&self, table: &Phrases) -> impl Iterator<Item = &Passage> {
+        self.sections(|label| table.occur_in(label))
             .into_iter()
             .flat_map(|body| &self.passages[body])
     }
@@ -225,14 +227,14 @@ fn bold_lead(source: &str, plain: &str) -> Option<String> {
     MARKS.iter().find_map(|(open, close)| {
         let bold = source.split_once(open)?.1.split_once(close)?.0;
         // What follows a link's text is its target.
-        let wanted = folded(&tidy(bold.split(']').next()?));
+        let wanted = fold(&tidy(bold.split(']').next()?));
         let (last, c) = plain
             .char_indices()
             .filter(|(_, c)| c.is_alphanumeric())
             .nth(wanted.chars().count().checked_sub(1)?)?;
         let end = last + c.len_utf8();
         let closers = plain[end..].len() - plain[end..].trim_start_matches([')', '+', '#']).len();
-        (folded(&plain[..end]) == wanted).then(|| plain[..end + closers].to_owned())
+        (fold(&plain[..end]) == wanted).then(|| plain[..end + closers].to_owned())
     })
 }
 

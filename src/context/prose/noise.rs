@@ -1,25 +1,39 @@
 //! What a doc says that is not about its product: sponsors, notices, navigation and boilerplate.
 
-use super::{Kind, Page, Passage, mentions, word_count};
+use super::{Kind, Page, Passage, word_count};
+use crate::base::phrases::{Phrases, phrases};
 
-const SPONSORS: &str = "sponsor*|special thanks|thanks to our|supported by|backers|brought to you by|backed by|donate|donations";
-const NOISE_SECTIONS: &str = "table of contents|contents|toc|star history|stargazers|contributors|acknowledg*|credits|\
-    translations|news|what's new|changelog|announcement*|supporters";
-const NOTICES: &str = "deprecated|no longer maintained|no longer actively|not maintained|unmaintained|is archived|been archived|\
-    has moved|have moved|been renamed|looking for maintainers|we're hiring|we are hiring|stand with|breaking change*|\
-    is now available|is out|just released|work in progress|under active development|under heavy development|\
-    this branch|you are viewing|this readme|this file|this document|this guide|other languages|table of contents|\
-    on discord|our discord|a star|star us|star this|star the|please consider|buy me a coffee|product hunt|all rights reserved|licensed under";
-const NOTICE_OPENINGS: &str = "note|notice|warning|important|caution|tip|attention|update|new|news|disclaimer|status|\
-    see|read|visit|check out|join|follow|click|please|learn more|try|looking for|if you|if|for more|full documentation|\
-    documentation|docs|website|official website|homepage|english|copyright|thank|thanks|want to|need|download|get started|welcome";
+static SPONSORS: Phrases = Phrases::new(
+    "sponsor* special_thanks thanks_to_our supported_by backers brought_to_you_by backed_by donate donations",
+);
+static NOISE_SECTIONS: Phrases = Phrases::new(
+    "table_of_contents contents toc star_history stargazers contributors acknowledg* credits translations news \
+    what's_new changelog announcement* supporters",
+);
+static NOTICES: Phrases = Phrases::new(
+    "deprecated no_longer_maintained no_longer_actively not_maintained unmaintained is_archived been_archived \
+    has_moved have_moved been_renamed looking_for_maintainers we're_hiring we_are_hiring stand_with breaking_change* \
+    is_now_available is_out just_released work_in_progress under_active_development under_heavy_development \
+    this_branch you_are_viewing this_readme this_file this_document this_guide other_languages table_of_contents \
+    on_discord our_discord a_star star_us star_this star_the please_consider buy_me_a_coffee product_hunt \
+    all_rights_reserved licensed_under",
+);
+static NOTICE_OPENINGS: Phrases = Phrases::new(
+    "note notice warning important caution tip attention update new news disclaimer status see read visit check_out \
+    join follow click please learn_more try looking_for if_you if for_more full_documentation documentation docs \
+    website official_website homepage english copyright thank thanks want_to need download get_started welcome",
+);
 /// Sentences that a project generator writes into the README it creates.
-const SCAFFOLDS: &str = "bootstrapped with create react app|bootstrapped with create-next-app|project bootstrapped with|\
-    this template provides a minimal setup|this template should help get you started|this readme would normally document|\
-    this project was generated with angular cli|this project was generated using angular cli|laravel is a web application framework|\
-    nest framework typescript starter repository|a new flutter project|everything you need to build a svelte project|\
-    todo: delete this and the text below|to start your phoenix server|look at the nuxt|this is an expo project created with|\
-    this is a new react native project|to make it easy for you to get started with gitlab|this project was created using bun init";
+static SCAFFOLDS: Phrases = Phrases::new(
+    "bootstrapped_with_create_react_app bootstrapped_with_create-next-app project_bootstrapped_with \
+    this_template_provides_a_minimal_setup this_template_should_help_get_you_started \
+    this_readme_would_normally_document this_project_was_generated_with_angular_cli \
+    this_project_was_generated_using_angular_cli laravel_is_a_web_application_framework \
+    nest_framework_typescript_starter_repository a_new_flutter_project everything_you_need_to_build_a_svelte_project \
+    todo:_delete_this_and_the_text_below to_start_your_phoenix_server look_at_the_nuxt \
+    this_is_an_expo_project_created_with this_is_a_new_react_native_project \
+    to_make_it_easy_for_you_to_get_started_with_gitlab this_project_was_created_using_bun_init",
+);
 
 impl Passage {
     /// Does it speak of the repository, its readers or its funding, rather than of the product?
@@ -27,20 +41,21 @@ impl Passage {
         let text = self
             .lower
             .trim_start_matches(|c: char| !c.is_alphanumeric());
-        let opens_with = |word: &str| {
-            text.strip_prefix(word)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', ':', ']', '!', ',']))
+        // "Note-taking" is no note.
+        let opens = |(at, _): (std::ops::Range<usize>, &str)| {
+            at.start == 0
+                && (at.end == text.len() || text[at.end..].starts_with([' ', ':', ']', '!', ',']))
         };
         let first = super::first_sentence(text);
-        NOTICE_OPENINGS.split('|').any(opens_with)
-            || mentions(first, NOTICES)
+        NOTICE_OPENINGS.find(text).next().is_some_and(opens)
+            || NOTICES.occur_in(first)
             || self.thanks_sponsors()
             || first.contains("://")
     }
 
     fn thanks_sponsors(&self) -> bool {
-        mentions(super::first_sentence(&self.lower), SPONSORS)
-            && !mentions(&self.lower, "is a|is an")
+        SPONSORS.occur_in(super::first_sentence(&self.lower))
+            && !phrases!("is_a is_an").occur_in(&self.lower)
     }
 }
 
@@ -53,7 +68,7 @@ impl Page {
             .filter(|passage| passage.kind == Kind::Paragraph && !passage.is_navigation());
         let first = opening
             .next()
-            .filter(|first| mentions(&first.lower, SCAFFOLDS));
+            .filter(|first| SCAFFOLDS.occur_in(&first.lower));
         first.is_some()
             || self.passages.iter().take(12).any(|passage| {
                 passage.lower.starts_with("this readme would normally")
@@ -65,7 +80,7 @@ impl Page {
     pub fn without_noise(mut self) -> Self {
         let mut is_noise = vec![false; self.passages.len()];
         let is_noise_label = |label: &str| {
-            word_count(label) <= 4 && (mentions(label, SPONSORS) || mentions(label, NOISE_SECTIONS))
+            word_count(label) <= 4 && (SPONSORS.occur_in(label) || NOISE_SECTIONS.occur_in(label))
         };
         for body in self.sections(is_noise_label) {
             // A title such as "News Reader" heads the whole page.

@@ -4,39 +4,12 @@ use crate::base::text;
 
 const ABBREVIATIONS: &str = "e.g i.e vs etc inc ltd approx incl a.k.a aka mr mrs dr st";
 
-/// The first of a table's phrases, separated by `|`, that lower-case text has as whole words.
-/// A phrase that ends in `*` is the start of a word.
-pub fn first_mention<'t>(lower: &str, table: &'t str) -> Option<&'t str> {
-    let starts_word = |at: usize| !lower[..at].ends_with(char::is_alphanumeric);
-    table
-        .split('|')
-        .map(str::trim_ascii)
-        .find(|phrase| match phrase.strip_suffix('*') {
-            Some(stem) => {
-                lower.contains(stem) && lower.match_indices(stem).any(|(at, _)| starts_word(at))
-            }
-            None => {
-                lower.contains(phrase)
-                    && (phrase.starts_with(is_unspaced) || text::has_phrase(lower, phrase))
-            }
-        })
-}
-
-pub fn mentions(lower: &str, table: &str) -> bool {
-    first_mention(lower, table).is_some()
-}
-
-/// A letter of a script that does not set its words apart.
-fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{3040}'..='\u{30ff}' | '\u{4e00}'..='\u{9fff}')
-}
-
 pub fn word_count(text: &str) -> usize {
     let words = text
         .split_whitespace()
         .filter(|word| word.contains(char::is_alphanumeric))
         .count();
-    words.max(text.chars().filter(|c| is_unspaced(*c)).count() / 2)
+    words.max(text.chars().filter(|c| text::is_unspaced(*c)).count() / 2)
 }
 
 pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
@@ -91,14 +64,6 @@ pub fn tidy(text: &str) -> String {
         .filter(|word| !is_short_code(word))
         .collect();
     text::inert(&words.join(" ")).into_owned()
-}
-
-/// Only the letters and digits, in lower case: what two spellings of one name share.
-pub fn folded(text: &str) -> String {
-    text.chars()
-        .filter(|c| c.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .collect()
 }
 
 /// At most so many characters, cut between words.
@@ -168,11 +133,5 @@ mod tests {
             found,
             ["Runs on Node.js, e.g. v20.", "Fast!", "很快。", "好"]
         );
-    }
-
-    #[test]
-    fn phrases_match_whole_words_and_stems_match_starts() {
-        assert!(mentions("results are cached", "jwt|cach*"));
-        assert!(!mentions("a rapid apache", "api|pach*"));
     }
 }

@@ -1,13 +1,14 @@
 //! Looks in the code for a witness against a claim. Code that is silent refutes nothing.
 
 use super::{Contradiction, Says, languages};
+use crate::base::names::fold;
 use crate::base::paths::{self, Role};
 use crate::base::text::listed;
 use crate::context::Models;
 use crate::context::business::code::charge;
 use crate::context::business::maturity::stable_version;
 use crate::context::codebase::{Actor, Charge, Cited, Codebase};
-use crate::context::prose::{clipped, enumerated, folded, tidy};
+use crate::context::prose::{clipped, enumerated, tidy};
 use crate::docs::Span;
 use crate::history::Edit;
 use crate::project::Project;
@@ -196,7 +197,7 @@ fn translation(codebase: &Codebase) -> Option<Refutation> {
 
 /// `admins` and `Administrator` name `ROLE_ADMIN`.
 fn names_role(said: &str, role: &Actor) -> bool {
-    let (said, name) = (folded(said), folded(&role.name));
+    let (said, name) = (fold(said), fold(&role.name));
     let (said, name) = (said.trim_end_matches('s'), name.trim_start_matches("role"));
     said.len() >= 3 && name.len() >= 3 && (said.contains(name) || name.contains(said))
 }
@@ -297,7 +298,7 @@ fn tenant_key(codebase: &Codebase) -> Option<Refutation> {
     let is_customer = |name: &str| {
         listed(
             "tenant organization organisation org workspace",
-            folded(name).trim_end_matches('s'),
+            fold(name).trim_end_matches('s'),
         )
     };
     let key = codebase

@@ -1,66 +1,97 @@
 //! Picks the refutable statements from a doc that speaks for the whole product.
 
 use super::{Says, languages};
+use crate::base::phrases::{Phrases, phrases};
 use crate::base::text::{self, listed};
 use crate::context::business::doc_answers::stage_in;
 use crate::context::business::documents::speaks_for_product;
-use crate::context::prose::{
-    Kind, Page, Passage, first_mention, list_of, mentions, sentences, word_count,
-};
+use crate::context::prose::{Kind, Page, Passage, list_of, sentences, word_count};
 use crate::docs::{Doc, Span};
 
 /// Phrases, what each says, and the words of the same sentence that narrow it to something else.
-type Denial = (&'static str, fn() -> Says, &'static str);
-const DENIALS: [Denial; 7] = [
+type Denial = (Phrases, fn() -> Says, Phrases);
+static DENIALS: [Denial; 7] = [
     (
-        "no subscriptions|no subscription|no monthly fees|no recurring fees|no recurring charges|no recurring billing|without subscriptions|one-time purchase|one-time payment|pay once",
+        Phrases::new(
+            "no_subscriptions no_subscription no_monthly_fees no_recurring_fees no_recurring_charges no_recurring_billing without_subscriptions one-time_purchase one-time_payment pay_once",
+        ),
         || Says::NoSubscription,
-        "api|key|donat*|webhook*|event*|graphql|topic*|feed*|either|or a|or monthly|or subscri*|and subscri*|and recurring|support*",
+        Phrases::new(
+            "api key donat* webhook* event* graphql topic* feed* either or_a or_monthly or_subscri* and_subscri* and_recurring support*",
+        ),
     ),
     (
-        "completely free|entirely free|totally free|100% free|free forever|forever free|always free|free of charge|always be free|no paid plans|no paid plan|no paid tiers|no paid tier|no paid features|no premium tier",
+        Phrases::new(
+            "completely_free entirely_free totally_free 100%_free free_forever forever_free always_free free_of_charge always_be_free no_paid_plans no_paid_plan no_paid_tiers no_paid_tier no_paid_features no_premium_tier",
+        ),
         || Says::Free,
-        "free tier|free plan|trial|up to|personal|individual*|students|open source projects|core|community|free of bugs|free from|free software",
+        Phrases::new(
+            "free_tier free_plan trial up_to personal individual* students open_source_projects core community free_of_bugs free_from free_software",
+        ),
     ),
     (
-        "no billing|no payments|does not take payments|doesn't take payments|does not process payments|does not accept payments|does not charge",
+        Phrases::new(
+            "no_billing no_payments does_not_take_payments doesn't_take_payments does_not_process_payments does_not_accept_payments does_not_charge",
+        ),
         || Says::NoPayments,
-        "required|needed|address|info*|details|trial|until",
+        Phrases::new("required needed address info* details trial until"),
     ),
     (
-        "english only|english-only|only in english|only available in english|only supports english|only english is supported",
+        Phrases::new(
+            "english_only english-only only_in_english only_available_in_english only_supports_english only_english_is_supported",
+        ),
         || Says::EnglishOnly,
-        NOT_THE_INTERFACE,
+        Phrases::new(""),
     ),
     (
-        "no roles|no user roles|no role-based access|single-user app*|single-user tool|is single-user|single user app*",
+        Phrases::new(
+            "no_roles no_user_roles no_role-based_access single-user_app* single-user_tool is_single-user single_user_app*",
+        ),
         || Says::NoRoles,
-        "mode|assigned|with no roles|iam|aria",
+        Phrases::new("mode assigned with_no_roles iam aria"),
     ),
     (
-        "single-tenant|single tenant|no multi-tenancy|not multi-tenant|does not support multi-tenancy|multi-tenancy is not supported",
+        Phrases::new(
+            "single-tenant single_tenant no_multi-tenancy not_multi-tenant does_not_support_multi-tenancy multi-tenancy_is_not_supported",
+        ),
         || Says::SingleTenant,
-        "mode|or multi*|and multi*|both|azure|entra|deployment*|option*|dedicated",
+        Phrases::new("mode or_multi* and_multi* both azure entra deployment* option* dedicated"),
     ),
     (
-        "pre-revenue|not monetized|not monetised",
+        Phrases::new("pre-revenue not_monetized not_monetised"),
         || Says::PreRevenue,
-        "your",
+        Phrases::new("your"),
     ),
 ];
 /// A sentence with one of these is a condition, a memory, or about one way to run the product.
-const HEDGES: &str = "if|when|unless|unlike|was|were|used to|previously|originally|self-host*|self host*|locally|by default|in development|in tests|e.g|example";
+static HEDGES: Phrases = Phrases::new(
+    "if when unless unlike was were used_to previously originally self-host* self_host* locally by_default \
+    in_development in_tests e.g example",
+);
 /// A doc that names a paid offer, or lets its users sell, does not deny that money moves.
-const PAID_OFFERS: &str = "per month|/month|/mo|hosted version|cloud version|paid version|managed hosting|our cloud|pro plan|enterprise edition|enterprise plan|\
-    upgrade to pro|your customers|your members|sell|memberships|self-host*|self host*";
-const NOT_THE_INTERFACE: &str = "readme|docs|documentation|document|guide|issue*|comment*|commit*|code|pull request*|ocr|speech|voice*|transcri*|\
-    search|stemm*|spell*|model*|prompt*|subtitle*|dictionar*|support requests|chat|forum|write|written|read this|logs|detect*|pars*|emails";
-const LANGUAGE_CUES: &str = "available in|translated|translations|localized|localised|localization|localisation|languages|locales|i18n|multilingual|interface in|ui in|supports";
-const FUTURE: &str = "planned|soon|wanted|help|welcome|roadmap|todo|upcoming|in progress|not|removed|dropped|no longer|add|adding|such as";
+static PAID_OFFERS: Phrases = Phrases::new(
+    "per_month hosted_version cloud_version paid_version managed_hosting our_cloud pro_plan \
+    enterprise_edition enterprise_plan upgrade_to_pro your_customers your_members sell memberships self-host* \
+    self_host*",
+);
+static NOT_THE_INTERFACE: Phrases = Phrases::new(
+    "readme docs documentation document guide issue* comment* commit* code pull_request* ocr speech voice* transcri* \
+    search stemm* spell* model* prompt* subtitle* dictionar* support_requests chat forum write written read_this \
+    logs detect* pars* emails",
+);
+static LANGUAGE_CUES: Phrases = Phrases::new(
+    "available_in translated translations localized localised localization localisation languages locales i18n \
+    multilingual interface_in ui_in supports",
+);
+static FUTURE: Phrases = Phrases::new(
+    "planned soon wanted help welcome roadmap todo upcoming in_progress not removed dropped no_longer add adding \
+    such_as",
+);
 const NUMBERS: [&str; 9] = [
     "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
 ];
-const EARLY_STAGES: &str = "prototype|proof of concept|proof-of-concept|pre-alpha|alpha";
+static EARLY_STAGES: Phrases =
+    Phrases::new("prototype proof_of_concept proof-of-concept pre-alpha alpha");
 
 pub fn read(doc: &Doc) -> Vec<(Span, Says)> {
     if !speaks_for_product(doc.path) {
@@ -70,7 +101,7 @@ pub fn read(doc: &Doc) -> Vec<(Span, Says)> {
     let has_paid_offer = page
         .passages
         .iter()
-        .any(|passage| mentions(&passage.lower, PAID_OFFERS));
+        .any(|passage| PAID_OFFERS.occur_in(&passage.lower) || passage.lower.contains("/mo"));
     let mut claims = Vec::new();
     let mut heading = "";
     for (index, passage) in page.passages.iter().enumerate() {
@@ -78,10 +109,8 @@ pub fn read(doc: &Doc) -> Vec<(Span, Says)> {
             heading = &passage.lower;
         }
         if matches!(passage.kind, Kind::Code | Kind::Row(_) | Kind::Header)
-            || mentions(
-                heading,
-                "roadmap|planned|todo|comparison|alternatives|vs|history|changelog",
-            )
+            || phrases!("roadmap planned todo comparison alternatives vs history changelog")
+                .occur_in(heading)
         {
             continue;
         }
@@ -90,31 +119,39 @@ pub fn read(doc: &Doc) -> Vec<(Span, Says)> {
         };
         for sentence in sentences(&passage.text).take(50) {
             let lower = sentence.to_lowercase();
-            if mentions(&lower, HEDGES) || sentence.ends_with('?') {
+            if HEDGES.occur_in(&lower) || sentence.ends_with('?') {
                 continue;
             }
-            for (phrases, says, narrowing) in DENIALS {
+            for (phrases, says, narrowing) in &DENIALS {
                 let is_about_price =
                     matches!(says(), Says::NoSubscription | Says::Free | Says::NoPayments);
-                let is_negated = |phrase: &&str| {
-                    lower
-                        .split(phrase.trim_end_matches('*'))
-                        .next()
-                        .is_some_and(|before| mentions(before, "not|isn't|longer"))
-                };
-                let phrase = first_mention(&lower, phrases).filter(|phrase| {
-                    !(is_negated(phrase)
-                        || mentions(&lower, narrowing)
-                        || is_about_price && has_paid_offer)
+                let is_about_interface =
+                    !matches!(says(), Says::EnglishOnly) || !NOT_THE_INTERFACE.occur_in(&lower);
+                let found = phrases.find(&lower).next().filter(|(at, _)| {
+                    !phrases!("not isn't longer").occur_in(&lower[..at.start])
+                        && is_about_interface
+                        && !narrowing.occur_in(&lower)
+                        && !(is_about_price && has_paid_offer)
                 });
-                phrase
-                    .into_iter()
-                    .for_each(|phrase| claim(passage, phrase.trim_end_matches('*'), says()));
+                if let Some((at, entry)) = found {
+                    // Of a word's start, only that start is quoted.
+                    let end = if entry.ends_with('*') {
+                        at.start + entry.len() - 1
+                    } else {
+                        at.end
+                    };
+                    claim(
+                        passage,
+                        lower.get(at.start..end).unwrap_or(&lower[at]),
+                        says(),
+                    );
+                }
             }
-            if (index < 12 || mentions(heading, "status")) && stage_in(&lower).is_some() {
-                first_mention(&lower, EARLY_STAGES)
-                    .into_iter()
-                    .for_each(|stage| claim(passage, stage, Says::Unreleased));
+            if (index < 12 || phrases!("status").occur_in(heading))
+                && stage_in(&lower).is_some()
+                && let Some((at, _)) = EARLY_STAGES.find(&lower).next()
+            {
+                claim(passage, &lower[at], Says::Unreleased);
             }
             // A list may stand in the sentence, or follow it.
             let follows = passage.level().is_some() || passage.text.ends_with(':');
@@ -124,12 +161,12 @@ pub fn read(doc: &Doc) -> Vec<(Span, Says)> {
                 .filter(|item| item.kind == Kind::Item && !item.is_pending);
             let items: Vec<_> = items
                 .take(100)
-                .filter(|item| !mentions(&item.lower, "planned|soon|in progress|wanted"))
+                .filter(|item| !phrases!("planned soon in_progress wanted").occur_in(&item.lower))
                 .collect();
-            if !mentions(&lower, FUTURE) {
-                let is_about_interface = mentions(&lower, LANGUAGE_CUES)
-                    && !mentions(&lower, NOT_THE_INTERFACE)
-                    && !mentions(heading, NOT_THE_INTERFACE)
+            if !FUTURE.occur_in(&lower) {
+                let is_about_interface = LANGUAGE_CUES.occur_in(&lower)
+                    && !NOT_THE_INTERFACE.occur_in(&lower)
+                    && !NOT_THE_INTERFACE.occur_in(heading)
                     && !passage.is_navigation();
                 let languages = if is_about_interface {
                     language_claims(passage, sentence, &items)
@@ -199,10 +236,8 @@ fn language_claims<'p>(
 /// "Roles: admin, editor and viewer", "three roles (a, b, c)", or a list under "Roles".
 fn role_claims<'p>(passage: &'p Passage, lower: &str, items: &[&'p Passage]) -> Found<'p> {
     let Some((before, after)) = lower.split_once("roles").filter(|(before, _)| {
-        !mentions(
-            before,
-            "iam|aws|database|postgres*|ansible|aria|message*|agent*|discord",
-        )
+        !phrases!("iam aws database postgres* ansible aria message* agent* discord")
+            .occur_in(before)
     }) else {
         return Vec::new();
     };
