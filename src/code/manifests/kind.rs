@@ -150,7 +150,14 @@ impl Kind {
 
 /// `LICENSE`, `license.md`, `LICENSE-MIT`, `MIT-LICENSE.txt`, `COPYING.LESSER`; not `license.go`.
 fn is_license_text(name: &str) -> bool {
-    const STEMS: [&str; 5] = ["LICENSE", "LICENCE", "COPYING", "UNLICENSE", "MIT-LICENSE"];
+    const STEMS: [&str; 6] = [
+        "LICENSE",
+        "LICENCE",
+        "COPYING",
+        "UNLICENSE",
+        "MIT-LICENSE",
+        "MIT-LICENCE",
+    ];
     let after = |stem: &&str| {
         let (start, rest) = name.split_at_checked(stem.len())?;
         start
