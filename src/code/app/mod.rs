@@ -16,7 +16,9 @@ pub use dotnet::declarations as csharp_declarations;
 pub use facts::*;
 pub use routes::{Routes, reads_routes};
 pub use schema::{Change, Model, Orm, Schema, Standing, Step, reads_models};
-pub use signals::{DJANGO_USER, SEEDED_ROLES, Signal, SignalKind, is_cron, is_locale};
+pub use signals::{
+    DJANGO_USER, SEEDED_ROLES, Signal, SignalKind, are_countries, is_cron, is_locale, is_other_code,
+};
 
 use std::cell::OnceCell;
 

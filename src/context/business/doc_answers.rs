@@ -99,8 +99,8 @@ static MODEL_PHRASES: [(&str, Phrases); 7] = [
     (
         "open-source",
         Phrases::new(
-            "an_open-source an_open_source is_open_source is_open-source the_open-source the_open_source and_open_source \
-    and_open-source",
+            "is_an_open-source is_an_open_source is_the_open-source is_the_open_source is_open_source is_open-source \
+    and_open_source and_open-source",
         ),
     ),
     (

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Cited;
 use crate::base::paths;
 use crate::base::text::listed;
-use crate::code::app::{is_locale, is_served_script, names};
+use crate::code::app::{are_countries, is_locale, is_other_code, is_served_script, names};
 
 const FOLDERS: &str = "locale locales _locales lang langs language languages i18n l10n intl translation translations \
     messages localization localizations dictionaries po strings";
@@ -19,9 +19,7 @@ pub fn of_paths<'a>(product: impl Iterator<Item = &'a str>) -> Vec<Cited> {
     let mut catalogues = BTreeMap::<&str, BTreeMap<&str, &str>>::new();
     let mut strangers = BTreeMap::<&str, usize>::new();
     for path in product.filter(|path| !is_served_script(path)) {
-        let stem = paths::stem(path);
-        if stem.len() == 2 && stem.bytes().all(|byte| byte.is_ascii_lowercase()) && !is_locale(stem)
-        {
+        if is_other_code(paths::stem(path)) {
             *strangers.entry(paths::parent(path)).or_default() += 1;
         }
         if let Some((folder, code)) = locate(path) {
@@ -32,10 +30,10 @@ pub fn of_paths<'a>(product: impl Iterator<Item = &'a str>) -> Vec<Cited> {
                 .or_insert(path);
         }
     }
-    // Beside `us` and `au`, `de` and `fr` are countries.
+
     catalogues.retain(|folder, codes| {
         let has_english = codes.keys().any(|code| code.starts_with("en"));
-        has_english || strangers.get(folder).is_none_or(|count| *count < 2)
+        !are_countries(strangers.get(folder).copied().unwrap_or(0), has_english)
     });
     // A lone code is as likely a file that happens to be called `id` or `to`.
     catalogues.retain(|folder, codes| {

@@ -7,8 +7,8 @@ use crate::base::{paths, text};
 use crate::code::app::{self, Change, Schema, Step};
 
 /// Tables that a migration tool keeps for itself.
-const BOOKKEEPING: &str = "migrations migration migration_history __efmigrationshistory schema_migrations schema_version schema_versions _prisma_migrations \
-    __diesel_schema_migrations __drizzle_migrations goose_db_version alembic_version ar_internal_metadata flyway_schema_history";
+const BOOKKEEPING: &str = "migration migration_history __efmigrationshistory schema_version schema_versions \
+    goose_db_version alembic_version ar_internal_metadata flyway_schema_history";
 
 pub struct Table {
     /// Its name as written, where it is created.
@@ -34,7 +34,9 @@ pub fn replay(files: &[(&str, Schema)]) -> BTreeMap<String, Table> {
             apply(&mut tables, path, change);
         }
     }
-    tables.retain(|name, _| !text::listed(BOOKKEEPING, name));
+    tables.retain(|name, _| {
+        !text::listed(BOOKKEEPING, name) && !app::names::has_word(name, "migrations")
+    });
     tables
 }
 

@@ -266,3 +266,50 @@ fn publishing_to_a_broker_runs_no_jobs() {
     };
     assert_eq!([queues("k.producer();"), queues("k.consumer();")], [0, 1]);
 }
+
+#[test]
+fn a_model_is_the_class_that_initialises_itself() {
+    let code = "const { Model } = require('sequelize');\nclass OvenCache {}\nclass Oven extends Model {\n  static init(sequelize) {\n    super.init({ heat: 1 }, { sequelize });\n  }\n}\n";
+    assert_eq!(names(&codebase(&[("a.js", code)])["entities"]), ["Oven"]);
+}
+
+#[test]
+fn a_table_that_code_dropped_or_that_lists_migrations_is_no_entity() {
+    let run = |sql: &str| format!("package db\n\nfunc up() {{ run(`{sql}`) }}\n");
+    let first = "create table pies (id int); create table tins (id int); create table migrations_done (id int);";
+    let found = codebase(&[
+        ("migrations/1.go", &run(first)),
+        (
+            "migrations/2.go",
+            &run("alter table pies add a text default ''; drop table if exists tins;"),
+        ),
+    ]);
+    assert_eq!(names(&found["entities"]), ["pies"]);
+}
+
+#[test]
+fn a_strategy_is_no_guard_and_a_table_of_regions_no_catalogue() {
+    let routes = "import express from 'express';\npassport.use(new JwtStrategy(key));\nrouter.get('/a', list);\n";
+    let regions = "const regions = { de: { label: 'D' }, fr: { label: 'F' }, it: { label: 'I' }, us: { label: 'U' }, au: { label: 'A' } };\n";
+    let text = written(&[("a.js", routes), ("i18n.js", regions)]);
+    has_all(&text, &["- Routes in `a.js` ["]);
+    assert!(!text.contains("Locales"), "{text}");
+}
+
+#[test]
+fn waiting_for_a_queue_or_adapting_it_is_no_job() {
+    let timer = |name: &str, unit: &str| {
+        format!(
+            "func {name}() {{\n\tt := time.NewTicker(time.{unit})\n\tfor range t.C {{\n\t}}\n}}\n"
+        )
+    };
+    let go = format!(
+        "package worker\n{}{}",
+        timer("Drain", "Millisecond"),
+        timer("Sweep", "Hour")
+    );
+    let python =
+        "from rq.job import Job\n\nclass PausableJob(Job):\n    def pause(self):\n        pass\n";
+    let found = codebase(&[("worker/a.go", &go), ("tasks/b.py", python)]);
+    assert_eq!(names(&found["jobs"]), ["Sweep"]);
+}

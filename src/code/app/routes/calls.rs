@@ -93,6 +93,8 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
         {
             group.guards.push(call.name.text().to_owned());
         } else if call.name.is_any(&WRAPS)
+            // Middleware is a function. An object that is made on the spot configures a library.
+            && !(file.language == Language::JavaScript && call.arguments.first().is("new"))
             && call
                 .arguments
                 .first()

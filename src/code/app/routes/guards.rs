@@ -12,7 +12,7 @@ const SUBJECTS: &str = "login user admin admins superuser staff session role rol
 /// A handler for signing in, and a check of something other than who is asking, have such words too.
 const NOT_CHECKS: &str = "controller handler service schema callback view views request response dto error type form body data \
     provider providers router routes route url config settings validation validate use skip no not optional maybe create update \
-    delete list get post handle id code limiter throttle throttler save clear remove generate sign redirect flow csrf failed new set";
+    delete list get post handle id code limiter throttle throttler save clear remove generate sign refresh refresher redirect flow csrf failed new set";
 const CALLERS: &str = "auth authorization user session token role permission member";
 /// A longer function does more than guard.
 const LONGEST_GUARD: usize = 500;

@@ -9,10 +9,12 @@ pub(super) fn read(file: &File, schema: &mut Schema) {
         return;
     }
     let first = schema.models.len();
-    let class = source
-        .outline()
-        .find(|item| item.kind.is_type())
-        .map(|class| class.name);
+    let classes = source.outline().filter(|item| item.kind.is_type());
+    let classes: Vec<_> = classes.map(|it| (it.tok.index, it.name)).collect();
+    let class_around = |call: Call| {
+        let before = classes.partition_point(|(at, _)| *at < call.name.index);
+        classes[..before].last().map(|(_, name)| *name)
+    };
     for call in source
         .calls("define")
         .filter(|call| call.argument(1).first().is("{"))
@@ -27,7 +29,7 @@ pub(super) fn read(file: &File, schema: &mut Schema) {
         .filter(|call| call.argument(1).has("sequelize"))
     {
         let name = match call.receiver().text() {
-            "super" | "this" => class,
+            "super" | "this" => class_around(call),
             name => Some(name),
         };
         schema

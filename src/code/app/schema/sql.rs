@@ -55,11 +55,12 @@ pub(super) fn read_strings(file: &File, schema: &mut Schema) {
             "DROP TABLE",
             "create table",
             "alter table",
+            "drop table",
         ]
         .iter()
         .any(|words| text.contains(words))
     };
-    if !(file.source.contains("TABLE ") || file.source.contains("e table "))
+    if !(file.source.contains("TABLE ") || file.source.contains(" table "))
         || !holds_table(file.source.text)
     {
         return;

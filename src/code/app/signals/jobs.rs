@@ -185,7 +185,8 @@ fn declared_job(file: &File, item: Item, in_jobs_folder: bool) -> Option<SignalK
     let performs = || {
         item.members()
             .any(|member| listed("perform handle execute run process", member.name))
-            || item.bases().any(|base| {
+            // In Python the work is a function, and such a subclass only adapts the queue.
+            || file.language != Language::Python && item.bases().any(|base| {
                 base.last().text().ends_with("Task") || base.last().text().ends_with("Job")
             })
     };

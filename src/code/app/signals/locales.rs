@@ -28,6 +28,16 @@ pub fn is_locale(text: &str) -> bool {
         && parts.all(is_variant)
 }
 
+/// Two letters that are no language's.
+pub fn is_other_code(text: &str) -> bool {
+    text.len() == 2 && text.bytes().all(|byte| byte.is_ascii_lowercase()) && !is_locale(text)
+}
+
+/// Beside `us` and `au`, `de` and `fr` are countries.
+pub fn are_countries(other_codes: usize, has_english: bool) -> bool {
+    other_codes >= 2 && !has_english
+}
+
 pub(super) fn read(file: &File, signals: &mut Signals) {
     let path = file.source.path.to_ascii_lowercase();
     if !["locale", "i18n", "translation", "l10n"]
@@ -42,7 +52,13 @@ pub(super) fn read(file: &File, signals: &mut Signals) {
             .iter()
             .filter_map(|key| Some((code(*key)?, key.line())))
             .collect();
-        if codes.len() >= 2 && codes.len() * 2 > keys.len() {
+        let strangers = keys.iter().filter_map(|key| key.name());
+        let strangers = strangers.filter(|key| is_other_code(key)).count();
+        let has_english = codes.iter().any(|(code, _)| code.starts_with("en"));
+        if codes.len() >= 2
+            && codes.len() * 2 > keys.len()
+            && !are_countries(strangers, has_english)
+        {
             codes
                 .iter()
                 .for_each(|(code, line)| signals.add(SignalKind::Locale, code, *line));

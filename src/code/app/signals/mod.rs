@@ -12,7 +12,7 @@ mod roles;
 mod schedules;
 mod tools;
 
-pub use locales::is_locale;
+pub use locales::{are_countries, is_locale, is_other_code};
 pub use roles::{DJANGO_USER, SEEDED_ROLES};
 pub use schedules::is_cron;
 

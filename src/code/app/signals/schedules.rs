@@ -95,6 +95,8 @@ fn ticks(file: &File, item: Item) -> bool {
     matches!(item.kind, ItemKind::Function | ItemKind::Method)
         && has_timer()
         && item.body().has("for")
+        // What ticks many times a second is waiting for something.
+        && !item.body().has("Millisecond")
         && (names::has_word(item.name, BACKGROUND) || names::has_word(file.source.path, BACKGROUND))
 }
 
