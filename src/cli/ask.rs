@@ -9,7 +9,7 @@ use super::{Outcome, Session, print, sync};
 use crate::base::edit::{self, Typed};
 use crate::base::{disk, log, text};
 use crate::context::Models;
-use crate::context::business::Business;
+use crate::context::business::{Business, check_answer};
 use crate::engine::Target;
 use crate::report;
 use crate::settings::{self, Facet};
@@ -20,7 +20,7 @@ use crate::settings::{self, Facet};
   truedoc ask --set mission='Invoices that get paid on time' --set anti_goals='No payroll'")]
 pub struct Args {
     /// Store an answer without being asked; an empty one removes it
-    #[arg(long, value_name = "FACET=TEXT", value_parser = assignment)]
+    #[arg(long, value_name = "FACET=TEXT", value_parser = |line: &str| assignment(line).and_then(checked))]
     set: Vec<(Facet, String)>,
 }
 
@@ -73,11 +73,17 @@ fn replies(business: &Business) -> Result<Vec<(Facet, String)>> {
                 answers.push((facet, business.values(facet).join(", ")))
             }
             Ok((_, words)) if words.is_empty() || words == "skip" => {}
-            Ok(answer) => answers.push(answer),
-            Err(error) => log::notice(&error.to_string()),
+            other => match other.and_then(checked) {
+                Ok(answer) => answers.push(answer),
+                Err(error) => log::notice(&error.to_string()),
+            },
         }
     }
     Ok(answers)
+}
+
+fn checked((facet, words): (Facet, String)) -> Result<(Facet, String)> {
+    check_answer(facet, &words).map(|()| (facet, words))
 }
 
 /// `mission=text`, or `1=text`.

@@ -300,6 +300,23 @@ fn answers_are_stored_and_the_settings_stay_as_typed() {
     );
 }
 
+#[test]
+fn an_answer_must_say_something() {
+    let repo = product("Kiln is a planner.");
+    for (answer, reason) in [
+        ("maturity_stage=no", "prototype, mvp"),
+        ("maturity_stage=not a prototype", "must name one of"),
+        ("mission=No", "write what is true"),
+    ] {
+        let asked = repo.truedoc(&["ask", "--set", "anti_goals=No payroll", "--set", answer]);
+        assert_eq!(asked.says(reason).code, 2);
+    }
+    assert_eq!(repo.git(&["status", "--porcelain"]).stdout, "");
+    repo.truedoc(&["ask", "--set", "maturity_stage=A public beta"])
+        .ok();
+    assert_eq!(facet(&repo, "maturity_stage").0, json!(["mvp"]));
+}
+
 /// util-linux's `script` lends the command a terminal.
 #[cfg(target_os = "linux")]
 #[test]
@@ -308,7 +325,7 @@ fn a_terminal_is_asked_once_and_may_answer_in_part() {
     crate::support::finish(
         repo.command("script")
             .args(["-qec", "truedoc ask", "/dev/null"]),
-        "3=yes\nnonsense\n7=No payroll\n\n",
+        "3=yes\nnonsense\n4=no\n2=No.\n7=No payroll\n\n",
     )
     .ok();
     assert_eq!(

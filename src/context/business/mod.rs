@@ -2,6 +2,7 @@
 //!
 //! The user's answers come first, then the code, then documents. A document never overrules the code.
 
+mod checks;
 pub mod claims;
 mod code;
 mod doc_answers;
@@ -15,6 +16,7 @@ mod sentences;
 
 use std::collections::BTreeMap;
 
+pub use checks::check_answer;
 pub use model::{Answer, Business, Origin, confidence};
 pub use render::{evidence_base, render};
 
