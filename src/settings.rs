@@ -52,6 +52,7 @@ pub struct Kept {
     pub codebase: bool,
     pub business: bool,
     pub brief: bool,
+    pub stale: Staleness,
     /// What `sync --prompt` was told of a product that has no docs yet.
     pub prompt: Option<String>,
 }
@@ -63,9 +64,24 @@ impl Default for Kept {
             codebase: true,
             business: true,
             brief: false,
+            stale: Staleness::Fail,
             prompt: None,
         }
     }
+}
+
+impl Kept {
+    pub fn keep_none(&mut self) {
+        (self.project, self.codebase, self.business, self.brief) = (false, false, false, false);
+    }
+}
+
+/// What a stale context file does to `check` and to a strict hook.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Staleness {
+    Fail,
+    Warn,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -23,16 +23,22 @@ pub struct Args {
     /// How to print the result
     #[arg(long, default_value = "human")]
     format: Format,
+    /// Check only the docs, and not whether the context files are stale
+    #[arg(long)]
+    pub no_context: bool,
 }
 
 pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
-    let checkout = args.source.read(session)?;
+    let mut checkout = args.source.read(session)?;
+    if args.no_context {
+        checkout.settings.context.keep_none();
+    }
     let report = match &args.since {
         Some(revision) => Report::since(&checkout, &bases(&checkout, revision)?)?,
         None => Report::whole(&checkout)?,
     };
     print(&args.format.render(&report, &checkout))?;
-    Ok(Outcome::clean_if(report.is_clean()))
+    Ok(Outcome::clean_if(report.passes(&checkout.settings)))
 }
 
 /// The revision, and the commits at which this line of work left it: as for a push, drift that was

@@ -9,6 +9,7 @@ use crate::engine::{Checkout, Target};
 use crate::project::Skipped;
 use crate::repo::Id;
 use crate::rules::Finding;
+use crate::settings::{Settings, Staleness};
 
 /// What there is to say about a checkout.
 pub struct Report {
@@ -63,6 +64,11 @@ impl Report {
 
     pub fn is_clean(&self) -> bool {
         self.findings.is_empty() && self.stale().next().is_none()
+    }
+
+    /// Is there nothing in it that fails a check or stops a strict hook?
+    pub fn passes(&self, settings: &Settings) -> bool {
+        self.is_clean() || self.findings.is_empty() && settings.context.stale == Staleness::Warn
     }
 
     pub fn stale(&self) -> impl Iterator<Item = &Comparison> {

@@ -166,6 +166,10 @@ impl Checkout {
 
     /// The state of each context file that the project keeps.
     pub fn comparisons(&self) -> Result<Vec<Comparison>> {
+        // `--no-context` changes the settings but not their text, which is the cache's key.
+        if ContextFile::kept(&self.settings).next().is_none() {
+            return Ok(Vec::new());
+        }
         self.remember_context("context state", (), || {
             let compare = |file| Comparison::new(file, self.stored(file)?, || self.fresh(file));
             ContextFile::kept(&self.settings).map(compare).collect()

@@ -101,7 +101,7 @@ impl Hook<'_> {
             }
         };
         let mut report = Report::since(&tip, bases)?;
-        self.verdict.blocks |= may_block && tip.settings.strict && !report.is_clean();
+        self.verdict.blocks |= may_block && tip.settings.strict && !report.passes(&tip.settings);
 
         let identities = Identity::of_all(&report.findings);
         let mut is_unsaid = identities.iter().map(|it| !self.said.contains(it));

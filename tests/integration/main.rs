@@ -16,6 +16,7 @@ mod layers;
 mod managers;
 mod manifests;
 mod novelty;
+mod opting_out;
 mod output;
 mod project_context;
 mod reading;

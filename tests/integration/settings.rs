@@ -105,10 +105,10 @@ fn the_schema_lists_the_keys_that_are_accepted() {
     for table in ["context", "answers"] {
         settings += &format!("[{table}]\n");
         for (key, about) in tables[table]["properties"].as_object().unwrap() {
-            let value = if about["type"] == "boolean" {
-                "true"
-            } else {
-                "'Kilns'"
+            let value = match &about["default"] {
+                _ if about["type"] == "boolean" => "true".into(),
+                default if default.is_string() => default.to_string(),
+                _ => "'Kilns'".into(),
             };
             settings += &format!("{key} = {value}\n");
         }
