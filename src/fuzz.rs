@@ -1,7 +1,7 @@
 //! What must hold for any input to the parsers that we wrote. `.ci/fuzz/` calls these, and
 //! so do the seeded tests below. Where there are several formats, the first byte picks one.
 
-use crate::base::text;
+use crate::base::{secrets, text};
 use crate::cache::{self, Sections};
 use crate::code;
 use crate::docs::{self, Doc};
@@ -110,6 +110,8 @@ pub fn sql(input: &[u8]) {
 pub fn source(input: &[u8]) {
     if let Some((path, text)) = named(&SOURCES, input) {
         drop(code::extract(path, &text));
+        // An excerpt's columns depend on it.
+        assert_eq!(secrets::mask(&text).chars().count(), text.chars().count());
     }
 }
 
@@ -142,7 +144,7 @@ mod tests {
     const MARKDOWN: &str = "# |\n|\n\n|```sh\n|```|`|[|](|)|<a href=\"|>|<!-- truedoc-ignore|-->|- |├── |src/a.rs|é|.|npm run |$ |❯ |cd |--flag|\
         Node 18+|default: |A_B=1|:8080|MIT licence|\t|    |@|{#|e.g. |if |, |~~|\\";
     const CODE: &str = "class |def |fn |A|é|(|)|{|}|[|]|\"|'|`|${|#|//|/*|\n|  |:|=|,|;|.|@|<<|end|--x|1|CREATE TABLE |ALTER TABLE |\
-        REFERENCES |import |os.environ|add_argument|\\|\t|scripts|- |<a>|$ |&&";
+        REFERENCES |import |os.environ|add_argument|token|--api-key|://|\\|\t|scripts|- |<a>|$ |&&";
 
     fn throw_at(check: fn(&[u8]), pieces: &str) {
         let pieces: Vec<_> = pieces.split('|').collect();

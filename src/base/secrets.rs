@@ -332,7 +332,9 @@ fn end_of_argument(before: &str, name: &str, after: &str) -> Option<usize> {
 fn literals(text: &str, start: usize, is_assigned: bool) -> Vec<Range<usize>> {
     let mut found = Vec::new();
     let (mut is_ours, mut at) = (true, start);
-    while let Some(piece) = PIECE.captures_at(text, at) {
+    while at <= REACH
+        && let Some(piece) = PIECE.captures_at(text, at)
+    {
         let whole = piece.get_match();
         at = whole.end();
         let before = text[..whole.start()].trim_end();
@@ -343,7 +345,7 @@ fn literals(text: &str, start: usize, is_assigned: bool) -> Vec<Range<usize>> {
                 || before.ends_with(['=', '|', '?', '\\'])
                 || before.ends_with(',') && !is_assigned
                 || text[at..].trim_start().starts_with(['.', '|', '?']);
-            if whole.as_str() == ";" || !goes_on || at > REACH {
+            if whole.as_str() == ";" || !goes_on {
                 break;
             }
             continue;
@@ -352,7 +354,7 @@ fn literals(text: &str, start: usize, is_assigned: bool) -> Vec<Range<usize>> {
         if operator.is_some_and(|operator| !["::", "=="].contains(&operator)) {
             let name = content.as_str().to_lowercase();
             is_ours = name.contains("default") || listed("value fallback", &name);
-            if !is_ours && is_assigned && !is_in_call || at > REACH {
+            if !is_ours && is_assigned && !is_in_call {
                 break;
             }
         } else if is_ours && piece.get(3).is_none() && !LOOK_UP.is_match(before) {
@@ -433,6 +435,14 @@ mod tests {
         ] {
             assert_eq!(mask(line), line);
         }
+    }
+
+    #[test]
+    fn an_env_file_is_private_unless_it_is_an_example() {
+        let private = [".env", ".env.local", "prod.env", ".envrc"];
+        let public = [".env.example", "sample.env", "env.rs", "vite.env.d.ts"];
+        assert_eq!(private.map(is_private_file), [true; 4]);
+        assert_eq!(public.map(is_private_file), [false; 4]);
     }
 
     #[test]
