@@ -80,7 +80,11 @@ pub fn run(first: &Session, args: &Args) -> Result<Outcome> {
 fn round(session: &Session, args: &Args) -> Result<(Warnings, Snapshot)> {
     let mut checkout = session.checkout(Target::WorkTree)?;
     if args.sync {
-        let written = sync::write_files(session, &checkout, false)?;
+        // A manifest is broken while somebody is typing in it, and the docs are still worth checking.
+        let written = sync::write_files(session, &checkout, false).unwrap_or_else(|error| {
+            log::notice(&format!("{error:#}"));
+            String::new()
+        });
         if !written.is_empty() {
             print(&written)?;
             checkout = session.checkout(Target::WorkTree)?;
