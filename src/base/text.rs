@@ -80,28 +80,6 @@ pub fn listed(table: &str, word: &str) -> bool {
         && !word.iter().any(u8::is_ascii_whitespace)
 }
 
-/// The one candidate so close to the name that it is plainly the one meant.
-pub fn near_miss<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let lower = name.to_lowercase();
-    let allowed = match name.chars().count() {
-        0..5 => 0,
-        5..12 => 1,
-        _ => 2,
-    };
-    let mut close = candidates.into_iter().filter(|candidate| {
-        candidate.len().abs_diff(name.len()) <= allowed
-            && strsim::osa_distance(&candidate.to_lowercase(), &lower) <= allowed
-    });
-    let first = close.next()?;
-    close.all(|other| other == first).then_some(first)
-}
-
-/// Do two names have the same digits? Otherwise one is the next of a series, and no slip.
-pub fn same_digits(one: &str, other: &str) -> bool {
-    let digits = other.bytes().filter(u8::is_ascii_digit);
-    one.bytes().filter(u8::is_ascii_digit).eq(digits)
-}
-
 /// Makes a repository's text harmless to show: one line, with no escapes, secrets or hidden characters.
 /// It keeps the number of characters.
 pub fn inert(text: &str) -> Cow<'_, str> {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueEnum};
 
-use super::{ask, check, context, explain, fix, gather, hook, init, install, sync, watch};
+use super::{ask, check, context, explain, fix, gather, hook, init, install, sync, watch, why};
 
 /// Keeps what a repository says about itself true
 #[derive(Parser)]
@@ -42,6 +42,8 @@ pub enum Command {
     Check(check::Args),
     /// Apply the unambiguous suggestions to the docs
     Fix(fix::Args),
+    /// Say of each claim in a doc what holds it up, what refutes it, or why it was not judged
+    Why(why::Args),
     /// Write the context files under .claude/
     Sync(sync::Args),
     /// Show how the stored context files differ from fresh ones

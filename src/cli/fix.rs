@@ -6,7 +6,7 @@ use super::args::Source;
 use super::{Outcome, Session, print};
 use crate::base::text::{counted, decode, inert};
 use crate::base::{disk, log, rewrite};
-use crate::report;
+use crate::{report, rules};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -21,7 +21,10 @@ pub struct Args {
 }
 
 pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
-    let findings = args.source.read(session)?.checked()?.findings;
+    let checkout = args.source.read(session)?;
+    let mut findings = checkout.checked()?.findings;
+    findings.extend(rules::following(checkout.project()?, &findings));
+    findings.sort_by(|a, b| (&a.doc, a.line, a.column).cmp(&(&b.doc, b.line, b.column)));
     let (mut fixed, mut unwritten) = (0, 0);
     for in_doc in findings.chunk_by(|a, b| a.doc == b.doc) {
         let path = &in_doc[0].doc;

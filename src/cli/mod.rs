@@ -14,6 +14,7 @@ mod status;
 mod sync;
 mod watch;
 mod whole;
+mod why;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -93,6 +94,7 @@ fn run(args: &Args) -> Result<Outcome> {
         Command::Completions { shell } => explain::completions(*shell),
         Command::Ask(ask) => ask::run(&session()?, ask),
         Command::Check(check) => check::run(&session()?, check),
+        Command::Why(why) => why::run(&session()?, why),
         Command::Sync(sync) => sync::run(&session()?, sync),
         Command::Diff(source) => sync::diff(&session()?, source),
         Command::Context(context) => context::run(&session()?, context),

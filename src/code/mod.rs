@@ -2,12 +2,13 @@
 //! Nothing here knows about docs.
 
 pub mod app;
+pub mod declared;
 pub mod file_names;
 pub mod manifests;
 pub mod options;
 pub mod symbols;
 pub mod syntax;
-mod words;
+pub mod words;
 
 use std::sync::OnceLock;
 
@@ -16,6 +17,7 @@ use rustc_hash::FxHashMap;
 pub use words::{Word, words};
 
 use crate::base::paths::{self, Role};
+use crate::base::text::listed;
 use crate::cache::Sections;
 use crate::repo::{File, FileKind, Id};
 use syntax::{Language, Source};
@@ -25,10 +27,16 @@ const MAX_SOURCE_BYTES: usize = 1 << 20;
 /// Code whose lines are longer than this on average is minified.
 const MINIFIED_LINE_BYTES: usize = 500;
 
+/// The endings of docs, data and media. Any other file may hold code, in whatever language.
+const NOT_CODE: &str = "md mdx markdown mdc rst adoc asciidoc txt tex man po pot mo xlf xliff arb strings stringsdict resx ftl \
+    csv tsv jsonl ndjson log snap golden out lock sum resolved map patch diff ipynb pbxproj xcstrings storyboard xib pem crt key \
+    png jpg jpeg gif webp avif svg ico icns bmp psd pdf mp3 mp4 mov wav ogg webm ttf otf woff woff2 eot \
+    zip gz tgz xz bz2 zst tar jar whl bin exe dll so dylib a o wasm db sqlite mmdb dat parquet onnx cast";
+
 /// The sections of a file's cached facts, in the order in which `extract` lists them.
 const WORDS: usize = 0;
 const OPTIONS: usize = 1;
-const TRACES: usize = 2;
+const LITERALS: usize = 2;
 const SYMBOLS: usize = 3;
 const FILE_NAMES: usize = 4;
 /// The first of several, one for each `app::Part`.
@@ -43,14 +51,20 @@ pub fn refuse_machine_made(text: &str) -> Result<(), String> {
     Ok(())
 }
 
-pub fn extract(path: &str, text: &str) -> Result<Vec<u8>, String> {
+/// A text in an unknown language still has words and strings.
+fn parse<'a>(path: &'a str, text: &'a str) -> Result<Source<'a>, String> {
     refuse_machine_made(text)?;
-    let parsed = Source::parse(path, text).or_else(|| Source::parse(script_name(text)?, text));
-    let source = parsed.ok_or("its language is unknown")?;
+    let parsed = Source::parse(path, text)
+        .or_else(|| Source::parse(script_name(text).unwrap_or("text.awk"), text));
+    Ok(parsed.ok_or("it is too long")?)
+}
+
+pub fn extract(path: &str, text: &str) -> Result<Vec<u8>, String> {
+    let source = parse(path, text)?;
     let sections = [
         words::pack(&source),
         crate::cache::encode(&options::extract(&source)),
-        options::Traces::pack(&source),
+        options::Literals::pack(&source),
         symbols::extract(&source),
         crate::cache::encode(&file_names::extract(&source)),
     ];
@@ -83,13 +97,20 @@ pub fn is_source(file: &File) -> bool {
             .iter()
             .any(|mark| name.contains(mark))
     };
-    let is_script =
-        || !name.contains('.') && matches!(paths::name(paths::parent(&file.path)), "bin" | "exe");
+    let is_other_text = || {
+        let is_build_file = matches!(name, "CMakeLists.txt" | "meson_options.txt");
+        let is_prose =
+            name.starts_with('.') || !name.contains('.') && !name.contains(char::is_lowercase);
+        is_build_file
+            || file.role == Role::Product
+                && !is_prose
+                && !listed(NOT_CODE, &paths::extension(name).to_lowercase())
+    };
     file.kind == FileKind::Regular
         && file.role != Role::Vendored
         && !file.path.starts_with(".claude/")
         && name != crate::settings::FILE
-        && Language::of(name).map_or_else(is_script, |language| {
+        && Language::of(name).map_or_else(is_other_text, |language| {
             file.role != Role::Test || !language.is_config()
         })
         && !is_machine_made()
@@ -126,13 +147,13 @@ impl SourceFile {
         self.sections.get(FILE_NAMES)
     }
 
-    pub fn traces(&self) -> options::Traces<'_> {
-        options::Traces::unpack(self.sections.raw(TRACES))
+    pub fn literals(&self) -> options::Literals<'_> {
+        options::Literals::unpack(self.sections.raw(LITERALS))
     }
 
     /// Does the name occur outside comments, in any spelling? That alone makes it no definition.
-    pub fn mentions(&self, name: &str) -> bool {
-        words::holds(self.sections.raw(WORDS), Word::new(name))
+    pub fn mentions(&self, name: impl Into<Word>) -> bool {
+        words::holds(self.sections.raw(WORDS), name.into())
     }
 }
 
@@ -168,12 +189,13 @@ impl Code {
 
     /// The files in which the name occurs outside comments, in any spelling. This is instant for
     /// a name that a rule listed in `Rule::words`, and searches every file for any other.
-    pub fn mentioning(&self, name: &str) -> Vec<&SourceFile> {
+    pub fn mentioning(&self, name: impl Into<Word>) -> Vec<&SourceFile> {
+        let name = name.into();
         let packed = self.files.iter().map(|file| file.sections.raw(WORDS));
         match self
             .mentions
             .get_or_init(|| words::index(packed, &self.wanted))
-            .get(&Word::new(name))
+            .get(&name)
         {
             Some(found) => found.iter().map(|index| &self.files[*index]).collect(),
             None => self

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::file_names;
 use super::syntax::Source;
+use crate::base::names::parts;
 
 const FILTER_BITS: usize = 1 << 18;
 
@@ -24,32 +25,54 @@ impl Word {
             .fold(Self::EMPTY, Self::then)
     }
 
+    /// For a number, a version or another value, in which every character counts.
+    pub fn exact(value: &str) -> Self {
+        value.bytes().fold(Self(1), Self::then)
+    }
+
     /// One step of FNV-1a.
     fn then(self, byte: u8) -> Self {
         Self((self.0 ^ u32::from(byte | 0x20)).wrapping_mul(0x0100_0193))
     }
 }
 
-/// Each run of letters, digits and underscores, each chain of them joined by hyphens, and each
-/// file name.
+impl From<&str> for Word {
+    fn from(name: &str) -> Self {
+        Self::new(name)
+    }
+}
+
+impl From<&String> for Word {
+    fn from(name: &String) -> Self {
+        Self::new(name)
+    }
+}
+
+/// Each run of letters, digits and underscores, each chain of them joined by hyphens or by colons,
+/// and each file name.
 pub fn words(text: &str) -> impl Iterator<Item = Word> {
     static EXTENSIONS: LazyLock<[Word; 12]> =
         LazyLock::new(|| file_names::EXTENSIONS.map(Word::new));
     let extensions = &*EXTENSIONS;
     let mut bytes = text.bytes().chain([b' ']);
-    let (mut chain, mut dotted) = (Word::EMPTY, Word::EMPTY);
-    let mut longer = None;
+    let [mut chain, mut dotted, mut scoped] = [Word::EMPTY; 3];
+    let (mut longer, mut longest) = (None, None);
     std::iter::from_fn(move || {
-        if let Some(word) = longer.take() {
+        if let Some(word) = longer.take().or_else(|| longest.take()) {
             return Some(word);
         }
         let mut run = Word::EMPTY;
         for byte in bytes.by_ref() {
             if byte.is_ascii_alphanumeric() {
                 (run, chain, dotted) = (run.then(byte), chain.then(byte), dotted.then(byte));
+                scoped = scoped.then(byte);
             } else if byte != b'_' {
                 let is_file = dotted != chain && extensions.contains(&run);
                 let whole = if is_file { dotted } else { chain };
+                if run == Word::EMPTY || !matches!(byte, b'-' | b':') {
+                    longest = (run != Word::EMPTY && scoped != chain).then_some(scoped);
+                    scoped = Word::EMPTY;
+                }
                 if byte != b'-' {
                     chain = Word::EMPTY;
                     dotted = if byte == b'.' { dotted } else { Word::EMPTY };
@@ -62,6 +85,11 @@ pub fn words(text: &str) -> impl Iterator<Item = Word> {
         }
         None
     })
+}
+
+/// The words of a text, and the parts of its names.
+pub fn vocabulary(text: &str) -> impl Iterator<Item = Word> {
+    words(text).chain(parts(text).map(Word::new))
 }
 
 /// The words outside comments, sorted, four bytes each.
@@ -81,13 +109,17 @@ pub(super) fn pack(source: &Source) -> Vec<u8> {
     let mut recent = [Word::EMPTY; 1024];
     let is_new =
         |word: &Word| std::mem::replace(&mut recent[(word.0 >> 22) as usize], *word) != *word;
-    let mut found: Vec<_> = code.flat_map(words).filter(is_new).collect();
+    sorted(code.flat_map(words).filter(is_new).collect())
+}
+
+/// Words in the form that [`holds`] and [`index`] search.
+pub fn sorted(mut found: Vec<Word>) -> Vec<u8> {
     found.sort_unstable();
     found.dedup();
     found.iter().flat_map(|word| word.0.to_le_bytes()).collect()
 }
 
-pub(super) fn holds(packed: &[u8], word: Word) -> bool {
+pub fn holds(packed: &[u8], word: Word) -> bool {
     packed
         .as_chunks()
         .0
@@ -96,7 +128,7 @@ pub(super) fn holds(packed: &[u8], word: Word) -> bool {
 }
 
 /// For each wanted word, the positions of the files that hold it.
-pub(super) fn index<'a>(
+pub fn index<'a>(
     files: impl Iterator<Item = &'a [u8]>,
     wanted: &[Word],
 ) -> FxHashMap<Word, Vec<usize>> {

@@ -68,7 +68,7 @@ impl Slugs {
     }
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Anchors {
     /// Each heading's text and line.
     pub headings: Vec<(String, u32)>,

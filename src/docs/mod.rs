@@ -2,13 +2,17 @@
 //! claims from these. Nothing here knows about code.
 
 mod anchors;
+mod claim;
+mod cues;
+mod framing;
 mod html;
 mod ignores;
 mod markdown;
+mod names;
 mod plain;
-mod selection;
+mod sentences;
 pub mod shell;
-mod stance;
+mod standing;
 pub mod trees;
 
 use std::cell::OnceCell;
@@ -17,10 +21,15 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 pub use anchors::{Anchors, Slugs};
+pub use claim::Claim;
+pub use framing::{Framing, Mood, Owner, Time};
 pub use html::unescape;
 pub use ignores::InlineIgnores;
-pub use selection::{is_agent_file, is_checked_by_default, is_doc, is_markdown};
-pub use stance::{Stance, is_placeholder};
+pub use names::{FILE_ENDINGS, List, Setting, is_distinct, is_placeholder, name_tokens};
+pub use sentences::sentence_ends;
+pub use standing::{
+    Standing, is_agent_file, is_at_root, is_checked_by_default, is_doc, is_markdown, is_readme,
+};
 
 use crate::base::text::{self, Lines};
 
@@ -34,6 +43,18 @@ pub struct Span {
     pub line: u32,
     /// In characters, from 1.
     pub column: u32,
+}
+
+impl Span {
+    /// The span of a piece that was sliced from this one's text.
+    pub fn part(&self, piece: &str) -> Self {
+        let before = &self.text[..text::offset(&self.text, piece)];
+        Self {
+            text: piece.to_owned(),
+            line: self.line,
+            column: self.column + before.chars().count() as u32,
+        }
+    }
 }
 
 pub struct Doc<'a> {
@@ -54,7 +75,8 @@ pub struct Doc<'a> {
     pub html_headings: Vec<String>,
     ids: Vec<String>,
     lines: Lines,
-    stances: stance::Memory,
+    standing: OnceCell<Standing>,
+    framings: framing::Memory,
     commands: OnceCell<Vec<ShellCommand>>,
 }
 
@@ -134,6 +156,11 @@ impl Block {
         }
     }
 
+    /// Did a person write it? A longer one is a dump of data.
+    pub fn is_written(&self) -> bool {
+        self.place.len() <= 16 << 10
+    }
+
     /// A code block that is marked as shell, or not marked at all.
     pub fn is_shell(&self) -> bool {
         self.language()
@@ -158,10 +185,11 @@ impl<'a> Doc<'a> {
             html_headings: Vec::new(),
             ids: Vec::new(),
             lines: Lines::new(text),
-            stances: stance::Memory::default(),
+            standing: OnceCell::new(),
+            framings: framing::Memory::default(),
             commands: OnceCell::new(),
         };
-        if selection::is_plain(path) {
+        if standing::is_plain(path) {
             plain::read(&mut doc);
         } else {
             markdown::read(&mut doc)?;
@@ -218,38 +246,14 @@ impl<'a> Doc<'a> {
         block.lead_in.map(|index| &self.blocks[index])
     }
 
-    /// The sentence around a place. In a table it is the row, and in code the line.
-    pub fn sentence(&self, place: &Place) -> Place {
-        const REACH: usize = 400;
-        let Some(block) = self.block_at(place.start) else {
-            return place.clone();
-        };
-        let bytes = self.text.as_bytes();
-        let ends_before = |at: &usize| match block.kind {
-            BlockKind::Code { .. } => bytes[at - 1] == b'\n',
-            BlockKind::Row { .. } => false,
-            _ => {
-                let before = &bytes[..at - 1];
-                bytes[at - 1].is_ascii_whitespace()
-                    && matches!(before.last(), Some(b'.' | b'!' | b'?'))
-                    && !(before.ends_with(b".g.")
-                        || before.ends_with(b".e.")
-                        || before.ends_with(b"ex."))
-            }
-        };
-        let mut first = block.place.start.max(place.start.saturating_sub(REACH));
-        let mut last = block.place.end.min(place.end + REACH).max(place.end);
-        while !self.text.is_char_boundary(first) {
-            first += 1;
-        }
-        while !self.text.is_char_boundary(last) {
-            last -= 1;
-        }
-        let start = (first + 1..=place.start)
-            .rev()
-            .find(ends_before)
-            .unwrap_or(first);
-        start..(place.end + 1..=last).find(ends_before).unwrap_or(last)
+    /// The code span that holds an offset.
+    pub fn literal_at(&self, offset: usize) -> Option<&Place> {
+        let after = self
+            .literals
+            .partition_point(|literal| literal.start <= offset);
+        self.literals[..after]
+            .last()
+            .filter(|literal| offset < literal.end)
     }
 
     /// The literals that start within a place.
@@ -272,7 +276,7 @@ impl<'a> Doc<'a> {
             let inline = self
                 .literals
                 .iter()
-                .filter(|literal| self.slice(literal).contains(' '));
+                .filter(|literal| self.slice(literal).contains(char::is_whitespace));
             let mut commands = Vec::new();
             for (place, is_inline) in blocks.chain(inline.map(|literal| (literal, true))) {
                 let found = shell::commands(self.slice(place)).into_iter();

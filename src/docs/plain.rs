@@ -3,9 +3,18 @@
 
 use super::{Block, BlockKind, Doc, Place};
 use crate::base::paths;
+use crate::base::text::listed;
 
 const ADORNMENTS: &str = "=-~^\"'`#*+_.";
 const CODE_DIRECTIVES: [&str; 3] = [".. code-block::", ".. code::", ".. sourcecode::"];
+/// The roles whose text is not a name in the code.
+const PROSE_ROLES: &str =
+    "ref doc term guilabel menuselection abbr dfn kbd pep rfc issue pr download math";
+/// The directives whose argument is a name in the code, and whose body describes it.
+const OBJECT_DIRECTIVES: &str = "class function method attribute data exception module currentmodule option envvar setting \
+    autoclass autofunction automethod autoattribute autodata autoexception automodule";
+const ADMONITIONS: &str =
+    "note warning tip important caution hint attention danger seealso admonition";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Syntax {
@@ -90,13 +99,32 @@ impl<'a> Reader<'_, 'a> {
             .then_some(1)
     }
 
-    /// `.. name::` with all that is indented under it. Only code is kept.
+    /// `.. name::` with all that is indented under it. Code, notes and objects are kept.
     fn directive(&mut self, lines: &[&'a str]) -> Option<usize> {
         let first = lines[0].trim();
         if !first.starts_with(".. ") && first != ".." {
             return None;
         }
         let body = indented(lines);
+        let (name, argument) = first[2..].split_once("::").unwrap_or_default();
+        let (name, argument) = (name.trim().trim_start_matches("py:"), argument.trim());
+        if listed(OBJECT_DIRECTIVES, name) && !argument.is_empty() {
+            let place = self.doc.place_of(argument);
+            self.doc.literals.push(place.clone());
+            self.doc.blocks.push(Block {
+                kind: BlockKind::Item,
+                place,
+                plain: argument.to_owned(),
+                heading: self.heading,
+                item: None,
+                lead_in: None,
+                quoted: false,
+            });
+            return Some(1);
+        }
+        if listed(ADMONITIONS, name) && argument.is_empty() {
+            return Some(1);
+        }
         if let Some(language) = CODE_DIRECTIVES
             .iter()
             .find_map(|name| first.strip_prefix(name))
@@ -300,7 +328,8 @@ impl<'a> Reader<'_, 'a> {
                 self.doc.prose.push(self.doc.place_of(before));
                 plain.extend(before.split_inclusive(' ').map(without_markup));
             }
-            if is_reference {
+            let names_code = role.is_some_and(|(_, role)| !listed(PROSE_ROLES, role));
+            if is_reference && !names_code {
                 plain.push_str(inner.split(" <").next().unwrap_or(inner));
             } else if !inner.trim().is_empty() {
                 let literal = inner
@@ -308,6 +337,17 @@ impl<'a> Reader<'_, 'a> {
                     .and_then(|inner| inner.strip_suffix('+'))
                     .unwrap_or(inner)
                     .trim();
+                // :meth:`~a.b` and :meth:`b <a.b>` name `a.b`.
+                let target = literal
+                    .strip_suffix('>')
+                    .and_then(|rest| rest.rsplit_once('<'));
+                let literal = if names_code {
+                    target
+                        .map_or(literal, |(_, name)| name)
+                        .trim_start_matches(['~', '!'])
+                } else {
+                    literal
+                };
                 self.doc.literals.push(self.doc.place_of(literal));
                 plain.push_str(literal);
             }

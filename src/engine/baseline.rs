@@ -8,7 +8,7 @@ use crate::context::stored::{self, Comparison, State};
 use crate::engine::{Checkout, Target};
 use crate::project::Skipped;
 use crate::repo::Id;
-use crate::rules::Finding;
+use crate::rules::{Counts, Finding};
 use crate::settings::{Settings, Staleness};
 
 /// What there is to say about a checkout.
@@ -16,6 +16,7 @@ pub struct Report {
     pub findings: Vec<Finding>,
     pub context: Vec<Comparison>,
     pub skipped: Vec<Skipped>,
+    pub counts: Counts,
     /// How many findings were left out because a base has them too.
     pub older: usize,
 }
@@ -28,6 +29,7 @@ impl Report {
             findings: checked.findings,
             context: context?,
             skipped: checked.skipped,
+            counts: checked.counts,
             older: 0,
         })
     }

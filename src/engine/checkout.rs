@@ -17,7 +17,7 @@ use crate::context::profile::config::{self, Config};
 use crate::context::stored::Comparison;
 use crate::project::{Project, Skipped};
 use crate::repo::{Commit, File, FileKind, Id, Repo, Snapshot, Unreadable};
-use crate::rules::{self, Finding};
+use crate::rules::{self, Counts, Finding, Judged};
 use crate::settings::{self, Settings};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,6 +31,7 @@ pub enum Target {
 pub struct Checked {
     pub findings: Vec<Finding>,
     pub skipped: Vec<Skipped>,
+    pub counts: Counts,
 }
 
 pub struct Checkout {
@@ -143,11 +144,13 @@ impl Checkout {
     pub fn checked(&self) -> Result<Checked> {
         self.remember("findings", (), || {
             let project = self.project()?;
-            let mut findings = rules::check(project);
+            let judged = rules::judge(project);
+            let mut findings: Vec<_> = judged.iter().filter_map(Judged::finding).collect();
             conceal(project, &mut findings);
             Ok(Checked {
                 findings,
                 skipped: project.skipped(),
+                counts: Counts::of(project, &judged),
             })
         })
     }

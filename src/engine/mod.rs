@@ -6,12 +6,14 @@ mod conceal;
 mod delta;
 mod novelty;
 mod session;
+mod why;
 
 pub use baseline::Report;
 pub use checkout::{Checkout, Target};
 pub use conceal::is_concealed;
 pub use novelty::Identity;
 pub use session::Session;
+pub use why::Explained;
 
 #[cfg(any(test, fuzzing))]
 pub use checkout::Checked;

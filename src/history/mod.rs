@@ -6,18 +6,22 @@
 
 mod edits;
 mod marks;
+mod moves;
 mod steps;
+mod successor;
+mod swaps;
 
 use std::sync::OnceLock;
 
 use crate::base::paths;
-use crate::cache::Cache;
+use crate::cache::{self, Bytes, Cache};
 use crate::code::Word;
 use crate::repo::{Change, Id, Snapshot};
-pub use edits::Hunk;
 use marks::{Mark, Marks};
 use steps::Step;
 pub use steps::changes;
+pub use successor::{Definition, Exchange};
+pub use swaps::{Swap, is_value, values};
 
 /// How many commits are searched for a path.
 const PATH_COMMITS: usize = 2000;
@@ -58,7 +62,14 @@ pub struct History {
     steps: Vec<Step>,
     product_files: usize,
     paths: OnceLock<Marks>,
-    words: OnceLock<Marks>,
+    lines: OnceLock<Lines>,
+}
+
+/// What the latest steps did to the lines of source files.
+struct Lines {
+    dropped_words: Marks,
+    /// For each step, its encoded swaps.
+    swaps: Vec<Bytes>,
 }
 
 impl History {
@@ -74,7 +85,7 @@ impl History {
                 .filter(|file| file.role == paths::Role::Product)
                 .count(),
             paths: OnceLock::new(),
-            words: OnceLock::new(),
+            lines: OnceLock::new(),
         }
     }
 
@@ -87,8 +98,27 @@ impl History {
     /// The edits that took away or rewrote a line holding this name, in any of its spellings (see
     /// `Word`), in the product's source and config files. Newest first. Whether the line defined
     /// the name is for the caller to judge, from the facts of `old` and `new`.
-    pub fn edits_dropping(&self, name: &str) -> impl Iterator<Item = Edit> {
-        let marks = self.words.get_or_init(|| {
+    pub fn edits_dropping(&self, name: impl Into<Word>) -> impl Iterator<Item = Edit> {
+        self.edits(&self.lines().dropped_words, Mark::from(name.into()))
+            .take(MAX_EDITS)
+    }
+
+    /// The values that the same edits swapped, newest first. `edit` gives the edit of one.
+    pub fn swaps(&self) -> impl Iterator<Item = (Swap, impl Fn() -> Option<Edit>)> {
+        self.lines()
+            .swaps
+            .iter()
+            .enumerate()
+            .flat_map(move |(depth, swaps)| {
+                let swaps: Vec<(usize, Swap)> = cache::decode(swaps).unwrap_or_default();
+                swaps
+                    .into_iter()
+                    .map(move |(index, swap)| (swap, move || self.edit(depth, index)))
+            })
+    }
+
+    fn lines(&self) -> &Lines {
+        self.lines.get_or_init(|| {
             let mut files = 0;
             let within = |step: &&Step| {
                 // When most of the code leaves at once, its names live on in another repository.
@@ -103,14 +133,13 @@ impl History {
                 .take(WORD_COMMITS)
                 .take_while(within)
                 .count();
-            Marks::new(steps::dropped_words(
-                &self.tree,
-                &self.cache,
-                &self.steps[..steps],
-            ))
-        });
-        self.edits(marks, Mark::from(Word::new(name)))
-            .take(MAX_EDITS)
+            let records = steps::changed_lines(&self.tree, &self.cache, &self.steps[..steps]);
+            let (marks, swaps) = records.into_iter().unzip();
+            Lines {
+                dropped_words: Marks::new(marks),
+                swaps,
+            }
+        })
     }
 
     /// The newest deletion of this file, or of a file in this folder.
@@ -130,6 +159,11 @@ impl History {
         self.steps[edit.depth].changes()
     }
 
+    /// What the same commit did to another file.
+    pub fn change_beside(&self, edit: &Edit, path: &str) -> Option<&Change> {
+        self.steps[edit.depth].change_of(path)
+    }
+
     fn touching(&self, mark: Mark) -> impl Iterator<Item = Edit> {
         let marks = self
             .paths
@@ -138,16 +172,20 @@ impl History {
     }
 
     fn edits(&self, marks: &Marks, mark: Mark) -> impl Iterator<Item = Edit> {
-        marks.find(mark).filter_map(|(depth, index)| {
-            let step = &self.steps[depth];
-            let change = step.change(index)?;
-            Some(Edit {
-                commit: step.commit,
-                path: change.path,
-                old: change.old?,
-                new: change.new,
-                depth,
-            })
+        marks
+            .find(mark)
+            .filter_map(|(depth, index)| self.edit(depth, index))
+    }
+
+    fn edit(&self, depth: usize, index: usize) -> Option<Edit> {
+        let step = &self.steps[depth];
+        let change = step.change(index)?;
+        Some(Edit {
+            commit: step.commit,
+            path: change.path,
+            old: change.old?,
+            new: change.new,
+            depth,
         })
     }
 }

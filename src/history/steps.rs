@@ -3,10 +3,11 @@
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::marks::{self, Mark};
+use super::moves::Additions;
 use crate::base::log;
 use crate::base::paths::Role;
 use crate::base::progress::Progress;
@@ -24,6 +25,8 @@ pub struct Step {
     pub commit: Option<Id>,
     sections: Sections,
     changes: OnceLock<Vec<Change>>,
+    additions: OnceLock<Additions>,
+    by_path: OnceLock<FxHashMap<String, usize>>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -41,6 +44,8 @@ impl Step {
             commit,
             sections: Sections(record),
             changes: OnceLock::new(),
+            additions: OnceLock::new(),
+            by_path: OnceLock::new(),
         }
     }
 
@@ -48,6 +53,21 @@ impl Step {
         self.changes.get_or_init(|| {
             recorded_changes(&self.sections).expect("a step decodes as it was encoded")
         })
+    }
+
+    pub fn additions(&self) -> &Additions {
+        self.additions.get_or_init(|| Additions::of(self.changes()))
+    }
+
+    pub fn change_of(&self, path: &str) -> Option<&Change> {
+        let index = self.by_path.get_or_init(|| {
+            self.changes()
+                .iter()
+                .zip(0..)
+                .map(|(change, index)| (change.path.clone(), index))
+                .collect()
+        });
+        self.changes().get(*index.get(path)?)
     }
 
     /// One change, without decoding the others.
@@ -132,14 +152,15 @@ fn compare(repo: &Repo, id: Id, parent: Option<Id>) -> Option<Vec<Change>> {
     })
 }
 
-/// For each step, the marks of the words on the lines that it took from source files.
-pub fn dropped_words(tree: &Snapshot, cache: &Cache, steps: &[Step]) -> Vec<Bytes> {
+/// For each step, the marks of the words on the lines that it took from source files, and the
+/// values that it swapped there.
+pub fn changed_lines(tree: &Snapshot, cache: &Cache, steps: &[Step]) -> Vec<(Bytes, Bytes)> {
     let repo = &tree.repo;
     let cached = |step: &Step| recall(repo, cache, "dropped words", step.commit?);
     let mut line: Vec<_> = steps.iter().map(|step| (step, cached(step))).collect();
-    complete("history diff", &mut line, |step| {
+    let records = complete("history diff", &mut line, |step| {
         let mut is_whole = !step.changes().is_empty();
-        let mut marks = Vec::new();
+        let (mut marks, mut swaps) = (Vec::new(), Vec::new());
         for (index, change) in step
             .changes()
             .iter()
@@ -153,18 +174,30 @@ pub fn dropped_words(tree: &Snapshot, cache: &Cache, steps: &[Step]) -> Vec<Byte
             };
             match (read(change.old), read(change.new)) {
                 (Ok(old), Ok(new)) => {
-                    let words = dropped_lines(&old, &new).flat_map(code::words);
+                    let (dropped, added) = differing_lines(&old, &new);
+                    let words = dropped.iter().copied().flat_map(code::words);
                     marks.extend(words.map(|word| (Mark::from(word), index)));
+                    swaps.extend(
+                        super::swaps::between(&old, &dropped, &added)
+                            .into_iter()
+                            .map(|swap| (index, swap)),
+                    );
                 }
                 (Err(Unreadable::Missing), _) | (_, Err(Unreadable::Missing)) => is_whole = false,
                 _ => {}
             }
         }
+        let record = Sections::pack([marks::pack(marks), cache::encode(&swaps)]);
         match step.commit {
-            Some(id) => cache.put(key(repo, "dropped words", id, is_whole), marks::pack(marks)),
-            None => marks::pack(marks).into(),
+            Some(id) => cache.put(key(repo, "dropped words", id, is_whole), record),
+            None => record.into(),
         }
-    })
+    });
+    records
+        .into_iter()
+        .map(Sections)
+        .map(|record| (record.shared(0), record.shared(1)))
+        .collect()
 }
 
 /// Works out the results that the cache did not have.
@@ -246,11 +279,22 @@ fn is_traced(change: &Change) -> bool {
     })
 }
 
-/// The lines of the old text that the changed part of the new one does not have.
-fn dropped_lines<'a>(old: &'a str, new: &'a str) -> impl Iterator<Item = &'a str> {
+/// The lines that the changed part of one text has and that of the other does not: old, and new.
+fn differing_lines<'a>(old: &'a str, new: &'a str) -> (Vec<&'a str>, Vec<&'a str>) {
     let (old, new) = without_common_ends(old, new);
-    let kept: FxHashSet<&str> = lines(new).collect();
-    lines(old).filter(move |line| !kept.contains(line))
+    let (old, new): (Vec<_>, Vec<_>) = (lines(old).collect(), lines(new).collect());
+    // A line counts with the one before it, since `default = 5` may well stand elsewhere too.
+    let only_in = |one: &[&'a str], other: &[&'a str]| {
+        let kept: FxHashSet<_> = other.iter().copied().collect();
+        let pairs: FxHashSet<_> = other.windows(2).collect();
+        let is_moved = |at: usize| {
+            let mut around = one[at.saturating_sub(1)..one.len().min(at + 2)].windows(2);
+            around.len() < 2 || around.any(|pair| pairs.contains(pair))
+        };
+        let differing = (0..one.len()).filter(|&at| !kept.contains(one[at]) || !is_moved(at));
+        differing.map(|at| one[at]).collect()
+    };
+    (only_in(&old, &new), only_in(&new, &old))
 }
 
 fn lines(text: &str) -> impl Iterator<Item = &str> {

@@ -4,8 +4,9 @@ use serde::de::DeserializeOwned;
 
 use super::Project;
 use crate::cache::{self, Sections};
-use crate::code::Word;
+use crate::code::{Word, words};
 use crate::docs::{self, Anchors, Doc, InlineIgnores};
+use crate::history;
 use crate::repo::{File, FileKind};
 
 /// Gives each rule's claims of a doc, encoded, and the words that they will look for in the code.
@@ -14,7 +15,9 @@ pub type ClaimReader = fn(&Doc) -> (Vec<Vec<u8>>, Vec<Word>);
 const ANCHORS: usize = 0;
 const IGNORES: usize = 1;
 const WORDS: usize = 2;
-const FIRST_RULE: usize = 3;
+const NAMES: usize = 3;
+const VOCABULARY: usize = 4;
+const FIRST_RULE: usize = 5;
 
 pub struct DocFile {
     pub path: String,
@@ -32,7 +35,21 @@ impl DocFile {
 
     /// The words that the rules will look for in the code.
     pub fn words(&self) -> Vec<Word> {
-        self.sections.get(WORDS)
+        [self.sections.get::<Vec<_>>(WORDS), self.names()].concat()
+    }
+
+    /// Its names that cannot be words of the prose.
+    pub fn names(&self) -> Vec<Word> {
+        self.sections.get(NAMES)
+    }
+
+    /// All its words, parts of names and values, as [`words::index`] reads them.
+    pub fn vocabulary(&self) -> &[u8] {
+        self.sections.raw(VOCABULARY)
+    }
+
+    pub fn has(&self, word: impl Into<Word>) -> bool {
+        words::holds(self.vocabulary(), word.into())
     }
 
     pub fn claims<T: DeserializeOwned>(&self, rule: usize) -> Vec<T> {
@@ -77,13 +94,22 @@ pub(super) fn load(project: &Project) -> Vec<DocFile> {
 
 fn extract(path: &str, text: &str, read_claims: ClaimReader) -> Result<Vec<u8>, String> {
     let doc = Doc::parse(path, text)?;
-    let (claims, mut words) = read_claims(&doc);
-    words.sort_unstable();
-    words.dedup();
+    let (claims, mut wanted) = read_claims(&doc);
+    wanted.sort_unstable();
+    wanted.dedup();
+    let mut names: Vec<_> = docs::name_tokens(text)
+        .filter(|name| docs::is_distinct(name))
+        .map(Word::new)
+        .collect();
+    names.sort_unstable();
+    names.dedup();
+    let values = history::values(text).map(|place| Word::exact(&text[place]));
     let shared = [
         cache::encode(&doc.anchors()),
         cache::encode(&doc.ignores()),
-        cache::encode(&words),
+        cache::encode(&wanted),
+        cache::encode(&names),
+        words::sorted(words::vocabulary(text).chain(values).collect()),
     ];
     Ok(Sections::pack(shared.into_iter().chain(claims)))
 }

@@ -1,15 +1,13 @@
 //! The snapshot's manifests, and what they used to say.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::Project;
 use crate::base::paths::Role;
 use crate::cache::Key;
-use crate::code::manifests::{
-    self, Defined, Definition, Manifest, ManifestFile, Manifests, Runtime,
-};
-use crate::history::Edit;
+use crate::code::manifests::{self, Defined, Manifest, ManifestFile, Manifests, Runtime};
+use crate::history::{Edit, Exchange};
 use crate::repo::{FileKind, Id};
 
 /// How many of a manifest's edits are searched.
@@ -91,10 +89,7 @@ impl Project {
             let lost = statements(&old)
                 .filter(|statement| !kept.contains(statement))
                 .map(|statement| {
-                    let successor = renames
-                        .iter()
-                        .find(|(from, _)| *from == statement)
-                        .map(|(_, to)| to.clone());
+                    let successor = renames.get(&statement).cloned();
                     (statement, successor)
                 });
             Some(lost.collect())
@@ -102,34 +97,60 @@ impl Project {
     }
 
     /// A definition was renamed if one new name has its body, or alone took its place in a hunk.
-    fn renames(&self, edit: &Edit, old: &Manifest, new: &Manifest) -> Vec<(Statement, String)> {
-        /// An edit that touches more names than this is a rewrite.
-        const MAX_NAMES: usize = 200;
-        let (removed, added) = (only_in(old, new), only_in(new, old));
-        if removed.is_empty() || added.is_empty() || removed.len() + added.len() > MAX_NAMES {
-            return Vec::new();
+    fn renames<'a>(
+        &self,
+        edit: &Edit,
+        old: &'a Manifest,
+        new: &'a Manifest,
+    ) -> FxHashMap<Statement, String> {
+        let mut kinds: Vec<_> = old.definitions.iter().map(|item| item.what).collect();
+        kinds.sort_unstable_by_key(|what| *what as u8);
+        kinds.dedup();
+        let mut renames = Vec::new();
+        for what in kinds {
+            let of_kind = |manifest: &'a Manifest| {
+                manifest
+                    .definitions
+                    .iter()
+                    .filter(move |item| item.what == what)
+            };
+            let names = |manifest| {
+                of_kind(manifest)
+                    .map(|item| (item.name.clone(), item.line))
+                    .collect::<Vec<_>>()
+            };
+            let exchange = Exchange::new(&names(old), &names(new));
+            let bodies: FxHashMap<_, _> = of_kind(old)
+                .chain(of_kind(new))
+                .map(|item| (&item.name, &item.body))
+                .collect();
+            let mut by_body = FxHashMap::default();
+            for (name, _) in exchange
+                .added
+                .iter()
+                .filter(|(name, _)| !bodies[name].is_empty())
+            {
+                by_body
+                    .entry(bodies[name])
+                    .and_modify(|only| *only = None)
+                    .or_insert(Some(name.as_str()));
+            }
+            for ((name, _), in_place) in
+                exchange
+                    .gone
+                    .iter()
+                    .zip(self.history().successors(edit, &exchange, usize::MAX))
+            {
+                let successor = by_body.get(bodies[name]).copied().flatten().or(in_place);
+                renames.extend(
+                    successor.map(|new| (Statement::Defines(what, name.clone()), new.to_owned())),
+                );
+            }
         }
-        let hunks = self.history().hunks(edit);
-        let successor = |gone: &Definition| {
-            let same_body = sole(&added, gone.what, |other| {
-                !other.body.is_empty() && other.body == gone.body
-            });
-            same_body.or_else(|| {
-                let hunk = hunks.iter().find(|hunk| hunk.old.contains(&gone.line))?;
-                sole(&removed, gone.what, |other| hunk.old.contains(&other.line))?;
-                sole(&added, gone.what, |other| hunk.new.contains(&other.line))
-            })
-        };
-        let renamed = removed.iter().filter_map(|gone| {
-            Some((
-                Statement::Defines(gone.what, gone.name.clone()),
-                successor(gone)?.name.clone(),
-            ))
-        });
-        renamed.collect()
+        renames.into_iter().collect()
     }
 
-    fn manifest_at(&self, path: &str, id: Id) -> Option<Manifest> {
+    pub fn manifest_at(&self, path: &str, id: Id) -> Option<Manifest> {
         self.per_file(
             "manifest",
             &[&self.tree.version(path, id)],
@@ -161,26 +182,4 @@ fn statements(manifest: &Manifest) -> impl Iterator<Item = Statement> {
         .chain(requirements)
         .chain(dependencies)
         .chain(version)
-}
-
-fn only_in<'a>(one: &'a Manifest, other: &Manifest) -> Vec<&'a Definition> {
-    let known: FxHashSet<_> = other
-        .definitions
-        .iter()
-        .map(|item| (item.what, &item.name))
-        .collect();
-    one.definitions
-        .iter()
-        .filter(|item| !known.contains(&(item.what, &item.name)))
-        .collect()
-}
-
-fn sole<'a>(
-    among: &[&'a Definition],
-    what: Defined,
-    test: impl Fn(&Definition) -> bool,
-) -> Option<&'a Definition> {
-    let mut found = among.iter().filter(|item| item.what == what && test(item));
-    let first = found.next()?;
-    found.next().is_none().then_some(*first)
 }

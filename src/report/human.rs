@@ -2,6 +2,7 @@
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use owo_colors::OwoColorize;
+use rustc_hash::FxHashMap;
 
 use super::invocation;
 use crate::base::text::{counted, inert};
@@ -11,14 +12,15 @@ use crate::rules::Finding;
 
 const HOOK_FINDINGS: usize = 10;
 const HOOK_DIFF_LINES: usize = 40;
+const DOCS_PER_CAUSE: usize = 8;
+const LINES_PER_DOC: usize = 10;
 const WIDTH: usize = 110;
 
 /// What `check` prints.
 pub fn whole(report: &Report, checkout: &Checkout) -> String {
-    let mut text: String = report
-        .findings
+    let mut text: String = causes(&report.findings)
         .iter()
-        .map(|found| finding(found, checkout))
+        .map(|places| cause(places, checkout))
         .collect();
     text.extend(report.stale().map(stale));
     let other_revisions = report
@@ -64,13 +66,13 @@ pub fn whole(report: &Report, checkout: &Checkout) -> String {
 /// `shown` counts the findings that it has printed already.
 pub fn brief(report: &Report, checkout: &Checkout, shown: usize) -> String {
     let room = HOOK_FINDINGS.saturating_sub(shown);
-    let mut text: String = report
-        .findings
+    let causes = causes(&report.findings);
+    let mut text: String = causes
         .iter()
         .take(room)
-        .map(|found| finding(found, checkout))
+        .map(|places| cause(places, checkout))
         .collect();
-    if let more @ 1.. = report.findings.len().saturating_sub(room) {
+    if let more @ 1.. = causes.iter().skip(room).map(Vec::len).sum::<usize>() {
         text += &note(&format!(
             "{more} more; `{}` shows them all",
             invocation("check")
@@ -119,7 +121,61 @@ pub fn stale(comparison: &Comparison) -> String {
     )
 }
 
+/// The findings that say the same, in the order of the first of each.
+fn causes(findings: &[Finding]) -> Vec<Vec<&Finding>> {
+    let (mut causes, mut positions) = (Vec::<Vec<_>>::new(), FxHashMap::default());
+    for finding in findings {
+        let evidence = finding
+            .evidence
+            .first()
+            .map(|evidence| (&evidence.path, evidence.line));
+        let position = *positions
+            .entry((&finding.message, &finding.label, evidence))
+            .or_insert(causes.len());
+        causes.resize_with(causes.len().max(position + 1), Vec::new);
+        causes[position].push(finding);
+    }
+    causes
+}
+
+/// A line for each doc: "README.md:7, 12".
+fn other_places(others: &[&Finding]) -> String {
+    let in_doc = |findings: &[&Finding]| {
+        let mut lines: Vec<_> = findings
+            .iter()
+            .map(|finding| finding.line.to_string())
+            .collect();
+        lines.dedup();
+        let more = lines.len().saturating_sub(LINES_PER_DOC);
+        lines.truncate(LINES_PER_DOC);
+        let more = if more > 0 {
+            format!(" and {more} more")
+        } else {
+            String::new()
+        };
+        format!("{}:{}{more}", findings[0].doc, lines.join(", "))
+    };
+    let mut docs: Vec<_> = others.chunk_by(|a, b| a.doc == b.doc).map(in_doc).collect();
+    if docs.len() > DOCS_PER_CAUSE {
+        let more = counted(docs.len() - DOCS_PER_CAUSE, "more doc");
+        docs.truncate(DOCS_PER_CAUSE);
+        docs.push(format!("{more}, which `--format short` lists"));
+    }
+    let lines = docs.iter().map(|doc| format!("\n{}", inert(doc)));
+    format!(
+        "also in {}:{}",
+        counted(others.len(), "other place"),
+        lines.collect::<String>()
+    )
+}
+
 pub fn finding(finding: &Finding, checkout: &Checkout) -> String {
+    cause(&[finding], checkout)
+}
+
+/// The first of the places in full, and the others listed.
+fn cause(places: &[&Finding], checkout: &Checkout) -> String {
+    let (finding, others) = (places[0], &places[1..]);
     let line = checkout
         .line(&finding.doc, finding.line)
         .unwrap_or_default();
@@ -171,6 +227,9 @@ pub fn finding(finding: &Finding, checkout: &Checkout) -> String {
                 })
             }
         };
+    }
+    if !others.is_empty() {
+        group = group.element(Level::NOTE.message(other_places(others)));
     }
     if let Some(suggestion) = &finding.suggestion {
         let help = format!(

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::base::text::inert;
 use crate::engine::Report;
-use crate::rules::Finding;
+use crate::witness::{Evidence, Finding};
 
 pub(super) const STALE: &str = "this context file is stale; `truedoc sync` updates it";
 
@@ -18,6 +18,7 @@ pub fn json(report: &Report) -> Value {
         "findings": report.findings,
         "context": context.collect::<Vec<_>>(),
         "skipped": report.skipped,
+        "checked": report.counts,
     })
 }
 
@@ -90,15 +91,19 @@ pub fn github(report: &Report) -> String {
 
 /// The message, the label and the other side's place.
 pub fn one_line(finding: &Finding) -> String {
-    let places = finding.evidence.iter().map(|evidence| match evidence.line {
-        Some(line) => format!("{}:{line}", evidence.path),
-        None => evidence.path.clone(),
-    });
     let separator = if finding.label.is_empty() { "" } else { ": " };
     format!(
         "{}{separator}{} (see {})",
         finding.message,
         finding.label,
-        places.collect::<Vec<_>>().join(", ")
+        places(&finding.evidence)
     )
+}
+
+pub(super) fn places(evidence: &[Evidence]) -> String {
+    let places = evidence.iter().map(|evidence| match evidence.line {
+        Some(line) => format!("{}:{line}", evidence.path),
+        None => evidence.path.clone(),
+    });
+    places.collect::<Vec<_>>().join(", ")
 }

@@ -5,8 +5,10 @@ mod diff;
 pub mod human;
 mod machine;
 mod sarif;
+mod why;
 
 pub use diff::unified_diff;
+pub use why::why;
 
 use crate::base::text::json_text;
 use crate::engine::Checkout;

@@ -1,12 +1,17 @@
+use std::cell::OnceCell;
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
-use super::places::links::{Destination, LocalLink, Resolver, local_links};
-use super::{Evidence, Finding, Rule, Witness, rule};
-use crate::base::text;
-use crate::docs::{self, Anchors, Doc, Slugs};
-use crate::history::Edit;
+use super::resolve::links::{Destination, LocalLink, Resolver, local_links};
+use super::{Rule, rule};
+use crate::base::{rewrite, text};
+use crate::docs::{self, Anchors, Claim, Doc, Slugs};
+use crate::history::{Definition, Edit, Exchange};
 use crate::project::{DocFile, Project};
 use crate::repo::File;
+use crate::witness::slip::{self, Lexicon};
+use crate::witness::{Evidence, Finding, Reason, Refutation, Verdict, Witness, holds};
 
 rule! {
     /// A link points at a heading that its page does not have.
@@ -30,10 +35,9 @@ rule! {
 const EDITS_SEARCHED: usize = 6;
 
 impl Rule for Anchor {
-    type Claim = LocalLink;
+    type What = LocalLink;
 
-    fn claims(doc: &Doc) -> Vec<LocalLink> {
-        let own = Page::new(doc.anchors(), Slugs::GitHub);
+    fn claims(doc: &Doc) -> Vec<Claim<LocalLink>> {
         let mut links = local_links(doc);
         // The all-contributors table gives each of its emoji a link that leads nowhere.
         let mark = |end: &str| {
@@ -41,211 +45,285 @@ impl Rule for Anchor {
                 .find(&format!("ALL-CONTRIBUTORS-LIST:{end}"))
                 .map(|at| doc.line(at))
         };
-        if let (Some(first), Some(last)) = (mark("START"), mark("END")) {
-            links.retain(|link| !(first..last).contains(&link.span.line));
-        }
-        links.retain(|link| {
-            !(is_built_in(&link.fragment) || link.path.is_empty() && own.has(&link.fragment))
-        });
+        let table = mark("START")
+            .zip(mark("END"))
+            .map_or(0..0, |(first, last)| first..last);
+        links.retain(|link| !is_built_in(&link.fragment) && !table.contains(&link.span.line));
         links
     }
 
-    fn check(project: &Project, claims: &[(&DocFile, LocalLink)]) -> Vec<Finding> {
-        let resolver = Resolver::new(project);
-        let mut pages = FxHashMap::default();
-        let mut findings = Vec::new();
-        for (doc, link) in claims {
-            let Destination::Found(path) = resolver.resolve(&doc.path, link) else {
-                continue;
-            };
-            let Some(file) = project
-                .tree
-                .file(&path)
-                .filter(|file| docs::is_markdown(&file.path))
-            else {
-                continue;
-            };
-            let page = pages.entry(&file.path).or_insert_with(|| {
-                let anchors = project
-                    .doc(&path)
-                    .map(DocFile::anchors)
-                    .or_else(|| anchors_of(project, file))?;
-                let site = resolver.sites.of(&path).map(|site| site.slugs());
-                let rule = site.or(link.in_page.then_some(Slugs::Loose));
-                (rule.is_none() || !anchors.is_open)
-                    .then(|| Page::new(anchors, rule.unwrap_or(Slugs::GitHub)))
-            });
-            if let Some(page) = page.as_ref().filter(|page| !page.has(&link.fragment)) {
-                findings.push(finding(project, &doc.path, link, &path, page));
-            }
+    fn words(_: &Claim<LocalLink>) -> Vec<&str> {
+        Vec::new()
+    }
+
+    fn judge(project: &Project, claims: &[Claim<LocalLink>]) -> Vec<Verdict> {
+        let mut pages = Pages::new(project);
+        claims
+            .iter()
+            .map(|link| pages.of(link)?.judge(project, link))
+            .collect()
+    }
+}
+
+/// The edits that keep links working when `fix` rewrites the headings that they point at.
+pub fn following(project: &Project, fixes: &[Finding]) -> Vec<Finding> {
+    let mut renamed = FxHashMap::default();
+    for in_doc in fixes.chunk_by(|a, b| a.doc == b.doc) {
+        let path = in_doc[0].doc.as_str();
+        let Some(Ok(text)) = project.text(path) else {
+            continue;
+        };
+        let mended = in_doc.iter().rev().fold(text.into_bytes(), |bytes, fix| {
+            let new = fix
+                .suggestion
+                .as_ref()
+                .and_then(|new| rewrite::replace(&bytes, fix.line, fix.column, &fix.claim, new));
+            new.unwrap_or(bytes)
+        });
+        let mended = String::from_utf8_lossy(&mended);
+        renamed.extend(Doc::parse(path, &mended).map(|doc| (path, doc.anchors())));
+    }
+    let mut pages = Pages::new(project);
+    let mut new_ids = FxHashMap::default();
+    let mut follow = |link: Claim<LocalLink>| {
+        let page = pages.of(&link).ok()?;
+        let (line, mended) = (
+            page.line_of(&link.fragment)?,
+            renamed.get(page.path.as_str())?,
+        );
+        let ids = new_ids
+            .entry(page.path.clone())
+            .or_insert_with(|| Page::new(&page.path, mended.clone(), page.rule));
+        let (id, _) = ids
+            .ids
+            .iter()
+            .find(|(_, at)| *at == line && ids.line_of(&link.fragment).is_none())?;
+        let refutation = Refutation::new(
+            Witness::History,
+            String::new(),
+            Evidence::line(&page.path, line),
+        );
+        Some(
+            refutation
+                .suggest(Some(with_fragment(&link, id)))
+                .finding("anchor", &link.doc, &link.span),
+        )
+    };
+    let claims = project.docs().iter().flat_map(|doc| {
+        let path = Arc::<str>::from(doc.path.as_str());
+        let links = doc.claims::<Claim<LocalLink>>(super::index_of::<Anchor>());
+        links.into_iter().map(move |link| Claim {
+            doc: path.clone(),
+            ..link
+        })
+    });
+    claims.filter_map(&mut follow).collect()
+}
+
+fn with_fragment(link: &Claim<LocalLink>, id: &str) -> String {
+    format!("{}#{id}", link.text().split('#').next().unwrap_or_default())
+}
+
+struct Pages<'a> {
+    project: &'a Project,
+    resolver: Resolver<'a>,
+    known: FxHashMap<String, Option<Page>>,
+}
+
+impl<'a> Pages<'a> {
+    fn new(project: &'a Project) -> Self {
+        Self {
+            project,
+            resolver: Resolver::new(project),
+            known: FxHashMap::default(),
         }
-        findings
+    }
+
+    /// The page that a link leads to. If there is none, that is for the `link` rule to say.
+    fn of(&mut self, link: &Claim<LocalLink>) -> Result<&Page, Reason> {
+        let project = self.project;
+        let Destination::Found(path) = self.resolver.resolve(&link.doc, link)? else {
+            return Err(Reason::NoWitness);
+        };
+        let file = project
+            .tree
+            .file(&path)
+            .filter(|file| docs::is_markdown(&file.path))
+            .ok_or(Reason::OpenList)?;
+        let read = |path: &String| {
+            let anchors = project
+                .doc(path)
+                .map(DocFile::anchors)
+                .or_else(|| anchors_of(project, file))?;
+            let site = self.resolver.sites.of(path).map(|site| site.slugs());
+            let rule = site.or(link.in_page.then_some(Slugs::Loose));
+            Some(Page {
+                is_open: rule.is_some() && anchors.is_open,
+                ..Page::new(path, anchors, rule.unwrap_or(Slugs::GitHub))
+            })
+        };
+        self.known
+            .entry(path)
+            .or_insert_with_key(read)
+            .as_ref()
+            .ok_or(Reason::Unreadable)
     }
 }
 
 struct Page {
-    anchors: Anchors,
+    path: String,
     rule: Slugs,
+    /// A site includes other text in it.
+    is_open: bool,
+    /// The ids to suggest, with their lines.
+    ids: Vec<Definition>,
     /// The line of each id: the site's, GitHub's and the declared ones.
     lines: FxHashMap<String, u32>,
+    lexicon: Lexicon,
+    /// The suggested ids by their letters and digits.
+    respellings: OnceCell<FxHashMap<String, Vec<String>>>,
+    /// Its latest versions, newest first, each with the edit that ended it and that edit's
+    /// successors by the line of the old heading.
+    past: OnceCell<Vec<(Page, Edit, FxHashMap<u32, String>)>>,
 }
 
 impl Page {
-    fn new(anchors: Anchors, rule: Slugs) -> Self {
+    fn new(path: &str, anchors: Anchors, rule: Slugs) -> Self {
         let mut lines: FxHashMap<_, _> = anchors.slugs(rule).into_iter().collect();
+        let ids = anchors.slugs(if rule == Slugs::Loose {
+            Slugs::GitHub
+        } else {
+            rule
+        });
         if rule != Slugs::GitHub {
             lines.extend(anchors.slugs(Slugs::GitHub));
         }
         lines.extend(anchors.ids.iter().map(|id| (id.to_lowercase(), 1)));
+        // Emoji may carry a selector, which a link need not.
+        let selected = lines.iter().filter(|(id, _)| id.contains('\u{fe0f}'));
+        for (id, line) in selected
+            .map(|(id, line)| (id.replace('\u{fe0f}', ""), *line))
+            .collect::<std::collections::BTreeSet<_>>()
+        {
+            lines.entry(id).or_insert(line);
+        }
+        let lexicon = Lexicon::new(ids.iter().map(|(id, _)| id));
         Self {
-            anchors,
+            path: path.to_owned(),
             rule,
+            is_open: false,
+            ids,
             lines,
+            lexicon,
+            respellings: OnceCell::new(),
+            past: OnceCell::new(),
         }
     }
 
-    fn has(&self, fragment: &str) -> bool {
-        self.line_of(fragment).is_some()
-    }
-
     fn line_of(&self, fragment: &str) -> Option<u32> {
-        // GitHub finds a heading whatever the fragment's letter case. Emoji may carry a selector.
+        // GitHub finds a heading whatever the fragment's letter case.
         let id = fragment.trim_start_matches("user-content-").to_lowercase();
         let loose = || {
             self.lines
                 .get(&Slugs::Loose.slug(&id))
                 .filter(|_| self.rule == Slugs::Loose)
         };
-        let unselected = || {
-            self.lines
-                .iter()
-                .filter(|(other, _)| {
-                    other.contains('\u{fe0f}') && other.replace('\u{fe0f}', "") == id
-                })
-                .map(|(_, line)| line)
-                .min()
-        };
-        self.lines
-            .get(&id)
-            .or_else(loose)
-            .or_else(unselected)
-            .copied()
+        self.lines.get(&id).or_else(loose).copied()
     }
 
-    fn ids(&self) -> Vec<(String, u32)> {
-        self.anchors.slugs(if self.rule == Slugs::Loose {
-            Slugs::GitHub
-        } else {
-            self.rule
-        })
-    }
-}
-
-fn finding(project: &Project, doc: &str, link: &LocalLink, path: &str, page: &Page) -> Finding {
-    let ids = page.ids();
-    let loose = Slugs::Loose.slug(&link.fragment);
-    let mut respelt = ids.iter().filter(|(id, _)| Slugs::Loose.slug(id) == loose);
-    let near = respelt
-        .next()
-        .filter(|_| respelt.all(|(_, line)| Some(*line) == page.line_of(&link.fragment)))
-        .or_else(|| {
-            let alike = ids
-                .iter()
-                .map(|(id, _)| id.as_str())
-                .filter(|id| text::same_digits(id, &link.fragment));
-            let near = text::near_miss(&link.fragment, alike)?;
-            ids.iter().find(|(id, _)| id == near)
-        });
-    let (witness, meant, label, commit) =
-        match (near, rewording(project, path, page, &link.fragment)) {
-            (_, Some((edit, Some(new)))) => (
-                Witness::History,
-                Some(new.clone()),
-                format!("renamed to `#{}` {}", new.0, edit.when()),
-                edit.commit,
-            ),
-            (Some(near), _) => (
-                Witness::NearMiss,
-                Some(near.clone()),
-                format!("there is `#{}`", near.0),
-                None,
-            ),
-            (_, Some((edit, None))) => (
-                Witness::History,
-                None,
-                format!("removed {}", edit.when()),
-                edit.commit,
-            ),
-            (None, None) => (
-                Witness::ClosedList,
-                None,
-                "no heading has this id".into(),
-                None,
-            ),
-        };
-    let evidence = meant.as_ref().map_or(Evidence::path(path), |(_, line)| {
-        Evidence::line(path, *line)
-    });
-    let address = link.span.text.split('#').next().unwrap_or_default();
-    let message = format!(
-        "{} has no heading `#{}`",
-        if path == doc {
+    fn judge(&self, project: &Project, link: &Claim<LocalLink>) -> Verdict {
+        let (path, fragment) = (&self.path, &link.fragment);
+        if let Some(line) = self.line_of(fragment) {
+            return holds(Evidence::line(path, line));
+        }
+        Reason::OpenList.when(self.is_open)?;
+        let place = if **path == *link.doc {
             "this page".into()
         } else {
             format!("`{path}`")
-        },
-        link.fragment
-    );
-    let finding = Finding::new(doc, &link.span, message, witness, evidence.commit(commit));
-    finding
-        .label(label)
-        .suggest(meant.map(|(id, _)| format!("{address}#{id}")))
-}
+        };
+        let message = format!("{place} has no heading `#{fragment}`");
+        let cited = |id: &str| Some((id.to_owned(), Evidence::line(path, self.line_of(id)?)));
+        let removal = self
+            .past(project)
+            .iter()
+            .find_map(|(old, edit, successors)| {
+                Some((
+                    edit,
+                    successors
+                        .get(&old.line_of(fragment)?)
+                        .and_then(|id| cited(id)),
+                ))
+            });
+        let (refutation, meant) = match (removal, self.near_miss(fragment).and_then(cited)) {
+            (Some((edit, Some((id, at)))), _) => (
+                Refutation::history(message, &format!("renamed to `#{id}`"), edit, at),
+                Some(id),
+            ),
+            (_, Some((id, at))) => (
+                Refutation::new(Witness::NearMiss, message, at).label(format!("there is `#{id}`")),
+                Some(id),
+            ),
+            (Some((edit, None)), None) => (Refutation::removed(message, edit, None), None),
+            (None, None) => (
+                Refutation::unlisted(message, Evidence::path(path)).label("no heading has this id"),
+                None,
+            ),
+        };
+        refutation
+            .suggest(meant.map(|id| with_fragment(link, &id)))
+            .into()
+    }
 
-/// The edit that took the heading away, and the id and line of the one heading put in its place.
-fn rewording(
-    project: &Project,
-    path: &str,
-    page: &Page,
-    fragment: &str,
-) -> Option<(Edit, Option<(String, u32)>)> {
-    let version = |id| {
-        Some(Page::new(
-            anchors_of(project, &project.tree.version(path, id))?,
-            page.rule,
-        ))
-    };
-    project
-        .history()
-        .edits_of(path)
-        .take(EDITS_SEARCHED)
-        .find_map(|edit| {
-            let old = version(edit.old)?;
-            let line = old.line_of(fragment)?;
-            let successor = || {
-                let hunk = project
-                    .history()
-                    .hunks(&edit)
-                    .into_iter()
-                    .find(|hunk| hunk.old.contains(&line))?;
-                let within = |page: &Page, lines: &std::ops::Range<u32>| {
-                    page.ids()
-                        .into_iter()
-                        .filter(|(_, line)| lines.contains(line))
-                        .collect::<Vec<_>>()
-                };
-                let (gone, came) = (
-                    within(&old, &hunk.old),
-                    within(&version(edit.new?)?, &hunk.new),
-                );
-                let ([_], [(id, _)]) = (&gone[..], &came[..]) else {
-                    return None;
-                };
-                Some((id.clone(), page.line_of(id)?))
-            };
-            let successor = successor();
-            Some((edit, successor))
+    fn near_miss(&self, fragment: &str) -> Option<&str> {
+        let respellings = self.respellings.get_or_init(|| {
+            let mut by_letters = FxHashMap::<_, Vec<_>>::default();
+            self.ids.iter().for_each(|(id, _)| {
+                by_letters
+                    .entry(Slugs::Loose.slug(id))
+                    .or_default()
+                    .push(id.clone())
+            });
+            by_letters
+        });
+        let respelt = respellings
+            .get(&Slugs::Loose.slug(fragment))
+            .and_then(slip::only);
+        respelt
+            .map(String::as_str)
+            .or_else(|| self.lexicon.nearest(fragment))
+    }
+
+    fn past(&self, project: &Project) -> &[(Self, Edit, FxHashMap<u32, String>)] {
+        let version = |id| {
+            Some(Self::new(
+                &self.path,
+                anchors_of(project, &project.tree.version(&self.path, id))?,
+                self.rule,
+            ))
+        };
+        let before = |edit: Edit| {
+            let (old, new) = (version(edit.old)?, edit.new.and_then(version));
+            let exchange = Exchange::new(&old.ids, new.as_ref().map_or(&[], |new| &new.ids));
+            let successors = exchange.gone.iter().zip(project.history().successors(
+                &edit,
+                &exchange,
+                usize::MAX,
+            ));
+            let successors = successors
+                .filter_map(|((_, line), id)| Some((*line, id?.to_owned())))
+                .collect();
+            Some((old, edit, successors))
+        };
+        self.past.get_or_init(|| {
+            project
+                .history()
+                .edits_of(&self.path)
+                .take(EDITS_SEARCHED)
+                .filter_map(before)
+                .collect()
         })
+    }
 }
 
 fn anchors_of(project: &Project, file: &File) -> Option<Anchors> {

@@ -2,18 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::readers::{addresses_contributors, is_portable, is_readme, is_written, mentions};
-use super::{Evidence, Finding, Rule, Witness, rule};
+use super::{Rule, rule};
 use crate::base::names::fold;
 use crate::base::paths::{self, Role};
+use crate::base::phrases::Phrases;
 use crate::base::text::{self, listed};
 use crate::code::Word;
 use crate::code::manifests::technologies::GROUPS;
 use crate::code::manifests::{Ecosystem, without_major};
 use crate::code::symbols::{Presence, is_word_list};
-use crate::docs::{Block, BlockKind, Doc, Span, Stance};
+use crate::docs::{Block, BlockKind, Claim, Doc, Framing, Mood, is_readme};
 use crate::history::Edit;
-use crate::project::{DocFile, Project, Statement};
+use crate::project::{Project, Statement};
+use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
 
 rule! {
     /// A library or a tool that a doc says the project uses, and that it does not.
@@ -32,38 +33,21 @@ rule! {
 }
 
 /// Words that lead up to the name of something in use.
-const CUES: [&str; 22] = [
-    "uses",
-    "we use",
-    "using",
-    "built with",
-    "built on",
-    "built upon",
-    "built using",
-    "powered by",
-    "based on",
-    "written in",
-    "written with",
-    "managed by",
-    "managed with",
-    "handled by",
-    "backed by",
-    "relies on",
-    "rely on",
-    "depends on",
-    "used with",
-    "made with",
-    "runs on",
-    "via",
-];
+static CUES: Phrases = Phrases::new(
+    "uses we_use using built_with built_on built_upon built_using powered_by based_on written_in written_with \
+    managed_by managed_with handled_by backed_by relies_on rely_on depends_on used_with made_with runs_on via",
+);
 /// The cues that cannot be advice to the reader.
-const FIRM_CUES: &str =
-    "uses we built powered managed handled backed relies depends used made written";
-const STACK_HEADINGS: &str = "stack technologies tech";
-const DESIGN_HEADINGS: &str = "built dependencies libraries architecture tooling technology";
+static FIRM_CUES: Phrases =
+    Phrases::new("uses we built powered managed handled backed relies depends used made written");
+static STACK_HEADINGS: Phrases = Phrases::new("stack technologies tech");
+static DESIGN_HEADINGS: Phrases =
+    Phrases::new("built dependencies libraries architecture tooling technology");
 /// Words that make a sentence a comparison, a choice or a thank-you.
-const HEDGES: &str = "not no never don't doesn't without unlike instead than similar inspired inspiration alternative alternatives compatible \
-    equivalent versus vs thanks fork forked port ported derived adapted or you your you're can may avoid users";
+static HEDGES: Phrases = Phrases::new(
+    "not no never don't doesn't without unlike instead than similar inspired inspiration alternative alternatives compatible \
+    equivalent versus vs thanks fork forked port ported derived adapted or you your you're can may avoid users",
+);
 /// Tools that a file at the root configures, rather than a manifest.
 const CONFIGURED: [(&str, &str); 10] = [
     ("Travis", ".travis.yml"),
@@ -82,42 +66,35 @@ const OTHER_TOOLS: &str =
     "Biome ESLint Prettier Husky Storybook Redux Zustand BullMQ Celery Sidekiq RuboCop Zod Axios";
 
 #[derive(Serialize, Deserialize)]
-pub struct Claim {
-    span: Span,
+pub struct Use {
     /// It is said of this repository, and could not be about the reader's.
     is_firm: bool,
 }
 
 impl Rule for Dependency {
-    type Claim = Claim;
+    type What = Use;
 
-    fn claims(doc: &Doc) -> Vec<Claim> {
-        let blocks = doc.blocks.iter().filter(|block| {
-            block.language().is_none() && is_written(block) && !is_portable(doc.path)
-        });
+    fn claims(doc: &Doc) -> Vec<Claim<Use>> {
+        let blocks = doc
+            .blocks
+            .iter()
+            .filter(|block| block.language().is_none() && block.is_written());
         blocks.flat_map(|block| claims_in(doc, block)).collect()
     }
 
-    fn words(claim: &Claim) -> Vec<&str> {
-        vec![&claim.span.text]
-    }
-
-    fn check(project: &Project, claims: &[(&DocFile, Claim)]) -> Vec<Finding> {
-        claims
-            .iter()
-            .filter_map(|(doc, claim)| judge(project, &doc.path, claim))
-            .collect()
+    fn judge(project: &Project, claims: &[Claim<Use>]) -> Vec<Verdict> {
+        claims.iter().map(|claim| judge(project, claim)).collect()
     }
 }
 
-fn claims_in(doc: &Doc, block: &Block) -> Vec<Claim> {
-    let is_for_contributors = addresses_contributors(doc, block);
+fn claims_in(doc: &Doc, block: &Block) -> Vec<Claim<Use>> {
+    let is_for_contributors = doc.framing_around(block).is_for_contributors();
     // What is nested under a dependency is that one's own.
     let is_nested = block
         .item
         .is_some_and(|item| doc.slice(&doc.blocks[item].place).starts_with(['`', '[']));
     let is_entry = matches!(block.kind, BlockKind::Item | BlockKind::Row { .. }) && !is_nested;
-    let is_under = |headings: &str| {
+    let is_under = |headings: &Phrases| {
         let column_titles = if let BlockKind::Row { header, .. } = block.kind {
             doc.blocks.get(header)
         } else {
@@ -128,16 +105,15 @@ fn claims_in(doc: &Doc, block: &Block) -> Vec<Claim> {
                 .headings_over(block)
                 .take(2)
                 .chain(column_titles)
-                .any(|title| mentions(&title.plain, headings))
+                .any(|title| headings.occur_in(&title.plain))
     };
     let is_about_us = is_for_contributors
         || is_readme(doc.path)
-        || mentions(doc.path, STACK_HEADINGS)
-        || mentions(doc.path, DESIGN_HEADINGS);
-    let is_in_stack = is_about_us && is_under(STACK_HEADINGS);
-    let is_listed = is_in_stack || is_about_us && is_under(DESIGN_HEADINGS);
-    let lower = block.plain.to_lowercase();
-    if !is_listed && !is_for_contributors && !CUES.iter().any(|cue| lower.contains(cue)) {
+        || STACK_HEADINGS.occur_in(doc.path)
+        || DESIGN_HEADINGS.occur_in(doc.path);
+    let is_in_stack = is_about_us && is_under(&STACK_HEADINGS);
+    let is_listed = is_in_stack || is_about_us && is_under(&DESIGN_HEADINGS);
+    if !is_listed && !is_for_contributors && !CUES.occur_in(&block.plain) {
         return Vec::new();
     }
     let mut claims = Vec::new();
@@ -145,32 +121,24 @@ fn claims_in(doc: &Doc, block: &Block) -> Vec<Claim> {
         let place = doc.place_of(name);
         let sentence = doc.sentence(&place);
         let before = doc.slice(&(sentence.start..place.start)).to_lowercase();
-        let cue = CUES.iter().find(|cue| text::has_phrase(&before, cue));
-        let is_firm_cue = cue.is_some_and(|cue| mentions(cue, FIRM_CUES));
+        let cue = CUES.find(&before).last().map(|(_, cue)| cue);
+        let is_firm_cue = cue.is_some_and(|cue: &str| FIRM_CUES.occur_in(cue));
         let is_configured = is_for_contributors && CONFIGURED.iter().any(|(tool, _)| *tool == name);
         if !(is_firm_cue || is_listed || is_for_contributors && cue.is_some() || is_configured)
-            || mentions(&before, HEDGES)
+            || HEDGES.occur_in(&before)
         {
             continue;
         }
-        // What follows "it uses X," cannot take that back.
-        let is_present = before
-            .trim_end_matches([' ', '[', '`', '*'])
-            .ends_with(" uses")
-            && before.split(' ').count() <= 4;
-        let stance = if is_present {
-            doc.stance_around(block)
-        } else {
-            doc.stance(&place)
-        };
-        if matches!(stance, Stance::Stated | Stance::ToBeMade)
-            || is_present && stance == Stance::Example
-        {
-            let is_firm = is_for_contributors && is_firm_cue || is_in_stack;
-            claims.push(Claim {
-                span: doc.span(&place),
-                is_firm: is_firm && !mentions(doc.slice(&sentence), HEDGES),
-            });
+        let is_firm = (is_for_contributors && is_firm_cue || is_in_stack)
+            && !HEDGES.occur_in(doc.slice(&sentence));
+        let claim = doc.claim(&place, Use { is_firm });
+        // A tool that "can be used, e.g. X" is the reader's choice, even after we dropped it.
+        match claim.framing.mood {
+            Mood::Example
+                if !before
+                    .trim_end_matches([' ', '[', '`', '*'])
+                    .ends_with(" uses") => {}
+            _ => claims.push(claim.reframed(Framing::stated)),
         }
     }
     claims
@@ -179,7 +147,7 @@ fn claims_in(doc: &Doc, block: &Block) -> Vec<Claim> {
 /// What could name a package: a word with a capital or in markup, or two such words.
 fn names(text: &str) -> Vec<&str> {
     let is_edge = |c: char| !c.is_alphanumeric() && !"-_./@:".contains(c);
-    let offset = |word: &str| word.as_ptr().addr() - text.as_ptr().addr();
+    let offset = |word: &str| text::offset(text, word);
     let words = text
         .split(is_edge)
         .map(|word| word.trim_end_matches(['.', ':']))
@@ -191,11 +159,11 @@ fn names(text: &str) -> Vec<&str> {
         let is_marked = before.ends_with(['`', '[', '*'])
             && after.starts_with(['`', ']', '*', ' '])
             && (!before.ends_with('`') || after.starts_with('`'));
-        let follows_cue = CUES.iter().any(|cue| {
-            before
-                .strip_suffix(' ')
-                .is_some_and(|before| before.ends_with(cue))
-        });
+        let last_words = before
+            .rsplitn(4, ' ')
+            .nth(3)
+            .map_or(before, |earlier| &before[earlier.len()..]);
+        let follows_cue = before.ends_with(' ') && CUES.end(last_words);
         let is_capital = word.starts_with(char::is_uppercase);
         if let Some(first) =
             previous.filter(|first| is_capital && &before[offset(first) + first.len()..] == " ")
@@ -208,8 +176,8 @@ fn names(text: &str) -> Vec<&str> {
     names
 }
 
-fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
-    let name = claim.span.text.as_str();
+fn judge(project: &Project, claim: &Claim<Use>) -> Verdict {
+    let (doc, name) = (&*claim.doc, claim.text());
     let files = project.code().mentioning(name);
     // In JavaScript a package is named by a string, so an identifier is only a namesake.
     let is_named = |file: &&crate::code::SourceFile| match file.presence(name) {
@@ -217,14 +185,12 @@ fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
         Presence::Used => !name.starts_with(char::is_lowercase) || !is_javascript(&file.path),
         _ => true,
     };
-    if files
+    if let Some(file) = files
         .iter()
-        .filter(|file| !is_word_list(&file.path))
-        .any(is_named)
+        .find(|file| !is_word_list(&file.path) && is_named(file))
     {
-        return None;
+        return holds(Evidence::path(&file.path));
     }
-    let removal = dropped_package(project, name).or_else(|| dropped_tool(project, name));
     let is_declared = || {
         project
             .manifests()
@@ -232,16 +198,10 @@ fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
             .flat_map(|file| &file.dependencies)
             .any(|dependency| is_part_of(name, &dependency.name))
     };
-    if let Some(edit) = removal {
-        let message = format!("the project no longer uses {name}");
-        let finding = Finding::new(
-            doc,
-            &claim.span,
-            message,
-            Witness::History,
-            Evidence::path(&edit.path).commit(edit.commit),
-        );
-        return (!is_declared()).then(|| finding.label(format!("removed {}", edit.when())));
+    if let Some(edit) = dropped_package(project, name).or_else(|| dropped_tool(project, name)) {
+        Reason::MayHaveMoved.when(is_declared())?;
+        return Refutation::removed(format!("the project no longer uses {name}"), &edit, None)
+            .into();
     }
     let is_well_known = || {
         listed(OTHER_TOOLS, name)
@@ -251,35 +211,27 @@ fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
                 .flat_map(|(.., table)| *table)
                 .any(|(title, _)| *title == name)
     };
-    if !claim.is_firm
-        || !files.is_empty()
-        || !is_well_known()
-        || is_declared()
-        || is_brought_by_another(project, name)
-    {
-        return None;
-    }
+    Reason::NoWitness.unless(claim.is_firm && files.is_empty() && is_well_known())?;
+    Reason::OpenList.when(is_declared() || is_brought_by_another(project, name))?;
+    Reason::Unreadable.when(project.manifests().any_broken(|_, kind| kind.is_package()))?;
     let manifest = project
         .manifests()
         .above(paths::parent(doc))
         .chain(project.manifests().product())
-        .find(|file| file.kind.is_package() && !file.dependencies.is_empty())?;
-    let is_in_a_path = project
-        .tree
-        .files()
-        .iter()
-        .any(|file| crate::code::words(&file.path).any(|word| word == Word::new(name)));
-    (!is_in_a_path && !project.manifests().any_broken(|_, kind| kind.is_package())).then(|| {
-        let message = format!("the project does not use {name}");
-        Finding::new(
-            doc,
-            &claim.span,
-            message,
-            Witness::ClosedList,
-            Evidence::path(&manifest.path),
-        )
-        .label("in no manifest and no source file")
-    })
+        .find(|file| file.kind.is_package() && !file.dependencies.is_empty())
+        .ok_or(Reason::OpenList)?;
+    Reason::MayExist.when(
+        project
+            .tree
+            .files()
+            .iter()
+            .any(|file| crate::code::words(&file.path).any(|word| word == Word::new(name))),
+    )?;
+    let refutation = Refutation::unlisted(
+        format!("the project does not use {name}"),
+        Evidence::path(&manifest.path),
+    );
+    refutation.label("in no manifest and no source file").into()
 }
 
 fn is_javascript(path: &str) -> bool {

@@ -2,13 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::readers::{self, mentions};
-use super::{Evidence, Finding, Rule, Witness, badges, rule};
+use super::{Rule, badges, rule};
 use crate::base::paths::{self, Role};
-use crate::base::text::{self, listed};
+use crate::base::phrases::Phrases;
+use crate::base::text;
 use crate::code::manifests::{Kind, ManifestFile};
-use crate::docs::{Block, BlockKind, Doc, Span, Stance};
-use crate::project::{DocFile, Project};
+use crate::docs::{self, Block, BlockKind, Claim, Doc, Framing, Standing};
+use crate::project::Project;
+use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
 
 rule! {
     /// Finds a doc that puts the project under another licence than the one it has.
@@ -43,7 +44,7 @@ const FAMILIES: [(&str, &[&str]); 13] = [
     ("Elastic", &["Elastic", "ELv"]),
 ];
 
-const LICENCE_WORDS: &str = "license licence licensed licenced licensing";
+static LICENCE_WORDS: Phrases = Phrases::new("license licence licensed licenced licensing");
 /// Outside a licence section, a sentence is about the project if it holds one of these subjects,
 /// or stands in the README and opens in one of these ways.
 const SUBJECTS: [&str; 4] = [
@@ -54,13 +55,14 @@ const SUBJECTS: [&str; 4] = [
 ];
 const OPENINGS: [&str; 4] = ["licensed ", "released ", "distributed ", "available "];
 /// Words of a sentence about the licence of something other than the project's code.
-const OTHER_THINGS: &str = "third party parts portions some documentation docs font fonts icon icons logo logos \
+static OTHER_THINGS: Phrases = Phrases::new(
+    "third party parts portions some documentation docs font fonts icon icons logo logos \
     image images assets data dataset model models weights based derived adapted fork forked original \
-    dependency dependencies bundled includes uses except sdk sdks client examples compatible not";
+    dependency dependencies bundled includes uses except sdk sdks client examples compatible not",
+);
 
 #[derive(Serialize, Deserialize)]
-pub struct Claim {
-    name: Span,
+pub struct Named {
     /// The families that the claim's section names. One right answer among them is enough.
     families: Vec<String>,
     /// The number that follows the name, as in "GPLv3".
@@ -68,24 +70,28 @@ pub struct Claim {
 }
 
 impl Rule for License {
-    type Claim = Claim;
+    type What = Named;
 
-    fn claims(doc: &Doc) -> Vec<Claim> {
-        if readers::is_portable(doc.path) {
-            return Vec::new();
-        }
+    fn claims(doc: &Doc) -> Vec<Claim<Named>> {
         let badges = badges::of(doc)
-            .filter(|badge| listed(LICENCE_WORDS, &badge.label))
+            .filter(|badge| LICENCE_WORDS.start(&badge.label))
             .filter_map(|badge| {
                 let (word, _) = named_families(&badge.message).next()?;
                 let families = named_families(&badge.message)
                     .map(|(_, family)| family.to_owned())
                     .collect();
-                Some(Claim {
-                    name: doc.span(&badge.place_of(doc, word)?),
-                    families,
-                    major: major(&badge.message, word),
-                })
+                let framing = Framing {
+                    standing: doc.standing(),
+                    ..Framing::unconditional()
+                };
+                Some(Claim::at(
+                    doc.span(&badge.place_of(doc, word)?),
+                    framing,
+                    Named {
+                        families,
+                        major: major(&badge.message, word),
+                    },
+                ))
             });
         let sections = doc
             .blocks
@@ -95,21 +101,18 @@ impl Rule for License {
             .collect()
     }
 
-    fn check(project: &Project, claims: &[(&DocFile, Claim)]) -> Vec<Finding> {
-        claims
-            .iter()
-            .filter_map(|(doc, claim)| judge(project, &doc.path, claim))
-            .collect()
+    fn judge(project: &Project, claims: &[Claim<Named>]) -> Vec<Verdict> {
+        claims.iter().map(|claim| judge(project, claim)).collect()
     }
 }
 
-fn section_claim<'a>(doc: &Doc<'a>, section: &'a [Block]) -> Option<Claim> {
+fn section_claim<'a>(doc: &Doc<'a>, section: &'a [Block]) -> Option<Claim<Named>> {
     let first = section.first()?;
     let is_titled = matches!(first.kind, BlockKind::Heading(_))
-        && mentions(&first.plain, LICENCE_WORDS)
-        && !mentions(&first.plain, OTHER_THINGS);
+        && LICENCE_WORDS.occur_in(&first.plain)
+        && !OTHER_THINGS.occur_in(&first.plain);
     let is_licence_section =
-        is_titled && (readers::is_readme(doc.path) || readers::is_for_contributors(doc.path));
+        is_titled && (docs::is_readme(doc.path) || doc.standing() == Standing::Instructions);
     let speaks = |block: &&Block| {
         !matches!(block.kind, BlockKind::Row { .. })
             && (is_licence_section || block.plain.contains("icen"))
@@ -148,19 +151,22 @@ fn section_claim<'a>(doc: &Doc<'a>, section: &'a [Block]) -> Option<Claim> {
             .chain(title.as_deref())
             .any(opens_with_us);
     let is_claim = is_licence_section
-        || (is_about_us && sentence.contains("under") && mentions(&sentence, LICENCE_WORDS));
-    if !is_claim || mentions(&sentence, OTHER_THINGS) || doc.stance(&place) == Stance::NotNow {
+        || (is_about_us && sentence.contains("under") && LICENCE_WORDS.occur_in(&sentence));
+    if !is_claim || OTHER_THINGS.occur_in(&sentence) {
         return None;
     }
     let families = section
         .iter()
         .flat_map(|block| named_families(text_of(block)))
         .map(|(_, family)| family.to_owned());
-    Some(Claim {
-        name: doc.span(&place),
+    let named = Named {
         families: families.collect(),
         major: major(text_of(block), word),
-    })
+    };
+    Some(doc.claim(&place, named).reframed(|it| Framing {
+        standing: it.standing,
+        ..it.anchored()
+    }))
 }
 
 /// The words of a text that name a licence, each with its family.
@@ -186,18 +192,19 @@ fn major(text: &str, word: &str) -> Option<char> {
         .filter(char::is_ascii_digit)
 }
 
-fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
-    let manifests = project.manifests();
+fn judge(project: &Project, claim: &Claim<Named>) -> Verdict {
+    let (manifests, doc) = (project.manifests(), &*claim.doc);
     let speaks = |file: &&ManifestFile| file.kind == Kind::License || !file.licenses.is_empty();
     let folder = manifests
         .above(paths::parent(doc))
         .filter(|file| file.role != Role::Docs)
-        .find(speaks)?
+        .find(speaks)
+        .ok_or(Reason::NoWitness)?
         .folder();
     // A folder with a README of its own may hold other people's work.
-    if folder != paths::parent(doc) && readers::is_readme(doc) && Role::of(doc) != Role::Docs {
-        return None;
-    }
+    Reason::AnothersName.when(
+        folder != paths::parent(doc) && docs::is_readme(doc) && Role::of(doc) != Role::Docs,
+    )?;
     let has_text = manifests
         .in_folder(folder)
         .iter()
@@ -207,7 +214,10 @@ fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
         .iter()
         .filter(|file| speaks(file) && (file.kind == Kind::License) == has_text)
         .collect();
-    let granted: Vec<_> = homes.iter().flat_map(|file| &file.licenses).collect();
+    let granted: Vec<_> = homes
+        .iter()
+        .flat_map(|file| file.licenses.iter().map(move |id| (file, id)))
+        .collect();
     let is_known = |id: &str| has_text || named_families(id).next().is_some();
     let is_claimed = |id: &str| {
         named_families(id).any(|(word, family)| {
@@ -220,30 +230,30 @@ fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
                 && !claim.major.zip(major(id, word)).is_some_and(differs)
         })
     };
-    // A text that we do not know may grant anything.
-    if homes.iter().any(|file| file.licenses.is_empty())
-        || granted
-            .iter()
-            .any(|id| !is_known(&id.text) || is_claimed(&id.text))
-    {
-        return None;
-    }
     // A package's manifest often keeps the licence that its scaffolder wrote.
-    let mut texts = manifests
+    let texts = manifests
         .above(folder)
-        .filter(|file| file.kind == Kind::License);
-    if !has_text && texts.any(|file| file.licenses.iter().any(|id| is_claimed(&id.text))) {
-        return None;
+        .filter(|file| !has_text && file.kind == Kind::License);
+    let mut all = homes
+        .iter()
+        .copied()
+        .chain(texts)
+        .flat_map(|file| file.licenses.iter().map(move |id| (file, id)));
+    if let Some((file, id)) = all.find(|(_, id)| is_claimed(&id.text)) {
+        return holds(Evidence::line(&file.path, id.line));
     }
-    let (home, actual) = (homes.first()?, granted.first()?);
-    let message = format!("the project's licence is {}", actual.text);
-    let finding = Finding::new(
-        doc,
-        &claim.name,
-        message,
-        Witness::ClosedList,
+    // A text that we do not know may grant anything.
+    Reason::NotComparable.when(
+        homes.iter().any(|file| file.licenses.is_empty())
+            || granted.iter().any(|(_, id)| !is_known(&id.text)),
+    )?;
+    let (home, actual) = granted.first().ok_or(Reason::NoWitness)?;
+    let refutation = Refutation::unlisted(
+        format!("the project's licence is {}", actual.text),
         Evidence::line(&home.path, actual.line),
     );
     // Which side is wrong is a legal question, so nothing is suggested.
-    Some(finding.label(format!("`{}` says {}", home.path, actual.text)))
+    refutation
+        .label(format!("`{}` says {}", home.path, actual.text))
+        .into()
 }

@@ -1,9 +1,10 @@
-use super::places::links::{Destination, LocalLink, Resolver, local_links};
-use super::places::{Absence, respelt};
-use super::{Finding, Rule, Witness, rule};
+use super::resolve::links::{Destination, LocalLink, Resolver, local_links};
+use super::resolve::{Absence, respelt};
+use super::{Rule, rule};
 use crate::base::paths;
-use crate::docs::{self, Doc};
-use crate::project::{DocFile, Project};
+use crate::docs::{self, Claim, Doc};
+use crate::project::Project;
+use crate::witness::{Evidence, Reason, Verdict, Witness, holds};
 
 rule! {
     /// A link or an image points at a file that is not in the repository.
@@ -25,72 +26,69 @@ rule! {
 }
 
 impl Rule for Link {
-    type Claim = LocalLink;
+    type What = LocalLink;
 
-    fn claims(doc: &Doc) -> Vec<LocalLink> {
+    fn claims(doc: &Doc) -> Vec<Claim<LocalLink>> {
         let mut links = local_links(doc);
         // `[text](url)` shows the syntax, and `LICENSE` names a file.
-        let names_a_file = |path: &str| {
-            path.contains(['.', '/'])
-                || !path.is_empty()
-                    && !["url", "link"]
-                        .iter()
-                        .any(|word| path.to_lowercase().contains(word))
+        let shows_syntax = |path: &str| {
+            ["url", "link"]
+                .iter()
+                .any(|word| path.to_lowercase().contains(word))
         };
-        links.retain(|link| names_a_file(&link.path));
+        links.retain(|link| {
+            link.path.contains(['.', '/']) || !link.path.is_empty() && !shows_syntax(&link.path)
+        });
         links
     }
 
-    fn check(project: &Project, claims: &[(&DocFile, LocalLink)]) -> Vec<Finding> {
-        let resolver = Resolver::new(project);
-        let judge = |(doc, link): &(&DocFile, LocalLink)| {
-            let Destination::Missing { path, base } = resolver.resolve(&doc.path, link) else {
-                return None;
-            };
-            let page = format!("{path}.md");
-            let is_route =
-                paths::extension(&path).is_empty() && resolver.sites.of(&doc.path).is_some();
-            let mut absence = Absence::of(project, if is_route { &page } else { &path });
-            // It was written as if the doc were at the root.
-            if let Some(meant) =
-                paths::join("", &link.path).filter(|path| project.tree.file(path).is_some())
-                && absence.witness == Witness::ClosedList
-            {
-                absence = Absence::near(meant);
-            }
-            let is_made_up = docs::is_placeholder(&link.path)
-                || !link.path.contains(['.', '/'])
-                    && !is_route
-                    && link.path.starts_with(char::is_lowercase);
-            if is_made_up && absence.witness == Witness::ClosedList {
-                return None;
-            }
-            let suggestion = absence.meant.as_ref().map(|meant| {
-                let meant = meant
-                    .strip_suffix(".md")
-                    .filter(|_| is_route)
-                    .unwrap_or(meant);
-                let rest = link
-                    .span
-                    .text
-                    .find(['?', '#'])
-                    .map_or("", |at| &link.span.text[at..]);
-                let address = respelt(&link.path, &base, meant)
-                    .replace(' ', "%20")
-                    .replace('(', "%28")
-                    .replace(')', "%29");
-                address + rest
-            });
-            let message = format!("the link's target `{}` does not exist", link.path);
-            let finding = Finding::new(
-                &doc.path,
-                &link.span,
-                message,
-                absence.witness,
-                absence.evidence,
-            );
-            Some(finding.label(absence.label).suggest(suggestion))
-        };
-        claims.iter().filter_map(judge).collect()
+    fn words(_: &Claim<LocalLink>) -> Vec<&str> {
+        Vec::new()
     }
+
+    fn judge(project: &Project, claims: &[Claim<LocalLink>]) -> Vec<Verdict> {
+        let resolver = Resolver::new(project);
+        claims
+            .iter()
+            .map(|link| judge(project, &resolver, link))
+            .collect()
+    }
+}
+
+fn judge(project: &Project, resolver: &Resolver, link: &Claim<LocalLink>) -> Verdict {
+    let (path, base) = match resolver.resolve(&link.doc, link)? {
+        Destination::Found(path) => return holds(Evidence::path(&path)),
+        Destination::Missing { path, base } => (path, base),
+    };
+    let page = format!("{path}.md");
+    let is_route = paths::extension(&path).is_empty() && resolver.sites.of(&link.doc).is_some();
+    let mut absence = Absence::of(project, if is_route { &page } else { &path });
+    if absence.witness == Witness::ClosedList {
+        let is_a_word = !link.path.contains(['.', '/'])
+            && !is_route
+            && link.path.starts_with(char::is_lowercase);
+        // It may have been written as if the doc were at the root.
+        match paths::join("", &link.path).filter(|path| project.tree.file(path).is_some()) {
+            Some(meant) => absence = Absence::near(meant),
+            None => Reason::Placeholder.when(is_a_word || docs::is_placeholder(&link.path))?,
+        }
+    }
+    let suggestion = absence.meant.as_ref().map(|meant| {
+        let meant = meant
+            .strip_suffix(".md")
+            .filter(|_| is_route)
+            .unwrap_or(meant);
+        let rest = link
+            .text()
+            .find(['?', '#'])
+            .map_or("", |at| &link.text()[at..]);
+        let address = respelt(&link.path, &base, meant);
+        address
+            .replace(' ', "%20")
+            .replace('(', "%28")
+            .replace(')', "%29")
+            + rest
+    });
+    let message = format!("the link's target `{}` does not exist", link.path);
+    absence.refutation(message).suggest(suggestion).into()
 }

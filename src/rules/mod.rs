@@ -1,4 +1,4 @@
-//! The rules: claims and facts in, findings out. Each is one file and one row of `ALL`.
+//! The rules: claims and facts in, verdicts out. Each is one file and one row of `ALL`.
 
 mod anchor;
 mod badges;
@@ -7,30 +7,30 @@ mod default;
 mod dependency;
 mod env;
 mod flag;
-mod launch;
+mod invocation;
+mod judging;
 mod license;
 mod link;
 mod path;
-mod places;
 mod port;
 mod product;
-mod readers;
+mod resolve;
+mod sweep;
 mod symbol;
-mod tally;
-mod trace;
 mod version;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use crate::witness::{Evidence, Finding, Witness};
+pub use crate::witness::Finding;
+pub use anchor::following;
+pub use judging::{Counts, Judged, judge};
 
-use crate::base::parallel;
 use crate::cache;
 use crate::code::Word;
-use crate::docs::Doc;
-use crate::project::{DocFile, Project};
-use crate::settings;
+use crate::docs::{Claim, Doc};
+use crate::project::Project;
+use crate::witness::{Verdict, policy};
 
 /// Where two rules speak of the same text, the earlier one is heard.
 pub const ALL: &[Entry] = &[
@@ -50,20 +50,22 @@ pub const ALL: &[Entry] = &[
 ];
 
 pub trait Rule: Manual {
-    type Claim: Serialize + DeserializeOwned;
+    /// What the rule needs to know of a claim, besides its text and its framing.
+    type What: Serialize + DeserializeOwned;
 
     /// Picks this rule's claims from a doc. The result is cached per blob, so all work on the
     /// doc's text belongs here.
-    fn claims(doc: &Doc) -> Vec<Self::Claim>;
+    fn claims(doc: &Doc) -> Vec<Claim<Self::What>>;
 
-    /// The names that `check` will pass to `Code::mentioning` for a claim. Those of all claims are
+    /// The names that `judge` will pass to `Code::mentioning` for a claim. Those of all claims are
     /// looked up in one pass over the code.
-    fn words(_claim: &Self::Claim) -> Vec<&str> {
-        Vec::new()
+    fn words(claim: &Claim<Self::What>) -> Vec<&str> {
+        vec![claim.text()]
     }
 
-    /// Judges the claims of all docs, which come in the order of their paths.
-    fn check(project: &Project, claims: &[(&DocFile, Self::Claim)]) -> Vec<Finding>;
+    /// A verdict for each claim. The claims come in the order of their docs' paths, and there is at
+    /// least one. The policy decides afterwards whether a witness is enough for a claim's framing.
+    fn judge(project: &Project, claims: &[Claim<Self::What>]) -> Vec<Verdict>;
 }
 
 pub trait Manual {
@@ -91,7 +93,7 @@ pub struct Entry {
     manual: &'static str,
     /// Encodes a doc's claims, and adds their words to the list.
     claims: fn(&Doc, &mut Vec<Word>) -> Vec<u8>,
-    check: fn(&Project, usize) -> Vec<Finding>,
+    judge: fn(&Project, usize) -> Vec<Judged>,
 }
 
 impl Entry {
@@ -123,15 +125,40 @@ const fn entry<R: Rule>() -> Entry {
             words.extend(claims.iter().flat_map(R::words).map(Word::new));
             cache::encode(&claims)
         },
-        check: |project, index| {
-            let claims = project.docs().iter().flat_map(|doc| {
-                doc.claims::<R::Claim>(index)
-                    .into_iter()
-                    .map(move |claim| (doc, claim))
-            });
-            R::check(project, &claims.collect::<Vec<_>>())
+        judge: |project, index| {
+            let (mut open, mut judged) = (Vec::new(), Vec::new());
+            for doc in project.docs() {
+                let path = std::sync::Arc::<str>::from(doc.path.as_str());
+                for mut claim in doc.claims::<Claim<R::What>>(index) {
+                    claim.doc = path.clone();
+                    match policy::is_open_to_proof(claim.framing) {
+                        Ok(()) => open.push(claim),
+                        Err(reason) => {
+                            judged.push(Judged::new(project, R::NAME, claim.map(drop), Err(reason)))
+                        }
+                    }
+                }
+            }
+            let verdicts = if open.is_empty() {
+                Vec::new()
+            } else {
+                R::judge(project, &open)
+            };
+            assert_eq!(verdicts.len(), open.len(), "a verdict for each claim");
+            let ruled = open.into_iter().zip(verdicts);
+            judged.extend(
+                ruled.map(|(claim, verdict)| {
+                    Judged::new(project, R::NAME, claim.map(drop), verdict)
+                }),
+            );
+            judged
         },
     }
+}
+
+/// Where a rule stands in `ALL`, and so among a doc's cached claims.
+fn index_of<R: Rule>() -> usize {
+    ALL.iter().take_while(|rule| rule.name != R::NAME).count()
 }
 
 /// Each rule's claims of a doc, encoded, and the words that they will look for in the code.
@@ -139,41 +166,4 @@ pub fn claims(doc: &Doc) -> (Vec<Vec<u8>>, Vec<Word>) {
     let mut words = Vec::new();
     let claims = ALL.iter().map(|rule| (rule.claims)(doc, &mut words));
     (claims.collect(), words)
-}
-
-/// Every finding that is not ignored, in the order of the docs.
-pub fn check(project: &Project) -> Vec<Finding> {
-    let settings = &project.settings;
-    let rules: Vec<_> = ALL
-        .iter()
-        .enumerate()
-        .filter(|(_, rule)| settings.is_on(rule.name))
-        .collect();
-    let found = parallel::map(&rules, |(index, rule)| {
-        let found = (rule.check)(project, *index).into_iter();
-        found
-            .map(|finding| Finding {
-                rule: rule.name.to_owned(),
-                ..finding
-            })
-            .collect::<Vec<_>>()
-    });
-    let mut findings = found.concat();
-    findings.sort_by(|a, b| (&a.doc, a.line, a.column).cmp(&(&b.doc, b.line, b.column)));
-    findings.dedup_by(|a, b| (&a.doc, a.line, a.column) == (&b.doc, b.line, b.column));
-    findings.retain(
-        |Finding {
-             rule,
-             doc,
-             line,
-             claim,
-             ..
-         }| {
-            let inline = project
-                .doc(doc)
-                .is_some_and(|doc| doc.ignores().covers(*line, rule, &settings::RULES));
-            !claim.is_empty() && !inline && !settings.ignores(rule, doc, claim)
-        },
-    );
-    findings
 }

@@ -2,16 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::readers::{is_portable, is_readme, mentions};
-use super::{Evidence, Finding, Rule, Witness, rule};
+use super::{Rule, rule};
 use crate::base::paths;
+use crate::base::phrases::{Phrases, phrases};
 use crate::base::text::{self, listed};
 use crate::code::manifests::technologies::DATABASES;
 use crate::code::manifests::{Dependency, Kind, ManifestFile};
 use crate::code::symbols::Presence;
 use crate::context::business::claims as business;
-use crate::docs::{Doc, Place, Span, Stance};
-use crate::project::{DocFile, Project, Statement};
+use crate::docs::{Claim, Doc, Framing, Mood, Place, is_at_root, is_readme};
+use crate::project::{Project, Statement};
+use crate::witness::{Evidence, Reason, Refutation, Verdict, Witness, holds};
 
 rule! {
     /// A statement about what the product can do, which its code refutes.
@@ -86,52 +87,23 @@ const SQL_DATABASES: &str = "MySQL PostgreSQL SQLite";
 const ANY_DATABASE: &str = "sqlalchemy flask-sqlalchemy sqlmodel django peewee activerecord rails sequel laravel/framework illuminate/database \
     doctrine/orm doctrine/dbal knex sequelize typeorm kysely";
 
-/// What comes before or after the name, in lower case and without "yet" or "currently".
-const DENIED_BEFORE: [&str; 7] = [
-    "does not support",
-    "doesn't support",
-    "do not support",
-    "don't support",
-    "no support for",
-    "coming soon",
-    "there is no",
-];
-const DENIED_AFTER: [&str; 11] = [
-    "is not supported",
-    "are not supported",
-    "isn't supported",
-    "not supported",
-    "is unsupported",
-    "support is planned",
-    "support is coming",
-    "is coming soon",
-    "coming soon",
-    "support coming soon",
-    "support is not implemented",
-];
-const ONLY_BEFORE: [&str; 3] = [
-    "only supports",
-    "supports only",
-    "only supported database is",
-];
-const SUPPORT_WORDS: &str = "supports supported support backend backends";
-const NO_DEPENDENCIES: [&str; 6] = [
-    "zero dependencies",
-    "zero-dependency",
-    "no dependencies",
-    "dependency-free",
-    "no external dependencies",
-    "no runtime dependencies",
-];
+/// What comes right before or after the name, once "yet" and "currently" are left out.
+static DENIED_BEFORE: Phrases = Phrases::new(
+    "does_not_support doesn't_support do_not_support don't_support no_support_for coming_soon there_is_no",
+);
+static DENIED_AFTER: Phrases = Phrases::new(
+    "is_not_supported are_not_supported isn't_supported not_supported is_unsupported support_is_planned \
+    support_is_coming is_coming_soon coming_soon support_coming_soon support_is_not_implemented",
+);
+static ONLY_BEFORE: Phrases =
+    Phrases::new("only_supports supports_only only_supported_database_is");
+static SUPPORT_WORDS: Phrases = Phrases::new("supports supported support backend backends");
+static NO_DEPENDENCIES: Phrases = Phrases::new(
+    "zero_dependencies zero_dependency no_dependencies dependency_free no_external_dependencies no_runtime_dependencies",
+);
 
 #[derive(Serialize, Deserialize)]
-pub struct Claim {
-    span: Span,
-    says: Says,
-}
-
-#[derive(Serialize, Deserialize)]
-enum Says {
+pub enum Says {
     /// With the other names in the same sentence.
     Supports {
         name: String,
@@ -144,18 +116,14 @@ enum Says {
 }
 
 impl Rule for Product {
-    type Claim = Claim;
+    type What = Says;
 
-    fn claims(doc: &Doc) -> Vec<Claim> {
+    fn claims(doc: &Doc) -> Vec<Claim<Says>> {
         let about_business = business::read(doc).into_iter();
         let mut claims: Vec<_> = about_business
-            .map(|(span, says)| Claim {
-                span,
-                says: Says::Business(says),
-            })
+            .map(|(span, says)| Claim::at(span, Framing::unconditional(), Says::Business(says)))
             .collect();
-        for run in doc.prose.iter().filter(|_| !is_portable(doc.path)) {
-            let text = doc.slice(run);
+        for text in doc.prose.iter().map(|run| doc.slice(run)) {
             for word in text::words(text)
                 .filter(|word| word.starts_with(char::is_uppercase) || word.starts_with("gRPC"))
             {
@@ -163,37 +131,47 @@ impl Rule for Product {
                 claims.extend(
                     title_of(word)
                         .and_then(|title| said_of(doc, &place, title))
-                        .map(|says| Claim {
-                            span: doc.span(&place),
-                            says,
+                        .map(|says| match says {
+                            Says::Supports { .. } => doc.claim(&place, says),
+                            // "Not yet" and "planned" are the claim itself.
+                            _ => Claim::at(
+                                doc.span(&place),
+                                Framing {
+                                    standing: doc.standing(),
+                                    ..Framing::unconditional()
+                                },
+                                says,
+                            ),
                         }),
                 );
             }
-            if is_readme(doc.path) {
-                claims.extend(no_dependencies(doc, text));
-            }
+            claims.extend(
+                Some(text)
+                    .filter(|_| is_readme(doc.path))
+                    .and_then(|text| no_dependencies(doc, text)),
+            );
         }
         claims
     }
 
-    fn words(claim: &Claim) -> Vec<&str> {
-        vec![&claim.span.text]
-    }
-
-    fn check(project: &Project, claims: &[(&DocFile, Claim)]) -> Vec<Finding> {
-        let judge = |(doc, Claim { span, says }): &(&DocFile, Claim)| match says {
-            Says::Supports { name, beside } => unsupported(project, &doc.path, span, name, beside),
-            Says::Lacks(name) => supported(project, &doc.path, span, name),
-            Says::OnlyDatabase(only) => SQL_DATABASES
-                .split(' ')
-                .filter(|other| other != only)
-                .find_map(|other| supported(project, &doc.path, span, other)),
-            Says::Business(says) => {
-                business::judge(project, &doc.path, span, says).map(|row| row.finding)
-            }
-            Says::NoDependencies => dependent(project, &doc.path, span),
+    fn judge(project: &Project, claims: &[Claim<Says>]) -> Vec<Verdict> {
+        let judge = |claim: &Claim<Says>| {
+            let counter_example = match &claim.what {
+                Says::Supports { name, beside } => {
+                    return unsupported(project, claim, name, beside);
+                }
+                Says::Lacks(name) => supported(project, name),
+                Says::OnlyDatabase(only) => SQL_DATABASES
+                    .split(' ')
+                    .filter(|other| other != only)
+                    .find_map(|other| supported(project, other)),
+                Says::Business(says) => business::judge(project, &claim.doc, &claim.span, says)
+                    .map(|row| row.finding.into()),
+                Says::NoDependencies => dependent(project, &claim.doc),
+            };
+            counter_example.ok_or(Reason::NoWitness)?.into()
         };
-        claims.iter().filter_map(judge).collect()
+        claims.iter().map(judge).collect()
     }
 }
 
@@ -235,26 +213,26 @@ fn said_of(doc: &Doc, place: &Place, title: &str) -> Option<Says> {
         .map(str::to_owned)
         .collect();
     // A limit in a feature's own page, or with a condition attached, is about that feature.
-    let is_about_product = is_readme(doc.path) && !doc.path.contains('/')
+    let is_about_product = is_readme(doc.path) && is_at_root(doc.path)
         || crate::docs::is_agent_file(doc.path)
-        || mentions(doc.path, "faq limitations");
+        || phrases!("faq limitations").occur_in(doc.path);
     let is_whole_clause =
         |rest: &str| rest.is_empty() || listed("but and so", rest.split(' ').nth(1).unwrap_or(""));
     let opens_clause = listed(
         "note but however and",
         before.rsplit(' ').next().unwrap_or(""),
     ) || before.is_empty();
-    let is_denied = DENIED_BEFORE.iter().any(|cue| before.ends_with(cue))
-        && matches!(after.as_str(), "" | "support")
+    let denial_after = DENIED_AFTER
+        .find(&after)
+        .next()
+        .filter(|(place, _)| place.start == 0);
+    let is_denied = DENIED_BEFORE.end(&before) && matches!(after.as_str(), "" | "support")
         || opens_clause
-            && DENIED_AFTER
-                .iter()
-                .filter_map(|cue| after.strip_prefix(cue))
-                .any(is_whole_clause);
+            && denial_after.is_some_and(|(place, _)| is_whole_clause(&after[place.end..]));
     if is_denied {
         return is_about_product.then(|| Says::Lacks(title.to_owned()));
     }
-    let is_only = ONLY_BEFORE.iter().any(|cue| before.ends_with(cue)) && after.is_empty()
+    let is_only = ONLY_BEFORE.end(&before) && after.is_empty()
         || before.ends_with("only") && after == "is supported";
     if is_only {
         return (is_about_product && listed(SQL_DATABASES, title))
@@ -262,44 +240,30 @@ fn said_of(doc: &Doc, place: &Place, title: &str) -> Option<Says> {
     }
     let introduced = doc
         .lead_in(block)
-        .is_some_and(|lead| mentions(&lead.plain, "supports supported"))
+        .is_some_and(|lead| phrases!("supports supported").occur_in(&lead.plain))
         && before.is_empty();
-    let is_supported = (mentions(doc.slice(&sentence), SUPPORT_WORDS) || introduced)
-        && !mentions(
-            doc.slice(&sentence),
-            "not no without unlike soon custom own",
-        );
-    (is_supported && doc.stance(place) <= Stance::ToBeMade && doc.stance(place) != Stance::Example)
-        .then(|| Says::Supports {
-            name: title.to_owned(),
-            beside,
-        })
+    let is_supported = (SUPPORT_WORDS.occur_in(doc.slice(&sentence)) || introduced)
+        && !phrases!("not no without unlike soon custom own").occur_in(doc.slice(&sentence));
+    (is_supported && doc.framing(place).mood != Mood::Example).then(|| Says::Supports {
+        name: title.to_owned(),
+        beside,
+    })
 }
 
-fn no_dependencies(doc: &Doc, text: &str) -> Option<Claim> {
-    let lower = text.to_ascii_lowercase();
-    let phrase = NO_DEPENDENCIES
-        .iter()
-        .find_map(|phrase| lower.find(phrase).map(|at| &text[at..at + phrase.len()]))?;
-    let place = doc.place_of(phrase);
+fn no_dependencies(doc: &Doc, text: &str) -> Option<Claim<Says>> {
+    let place = doc.place_of(&text[NO_DEPENDENCIES.find(text).next()?.0]);
     let block = doc.block_at(place.start)?;
     let is_pitch = doc.headings_over(block).count() <= 1
         || doc
             .headings_over(block)
             .take(1)
-            .any(|heading| mentions(&heading.plain, "features highlights why"));
-    let is_qualified = mentions(
-        doc.slice(&doc.sentence(&place)),
-        "on except besides beyond other apart almost nearly but binary core install",
-    );
-    let is_plain = is_pitch
-        && !is_qualified
-        && !matches!(block.kind, crate::docs::BlockKind::Row { .. })
-        && doc.stance(&place) == Stance::Stated;
-    is_plain.then(|| Claim {
-        span: doc.span(&place),
-        says: Says::NoDependencies,
-    })
+            .any(|heading| phrases!("features highlights why").occur_in(&heading.plain));
+    let is_qualified =
+        phrases!("on except besides beyond other apart almost nearly but binary core install")
+            .occur_in(doc.slice(&doc.sentence(&place)));
+    let is_plain =
+        is_pitch && !is_qualified && !matches!(block.kind, crate::docs::BlockKind::Row { .. });
+    is_plain.then(|| doc.claim(&place, Says::NoDependencies))
 }
 
 fn is_package_of(title: &str, name: &str) -> bool {
@@ -323,7 +287,7 @@ fn driver<'a>(project: &'a Project, title: &str) -> Option<(&'a ManifestFile, &'
         })
 }
 
-fn supported(project: &Project, doc: &str, span: &Span, title: &str) -> Option<Finding> {
+fn supported(project: &Project, title: &str) -> Option<Refutation> {
     let (manifest, dependency) = driver(project, title)?;
     let package = paths::name(crate::code::manifests::without_major(&dependency.name));
     let users = [title, package].into_iter().flat_map(|name| {
@@ -339,43 +303,43 @@ fn supported(project: &Project, doc: &str, span: &Span, title: &str) -> Option<F
             && !file.path.starts_with('.')
     })?;
     let evidence = Evidence::line(&manifest.path, dependency.line);
-    let mut finding = Finding::new(
-        doc,
-        span,
-        format!("the code supports {title}"),
+    let mut refutation = Refutation::new(
         Witness::CounterExample,
+        format!("the code supports {title}"),
         evidence,
     );
-    finding.evidence.push(Evidence::path(&user.path));
-    Some(finding.label(format!("it depends on `{}`", dependency.name)))
+    refutation.evidence.push(Evidence::path(&user.path));
+    Some(refutation.label(format!("it depends on `{}`", dependency.name)))
 }
 
-fn unsupported(
-    project: &Project,
-    doc: &str,
-    span: &Span,
-    title: &str,
-    beside: &[String],
-) -> Option<Finding> {
+fn unsupported(project: &Project, claim: &Claim<Says>, title: &str, beside: &[String]) -> Verdict {
     let aliases = ALIASES
         .iter()
         .filter(|(_, other)| *other == title)
         .map(|(alias, _)| *alias);
-    let mut spellings = [span.text.as_str(), title].into_iter().chain(aliases);
-    let is_live = |name: &str| {
-        project.code().mentioning(name).iter().any(|file| {
+    let holder = |name: &str| {
+        project.code().mentioning(name).into_iter().find(|file| {
             file.role == paths::Role::Product && file.presence(name) >= Presence::Quoted
         })
     };
-    let mut declared = project
-        .manifests()
-        .iter()
-        .flat_map(|file| &file.dependencies);
     let reaches_it = |name: &str| {
         is_package_of(title, name) || listed(SQL_DATABASES, title) && listed(ANY_DATABASE, name)
     };
-    if spellings.any(is_live) || declared.any(|dependency| reaches_it(&dependency.name)) {
-        return None;
+    let declaring = || {
+        project
+            .manifests()
+            .iter()
+            .find(|file| file.dependencies.iter().any(|it| reaches_it(&it.name)))
+            .map(|file| &file.path)
+    };
+    if let Some(path) = [claim.text(), title]
+        .into_iter()
+        .chain(aliases)
+        .find_map(holder)
+        .map(|file| &file.path)
+        .or_else(declaring)
+    {
+        return holds(Evidence::path(path));
     }
     let manifests = project
         .manifests()
@@ -386,36 +350,30 @@ fn unsupported(
         .flat_map(|file| project.manifest_losses(&file.path))
         .find(|loss| is_it(&loss.statement))
     {
-        let evidence = Evidence::path(&loss.edit.path).commit(loss.edit.commit);
-        let finding = Finding::new(
-            doc,
-            span,
-            format!("the code no longer supports {title}"),
-            Witness::History,
-            evidence,
-        );
-        return Some(finding.label(format!("its library was removed {}", loss.edit.when())));
+        let message = format!("the code no longer supports {title}");
+        return Refutation::history(
+            message,
+            "its library was removed",
+            &loss.edit,
+            Evidence::path(&loss.edit.path),
+        )
+        .into();
     }
     let is_database = |name: &str| DATABASES.iter().any(|(database, _)| *database == name);
     let (other, (manifest, dependency)) = beside
         .iter()
         .filter(|other| is_database(other))
-        .find_map(|other| Some((other, driver(project, other)?)))?;
-    (is_database(title) && is_readme(doc)).then(|| {
-        let evidence = Evidence::line(&manifest.path, dependency.line);
-        Finding::new(
-            doc,
-            span,
-            format!("the code has a driver for {other}, but none for {title}"),
-            Witness::ClosedList,
-            evidence,
-        )
+        .find_map(|other| Some((other, driver(project, other)?)))
+        .ok_or(Reason::NoWitness)?;
+    Reason::OpenList.unless(is_database(title) && is_readme(&claim.doc))?;
+    let message = format!("the code has a driver for {other}, but none for {title}");
+    Refutation::unlisted(message, Evidence::line(&manifest.path, dependency.line))
         .label("in no manifest and no source file")
-    })
+        .into()
 }
 
 /// Only where dependencies are installed with the package: a compiled program has none to its user.
-fn dependent(project: &Project, doc: &str, span: &Span) -> Option<Finding> {
+fn dependent(project: &Project, doc: &str) -> Option<Refutation> {
     let mut beside = project
         .manifests()
         .in_folder(paths::parent(doc))
@@ -435,14 +393,10 @@ fn dependent(project: &Project, doc: &str, span: &Span) -> Option<Finding> {
         .iter()
         .find(|dependency| !dependency.dev && !dependency.name.starts_with("@types/"))?;
     let evidence = Evidence::line(&manifest.path, dependency.line);
-    Some(
-        Finding::new(
-            doc,
-            span,
-            "the package has dependencies".into(),
-            Witness::CounterExample,
-            evidence,
-        )
-        .label(format!("it depends on `{}`", dependency.name)),
-    )
+    let refutation = Refutation::new(
+        Witness::CounterExample,
+        "the package has dependencies".into(),
+        evidence,
+    );
+    Some(refutation.label(format!("it depends on `{}`", dependency.name)))
 }

@@ -1,5 +1,16 @@
-//! What proves a claim wrong.
+//! What proves a claim wrong, and which proof is enough. Rules say which names to compare; how a
+//! removal, a slip or a closed list is established is written once, here.
 
 mod finding;
+pub mod neighbours;
+pub mod policy;
+mod removal;
+pub mod slip;
+pub mod swapped;
+mod vanished;
+mod verdict;
 
 pub use finding::{Evidence, Finding, Witness};
+pub use removal::{Removal, Tracer};
+pub use vanished::OwnNames;
+pub use verdict::{Reason, Refutation, Ruling, Verdict, holds};

@@ -30,3 +30,5 @@ mod stored;
 mod support;
 mod users_files;
 mod watch;
+mod why;
+mod wordings;

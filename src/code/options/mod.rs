@@ -5,18 +5,18 @@ mod defaults;
 mod deployment;
 mod env;
 mod interface;
+mod literals;
 mod model;
 mod ports;
 mod reader;
-mod traces;
 mod value;
 
 pub use interface::{Interface, Located};
+pub use literals::Literals;
 pub use model::{
     Affix, Command, Exposure, Flag, Options, Origin, Port, Setting, Usage, Value, Variable,
     is_flag, is_shouted, is_word,
 };
-pub use traces::Traces;
 
 use crate::code::syntax::Source;
 use reader::Reader;

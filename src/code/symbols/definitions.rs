@@ -17,7 +17,7 @@ const INERT_DECORATORS: &str = "dataclass dataclasses final frozen slots True de
 const CATCH_ALLS: &str =
     "method_missing const_missing __getattr__ __getattribute__ __call __callStatic __get deref";
 
-pub(super) fn of<'a>(source: &'a Source<'a>) -> Vec<Definition<'a>> {
+pub(in crate::code) fn of<'a>(source: &'a Source<'a>) -> Vec<Definition<'a>> {
     let mut found = Vec::new();
     for item in source.outline().filter(|item| !item.name.is_empty()) {
         declared(item, &mut found);

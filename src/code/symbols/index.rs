@@ -34,7 +34,7 @@ pub struct Symbols<'a> {
     code: &'a Code,
     /// Each file's definitions, decoded when they are first wanted.
     decoded: Vec<OnceCell<Vec<Definition<'a>>>>,
-    live: RefCell<FxHashMap<Word, bool>>,
+    holders: RefCell<FxHashMap<Word, Option<&'a SourceFile>>>,
     homes: RefCell<FxHashMap<(Word, Presence), Files<'a>>>,
 }
 
@@ -43,7 +43,7 @@ impl<'a> Symbols<'a> {
         Self {
             code,
             decoded: vec![OnceCell::new(); code.files().len()],
-            live: RefCell::default(),
+            holders: RefCell::default(),
             homes: RefCell::default(),
         }
     }
@@ -64,8 +64,14 @@ impl<'a> Symbols<'a> {
             .map(move |&definition| Found { file, definition })
     }
 
-    /// Does any code have the name other than in a message? A test's strings are only its data.
     pub fn is_live(&self, name: &str) -> bool {
+        self.holder(name).is_some()
+    }
+
+    /// A file that has the name other than in a message. A test's strings are only its data.
+    pub fn holder(&self, name: &str) -> Option<&'a SourceFile> {
+        /// So many files are searched for one that defines it.
+        const MOST_FILES: usize = 8;
         let has = |file: &&SourceFile| {
             let least = if file.role == Role::Test {
                 Presence::Used
@@ -74,11 +80,25 @@ impl<'a> Symbols<'a> {
             };
             file.presence(name) >= least && !is_word_list(&file.path)
         };
+        let find = || {
+            let holders = self
+                .code
+                .mentioning(name)
+                .into_iter()
+                .filter(has)
+                .take(MOST_FILES);
+            holders.min_by_key(|file| {
+                (
+                    file.role != Role::Product,
+                    std::cmp::Reverse(file.presence(name)),
+                )
+            })
+        };
         *self
-            .live
+            .holders
             .borrow_mut()
             .entry(Word::new(name))
-            .or_insert_with(|| self.code.mentioning(name).iter().any(has))
+            .or_insert_with(find)
     }
 
     /// The same as [`Self::files_with`], remembered.
@@ -216,23 +236,28 @@ impl<'a> Hints<'a> {
             .any(|file| paths::is_within(&file.path, folder))
     }
 
-    /// Could the code put the name together at run time?
-    pub fn may_be_built(&self, name: &str) -> bool {
-        let frames = |start: &str| {
-            splits(&name[start.len()..]).any(|(_, end)| {
-                self.files(affix(end)).any(|file| {
-                    self.files(affix(start))
-                        .any(|other| other.path == file.path)
-                })
-            })
-        };
-        let is_affix = |part: &str| {
+    /// The files that could put the name together at run time.
+    pub fn builders(&self, name: &str) -> Vec<&'a SourceFile> {
+        let with = |part: &str| {
             self.files(affix(part))
-                .any(|file| file.role == Role::Product)
+                .filter(|file| file.role == Role::Product)
+                .collect::<Vec<_>>()
         };
-        splits(name).any(|(start, end)| {
-            is_affix(start) && (frames(start) || self.has(end)) || is_affix(end) && self.has(start)
-        })
+        let mut builders = Vec::new();
+        for (start, end) in splits(name) {
+            // `"on_" + event + "_done"` frames a part that is not known.
+            let frames = |file: &&SourceFile| {
+                splits(end).any(|(_, last)| with(last).iter().any(|other| other.path == file.path))
+            };
+            let (starting, ending) = (with(start), with(end));
+            let (has_end, has_start) = (
+                !starting.is_empty() && self.has(end),
+                !ending.is_empty() && self.has(start),
+            );
+            builders.extend(starting.into_iter().filter(|file| has_end || frames(file)));
+            builders.extend(ending.into_iter().filter(|_| has_start));
+        }
+        builders
     }
 
     /// Could a library derive the name from another, as it does a getter from a field?

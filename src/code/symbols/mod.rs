@@ -1,6 +1,6 @@
 //! The names that the code defines: types, members, exports, config keys and names in strings.
 
-mod definitions;
+pub(super) mod definitions;
 mod index;
 mod keys;
 mod name;
@@ -33,6 +33,15 @@ pub enum Kind {
     Key,
     /// A name that is the whole of a string literal.
     Text,
+    /// The next ones are found only for [`declared`](super::declared). This is a key of any
+    /// mapping, which may be meant for another program.
+    Property,
+    Flag,
+    Variable,
+    /// A segment of an address.
+    Route,
+    /// A script, feature, service or package that a manifest defines.
+    Entry,
 
     /// The Java package or PHP namespace that the file is in.
     Package,
@@ -49,6 +58,24 @@ pub struct Definition<'a> {
     pub owner: &'a str,
     pub line: u32,
     pub public: bool,
+}
+
+impl Kind {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Type => "type",
+            Self::Function => "function",
+            Self::Member => "member",
+            Self::Parameter => "parameter",
+            Self::Export => "export",
+            Self::Key | Self::Property => "key",
+            Self::Flag => "flag",
+            Self::Variable => "variable",
+            Self::Route => "route",
+            Self::Package => "package",
+            Self::Value | Self::Text | Self::Entry | Self::Base => "name",
+        }
+    }
 }
 
 impl<'a> Definition<'a> {
@@ -90,11 +117,12 @@ impl SourceFile {
     }
 
     /// How firmly the file has the name, in any of its spellings.
-    pub fn presence(&self, name: &str) -> Presence {
+    pub fn presence(&self, name: impl Into<Word>) -> Presence {
+        let name = name.into();
         if !self.mentions(name) {
             return Presence::Absent;
         }
-        let stored = presence::find(self.symbol_record().0, Word::new(name));
+        let stored = presence::find(self.symbol_record().0, name);
         stored.unwrap_or_else(|| Language::of(&self.path).map_or(Presence::Used, presence::usual))
     }
 }

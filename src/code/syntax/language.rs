@@ -292,6 +292,10 @@ impl Language {
         self.class() == Class::Config
     }
 
+    pub fn has_outline(self) -> bool {
+        self.row().outline.is_some()
+    }
+
     pub fn names_arguments(self) -> bool {
         self.row().names_arguments
     }

@@ -44,7 +44,7 @@ fn after_usual_prompt(line: &str) -> Option<&str> {
             .filter(|(_, rest)| rest.starts_with(' '))
             .map(|(_, rest)| rest);
     }
-    let (first, rest) = line.split_once(' ')?;
+    let (first, rest) = line.split_once(char::is_whitespace)?;
     let names_a_place = first.contains('@') || first.starts_with('~');
     let is_prompt = matches!(first, "$" | "%" | "❯" | "➜" | "λ" | "$>")
         || (names_a_place && first.ends_with(['$', '#', '%']));

@@ -1,6 +1,6 @@
 //! The project's lists as they are and as they were, each worked out once for all claims.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -11,6 +11,7 @@ use crate::base::paths;
 use crate::code::manifests::{Definition, ManifestFile};
 use crate::history::Edit;
 use crate::project::{Loss, Project, Statement};
+use crate::witness::slip::Lexicon;
 
 /// How many included files, and how many renames in a row, are followed.
 const MAX_INCLUDES: usize = 64;
@@ -23,6 +24,7 @@ type Index<'a> = FxHashMap<String, Entry<'a>>;
 pub struct Catalog<'a> {
     project: &'a Project,
     indexes: RefCell<FxHashMap<List, Index<'a>>>,
+    definitions: RefCell<FxHashMap<(List, Vec<&'a str>), Rc<Definitions<'a>>>>,
     losses: RefCell<FxHashMap<String, Vec<Loss>>>,
     pasts: RefCell<FxHashMap<(List, String), Rc<Past>>>,
 }
@@ -43,6 +45,23 @@ pub struct Definitions<'a> {
     pub patterns: Vec<Entry<'a>>,
     /// An included file is not in the repository.
     pub has_hole: bool,
+    by_name: Index<'a>,
+    lexicon: OnceCell<Lexicon>,
+}
+
+impl<'a> Definitions<'a> {
+    /// By the name as its tool compares it.
+    pub fn named(&self, name: &str) -> Option<Entry<'a>> {
+        self.by_name.get(name).copied()
+    }
+
+    pub fn nearest(&self, name: &str) -> Option<Entry<'a>> {
+        self.named(
+            self.lexicon
+                .get_or_init(|| Lexicon::new(self.by_name.keys()))
+                .nearest(name)?,
+        )
+    }
 }
 
 impl<'a> Catalog<'a> {
@@ -50,6 +69,7 @@ impl<'a> Catalog<'a> {
         Self {
             project,
             indexes: RefCell::default(),
+            definitions: RefCell::default(),
             losses: RefCell::default(),
             pasts: RefCell::default(),
         }
@@ -82,7 +102,16 @@ impl<'a> Catalog<'a> {
             .copied()
     }
 
-    pub fn definitions(&self, list: List, homes: &[&'a ManifestFile]) -> Definitions<'a> {
+    pub fn definitions(&self, list: List, homes: &[&'a ManifestFile]) -> Rc<Definitions<'a>> {
+        let key = (list, homes.iter().map(|home| home.path.as_str()).collect());
+        let mut known = self.definitions.borrow_mut();
+        known
+            .entry(key)
+            .or_insert_with(|| self.collect(list, homes).into())
+            .clone()
+    }
+
+    fn collect(&self, list: List, homes: &[&'a ManifestFile]) -> Definitions<'a> {
         let what = list.holder().what;
         let mut found = Definitions::default();
         let mut files = homes.to_vec();
@@ -109,6 +138,12 @@ impl<'a> Catalog<'a> {
                 }
             }
         }
+        found.by_name = found
+            .plain
+            .iter()
+            .rev()
+            .map(|entry| (list.normalise(&entry.1.name), *entry))
+            .collect();
         found
     }
 

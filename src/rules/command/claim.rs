@@ -4,11 +4,11 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::lists::List;
+use super::shell_state::{ShellState, Whereabouts};
 use super::tools::{self, Proof, Target, Use};
-use super::trail::{Trail, Whereabouts};
+use crate::base::phrases::phrases;
 use crate::base::text::listed;
-use crate::docs::{Block, Doc, Place, Span, Stance, is_placeholder};
-use crate::rules::readers;
+use crate::docs::{Block, Claim, Doc, Framing, Owner, Standing, is_placeholder};
 
 /// Programs that every machine has, which are not worth a claim.
 const EVERYDAY: &str =
@@ -20,19 +20,18 @@ const STAND_INS: &str = "name script scripts command cmd target task recipe pack
     package-name package_name task-name crate crate-name crate_name x";
 
 #[derive(Serialize, Deserialize)]
-pub struct Claim {
-    pub name: Span,
+pub struct Call {
     pub list: List,
     pub target: Target,
     pub proof: Proof,
     pub whereabouts: Whereabouts,
-    pub reader: Reader,
+    pub audience: Audience,
     /// Does it stand in a sentence, and not in a block to be run?
     pub is_inline: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Reader {
+pub enum Audience {
     Contributor,
     /// Whoever reads a README or a doc at the root, where it is not plainly for contributors.
     Visitor,
@@ -40,20 +39,20 @@ pub enum Reader {
     Adopter,
     /// The reader of a guide, who most likely works in a project of their own.
     User,
-    /// The reader of a tutorial, who certainly does.
+    /// A reader who has been told to start one.
     Builder,
 }
 
-pub fn claims(doc: &Doc) -> Vec<Claim> {
+pub fn claims(doc: &Doc) -> Vec<Claim<Call>> {
     let mut claims = Vec::new();
-    let mut trail = Trail::default();
+    let mut shell = ShellState::default();
     let mut own_names = None;
 
     for command in doc.commands() {
         let Some(block) = doc.block_at(command.offset) else {
             continue;
         };
-        trail.follow(doc, block, command);
+        shell.follow(doc, block, command);
         for Use {
             list,
             word,
@@ -66,29 +65,26 @@ pub fn claims(doc: &Doc) -> Vec<Claim> {
             if is_everyday || !is_name(&word.text, list) || doc.slice(&place) != word.text {
                 continue;
             }
-            let stance = doc.stance(&place);
-            if (stance == Stance::NotNow && is_past(doc, &place))
-                || own_names
-                    .get_or_insert_with(|| defined_by(doc))
-                    .contains(word.text.as_str())
+            if own_names
+                .get_or_insert_with(|| defined_by(doc))
+                .contains(word.text.as_str())
             {
                 continue;
             }
-            let reader = if trail.is_scaffolded || stance == Stance::Elsewhere {
-                Reader::Builder
-            } else {
-                reader(doc, block, &trail)
-            };
-            let whereabouts = trail.whereabouts.clone();
-            claims.push(Claim {
-                name: doc.span(&place),
+            let framing = doc.framing(&place).stated();
+            let (audience, whereabouts) = (
+                audience(doc, block, framing, &shell),
+                shell.whereabouts.clone(),
+            );
+            let call = Call {
                 list,
                 target,
                 proof,
                 whereabouts,
-                reader,
+                audience,
                 is_inline: command.is_inline,
-            });
+            };
+            claims.push(Claim::at(doc.span(&place), framing, call));
         }
     }
     claims
@@ -104,29 +100,20 @@ fn is_name(word: &str, list: List) -> bool {
         && (list != List::Program || !word.contains('/'))
 }
 
-/// Whether a command that is not of the present is really gone or to come. What a command does
-/// is often told in the same words: "removes old builds", "run it when files were moved".
-fn is_past(doc: &Doc, place: &Place) -> bool {
-    const CUES: &str = "removed dropped renamed replaced replaces superseded deprecated obsolete legacy old \
-        former formerly previously longer no not instead was planned proposed future todo would";
-    let sentence = doc.slice(&doc.sentence(place));
-    doc.sentence_stance(place) != Stance::NotNow
-        || sentence.contains("~~")
-        || readers::mentions(sentence, CUES)
-}
-
-fn reader(doc: &Doc, block: &Block, trail: &Trail) -> Reader {
-    let is_front_page = readers::is_readme(doc.path) || !doc.path.contains('/');
+fn audience(doc: &Doc, block: &Block, framing: Framing, shell: &ShellState) -> Audience {
     let is_about_tasks =
-        |heading: &Block| readers::mentions(&heading.plain, "test tests testing scripts building");
-    if readers::addresses_contributors(doc, block) {
-        Reader::Contributor
-    } else if !is_front_page || readers::is_portable(doc.path) {
-        Reader::User
-    } else if trail.has_installed && !doc.headings_over(block).take(1).any(is_about_tasks) {
-        Reader::Adopter
-    } else {
-        Reader::Visitor
+        |heading: &Block| phrases!("test tests testing scripts building").occur_in(&heading.plain);
+    match framing.standing {
+        _ if shell.is_scaffolded => Audience::Builder,
+        _ if framing.owner == Owner::Reader => Audience::User,
+        Standing::Instructions => Audience::Contributor,
+        Standing::FrontPage
+            if shell.has_installed && !doc.headings_over(block).take(1).any(is_about_tasks) =>
+        {
+            Audience::Adopter
+        }
+        Standing::FrontPage => Audience::Visitor,
+        _ => Audience::User,
     }
 }
 

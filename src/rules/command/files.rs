@@ -1,106 +1,94 @@
 //! Go packages and Python modules, which the tree lists rather than a manifest.
 
-use super::claim::{Claim, Reader};
+use super::claim::{Audience, Call};
 use super::scope::{Locator, bases};
 use super::tools::Proof;
 use crate::base::paths::{self, Role};
 use crate::code::manifests::{Kind, ManifestFile, without_major};
-use crate::docs::Span;
+use crate::docs::Claim;
 use crate::project::Project;
 use crate::repo::File;
-use crate::rules::{Evidence, Finding, Witness};
+use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
 
-pub fn go_package(
-    project: &Project,
-    locator: &Locator,
-    doc: &str,
-    claim: &Claim,
-) -> Option<Finding> {
+pub fn go_package(project: &Project, locator: &Locator, claim: &Claim<Call>) -> Verdict {
     let (path, version) = claim
-        .name
-        .text
+        .text()
         .split_once('@')
-        .unwrap_or((&claim.name.text, "latest"));
+        .unwrap_or((claim.text(), "latest"));
     let path = path.trim_end_matches("/...").trim_end_matches('/');
-    let span = Span {
-        text: path.to_owned(),
-        ..claim.name.clone()
-    };
+    let refuted = |refutation: Refutation| refutation.at(claim.span.part(path)).into();
     if let Some(relative) = path.strip_prefix("./") {
-        return local_package(project, locator, doc, claim, &span, relative);
+        return local_package(project, locator, claim, relative, refuted);
     }
     // A fixed version has the layout of its day.
-    if !matches!(version, "latest" | "main" | "master") {
-        return None;
-    }
-
+    Reason::Past.unless(matches!(version, "latest" | "main" | "master"))?;
     let modules = project
         .manifests()
         .iter()
         .filter(|file| file.kind == Kind::GoMod && file.role != Role::Test);
-    let owners = modules
-        .filter_map(|file| Some((file, file.name.as_ref()?)))
-        .filter(|(_, module)| {
-            module.text.contains('.') && paths::is_within(path, without_major(&module.text))
-        });
-    let (file, module) = owners.max_by_key(|(_, module)| without_major(&module.text).len())?;
+    let owners = modules.filter_map(|file| Some((file, file.name.as_ref()?)));
+    let owners = owners.filter(|(_, module)| {
+        module.text.contains('.') && paths::is_within(path, without_major(&module.text))
+    });
+    let (file, module) = owners
+        .max_by_key(|(_, module)| without_major(&module.text).len())
+        .ok_or(Reason::AnothersName)?;
     let base = without_major(&module.text);
     let rest = path[base.len()..].trim_start_matches('/');
     let (first, after) = rest.split_once('/').unwrap_or((rest, ""));
     let names_major = without_major(&format!("/{first}")).is_empty();
-    if names_major && !paths::is_within(path, &module.text) {
-        return None;
-    }
-    let folder = paths::join(file.folder(), if names_major { after } else { rest })?;
+    Reason::Past.when(names_major && !paths::is_within(path, &module.text))?;
+    let folder = paths::join(file.folder(), if names_major { after } else { rest })
+        .ok_or(Reason::AnothersName)?;
     let cited = Evidence::line(&file.path, module.line);
-    let finding =
-        |message, evidence| Finding::new(doc, &span, message, Witness::ClosedList, evidence);
 
     if !project.tree.is_folder(&folder) {
         // The part after the module may be another repository's, as under a vanity domain.
+        let holder = Some(paths::parent(&folder))
+            .filter(|holder| !holder.is_empty() && project.tree.is_folder(holder));
         let message = format!("the module has no package `{folder}`");
-        return gone(project, doc, &span, &message, &folder).or_else(|| {
-            let has_siblings = !paths::parent(&folder).is_empty()
-                && project.tree.is_folder(paths::parent(&folder));
-            has_siblings.then(|| {
-                finding(message, Evidence::path(paths::parent(&folder))).label("no such folder")
-            })
-        });
+        return refuted(absent(
+            project,
+            message,
+            [folder.clone()],
+            holder,
+            "no such folder",
+        )?);
     }
     if base != module.text && !names_major {
-        let right = paths::join(&module.text, rest);
-        let message = format!("the module's path is `{}`", module.text);
-        return Some(
-            finding(message, cited)
+        let refutation =
+            Refutation::unlisted(format!("the module's path is `{}`", module.text), cited);
+        return refuted(
+            refutation
                 .label("this fetches an old major version")
-                .suggest(right),
+                .suggest(paths::join(&module.text, rest)),
         );
     }
     if claim.proof == Proof::Absence
-        && !claim.name.text.contains("/...")
+        && !claim.text().contains("/...")
         && !is_program(project, &folder)
     {
-        let message = format!("`{path}` is not a program");
-        return Some(
-            finding(message, cited)
+        let refutation = Refutation::unlisted(format!("`{path}` is not a program"), cited);
+        return refuted(
+            refutation
                 .label("it has no `package main`")
                 .suggest(sole_program(project, file)),
         );
     }
-    None
+    holds(cited)
 }
 
 fn local_package(
     project: &Project,
     locator: &Locator,
-    doc: &str,
-    claim: &Claim,
-    span: &Span,
+    claim: &Claim<Call>,
     relative: &str,
-) -> Option<Finding> {
+    refuted: impl Fn(Refutation) -> Verdict,
+) -> Verdict {
     let from = locator
-        .folder(doc, claim)
-        .filter(|_| claim.reader != Reader::User && !relative.ends_with(".go"))?;
+        .folder(claim)
+        .filter(|_| claim.audience != Audience::User && !relative.ends_with(".go"))
+        .ok_or(Reason::ReadersProject)?;
     let modules = project
         .manifests()
         .iter()
@@ -110,34 +98,27 @@ fn local_package(
         .chain(modules)
         .filter_map(|base| paths::join(base, relative))
         .collect();
-    if places.iter().any(|place| {
+    if let Some(place) = places.iter().find(|place| {
         project
             .tree
             .real_path(place)
             .is_none_or(|real| project.tree.contains(&real))
     }) {
-        return None;
+        return holds(Evidence::path(place));
     }
-    let message = format!("there is no package `{}`", span.text);
-    places
+    let is_listed = claim.audience == Audience::Contributor && relative.contains('/');
+    let mut holders = places
         .iter()
-        .find_map(|place| gone(project, doc, span, &message, place))
-        .or_else(|| {
-            let mut holders = places
-                .iter()
-                .filter(|place| !project.is_ignored(place))
-                .map(|place| paths::parent(place));
-            let holder =
-                holders.find(|holder| relative.contains('/') && project.tree.is_folder(holder))?;
-            let finding = Finding::new(
-                doc,
-                span,
-                message,
-                Witness::ClosedList,
-                Evidence::path(holder),
-            );
-            (claim.reader == Reader::Contributor).then(|| finding.label("no such folder"))
-        })
+        .filter(|place| is_listed && !project.is_ignored(place))
+        .map(|place| paths::parent(place));
+    let holder = holders.find(|holder| project.tree.is_folder(holder));
+    refuted(absent(
+        project,
+        format!("there is no package `./{relative}`"),
+        places.clone(),
+        holder,
+        "no such folder",
+    )?)
 }
 
 fn is_program(project: &Project, folder: &str) -> bool {
@@ -175,15 +156,10 @@ fn sole_program(project: &Project, module: &ManifestFile) -> Option<String> {
     ))
 }
 
-pub fn python_module(
-    project: &Project,
-    locator: &Locator,
-    doc: &str,
-    claim: &Claim,
-) -> Option<Finding> {
-    let relative = claim.name.text.replace('.', "/");
-    let top = relative.split('/').next()?;
-    let from = locator.folder(doc, claim).unwrap_or_default();
+pub fn python_module(project: &Project, locator: &Locator, claim: &Claim<Call>) -> Verdict {
+    let relative = claim.text().replace('.', "/");
+    let top = relative.split('/').next().unwrap_or_default();
+    let from = locator.folder(claim).unwrap_or_default();
     let packages = project
         .manifests()
         .product()
@@ -201,66 +177,65 @@ pub fn python_module(
         .iter()
         .filter_map(|root| paths::join(root, &relative))
         .collect();
-    let is_module = |place: &String| {
-        let mut siblings = project.tree.children(paths::parent(place));
-        siblings.any(|path| paths::stem(path) == paths::name(place))
-    };
-    let is_installed = || {
+    let mut siblings = places
+        .iter()
+        .flat_map(|place| project.tree.children(paths::parent(place)));
+    if let Some(module) = siblings.find(|path| paths::stem(path) == paths::name(&relative)) {
+        return holds(Evidence::path(module));
+    }
+    Reason::AnothersName.when(
         project
             .manifests()
             .dependencies()
-            .any(|(_, dependency)| dependency.name == top.replace('_', "-"))
-    };
-    if places.iter().any(is_module) || is_installed() {
-        return None;
-    }
+            .any(|(_, dependency)| dependency.name == top.replace('_', "-")),
+    )?;
     // A folder such as `app` or `tests` is ours only in a doc about this repository.
     let is_published = project.manifests().product().any(|file| {
         file.package_name()
             .is_some_and(|name| name.replace('-', "_") == top)
     });
-    let is_about_us = claim.reader == Reader::Contributor
-        || (matches!(claim.reader, Reader::Visitor | Reader::Adopter) && relative != top);
-    if !is_published && !is_about_us {
-        return None;
-    }
-    let message = format!("there is no module `{}`", claim.name.text);
-    let mut files = places
+    let is_about_us = claim.audience == Audience::Contributor
+        || matches!(claim.audience, Audience::Visitor | Audience::Adopter) && relative != top;
+    Reason::ReadersProject.unless(is_published || is_about_us)?;
+    let mut holders = places
+        .iter()
+        .filter(|place| relative != top && !project.is_ignored(&format!("{place}.py")))
+        .map(|place| paths::parent(place));
+    let holder = holders.find(|holder| project.tree.contains(&format!("{holder}/__init__.py")));
+    let files = places
         .iter()
         .flat_map(|place| [format!("{place}.py"), format!("{place}/__main__.py")]);
-    files
-        .find_map(|file| gone(project, doc, &claim.name, &message, &file))
-        .or_else(|| {
-            let mut holders = places
-                .iter()
-                .filter(|place| !project.is_ignored(&format!("{place}.py")))
-                .map(|place| paths::parent(place));
-            let holder = holders.find(|holder| {
-                relative != top
-                    && project
-                        .tree
-                        .file(&format!("{holder}/__init__.py"))
-                        .is_some()
-            })?;
-            Some(
-                Finding::new(
-                    doc,
-                    &claim.name,
-                    message,
-                    Witness::ClosedList,
-                    Evidence::path(holder),
-                )
-                .label("not in this package"),
-            )
-        })
+    absent(
+        project,
+        format!("there is no module `{}`", claim.text()),
+        files,
+        holder,
+        "not in this package",
+    )?
+    .into()
 }
 
-/// The finding for a file or folder that a commit deleted.
-fn gone(project: &Project, doc: &str, claim: &Span, message: &str, path: &str) -> Option<Finding> {
-    let edit = project.history().deletion(path)?;
-    let evidence = Evidence::path(path).commit(edit.commit);
-    Some(
-        Finding::new(doc, claim, message.to_owned(), Witness::History, evidence)
-            .label(format!("removed {}", edit.when())),
-    )
+/// The commit that deleted one of the places, or else the listing of the folder that would hold it.
+fn absent(
+    project: &Project,
+    message: String,
+    places: impl IntoIterator<Item = String>,
+    holder: Option<&str>,
+    label: &str,
+) -> Result<Refutation, Reason> {
+    match places
+        .into_iter()
+        .find_map(|path| Some((project.history().deletion(&path)?, path)))
+    {
+        Some((edit, path)) => Ok(Refutation::history(
+            message,
+            "removed",
+            &edit,
+            Evidence::path(&path),
+        )),
+        None => Ok(
+            Refutation::unlisted(message, Evidence::path(holder.ok_or(Reason::OpenList)?))
+                .label(label),
+        ),
+    }
 }

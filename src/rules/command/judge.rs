@@ -2,18 +2,19 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::catalog::{Catalog, Definitions, Removal, program_of};
-use super::claim::{Claim, Reader};
+use super::catalog::{Catalog, Definitions, Entry, Removal, program_of};
+use super::claim::{Audience, Call};
 use super::files;
 use super::lists::List;
 use super::scope::{Locator, Scope, is_common};
 use super::tools::{Proof, Target};
 use crate::base::paths;
-use crate::base::text::{self, listed};
+use crate::base::text::listed;
 use crate::code::manifests::Defined;
 use crate::code::manifests::{Ecosystem, Kind, ManifestFile};
+use crate::docs::Claim;
 use crate::project::Project;
-use crate::rules::{Evidence, Finding, Witness};
+use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
 
 /// Programs whose package has another name.
 const FOREIGN_PROGRAMS: &str = "tsc ng sb run-s run-p changeset svelte-kit";
@@ -22,19 +23,6 @@ pub struct Judge<'a> {
     project: &'a Project,
     locator: Locator<'a>,
     catalog: Catalog<'a>,
-}
-
-/// A claim whose name the list lacks.
-struct Case<'a, 'c> {
-    doc: &'c str,
-    claim: &'c Claim,
-    /// As the tool compares it.
-    name: String,
-    scope: Scope<'a>,
-    definitions: Definitions<'a>,
-    is_ours: bool,
-    /// The repository is an application, so its docs have no other project to speak of.
-    is_application: bool,
 }
 
 impl<'a> Judge<'a> {
@@ -47,89 +35,140 @@ impl<'a> Judge<'a> {
     }
 
     /// Judges the claims of one doc.
-    pub fn findings<'c>(&self, doc: &str, claims: &[&'c Claim]) -> Vec<Finding> {
+    pub fn verdicts(&self, claims: &[Claim<Call>]) -> Vec<Verdict> {
         let mut real = FxHashMap::<List, FxHashSet<&str>>::default();
-        for claim in claims
+        let is_telling = |claim: &&Claim<Call>| {
+            claim.proof != Proof::History
+                && !is_common(claim)
+                && self.catalog.anywhere(claim.list, claim.text()).is_some()
+        };
+        claims
             .iter()
-            .filter(|claim| claim.proof != Proof::History && !is_common(claim))
-        {
-            if self
-                .catalog
-                .anywhere(claim.list, &claim.name.text)
-                .is_some()
-            {
-                real.entry(claim.list).or_default().insert(&claim.name.text);
-            }
-        }
+            .filter(is_telling)
+            .for_each(|claim| _ = real.entry(claim.list).or_default().insert(claim.text()));
         // A doc that gets several of a list's unusual names right is about that list.
         let knows = |list| real.get(&list).is_some_and(|names| names.len() > 1);
         // Any line of a transcript looks like a program, and most of them recur.
-        let mut foreign = FxHashSet::default();
-        let judge = |claim: &&'c Claim| {
-            let key = (claim.list, claim.name.text.as_str());
-            if claim.list == List::Program && foreign.contains(&key) {
-                return None;
-            }
-            let finding = self.finding(doc, claim, knows(claim.list));
-            if finding.is_none() && claim.list == List::Program {
-                foreign.insert(key);
-            }
-            finding
+        let mut programs = FxHashMap::default();
+        let judge = |claim: &Claim<Call>| match claim.list {
+            List::GoPackage => files::go_package(self.project, &self.locator, claim),
+            List::PythonModule => files::python_module(self.project, &self.locator, claim),
+            List::Program => programs
+                .entry(claim.text().to_owned())
+                .or_insert_with(|| self.verdict(claim, false))
+                .clone(),
+            list => self.verdict(claim, knows(list)),
         };
-        claims.iter().filter_map(judge).collect()
+        claims.iter().map(judge).collect()
     }
 
-    fn finding(&self, doc: &str, claim: &Claim, knows_list: bool) -> Option<Finding> {
-        let list = claim.list;
-        match list {
-            List::GoPackage => return files::go_package(self.project, &self.locator, doc, claim),
-            List::PythonModule => {
-                return files::python_module(self.project, &self.locator, doc, claim);
-            }
-            _ => {}
-        }
-        let name = list.normalise(&claim.name.text);
+    fn verdict(&self, claim: &Claim<Call>, knows_list: bool) -> Verdict {
+        let (list, name) = (claim.list, claim.list.normalise(claim.text()));
         // Most claims end here: the name is real, and nothing ties it to one manifest.
-        let is_known = self.catalog.anywhere(list, &name).is_some();
+        let known = self.catalog.anywhere(list, &name);
         let is_loose = matches!(claim.target, Target::Here | Target::Any | Target::Registry)
             && !claim.whereabouts.is_stated;
-        if is_known && is_loose {
-            return None;
+        if let Some(entry) = known.filter(|_| is_loose) {
+            return holds(cite(entry));
         }
-        let scope = self
-            .locator
-            .scope(doc, claim)
-            .filter(|scope| scope.is_exact || !is_known)?;
+        let scope = self.locator.scope(claim)?;
         let definitions = self.catalog.definitions(list, &scope.homes);
-        if definitions
-            .plain
-            .iter()
-            .any(|(_, found)| list.normalise(&found.name) == name)
+        if let Some(entry) = known
+            .filter(|_| !scope.is_exact)
+            .or_else(|| definitions.named(&name))
         {
-            return None;
+            return holds(cite(entry));
         }
         let removal = self.catalog.removal(list, &name, &scope);
-        if (removal.is_none() && claim.proof == Proof::History)
-            || self.is_otherwise_valid(claim, &name, &scope)
+        Reason::AnothersName.when(
+            removal.is_none() && claim.proof == Proof::History
+                || self.is_otherwise_valid(claim, &name, &scope),
+        )?;
+        Reason::OpenList.when(definitions.has_hole)?;
+        let is_ours = self.locator.is_ours(claim, &scope, knows_list);
+        if let Some(removal) = removal {
+            let refutation = self.removed(claim, &name, removal, &definitions, is_ours)?;
+            return if known.is_none() {
+                refutation.everywhere()
+            } else {
+                refutation
+            }
+            .into();
+        }
+        Reason::OpenList.when(
+            definitions
+                .patterns
+                .iter()
+                .any(|&pattern| self.catalog.may_cover(list, pattern, &name)),
+        )?;
+        let home = scope.homes.first().ok_or(Reason::NoWitness)?;
+        let message = format!(
+            "`{}` has no {} `{}`",
+            home.path,
+            list.holder().noun,
+            claim.text()
+        );
+        if let Some(meant) = definitions
+            .nearest(&name)
+            .filter(|_| is_ours || !is_common(claim))
         {
-            return None;
+            let nearest = &meant.1.name;
+            return Refutation::slip(message, nearest, cite(meant))
+                .label(format!("the nearest is `{nearest}`"))
+                .into();
         }
-        let is_ours = self.locator.is_ours(doc, claim, &scope, knows_list);
-        let case = Case {
-            doc,
-            claim,
-            name,
-            scope,
-            definitions,
-            is_ours,
-            is_application: self.is_application(),
-        };
-        match removal {
-            Some(removal) => case.removed(removal),
-            None => self.never_defined(&case),
-        }
+        Reason::ReadersProject.unless(is_ours)?;
+        Reason::OpenList.unless(claim.proof == Proof::Absence)?;
+        let evidence = definitions
+            .plain
+            .first()
+            .map_or(Evidence::path(&home.path), |first| cite(*first));
+        let label = known.map_or("not defined".into(), |(file, _)| {
+            format!("defined only elsewhere, as in `{}`", file.path)
+        });
+        Refutation::unlisted(message, evidence).label(label).into()
     }
 
+    fn removed(
+        &self,
+        claim: &Claim<Call>,
+        name: &str,
+        removal: Removal,
+        definitions: &Definitions,
+        is_ours: bool,
+    ) -> Result<Refutation, Reason> {
+        // A pattern may have taken the name over, unless it is a task that merely catches everything.
+        let absorbs = |(_, pattern): &Entry| {
+            (pattern.name != "*" || pattern.what != Defined::Task) && pattern.covers(name)
+        };
+        Reason::OpenList.when(definitions.patterns.iter().any(absorbs))?;
+        let (may_be_theirs, message) = match claim.list {
+            // Users of a library run whatever tools they like.
+            List::Tool => (
+                claim.audience != Audience::Contributor,
+                format!("no dependency provides `{}` any more", claim.text()),
+            ),
+            list => (
+                is_common(claim) && !is_ours,
+                format!(
+                    "the {} `{}` no longer exists",
+                    list.holder().noun,
+                    claim.text()
+                ),
+            ),
+        };
+        Reason::ReadersProject.when(may_be_theirs && !self.is_application())?;
+        let heir = removal
+            .successor
+            .and_then(|name| Some((cite(definitions.named(&claim.list.normalise(&name))?), name)));
+        Ok(Refutation::removed(
+            message,
+            &removal.edit,
+            heir.map(|(evidence, name)| (name, evidence)),
+        ))
+    }
+
+    /// An application's docs have no other project to speak of.
     fn is_application(&self) -> bool {
         let is_library = |file: &ManifestFile| {
             file.name.is_some()
@@ -139,70 +178,8 @@ impl<'a> Judge<'a> {
         !self.project.manifests().product().any(is_library)
     }
 
-    fn never_defined(&self, case: &Case<'a, '_>) -> Option<Finding> {
-        let Case {
-            doc,
-            claim,
-            name,
-            definitions,
-            ..
-        } = case;
-        if definitions.has_hole
-            || definitions
-                .patterns
-                .iter()
-                .any(|&pattern| self.catalog.may_cover(claim.list, pattern, name))
-        {
-            return None;
-        }
-        let home = case.scope.homes.first()?;
-        let message = format!(
-            "`{}` has no {} `{}`",
-            home.path,
-            claim.list.holder().noun,
-            claim.name.text
-        );
-        let near = text::near_miss(
-            name,
-            definitions
-                .plain
-                .iter()
-                .map(|(_, found)| found.name.as_str()),
-        );
-        if let Some(near) = near.filter(|_| case.is_ours || !is_common(claim)) {
-            let finding = Finding::new(
-                doc,
-                &claim.name,
-                message,
-                Witness::NearMiss,
-                case.cite(near)?,
-            );
-            return Some(
-                finding
-                    .label(format!("the nearest is `{near}`"))
-                    .suggest(Some(near.to_owned())),
-            );
-        }
-        if !case.is_ours || claim.proof != Proof::Absence {
-            return None;
-        }
-        let finding =
-            |evidence| Finding::new(doc, &claim.name, message, Witness::ClosedList, evidence);
-        let first = definitions
-            .plain
-            .first()
-            .map(|(file, first)| Evidence::line(&file.path, first.line));
-        let finding = finding(first.unwrap_or_else(|| Evidence::path(&home.path)));
-        Some(match self.catalog.anywhere(claim.list, name) {
-            Some((file, _)) => {
-                finding.label(format!("defined only elsewhere, as in `{}`", file.path))
-            }
-            None => finding.label("not defined"),
-        })
-    }
-
     /// Could the word be right for a reason other than an entry in the list?
-    fn is_otherwise_valid(&self, claim: &Claim, name: &str, scope: &Scope) -> bool {
+    fn is_otherwise_valid(&self, claim: &Call, name: &str, scope: &Scope) -> bool {
         let (manifests, list) = (self.project.manifests(), claim.list);
         let holders = || {
             manifests
@@ -254,63 +231,6 @@ impl<'a> Judge<'a> {
     }
 }
 
-impl Case<'_, '_> {
-    fn removed(&self, Removal { edit, successor }: Removal) -> Option<Finding> {
-        let Case {
-            doc,
-            claim,
-            name,
-            definitions,
-            ..
-        } = self;
-        // A pattern may have taken the name over, unless it is a task that merely catches everything.
-        let is_absorbed = definitions.has_hole
-            || definitions.patterns.iter().any(|(_, pattern)| {
-                (pattern.name != "*" || pattern.what != Defined::Task) && pattern.covers(name)
-            });
-        let may_be_theirs = match claim.list {
-            // Users of a library run whatever tools they like.
-            List::Tool => claim.reader != Reader::Contributor && !self.is_application,
-            _ => is_common(claim) && !self.is_ours && !self.is_application,
-        };
-        if is_absorbed || may_be_theirs {
-            return None;
-        }
-        let message = match claim.list {
-            List::Tool => format!("no dependency provides `{}` any more", claim.name.text),
-            list => format!(
-                "the {} `{}` no longer exists",
-                list.holder().noun,
-                claim.name.text
-            ),
-        };
-        let finding = |evidence: Evidence| {
-            Finding::new(
-                doc,
-                &claim.name,
-                message,
-                Witness::History,
-                evidence.commit(edit.commit),
-            )
-        };
-        Some(
-            match successor.and_then(|name| Some((self.cite(&name)?, name))) {
-                Some((evidence, name)) => finding(evidence)
-                    .label(format!("renamed to `{name}` {}", edit.when()))
-                    .suggest(Some(name)),
-                None => {
-                    finding(Evidence::path(&edit.path)).label(format!("removed {}", edit.when()))
-                }
-            },
-        )
-    }
-
-    fn cite(&self, name: &str) -> Option<Evidence> {
-        let (file, found) = self
-            .definitions
-            .plain
-            .iter()
-            .find(|(_, found)| found.name == name)?;
-        Some(Evidence::line(&file.path, found.line))
-    }
+fn cite((file, found): Entry) -> Evidence {
+    Evidence::line(&file.path, found.line)
 }

@@ -7,12 +7,14 @@ mod files;
 mod judge;
 mod lists;
 mod scope;
+mod shell_state;
 mod tools;
-mod trail;
 
-use super::{Finding, Rule, rule};
-use crate::docs::Doc;
-use crate::project::{DocFile, Project};
+use super::{Rule, rule};
+use crate::docs::{Claim, Doc};
+use crate::project::Project;
+use crate::witness::Verdict;
+use claim::Call;
 
 rule! {
     /// Finds a documented command that names something which the project does not define.
@@ -44,19 +46,21 @@ rule! {
 }
 
 impl Rule for Command {
-    type Claim = claim::Claim;
+    type What = Call;
 
-    fn claims(doc: &Doc) -> Vec<Self::Claim> {
+    fn claims(doc: &Doc) -> Vec<Claim<Call>> {
         claim::claims(doc)
     }
 
-    fn check(project: &Project, claims: &[(&DocFile, Self::Claim)]) -> Vec<Finding> {
+    fn words(_: &Claim<Call>) -> Vec<&str> {
+        Vec::new()
+    }
+
+    fn judge(project: &Project, claims: &[Claim<Call>]) -> Vec<Verdict> {
         let judge = judge::Judge::new(project);
-        let by_doc = claims.chunk_by(|(one, _), (other, _)| one.path == other.path);
-        let findings = by_doc.flat_map(|claims| {
-            let of_doc: Vec<_> = claims.iter().map(|(_, claim)| claim).collect();
-            judge.findings(&claims[0].0.path, &of_doc)
-        });
-        findings.collect()
+        claims
+            .chunk_by(|a, b| a.doc == b.doc)
+            .flat_map(|in_doc| judge.verdicts(in_doc))
+            .collect()
     }
 }

@@ -2,13 +2,15 @@
 
 use std::cell::OnceCell;
 
-use super::claim::{Claim, Reader};
+use super::claim::{Audience, Call};
 use super::lists::List;
 use super::tools::Target;
 use crate::base::paths::{self, Role};
 use crate::base::text::listed;
 use crate::code::manifests::{Defined, ManifestFile};
+use crate::docs::Claim;
 use crate::project::Project;
+use crate::witness::Reason;
 
 /// Names that most projects have, so that a guide may as well mean the reader's.
 const COMMON_NAMES: &str = "all app build check clean db deploy dev format generate install lint postgres \
@@ -37,32 +39,35 @@ impl<'a> Locator<'a> {
         }
     }
 
-    /// Nothing, if the command runs outside the repository or a manifest there is unreadable.
-    pub fn scope(&self, doc: &str, claim: &Claim) -> Option<Scope<'a>> {
+    pub fn scope(&self, claim: &Claim<Call>) -> Result<Scope<'a>, Reason> {
+        let doc = &*claim.doc;
         let (manifests, list) = (self.project.manifests(), claim.list);
         let kinds = list.holder().kinds;
         let holds = |file: &&ManifestFile| kinds.contains(&file.kind);
         if let Target::Published(name) = &claim.target {
             return self
                 .package(list, name)
-                .filter(|scope| scope.homes.iter().all(|home| home.role == Role::Product));
+                .filter(|scope| scope.homes.iter().all(|home| home.role == Role::Product))
+                .ok_or(Reason::AnothersName);
         }
         // A name on a registry is the same wherever it is typed.
         let is_installed = matches!(list, List::Program) || claim.target == Target::Registry;
         let folder = if is_installed {
             paths::parent(doc).to_owned()
         } else {
-            self.folder(doc, claim)?
+            self.folder(claim).ok_or(Reason::ReadersProject)?
         };
-        if manifests.any_broken(|path, kind| kinds.contains(&kind) && !path.contains("template")) {
-            return None;
-        }
+        Reason::Unreadable.when(
+            manifests.any_broken(|path, kind| kinds.contains(&kind) && !path.contains("template")),
+        )?;
         let mut homes: Vec<_> = manifests.above(&folder).filter(holds).collect();
         let is_exact = match &claim.target {
-            Target::Member(name) => return self.package(list, name),
+            Target::Member(name) => return self.package(list, name).ok_or(Reason::AnothersName),
             Target::File(relative) => {
                 homes = vec![
-                    bases(&folder).find_map(|base| manifests.get(&paths::join(base, relative)?))?,
+                    bases(&folder)
+                        .find_map(|base| manifests.get(&paths::join(base, relative)?))
+                        .ok_or(Reason::NoWitness)?,
                 ];
                 // Several compose files are merged.
                 list != List::Service
@@ -88,7 +93,7 @@ impl<'a> Locator<'a> {
                     .filter(holds),
             );
         }
-        Some(Scope {
+        Ok(Scope {
             folder,
             homes,
             is_exact,
@@ -112,14 +117,16 @@ impl<'a> Locator<'a> {
     }
 
     /// The folder that a command runs in, unless that is outside the repository.
-    pub fn folder(&self, doc: &str, claim: &Claim) -> Option<String> {
-        let whereabouts = &claim.whereabouts;
+    pub fn folder(&self, claim: &Claim<Call>) -> Option<String> {
+        let (doc, whereabouts) = (&*claim.doc, &claim.whereabouts);
         // Outside a guide, a clone whose name cannot be compared is taken for a fork of ours.
         let is_foreign = |name: &String| {
             let is_unknown = name.is_empty() || self.names().is_empty();
-            !self.is_repository(name) && (!is_unknown || claim.reader == Reader::User)
+            !self.is_repository(name) && (!is_unknown || claim.audience == Audience::User)
         };
-        if whereabouts.cloned.as_ref().is_some_and(is_foreign) || claim.reader == Reader::Builder {
+        if whereabouts.cloned.as_ref().is_some_and(is_foreign)
+            || claim.audience == Audience::Builder
+        {
             return None;
         }
         let dir = whereabouts.dir.as_str();
@@ -136,7 +143,7 @@ impl<'a> Locator<'a> {
                 .filter(|_| !dir.starts_with(['/', '~', '$']) && whereabouts.is_stated)
         };
         let folder = folder.or_else(afresh);
-        let may_have_left = whereabouts.is_carried && claim.reader == Reader::Contributor;
+        let may_have_left = whereabouts.is_carried && claim.audience == Audience::Contributor;
         let folder = folder.or_else(|| may_have_left.then(|| paths::parent(doc).to_owned()))?;
         match &claim.target {
             Target::Folder(relative) => self.find_folder(&folder, relative),
@@ -151,7 +158,8 @@ impl<'a> Locator<'a> {
     }
 
     /// Is the command surely meant to be run on this repository?
-    pub fn is_ours(&self, doc: &str, claim: &Claim, scope: &Scope, knows_list: bool) -> bool {
+    pub fn is_ours(&self, claim: &Claim<Call>, scope: &Scope, knows_list: bool) -> bool {
+        let doc = &*claim.doc;
         // A task runner's own docs are full of other people's tasks.
         let is_own_tool = match claim.list {
             List::JustRecipe => self.is_repository("just"),
@@ -173,17 +181,19 @@ impl<'a> Locator<'a> {
         let is_tool =
             |home: &&ManifestFile| !home.private && home.defined(Defined::Bin).next().is_some();
         let home = scope.homes.first();
-        let is_addressed = match claim.reader {
-            Reader::Contributor => true,
+        let is_addressed = match claim.audience {
+            Audience::Contributor => true,
             // A published tool's README tells in passing of the scripts that its users have.
             _ if claim.is_inline && claim.list == List::NpmScript && home.is_some_and(is_tool) => {
                 false
             }
-            Reader::Visitor if home.is_some_and(|home| home.folder() == paths::parent(doc)) => true,
-            Reader::Visitor | Reader::Adopter => {
+            Audience::Visitor if home.is_some_and(|home| home.folder() == paths::parent(doc)) => {
+                true
+            }
+            Audience::Visitor | Audience::Adopter => {
                 !is_common(claim) || home.is_some_and(is_application)
             }
-            Reader::User | Reader::Builder => knows_list && !is_common(claim),
+            Audience::User | Audience::Builder => knows_list && !is_common(claim),
         };
         !is_own_tool
             && (is_addressed
@@ -193,8 +203,9 @@ impl<'a> Locator<'a> {
     }
 
     fn is_repository(&self, name: &str) -> bool {
-        let plain = |name: &str| name.to_lowercase().replace(['-', '_', '.'], "");
-        self.names().iter().any(|known| plain(known) == plain(name))
+        self.names()
+            .iter()
+            .any(|known| crate::base::names::fold(known) == crate::base::names::fold(name))
     }
 
     fn names(&self) -> &[String] {
@@ -203,8 +214,8 @@ impl<'a> Locator<'a> {
     }
 }
 
-pub fn is_common(claim: &Claim) -> bool {
-    listed(COMMON_NAMES, &claim.name.text)
+pub fn is_common(claim: &Claim<Call>) -> bool {
+    listed(COMMON_NAMES, claim.text())
 }
 
 /// A folder and those above it.

@@ -41,7 +41,7 @@ enum Amount<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Verdict {
+pub enum Likeness {
     Same,
     Different,
     /// The two are not of a kind, or one of them may stand for something else.
@@ -95,7 +95,7 @@ fn measured(text: &str) -> Option<Amount<'static>> {
     total.map(|(measure, sum)| Amount::Measured(measure, sum))
 }
 
-pub fn compare(documented: &str, coded: &str) -> Verdict {
+pub fn compare(documented: &str, coded: &str) -> Likeness {
     // Decimal and binary sizes are not told apart.
     let is_close = |a: f64, b: f64, measure| {
         (a - b).abs() <= a.abs() * if measure == Measure::Size { 0.08 } else { 1e-9 }
@@ -103,7 +103,7 @@ pub fn compare(documented: &str, coded: &str) -> Verdict {
     let is_same = match (parse(documented), parse(coded)) {
         (Amount::Switch(a), Amount::Switch(b)) => a == b,
         (Amount::Number(a), Amount::Number(b)) if a == b => true,
-        (_, Amount::Number(b) | Amount::Measured(_, b)) if b <= 0.0 => return Verdict::Unknown,
+        (_, Amount::Number(b) | Amount::Measured(_, b)) if b <= 0.0 => return Likeness::Unknown,
         (Amount::Number(a), Amount::Number(b)) => [1000.0, 1024.0, 1_048_576.0]
             .iter()
             .any(|scale| a * scale == b || b * scale == a),
@@ -123,16 +123,16 @@ pub fn compare(documented: &str, coded: &str) -> Verdict {
         }
         (Amount::Text(a), Amount::Text(b)) => return compare_texts(a, b),
         (Amount::Switch(_), Amount::Text("{}" | "[]")) => false,
-        _ => return Verdict::Unknown,
+        _ => return Likeness::Unknown,
     };
     if is_same {
-        Verdict::Same
+        Likeness::Same
     } else {
-        Verdict::Different
+        Likeness::Different
     }
 }
 
-fn compare_texts(documented: &str, coded: &str) -> Verdict {
+fn compare_texts(documented: &str, coded: &str) -> Likeness {
     let plain = |text: &str| {
         text.to_lowercase()
             .replace(|c: char| !c.is_alphanumeric(), "")
@@ -144,16 +144,16 @@ fn compare_texts(documented: &str, coded: &str) -> Verdict {
     };
     let is_local = |text: &str| text.replace("localhost", "127001");
     if is_local(&a) == is_local(&b) && documented.starts_with('~') == coded.starts_with('~') {
-        Verdict::Same
+        Likeness::Same
     } else if a.is_empty()
         || b.is_empty()
         || is_vague(documented)
         || is_vague(coded)
         || documented.contains('/') && (a.contains(&b) || b.contains(&a))
     {
-        Verdict::Unknown
+        Likeness::Unknown
     } else {
-        Verdict::Different
+        Likeness::Different
     }
 }
 
@@ -177,7 +177,7 @@ fn units_are_converted() {
         ("10,000", "10000"),
         ("Yes", "true"),
     ] {
-        assert!(compare(documented, coded) == Verdict::Same, "{documented}");
+        assert!(compare(documented, coded) == Likeness::Same, "{documented}");
     }
     for (documented, coded) in [
         ("30m", "900s"),
@@ -187,7 +187,7 @@ fn units_are_converted() {
         ("json", "text"),
     ] {
         assert!(
-            compare(documented, coded) == Verdict::Different,
+            compare(documented, coded) == Likeness::Different,
             "{documented}"
         );
     }
@@ -198,7 +198,7 @@ fn units_are_converted() {
         ("4", "auto"),
     ] {
         assert!(
-            compare(documented, coded) == Verdict::Unknown,
+            compare(documented, coded) == Likeness::Unknown,
             "{documented}"
         );
     }

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::phrase::{self, Phrase};
+use crate::base::phrases::phrases;
 use crate::code::options::{is_flag, is_word};
-use crate::docs::{Block, BlockKind, Cell, Doc, Span, Stance};
+use crate::docs::{Block, BlockKind, Cell, Claim, Doc, Framing};
 use crate::rules::flag::leading_flags;
-use crate::rules::readers::mentions;
 
 /// A block that gives more defaults than this is not understood.
 const MAX_PHRASES: usize = 8;
@@ -14,13 +14,14 @@ const MAX_PHRASES: usize = 8;
 const REACH: usize = 24;
 
 #[derive(Serialize, Deserialize)]
-pub struct Claim {
+pub struct Keyed {
     /// The names of one setting: its flag, its variable, its key in a file.
     pub keys: Vec<String>,
-    pub value: Span,
+    /// Where the heading above it starts, which sets its neighbours apart from other defaults.
+    pub section: usize,
 }
 
-pub fn claims(doc: &Doc) -> Vec<Claim> {
+pub fn claims(doc: &Doc) -> Vec<Claim<Keyed>> {
     let mut pairs = Vec::new();
     // The header of the latest table, and its column of defaults.
     let mut table = None;
@@ -41,9 +42,10 @@ pub fn claims(doc: &Doc) -> Vec<Claim> {
             .filter(|key| key.trim_start_matches('-').len() > 1 || is_flag(key))
             .map(str::to_owned)
             .collect();
-        (!keys.is_empty() && doc.stance(&place) != Stance::NotNow).then(|| Claim {
-            keys,
-            value: doc.span(&place),
+        let section = doc.block_at(place.start)?.heading.unwrap_or(0);
+        (!keys.is_empty()).then(|| {
+            doc.claim(&place, Keyed { keys, section })
+                .reframed(Framing::anchored)
         })
     });
     claims.collect()
@@ -53,7 +55,8 @@ type Pair<'a> = (Vec<&'a str>, &'a str);
 
 fn default_column(header: &[Cell]) -> Option<usize> {
     let mut columns = (0..header.len()).filter(|index| {
-        phrase::has_cue(&header[*index].plain) && !mentions(&header[*index].plain, "example")
+        phrase::has_cue(&header[*index].plain)
+            && !phrases!("example").occur_in(&header[*index].plain)
     });
     columns.next().filter(|_| columns.next().is_none())
 }

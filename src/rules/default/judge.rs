@@ -2,16 +2,17 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::amount::{self, Verdict};
-use super::claim::Claim;
+use super::amount::{self, Likeness};
+use super::claim::Keyed;
 use crate::base::names::fold;
 use crate::base::paths::{self, Role};
 use crate::code::SourceFile;
 use crate::code::options::{Located, Origin, Setting, Value, is_shouted};
 use crate::code::syntax::Language;
+use crate::docs::Claim;
 use crate::history::Edit;
-use crate::project::{DocFile, Project};
-use crate::rules::{Evidence, Finding, Witness};
+use crate::project::Project;
+use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
 
 /// A key with more defaults than this names several things.
 const MAX_DEFINITIONS: usize = 4;
@@ -41,7 +42,7 @@ fn index_key(key: &str) -> String {
     bare.map(str::to_owned).unwrap_or(folded)
 }
 
-pub fn findings(project: &Project, claims: &[(&DocFile, Claim)]) -> Vec<Finding> {
+pub fn verdicts(project: &Project, claims: &[Claim<Keyed>]) -> Vec<Verdict> {
     let mut by_key: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for setting in project.interface().defaults() {
         by_key
@@ -55,52 +56,53 @@ pub fn findings(project: &Project, claims: &[(&DocFile, Claim)]) -> Vec<Finding>
         described: FxHashSet::default(),
         confirmed: FxHashSet::default(),
     };
-    let mut open = Vec::new();
-    for (doc, claim) in claims {
+    let (mut verdicts, mut open) = (Vec::new(), Vec::new());
+    for (index, claim) in claims.iter().enumerate() {
+        verdicts.push(Err(Reason::NoWitness));
         let mut keyed = claim
             .keys
             .iter()
-            .map(|key| (key.as_str(), judge.settings(&doc.path, key)));
+            .map(|key| (key.as_str(), judge.settings(&claim.doc, key)));
         let Some((key, settings)) = keyed.find(|(_, settings)| !settings.is_empty()) else {
             continue;
         };
-        let is_same = |value| amount::compare(&claim.value.text, value) == Verdict::Same;
+        let is_same = |value| amount::compare(claim.text(), value) == Likeness::Same;
         match settings
             .iter()
             .find(|setting| judge.literal(&setting.fact.value).is_some_and(is_same))
         {
             Some(setting) => {
-                judge.described.insert((&doc.path, setting.path));
+                judge.described.insert((&claim.doc, setting.path));
                 judge.confirmed.insert(key);
+                verdicts[index] = holds(Evidence::line(setting.path, setting.line));
             }
-            None => open.push((&doc.path, claim, key, settings)),
+            None => open.push((index, key, settings)),
         }
     }
-    open.iter()
-        .filter_map(|(doc, claim, key, settings)| judge.finding(doc, claim, key, settings))
-        .collect()
+    for (index, key, settings) in open {
+        verdicts[index] = judge.differing(&claims[index], key, &settings);
+    }
+    verdicts
 }
 
 impl<'a> Judge<'a> {
-    fn finding(
+    fn differing(
         &self,
-        doc: &str,
-        claim: &Claim,
+        claim: &Claim<Keyed>,
         key: &str,
         settings: &[Located<'a, Setting>],
-    ) -> Option<Finding> {
-        let documented = claim.value.text.as_str();
-        let values: Vec<_> = settings
+    ) -> Verdict {
+        let (doc, documented) = (&*claim.doc, claim.text());
+        let values = settings
             .iter()
-            .map(|setting| self.literal(&setting.fact.value))
-            .collect::<Option<_>>()?;
-        if settings.len() > MAX_DEFINITIONS
-            || values
+            .map(|setting| self.literal(&setting.fact.value));
+        let values: Vec<_> = values.collect::<Option<_>>().ok_or(Reason::NotComparable)?;
+        Reason::CommonName.when(settings.len() > MAX_DEFINITIONS)?;
+        Reason::NotComparable.unless(
+            values
                 .iter()
-                .any(|value| amount::compare(documented, value) != Verdict::Different)
-        {
-            return None;
-        }
+                .all(|value| amount::compare(documented, value) == Likeness::Different),
+        )?;
         let changed = settings.iter().zip(&values).find_map(|(setting, value)| {
             Some((setting, *value, self.change(setting, documented)?))
         });
@@ -109,11 +111,11 @@ impl<'a> Judge<'a> {
             .map_or((&settings[0], values[0]), |(setting, value, _)| {
                 (*setting, *value)
             });
-        let is_meant = setting.origin != Origin::Name || self.is_about(doc, key, setting.path);
-        if changed.is_none()
-            && (!is_meant || setting.origin != Origin::Input && self.is_assigned(claim, documented))
-        {
-            return None;
+        if changed.is_none() {
+            Reason::CommonName
+                .when(setting.origin == Origin::Name && !self.is_about(doc, key, setting.path))?;
+            Reason::Partial
+                .when(setting.origin != Origin::Input && self.is_assigned(claim, documented))?;
         }
         let mut distinct = values.clone();
         distinct.sort_unstable();
@@ -124,20 +126,16 @@ impl<'a> Judge<'a> {
             documented.replace('`', "")
         );
         let evidence = Evidence::line(setting.path, setting.line);
-        let finding = match changed {
-            Some((.., edit)) => Finding::new(
-                doc,
-                &claim.value,
-                message,
-                Witness::History,
-                evidence.commit(edit.commit),
-            )
-            .label(format!("changed {}", edit.when())),
-            None => Finding::new(doc, &claim.value, message, Witness::ClosedList, evidence)
-                .label(format!("the code has `{value}`")),
+        let refutation = match changed {
+            Some((.., edit)) => Refutation::history(message, "changed", &edit, evidence),
+            None => {
+                Refutation::unlisted(message, evidence).label(format!("the code has `{value}`"))
+            }
         };
         let is_plain = distinct.len() == 1 && amount::is_written_alike(documented, value);
-        Some(finding.suggest(is_plain.then(|| value.to_owned())))
+        refutation
+            .suggest(is_plain.then(|| value.to_owned()))
+            .into()
     }
 
     /// Many things share a name such as `read_timeout`. Does the doc mean the one in this file?
@@ -230,19 +228,19 @@ impl<'a> Judge<'a> {
     }
 
     /// Does some file give the documented value to one of the keys, or an image a value of its own?
-    fn is_assigned(&self, claim: &Claim, documented: &str) -> bool {
+    fn is_assigned(&self, claim: &Keyed, documented: &str) -> bool {
         claim.keys.iter().map(|key| last_part(key)).any(|key| {
-            let is_same = |value: &str| amount::compare(documented, value) == Verdict::Same;
+            let is_same = |value: &str| amount::compare(documented, value) == Likeness::Same;
             let mut namesakes = self.by_key.get(&index_key(key)).into_iter().flatten();
             let files = self.project.code().mentioning(key);
             let is_in_image = |file: &&SourceFile| {
-                Language::of(&file.path) == Some(Language::Dockerfile) && file.traces().has(key)
+                Language::of(&file.path) == Some(Language::Dockerfile) && file.literals().has(key)
             };
             files.iter().any(is_in_image)
                 || namesakes.any(|setting| self.literal(&setting.fact.value).is_some_and(is_same))
                 || files.iter().any(|file| {
                     file.role == Role::Product
-                        && file.traces().values_of(key).any(|value| is_same(&value))
+                        && file.literals().values_of(key).any(|value| is_same(&value))
                 })
         })
     }
@@ -252,7 +250,7 @@ impl<'a> Judge<'a> {
         self.project.history().edits_of(setting.path).take(MAX_EDITS).find(|edit| {
             let old = self.project.code_at(&edit.path, edit.old).and_then(|file| file.options()).unwrap_or_default();
             let mut same = old.defaults.iter().filter(|other| other.key == setting.key && other.origin == setting.origin);
-            same.any(|other| matches!(&other.value, Value::Literal(text) if amount::compare(documented, text) == Verdict::Same))
+            same.any(|other| matches!(&other.value, Value::Literal(text) if amount::compare(documented, text) == Likeness::Same))
         })
     }
 }

@@ -3,12 +3,14 @@
 mod amount;
 mod claim;
 mod judge;
+mod neighbours;
 mod phrase;
 
-use super::{Finding, Rule, rule};
-use crate::docs::Doc;
-use crate::project::{DocFile, Project};
-use claim::Claim;
+use super::{Rule, rule};
+use crate::docs::{Claim, Doc};
+use crate::project::Project;
+use crate::witness::Verdict;
+use claim::Keyed;
 
 rule! {
     /// Finds a documented default that differs from the one in the code.
@@ -32,20 +34,19 @@ rule! {
 }
 
 impl Rule for DefaultValue {
-    type Claim = Claim;
+    type What = Keyed;
 
-    fn claims(doc: &Doc) -> Vec<Claim> {
+    fn claims(doc: &Doc) -> Vec<Claim<Keyed>> {
         claim::claims(doc)
     }
 
-    fn words(claim: &Claim) -> Vec<&str> {
+    fn words(claim: &Claim<Keyed>) -> Vec<&str> {
         claim.keys.iter().map(|key| judge::last_part(key)).collect()
     }
 
-    fn check(project: &Project, claims: &[(&DocFile, Claim)]) -> Vec<Finding> {
-        if claims.is_empty() {
-            return Vec::new();
-        }
-        judge::findings(project, claims)
+    fn judge(project: &Project, claims: &[Claim<Keyed>]) -> Vec<Verdict> {
+        let mut verdicts = judge::verdicts(project, claims);
+        neighbours::read_like_the_rest(project, claims, &mut verdicts);
+        verdicts
     }
 }

@@ -3,32 +3,27 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use crate::base::phrases::Phrases;
 use crate::base::text::listed;
 use crate::code::options::is_shouted;
-use crate::docs::{Block, BlockKind, Doc, Place, Span, Stance, is_placeholder};
-use crate::rules::readers::{is_portable, mentions};
+use crate::docs::{Block, BlockKind, Claim, Doc, Framing, Place, is_placeholder};
 
 /// The kinds of code block, besides shell, in which variables are set.
 const SETTINGS_LANGUAGES: &str =
     "env dotenv .env ini properties yaml yml json jsonc json5 toml dockerfile docker text txt conf";
-const CUES: &str = "env envs environment envvar envvars variable variables";
+static CUES: Phrases = Phrases::new("env envs environment envvar envvars variable variables");
 
 #[derive(Serialize, Deserialize)]
-pub struct Claim {
-    pub name: Span,
+pub struct Variable {
     /// The doc sets it or calls it a variable, and does not use it for a purpose of its own.
     pub is_variable: bool,
     /// Identifies the table or list of which it heads an entry.
     pub listing: Option<usize>,
 }
 
-pub fn claims(doc: &Doc) -> Vec<Claim> {
+pub fn claims(doc: &Doc) -> Vec<Claim<Variable>> {
     let mut claims = Vec::new();
     let mut used = FxHashSet::default();
-    // An agent's skill often adds the code that reads its variables.
-    if is_portable(doc.path) {
-        return claims;
-    }
     for block in &doc.blocks {
         let mut is_about_variables = None;
         for name in names(doc.slice(&block.place)) {
@@ -37,61 +32,69 @@ pub fn claims(doc: &Doc) -> Vec<Claim> {
             let is_set = after.starts_with('=') && !before.ends_with(['?', '&'])
                 || before.ends_with("env: ")
                 || before.ends_with("-e ");
-            if before.ends_with(['/', '<', '%'])
-                || before.ends_with("-D")
-                || after.starts_with(['*', '{', '<', '[', '/', '('])
-                    && !after.starts_with("**")
-                    && !after.starts_with("</")
-            {
-                continue;
-            }
-            let is_literal = || {
-                doc.literals_in(&(block.place.start..place.start + 1))
-                    .last()
-                    .is_some_and(|literal| literal.end >= place.end)
+            let is_claim = if is_in_a_longer_word(before, after) {
+                false
+            } else if block.language().is_some() {
+                let is_key = is_set
+                    || after.trim_start_matches('"').starts_with(':')
+                    || before.ends_with("ENV ");
+                let is_setting =
+                    is_key && holds_settings(block) && !before.ends_with(['$', '{', '.']);
+                used.extend((!is_setting).then_some(name));
+                is_setting
+            } else {
+                let is_member = before.ends_with(['.', ':']) && !before.ends_with("env.");
+                !is_member && (name.contains('_') || doc.literal_at(place.start).is_some())
             };
-            let is_claim = match block.language() {
-                Some(language) => {
-                    let is_settings = block.is_shell() || listed(SETTINGS_LANGUAGES, language);
-                    let is_key = is_set
-                        || after.starts_with(':')
-                        || after.starts_with("\":")
-                        || before.ends_with("ENV ");
-                    if !is_settings || before.ends_with(['$', '{', '.']) || !is_key {
-                        used.insert(name);
-                    }
-                    is_settings && is_key && !before.ends_with(['$', '{', '.'])
-                }
-                None => {
-                    (is_literal() || name.contains('_'))
-                        && (!before.ends_with(['.', ':']) || before.ends_with("env."))
-                }
-            };
-            if !is_claim || is_placeholder(name) || doc.stance(&place) == Stance::NotNow {
+            if !is_claim || is_placeholder(name) {
                 continue;
             }
             let listing = listing(doc, block, &place);
-            let is_variable = is_set
-                || before.ends_with('$')
-                || block.language().is_none() && mentions(doc.slice(&doc.sentence(&place)), CUES)
-                || (listing.is_some() || block.language().is_some())
-                    && *is_about_variables.get_or_insert_with(|| speaks_of_variables(doc, block));
+            let is_called_so = match block.language() {
+                None if CUES.occur_in(doc.slice(&doc.sentence(&place))) => true,
+                None if listing.is_none() => false,
+                _ => *is_about_variables.get_or_insert_with(|| speaks_of_variables(doc, block)),
+            };
+            let is_variable = is_set || before.ends_with('$') || is_called_so;
             if is_variable || name.contains('_') {
-                let is_elsewhere = doc.stance(&place) == Stance::Elsewhere;
-                claims.push(Claim {
-                    name: doc.span(&place),
-                    is_variable: is_variable && !is_elsewhere,
-                    listing,
-                });
+                claims.push(
+                    doc.claim(
+                        &place,
+                        Variable {
+                            is_variable,
+                            listing,
+                        },
+                    )
+                    .reframed(Framing::stated),
+                );
             }
         }
     }
-    for claim in &mut claims {
-        if used.contains(claim.name.text.as_str()) {
-            (claim.is_variable, claim.listing) = (false, None);
-        }
+    for claim in claims
+        .iter_mut()
+        .filter(|claim| used.contains(claim.text()))
+    {
+        claim.what = Variable {
+            is_variable: false,
+            listing: None,
+        };
     }
     claims
+}
+
+/// `/PATH/`, `<NAME>`, `-DOPTION`, `PREFIX_*` and `MACRO()` are no variables.
+fn is_in_a_longer_word(before: &str, after: &str) -> bool {
+    let is_markup = after.starts_with("**") || after.starts_with("</");
+    before.ends_with(['/', '<', '%'])
+        || before.ends_with("-D")
+        || after.starts_with(['*', '{', '<', '[', '/', '(']) && !is_markup
+}
+
+fn holds_settings(block: &Block) -> bool {
+    block.is_shell()
+        || block
+            .language()
+            .is_some_and(|language| listed(SETTINGS_LANGUAGES, language))
 }
 
 fn names(text: &str) -> impl Iterator<Item = &str> {
@@ -137,7 +140,7 @@ fn speaks_of_variables(doc: &Doc, block: &Block) -> bool {
     } else {
         ""
     };
-    around.any(|other| mentions(&other.plain, CUES))
+    around.any(|other| CUES.occur_in(&other.plain))
         || ["\"env\"", "env:", "environment:"]
             .iter()
             .any(|key| code.contains(key))

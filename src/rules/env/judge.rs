@@ -4,29 +4,24 @@ use std::cell::OnceCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::claim::Claim;
+use super::claim::Variable;
 use super::known::{Known, first_word, is_well_known, tails};
+use crate::base::names::shared_parts;
 use crate::base::paths::Role;
 use crate::base::text;
 use crate::code::SourceFile;
 use crate::code::options::Usage;
 use crate::code::syntax::Language;
-use crate::project::{DocFile, Project};
-use crate::rules::tally::Tally;
-use crate::rules::trace::{self, Definition};
-use crate::rules::{Evidence, Finding, Witness};
+use crate::docs::{self, Claim};
+use crate::history::Definition;
+use crate::project::Project;
+use crate::witness::neighbours::Coverage;
+use crate::witness::slip::{self, Lexicon};
+use crate::witness::{Evidence, Reason, Refutation, Tracer, Verdict, holds};
 
-/// What the code knows of a documented name.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Presence {
-    /// It is read, or spelled out in a way that may be a read.
-    Used,
-    /// It may be put together at run time.
-    Possible,
-    /// Only messages, tests or deployment files hold it.
-    LeftOver,
-    Absent,
-}
+/// How many names of the project's own prefix, or of one listing, must be read to close the list.
+const FEWEST_OF_PREFIX: usize = 2;
+const FEWEST_IN_LISTING: usize = 4;
 
 #[derive(PartialEq, Eq, Hash)]
 enum Group<'a> {
@@ -37,169 +32,177 @@ enum Group<'a> {
 struct Judge<'a> {
     project: &'a Project,
     known: Known<'a>,
-    tally: Tally<'a, Group<'a>>,
+    tracer: Tracer<'a>,
+    coverage: Coverage<'a, Group<'a>>,
     documented: FxHashSet<(&'a str, &'a str)>,
-    names: OnceCell<Vec<String>>,
+    /// For each doc, and for each first word in it, a documented variable that the code reads.
+    siblings: FxHashMap<(&'a str, Option<&'a str>), Evidence>,
+    names: OnceCell<(Vec<String>, Lexicon)>,
 }
 
-pub fn findings(project: &Project, claims: &[(&DocFile, Claim)]) -> Vec<Finding> {
-    let documented = claims
-        .iter()
-        .map(|(doc, claim)| (doc.path.as_str(), claim.name.text.as_str()))
-        .collect();
+pub fn verdicts(project: &Project, claims: &[Claim<Variable>]) -> Vec<Verdict> {
     let mut judge = Judge {
         project,
         known: Known::new(project),
-        tally: Tally::new(),
-        documented,
+        tracer: Tracer::new(project, definitions),
+        coverage: Coverage::new(),
+        documented: claims
+            .iter()
+            .map(|claim| (&*claim.doc, claim.text()))
+            .collect(),
+        siblings: FxHashMap::default(),
         names: OnceCell::new(),
     };
-    let mut presences = FxHashMap::default();
-    let mut open = Vec::new();
-    for (doc, claim) in claims {
-        let name = claim.name.text.as_str();
-        let presence = *presences
-            .entry(name)
-            .or_insert_with(|| judge.presence(name));
+    let mut uses = FxHashMap::default();
+    for claim in claims {
+        let name = claim.text();
+        let found = uses.entry(name).or_insert_with(|| judge.use_of(name));
+        let definition = judge.definition(name);
         // A list of error codes or of constants has no name that is read as a variable.
-        let is_found = presence == Presence::Used
-            && (claim.is_variable || judge.known.definition(name).is_some());
+        let is_found = definition.is_some() || claim.is_variable && matches!(found, Ok(Some(_)));
         if (claim.is_variable || claim.listing.is_some())
-            && presence != Presence::Possible
+            && found.is_ok()
             && !judge.known.is_foreign(name)
         {
-            for group in judge.groups(&doc.path, claim) {
-                judge.tally.add(group, name, is_found);
-            }
+            judge
+                .groups(claim)
+                .for_each(|(group, _)| judge.coverage.add(group, name, is_found));
         }
-        if presence != Presence::Used {
-            open.push((&doc.path, claim, presence));
+        for (word, evidence) in [None, Some(first_word(name))]
+            .into_iter()
+            .filter_map(|word| Some((word, definition.clone()?)))
+        {
+            judge.siblings.entry((&claim.doc, word)).or_insert(evidence);
         }
     }
-    open.into_iter()
-        .filter_map(|(doc, claim, presence)| judge.finding(doc, claim, presence))
-        .collect()
+    let verdict = |claim: &'_ Claim<Variable>| match uses[claim.text()].clone()? {
+        Some(evidence) => holds(evidence),
+        None => judge
+            .removed(claim)
+            .or_else(|reason| judge.never_read(claim).map_err(|other| other.min(reason))),
+    };
+    claims.iter().map(verdict).collect()
 }
 
 impl<'a> Judge<'a> {
-    fn presence(&self, name: &str) -> Presence {
-        if self.known.definition(name).is_some() {
-            return Presence::Used;
-        }
+    fn definition(&self, name: &str) -> Option<Evidence> {
+        self.known
+            .definition(name)
+            .map(|variable| Evidence::line(variable.path, variable.line))
+    }
+
+    /// Where the code reads the name, or spells it out in a way that may be a read.
+    fn use_of(&self, name: &str) -> Result<Option<Evidence>, Reason> {
         let code = self.project.code();
-        let files = code.mentioning(name);
-        if files.iter().any(|file| {
-            file.role != Role::Test && !only_sets(&file.path) && file.traces().has(name)
-        }) {
-            return Presence::Used;
+        let may_read = |file: &&SourceFile| {
+            file.role != Role::Test && !only_sets(&file.path) && file.literals().has(name)
+        };
+        let spelled = || {
+            code.mentioning(name)
+                .into_iter()
+                .find(may_read)
+                .map(|file| Evidence::path(&file.path))
+        };
+        if let Some(evidence) = self.definition(name).or_else(spelled) {
+            return Ok(Some(evidence));
         }
         let is_known_word = |part| {
             code.mentioning(part)
                 .iter()
                 .any(|file| file.role == Role::Product && !only_sets(&file.path))
         };
-        if self.known.may_derive(name) || self.known.computed_part(name).is_some_and(is_known_word)
-        {
-            return Presence::Possible;
-        }
-        // Any spelling counts, since a library that is not understood may derive it from a field.
-        if files.is_empty() {
-            Presence::Absent
-        } else {
-            Presence::LeftOver
-        }
+        Reason::MadeAtRunTime.when(
+            self.known.may_derive(name)
+                || self.known.computed_part(name).is_some_and(is_known_word),
+        )?;
+        Ok(None)
     }
 
-    fn groups(&self, doc: &'a str, claim: &'a Claim) -> impl Iterator<Item = Group<'a>> + use<'a> {
-        let prefix = self.known.own_prefix(&claim.name.text).map(Group::Prefix);
-        prefix
-            .into_iter()
-            .chain(claim.listing.map(|listing| Group::Listing(doc, listing)))
+    /// Each group of the claim, with the fewest names that close it.
+    fn groups<'c>(
+        &self,
+        claim: &'c Claim<Variable>,
+    ) -> impl Iterator<Item = (Group<'c>, usize)> + use<'c> {
+        let prefix = self
+            .known
+            .own_prefix(claim.text())
+            .map(|prefix| (Group::Prefix(prefix), FEWEST_OF_PREFIX));
+        let listing = claim
+            .listing
+            .map(|listing| (Group::Listing(&claim.doc, listing), FEWEST_IN_LISTING));
+        prefix.into_iter().chain(listing)
     }
 
-    fn finding(&self, doc: &'a str, claim: &'a Claim, presence: Presence) -> Option<Finding> {
-        let name = claim.name.text.as_str();
-        if presence == Presence::Possible {
-            return None;
-        }
-        if let Some(finding) = self.removed(doc, claim) {
-            return Some(finding);
-        }
-        if !claim.is_variable && claim.listing.is_none() || !name.contains('_') {
-            return None;
-        }
-        let is_foreign = self.known.is_foreign(name);
-        let message = format!("nothing reads the variable `{name}`");
-        let is_spelled = || {
-            self.project
-                .code()
-                .mentioning(name)
-                .iter()
-                .any(|file| file.traces().has(name))
-        };
-        if let Some(near) = self
-            .near_miss(doc, name, is_foreign)
-            .filter(|_| presence == Presence::Absent || !is_spelled())
-        {
-            let variable = self.known.definition(near)?;
-            let finding = Finding::new(
-                doc,
-                &claim.name,
-                message,
-                Witness::NearMiss,
-                Evidence::line(variable.path, variable.line),
-            );
-            return Some(
-                finding
-                    .label(format!("the code reads `{near}`"))
-                    .suggest(Some(near.to_owned())),
-            );
-        }
-        let is_closed = |group: Group| {
-            self.tally.is_closed(
-                &group,
-                if matches!(group, Group::Prefix(_)) {
-                    2
-                } else {
-                    4
-                },
-            )
-        };
-        if presence != Presence::Absent
-            || !self.groups(doc, claim).any(is_closed)
-            || is_well_known(name)
-            || self.may_be_joined(name)
-            || self.may_be_nested_key(name)
-            || self.is_of_dependency(name)
-        {
-            return None;
-        }
-        let siblings = self
-            .documented
-            .iter()
-            .filter(|(other, _)| *other == doc)
-            .filter_map(|(_, other)| self.known.definition(other));
-        let nearest = siblings.min_by_key(|variable| {
-            (
-                first_word(&variable.name) != first_word(name),
-                variable.path,
-                variable.line,
-            )
+    fn removed(&self, claim: &Claim<Variable>) -> Verdict {
+        let name = claim.text();
+        let removal = self.known.keys(name).find_map(|key| {
+            let mut edits = self
+                .project
+                .history()
+                .edits_dropping(key)
+                .filter(|edit| !only_sets(&edit.path));
+            edits.find_map(|edit| {
+                self.tracer
+                    .removal_by(edit, name, &name[..name.len() - key.len()])
+            })
         });
-        let sibling = nearest.or_else(|| {
+        let removal = removal.ok_or(Reason::NoWitness)?;
+        // A library may go on reading what the code no longer reads for it.
+        let is_foreign = self.known.is_foreign(name);
+        let heir = self.tracer.heir(&removal, |name| self.definition(name));
+        let heir = heir.filter(|(heir, _)| !is_foreign || shared_parts(heir, name) > 0);
+        if heir.is_none() {
+            Reason::AnothersName.when(is_foreign || self.is_in_a_workflow(name))?;
+            Reason::MadeAtRunTime.when(self.is_now_a_key(name))?;
+            Reason::CommonName
+                .unless(name.contains('_') || claim.is_variable && docs::is_at_root(&claim.doc))?;
+        }
+        removal
+            .refutation("variable", name, heir)
+            .everywhere()
+            .into()
+    }
+
+    fn never_read(&self, claim: &Claim<Variable>) -> Verdict {
+        let name = claim.text();
+        Reason::NoWitness
+            .unless((claim.is_variable || claim.listing.is_some()) && name.contains('_'))?;
+        let message = format!("nothing reads the variable `{name}`");
+        let holders = self.project.code().mentioning(name);
+        // A sample `.env` repeats a doc's slip, and other files may hand it to another program.
+        let is_handed_on = holders.iter().any(|file| {
+            file.literals().has(name) && Language::of(&file.path) != Some(Language::Dotenv)
+        });
+        if let Some((meant, evidence)) = self
+            .near_miss(claim)
+            .filter(|_| !is_handed_on)
+            .and_then(|meant| Some((meant, self.definition(meant)?)))
+        {
+            return Refutation::slip(message, meant, evidence)
+                .label(format!("the code reads `{meant}`"))
+                .into();
+        }
+        Reason::AnothersName.when(is_well_known(name) || self.is_of_dependency(name))?;
+        // Any spelling counts, since a library that is not understood may derive it from a field.
+        let is_closed = self
+            .groups(claim)
+            .any(|(group, least)| self.coverage.is_closed(&group, least));
+        Reason::OpenList.unless(holders.is_empty() && is_closed)?;
+        Reason::MadeAtRunTime.when(self.may_be_joined(name) || self.may_be_nested_key(name))?;
+        let sibling = [Some(first_word(name)), None]
+            .into_iter()
+            .find_map(|word| self.siblings.get(&(&claim.doc, word)).cloned());
+        let any = || {
             self.project
                 .interface()
                 .variables()
                 .find(|variable| variable.usage != Usage::Set)
-        })?;
-        let finding = Finding::new(
-            doc,
-            &claim.name,
-            message,
-            Witness::ClosedList,
-            Evidence::line(sibling.path, sibling.line),
-        );
-        Some(finding.label("it is not among those that the code reads"))
+        };
+        let evidence =
+            sibling.or_else(|| any().map(|variable| Evidence::line(variable.path, variable.line)));
+        Refutation::unlisted(message, evidence.ok_or(Reason::OpenList)?)
+            .label("it is not among those that the code reads")
+            .into()
     }
 
     /// Is it put together from parts? A lone letter or digit is one, and so is an end that the code spells out.
@@ -208,7 +211,7 @@ impl<'a> Judge<'a> {
             let files = self.project.code().mentioning(tail);
             files
                 .iter()
-                .any(|file| file.role == Role::Product && file.traces().has(tail))
+                .any(|file| file.role == Role::Product && file.literals().has(tail))
         };
         name.split('_').any(|part| part.len() == 1)
             || tails(name)
@@ -272,76 +275,43 @@ impl<'a> Judge<'a> {
                 .any(|(_, dependency)| is_namesake(&dependency.name))
     }
 
-    fn removed(&self, doc: &str, claim: &Claim) -> Option<Finding> {
-        let name = claim.name.text.as_str();
-        self.known.keys(name).find_map(|key| {
-            let prefix = &name[..name.len() - key.len()];
-            let definitions = |file: &SourceFile| definitions(file, prefix);
-            let edits = self
-                .project
-                .history()
-                .edits_dropping(key)
-                .filter(|edit| !only_sets(&edit.path));
-            let removal = trace::removal_among(self.project, edits, name, &definitions)?;
-            let current = |name: &str| {
-                self.known
-                    .definition(name)
-                    .map(|variable| Evidence::line(variable.path, variable.line))
-            };
-            let heir = removal.heir(self.project, &definitions, current);
-            // A library may go on reading what the code no longer reads for it.
-            let is_sure = heir.as_ref().is_some_and(|(new, _)| {
-                !self.known.is_foreign(name)
-                    || text::words(new).any(|word| text::words(name).any(|old| old == word))
-            }) || !self.is_now_a_key(name)
-                && !self.is_in_a_workflow(name)
-                && !self.known.is_foreign(name)
-                && (name.contains('_') || claim.is_variable && !doc.contains('/'));
-            is_sure.then(|| removal.finding(doc, &claim.name, "variable", heir))
-        })
-    }
-
     /// The one variable that the doc leaves out and that differs by a slip, a prefix or a last word.
-    fn near_miss(&self, doc: &str, name: &str, is_foreign: bool) -> Option<&str> {
-        let all = self.names.get_or_init(|| self.known.names());
-        let candidates = || {
-            all.iter()
-                .map(String::as_str)
-                .filter(|other| !self.documented.contains(&(doc, *other)))
-        };
-        let is_slip =
-            |other: &&str| strsim::osa_distance(name, other) == 1 && text::same_digits(name, other);
-        let is_longer = |other: &&str| {
-            let has_prefix = other
-                .strip_suffix(name)
-                .and_then(|rest| rest.strip_suffix('_'))
-                .is_some_and(|prefix| {
-                    self.known.is_own_prefix(prefix)
-                        && self
-                            .known
-                            .declared_prefixes()
-                            .all(|declared| declared != prefix)
-                });
-            let last_word = other
-                .strip_prefix(name)
-                .and_then(|rest| rest.strip_prefix('_'));
-            has_prefix && !is_foreign
-                || last_word.is_some_and(|word| !word.contains('_'))
+    fn near_miss(&self, claim: &Claim<Variable>) -> Option<&str> {
+        let name = claim.text();
+        let (all, lexicon) = self.names.get_or_init(|| {
+            let mut all = self.known.names();
+            all.sort_unstable();
+            (all.clone(), Lexicon::new(all))
+        });
+        let is_left_out = |other: &&str| !self.documented.contains(&(&claim.doc, *other));
+        // Two letters make another word: `MIN_SIZE`, `MAX_SIZE`.
+        let slips = lexicon
+            .close_to(name)
+            .into_iter()
+            .filter(|other| strsim::osa_distance(name, other) == 1);
+        slip::only(slips.filter(is_left_out)).or_else(|| {
+            let from = |start: String| {
+                all[all.partition_point(|other| *other < start)..]
+                    .iter()
+                    .map(String::as_str)
+                    .take_while(move |other| other.starts_with(&start))
+            };
+            // A name of ours that is cut short is no other variable, even beside the whole one.
+            let is_cut = |other: &&str| {
+                !other[name.len() + 1..].contains('_')
                     && name.matches('_').count() > 1
-        };
-        text::near_miss(name, candidates())
-            .filter(is_slip)
-            .or_else(|| {
-                // A name of ours that is cut short is no other variable, even beside the whole one.
-                let is_cut =
-                    |other: &&str| other.starts_with(name) && self.known.own_prefix(name).is_some();
-                let mut longer = candidates()
-                    .chain(all.iter().map(String::as_str).filter(is_cut))
-                    .filter(is_longer);
-                longer
-                    .next()
-                    .filter(|first| longer.all(|other| other == *first))
-            })
+                    && (is_left_out(other) || self.known.own_prefix(name).is_some())
+            };
+            let titles = self.known.titles().filter(|_| !self.known.is_foreign(name));
+            let prefixed = titles
+                .filter_map(|title| all.binary_search(&format!("{title}_{name}")).ok())
+                .map(|at| all[at].as_str());
+            slip::only(
+                from(format!("{name}_"))
+                    .filter(is_cut)
+                    .chain(prefixed.filter(is_left_out)),
+            )
+        })
     }
 }
 

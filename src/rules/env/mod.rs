@@ -4,10 +4,13 @@ mod claim;
 mod judge;
 mod known;
 
-use super::{Finding, Rule, rule};
-use crate::docs::Doc;
-use crate::project::{DocFile, Project};
-use claim::Claim;
+pub use known::is_well_known;
+
+use super::{Rule, rule};
+use crate::docs::{Claim, Doc};
+use crate::project::Project;
+use crate::witness::Verdict;
+use claim::Variable;
 
 rule! {
     /// Finds a documented environment variable that the project does not read.
@@ -32,21 +35,17 @@ rule! {
 }
 
 impl Rule for Env {
-    type Claim = Claim;
+    type What = Variable;
 
-    fn claims(doc: &Doc) -> Vec<Claim> {
+    fn claims(doc: &Doc) -> Vec<Claim<Variable>> {
         claim::claims(doc)
     }
 
-    fn words(claim: &Claim) -> Vec<&str> {
-        known::tails(&claim.name.text).collect()
+    fn words(claim: &Claim<Variable>) -> Vec<&str> {
+        known::tails(claim.text()).collect()
     }
 
-    fn check(project: &Project, claims: &[(&DocFile, Claim)]) -> Vec<Finding> {
-        if claims.is_empty() {
-            Vec::new()
-        } else {
-            judge::findings(project, claims)
-        }
+    fn judge(project: &Project, claims: &[Claim<Variable>]) -> Vec<Verdict> {
+        judge::verdicts(project, claims)
     }
 }

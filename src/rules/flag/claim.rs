@@ -3,40 +3,47 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::base::phrases::Phrases;
 use crate::base::text::listed;
 use crate::code::options::{is_flag, is_word};
-use crate::docs::{Block, BlockKind, Doc, Place, Span, Stance, is_placeholder};
-use crate::rules::launch::{self, Program};
-use crate::rules::readers;
+use crate::docs::{
+    Block, BlockKind, Claim, Doc, Framing, Place, ShellCommand, Span, is_placeholder,
+};
+use crate::rules::invocation::{self, Program};
 
 /// Programs that docs use in passing. A flag in a sentence that names one is probably that one's.
-const OTHER_TOOLS: &str = "apt apt-get brew bun bundle cargo cd chmod cmake cp curl docker echo gcc gh git go gradle \
+static OTHER_TOOLS: Phrases = Phrases::new(
+    "apt apt-get brew bun bundle cargo cd chmod cmake cp curl docker echo gcc gh git go gradle \
     grep helm jest kubectl ls mkdir mv mvn node npm npx pip pip3 pipx pnpm podman pytest rm rustc rustup ssh \
-    systemctl tar tsc uv uvx vitest wget yarn";
+    systemctl tar tsc uv uvx vitest wget yarn",
+);
 /// Words that stand for any flag or subcommand.
 const STAND_INS: &str = "flag flags option options opt arg args argument arguments command commands cmd subcommand \
     flag-name option-name key param";
-const PLUGINS: &str = "plugin plugins extension extensions";
+static PLUGINS: Phrases = Phrases::new("plugin plugins extension extensions");
 const MAX_ARGUMENTS: usize = 64;
 
 #[derive(Serialize, Deserialize)]
-pub enum Claim {
-    Run(Run),
+pub enum Usage {
+    /// A flag, or a word that may be a subcommand, in a command line.
+    Argument(Run),
     Mention(Mention),
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Run {
     pub program: Program,
-    /// Never empty. A flag comes without its `=value`, and what cannot be a name has no text.
-    pub arguments: Vec<Span>,
+    /// The plain words with which the line's arguments start, and how many come before this one.
+    pub leading: Vec<String>,
+    pub before: usize,
+    /// Those after its first flag.
+    pub others: Vec<String>,
     /// Not so in an unmarked block, which may hold output, nor in a sentence of a doc about plugins.
     pub is_certain: bool,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Mention {
-    pub name: Span,
     /// Identifies the list, table or help text of which it heads an entry.
     pub listing: Option<usize>,
     /// The short flag that the entry gives as its other spelling.
@@ -45,90 +52,162 @@ pub struct Mention {
     pub users: Vec<Program>,
 }
 
-pub fn claims(doc: &Doc) -> Vec<Claim> {
+pub fn claims(doc: &Doc) -> Vec<Claim<Usage>> {
     let mut claims = Vec::new();
     let mut users: FxHashMap<&str, Vec<Program>> = FxHashMap::default();
     let has_plugins = doc.text.contains("plugin");
     for shell in doc.commands() {
         let words = &shell.command.words;
-        let Some((program, arguments)) = launch::launched(words) else {
+        let launched = invocation::launched(words).filter(|_| !words[0].text.starts_with('-'));
+        let Some(((program, arguments), block)) = launched.zip(doc.block_at(shell.offset)) else {
             continue;
         };
-        let Some(block) = doc
-            .block_at(shell.offset)
-            .filter(|_| !words[0].text.starts_with('-'))
-        else {
-            continue;
-        };
+        let is_unmarked = block.language() == Some("");
         let runner = Program::Named(words[0].text.clone());
-        for (index, word) in words
+        // In an unmarked block, any line of help text would pass for a command.
+        let is_command = !is_unmarked || is_other_tool(&runner);
+        let flags = words
             .iter()
             .enumerate()
-            .filter(|(_, word)| is_flag(name_of(&word.text)))
-        {
+            .filter(|(_, word)| is_command && is_flag(name_of(&word.text)));
+        for (index, word) in flags {
             let user = if index < words.len() - arguments.len() {
                 &runner
             } else {
                 &program
             };
             let known = users.entry(name_of(&word.text)).or_default();
-            // In an unmarked block, any line of help text would pass for a command.
-            let is_command = block.language() != Some("") || listed(OTHER_TOOLS, &words[0].text);
-            if is_command && known.len() < MAX_ARGUMENTS && !known.contains(user) {
+            if known.len() < MAX_ARGUMENTS && !known.contains(user) {
                 known.push(user.clone());
             }
         }
-        let is_other_tool = matches!(&program, Program::Named(name) if listed(OTHER_TOOLS, name));
-        let Some(first) = arguments
-            .first()
-            .filter(|first| !is_other_tool && first.text != "--")
-        else {
-            continue;
-        };
-        let is_plugins = || {
-            readers::mentions(doc.slice(&doc.sentence(&shell.place(first))), PLUGINS)
-                || block.plain.len() < 400 && readers::mentions(&block.plain, PLUGINS)
-        };
-        if doc.stance(&shell.place(first)) == Stance::NotNow || shell.is_inline && is_plugins() {
-            continue;
+        if !(shell.is_inline && block.plain.len() < 400 && PLUGINS.occur_in(&block.plain)) {
+            let is_certain = if shell.is_inline {
+                !has_plugins
+            } else {
+                !is_unmarked
+            };
+            let skipped = words.len() - arguments.len();
+            claims.extend(arguments_of(doc, shell, skipped, &program, is_certain));
         }
-        let own = arguments
-            .iter()
-            .take(MAX_ARGUMENTS)
-            .take_while(|word| word.text != "--");
-        let arguments = own.map(|word| {
-            let (name, start) = (name_of(&word.text), shell.place(word).start);
-            let is_quoted = doc
-                .text
-                .get(..start)
-                .is_some_and(|before| before.ends_with(['"', '\'']));
-            let is_plain =
-                !is_quoted && doc.slice(&(start..start + name.len())) == name && is_name(name);
-            let length = if is_plain { name.len() } else { 0 };
-
-            doc.span(&(start..start + length))
-        });
-        let is_certain = if shell.is_inline {
-            !has_plugins
-        } else {
-            block.language() != Some("")
-        };
-        claims.push(Claim::Run(Run {
-            program,
-            arguments: arguments.collect(),
-            is_certain,
-        }));
     }
     for (index, block) in doc.blocks.iter().enumerate() {
-        for mut mention in mentions(doc, block, index) {
-            mention.users = users
-                .get(mention.name.text.as_str())
-                .cloned()
-                .unwrap_or_default();
-            claims.push(Claim::Mention(mention));
-        }
+        claims.extend(mentions(doc, block, index).into_iter().map(|claim| {
+            let users = users.get(claim.text()).cloned().unwrap_or_default();
+            claim.map(|mention| {
+                Usage::Mention(Mention {
+                    users: [mention.users, users].concat(),
+                    ..mention
+                })
+            })
+        }));
     }
     claims
+}
+
+/// The program to which the doc gives the flag at this place, if it says.
+pub fn user_at(doc: &Doc, place: &Place) -> Option<Program> {
+    let commands = doc.commands();
+    let earlier = &commands[..commands.partition_point(|shell| shell.offset <= place.start)];
+    let in_command = earlier
+        .iter()
+        .rev()
+        .take_while(|shell| Some(shell.offset) == earlier.last().map(|last| last.offset))
+        .find_map(|shell| {
+            let words = &shell.command.words;
+            let index = words
+                .iter()
+                .position(|word| shell.place(word).contains(&place.start))?;
+            let (program, arguments) =
+                invocation::launched(words).filter(|_| !words[0].text.starts_with('-'))?;
+            let first = words.len() - arguments.len();
+            let is_handed_on =
+                index < first || words[first..index].iter().any(|word| word.text == "--");
+            Some(if is_handed_on {
+                Program::Other
+            } else {
+                program
+            })
+        });
+    let in_sentence = || {
+        OTHER_TOOLS
+            .occur_in(doc.slice(&doc.sentence(place)))
+            .then_some(Program::Other)
+    };
+    in_command
+        .map(|program| {
+            if is_other_tool(&program) {
+                Program::Other
+            } else {
+                program
+            }
+        })
+        .or_else(in_sentence)
+}
+
+/// Is the word at this place a well-known tool's subcommand, as in `git rev-parse`?
+pub fn follows_a_tool(doc: &Doc, place: &Place) -> bool {
+    let before = doc.slice(&(doc.sentence(place).start..place.start));
+    before.ends_with(' ')
+        && OTHER_TOOLS.end(before)
+        && !before.trim_end().ends_with(|c: char| !c.is_lowercase())
+}
+
+fn is_other_tool(program: &Program) -> bool {
+    matches!(program, Program::Named(name) if OTHER_TOOLS.start(name) && !name.contains(['/', '.']) && OTHER_TOOLS.end(name))
+}
+
+fn arguments_of(
+    doc: &Doc,
+    shell: &ShellCommand,
+    skipped: usize,
+    program: &Program,
+    is_certain: bool,
+) -> Vec<Claim<Usage>> {
+    let own = shell.command.words[skipped..]
+        .iter()
+        .take(MAX_ARGUMENTS)
+        .take_while(|word| word.text != "--");
+    // A flag comes without its `=value`, and what cannot be a name has no text.
+    let names: Vec<_> = own
+        .map(|word| {
+            let (name, start) = (name_of(&word.text), shell.place(word).start);
+            let is_quoted = doc.slice(&(0..start)).ends_with(['"', '\'']);
+            let is_plain =
+                !is_quoted && doc.slice(&(start..start + name.len())) == name && is_name(name);
+            start..start + if is_plain { name.len() } else { 0 }
+        })
+        .collect();
+    let texts = || names.iter().map(|place| doc.slice(place));
+    let leading: Vec<_> = texts()
+        .take_while(|word| !word.starts_with('-'))
+        .map(str::to_owned)
+        .collect();
+    let others: Vec<_> = texts()
+        .skip(leading.len())
+        .filter(|word| is_word(word))
+        .map(str::to_owned)
+        .collect();
+    let subcommands = leading
+        .iter()
+        .take_while(|word| super::commands::is_subcommand(word) && !is_other_tool(program))
+        .count();
+    let claimed = names
+        .iter()
+        .enumerate()
+        .filter(|(index, place)| *index < subcommands || doc.slice(place).starts_with('-'));
+    let claims = claimed.map(|(index, place)| {
+        let run = Run {
+            program: program.clone(),
+            leading: leading.clone(),
+            before: index.min(leading.len()),
+            others: others.clone(),
+            is_certain,
+        };
+        doc.claim(place, Usage::Argument(run))
+            .reframed(Framing::anchored)
+    });
+    claims.collect()
 }
 
 fn name_of(word: &str) -> &str {
@@ -147,7 +226,7 @@ fn is_name(word: &str) -> bool {
         && !listed(STAND_INS, bare)
 }
 
-fn mentions(doc: &Doc, block: &Block, index: usize) -> Vec<Mention> {
+fn mentions(doc: &Doc, block: &Block, index: usize) -> Vec<Claim<Mention>> {
     let text = doc.slice(&block.place);
     let mut found = Vec::new();
     if !text.contains('-') {
@@ -204,40 +283,40 @@ fn mentions(doc: &Doc, block: &Block, index: usize) -> Vec<Mention> {
 }
 
 /// The flag with which a code span in running text starts.
-fn loose(doc: &Doc, literal: &str) -> Option<Mention> {
-    let place = doc.place_of(leading_flags(literal).first()?);
-    let is_ours = is_claimed(doc, &place)
-        && !readers::mentions(doc.slice(&doc.sentence(&place)), OTHER_TOOLS);
-    is_ours.then(|| Mention {
-        name: doc.span(&place),
-        listing: None,
-        short: None,
-        users: Vec::new(),
-    })
+fn loose(doc: &Doc, literal: &str) -> Option<Claim<Mention>> {
+    let place = doc.place_of(
+        leading_flags(literal)
+            .first()
+            .filter(|name| is_name(name))?,
+    );
+    let users = user_at(doc, &place).into_iter().collect();
+    Some(doc.claim(
+        &place,
+        Mention {
+            users,
+            ..Mention::default()
+        },
+    ))
 }
 
-fn is_claimed(doc: &Doc, place: &Place) -> bool {
-    is_name(doc.slice(place)) && doc.stance(place) != Stance::NotNow
-}
-
-fn entry(doc: &Doc, names: &[&str], listing: usize) -> Vec<Mention> {
+fn entry(doc: &Doc, names: &[&str], listing: usize) -> Vec<Claim<Mention>> {
     let short = match names {
         [short, long] | [long, short] if short.len() == 2 && long.starts_with("--") => Some(*short),
         _ => None,
     };
-    let claimed = names
-        .iter()
-        .filter(|name| Some(**name) != short)
-        .map(|name| doc.place_of(name));
-    let mention = |place| Mention {
-        name: doc.span(&place),
-        listing: Some(listing),
-        short: short.map(|short| doc.span(&doc.place_of(short))),
-        users: Vec::new(),
+    let claim = |name: &&str| {
+        let mention = Mention {
+            listing: Some(listing),
+            short: short.map(|short| doc.span(&doc.place_of(short))),
+            users: Vec::new(),
+        };
+        doc.claim(&doc.place_of(name), mention)
+            .reframed(Framing::stated)
     };
-    claimed
-        .filter(|place| is_claimed(doc, place))
-        .map(mention)
+    names
+        .iter()
+        .filter(|name| Some(**name) != short && is_name(name))
+        .map(claim)
         .collect()
 }
 

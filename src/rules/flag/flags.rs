@@ -4,20 +4,21 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use super::claim::{Mention, Run};
+use super::claim::{Mention, Run, Usage};
 use super::commands::Commands;
 use crate::base::names::fold;
 use crate::base::paths::{self, Role};
-use crate::base::text::{self, listed};
+use crate::base::text::listed;
 use crate::code::SourceFile;
 use crate::code::options::{Flag, Located};
 use crate::code::syntax::Language;
-use crate::docs::Span;
+use crate::docs::Claim;
+use crate::history::Definition;
 use crate::project::Project;
-use crate::rules::launch::Program;
-use crate::rules::tally::Tally;
-use crate::rules::trace::{self, Definition, Removal};
-use crate::rules::{Evidence, Finding, Witness};
+use crate::rules::invocation::Program;
+use crate::witness::neighbours::Coverage;
+use crate::witness::slip::Lexicon;
+use crate::witness::{Evidence, Reason, Refutation, Removal, Tracer, Verdict, holds};
 
 /// Flags that libraries add by themselves.
 const BUILT_IN: &str = "--help -h -help --version -version -V -v --install-completion --show-completion --help-all \
@@ -26,13 +27,19 @@ const BUILT_IN: &str = "--help -h -help --version -version -V -v --install-compl
 const CONSOLE_BUILT_IN: &str =
     "--verbose --quiet -q --no-interaction -n --ansi --no-ansi --silent --env";
 
+/// How many flags of a command line or a listing must be found to close their list: where all of
+/// the parser is understood, where it hands flags on, and where it computes some names.
+const FEWEST: usize = 1;
+const FEWEST_IF_OPEN: usize = 3;
+const FEWEST_IF_COMPUTED: usize = 8;
+/// A listing with more unknown flags than this is another program's, as is a pasted `curl --help`.
 const MOST_STRANGERS: usize = 12;
 /// In running text, a flag no longer than this may resemble one of ours by chance.
 const CHANCE_LENGTH: usize = 10;
 
 /// How surely a flag is meant to be the project's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Standing {
+enum Certainty {
     /// It stands alone in running text.
     Loose,
     /// It is passed to the project's program, or listed among its flags.
@@ -45,13 +52,23 @@ pub struct Flags<'a> {
     pub(super) project: &'a Project,
     pub(super) commands: &'a Commands<'a>,
     by_name: FxHashMap<&'a str, Vec<Located<'a, Flag>>>,
+    /// The declared long flags, without their dashes.
+    lexicon: Lexicon,
+    tracer: Tracer<'a>,
     pub(super) computes_flags: bool,
     forwards_flags: bool,
-    verdicts: RefCell<FxHashMap<(String, Standing), Option<Finding>>>,
+    passed: Coverage<'a, (&'a Program, Style, &'a [String])>,
+    listings: Coverage<'a, (&'a str, Option<usize>)>,
+    /// Docs repeat their flags, and each is judged once.
+    verdicts: RefCell<FxHashMap<(String, Certainty), Verdict>>,
 }
 
 impl<'a> Flags<'a> {
-    pub fn new(project: &'a Project, commands: &'a Commands<'a>) -> Self {
+    pub fn new(
+        project: &'a Project,
+        commands: &'a Commands<'a>,
+        claims: &[&'a Claim<Usage>],
+    ) -> Self {
         let interface = project.interface();
         let mut by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for flag in interface.flags() {
@@ -60,16 +77,39 @@ impl<'a> Flags<'a> {
                 .iter()
                 .for_each(|name| by_name.entry(name.as_str()).or_default().push(flag));
         }
-        let computes_flags = interface.files().any(|file| file.computes_flags);
-        let forwards_flags = interface.files().any(|file| file.forwards_flags);
-        Self {
+        let declared = by_name.iter().filter(|(_, flags)| flags[0].is_declared);
+        let mut flags = Self {
             project,
             commands,
+            lexicon: Lexicon::new(declared.filter_map(|(name, _)| name.strip_prefix("--"))),
             by_name,
-            computes_flags,
-            forwards_flags,
+            tracer: Tracer::new(project, definitions),
+            computes_flags: interface.files().any(|file| file.computes_flags),
+            forwards_flags: interface.files().any(|file| file.forwards_flags),
+            passed: Coverage::new(),
+            listings: Coverage::new(),
             verdicts: RefCell::default(),
+        };
+        for claim in claims
+            .iter()
+            .filter(|claim| claim.text().starts_with('-') && !listed(BUILT_IN, claim.text()))
+        {
+            let (name, is_found) = (claim.text(), !flags.named(claim.text()).is_empty());
+            match &claim.what {
+                // A slip is no sign of flags that come from somewhere else.
+                Usage::Argument(run) => flags.passed.add(
+                    flags.group(run, name),
+                    name,
+                    is_found || flags.near_miss(name).is_some(),
+                ),
+                Usage::Mention(mention) => {
+                    flags
+                        .listings
+                        .add((&claim.doc, mention.listing), name, is_found)
+                }
+            }
         }
+        flags
     }
 
     /// Go spells a long flag with one dash or two.
@@ -87,237 +127,184 @@ impl<'a> Flags<'a> {
             .map_or(&[], Vec::as_slice)
     }
 
-    pub fn findings(&self, runs: &[(&str, &Run)], mentions: &[(&str, &Mention)]) -> Vec<Finding> {
-        let (mut passed, mut listings) = (Tally::new(), Tally::new());
-        for (_, run) in runs {
-            for flag in flags_of(run) {
-                // A slip is no sign of flags that come from somewhere else.
-                let is_understood =
-                    !self.named(&flag.text).is_empty() || self.near_miss(&flag.text).is_some();
-                passed.add(self.group(run, flag), &flag.text, is_understood);
-            }
-        }
-        for (doc, Mention { name, listing, .. }) in mentions
-            .iter()
-            .filter(|(_, mention)| is_judged(&mention.name.text))
-        {
-            listings.add(
-                (*doc, *listing),
-                &name.text,
-                !self.named(&name.text).is_empty(),
-            );
-        }
+    pub(super) fn cite(&self, name: &str) -> Option<Evidence> {
+        self.named(name)
+            .first()
+            .map(|flag| Evidence::line(flag.path, flag.line))
+    }
 
-        let mut findings = Vec::new();
-        for (doc, run) in runs {
-            for flag in flags_of(run) {
-                let least = if self.computes_flags || style(&flag.text) != Style::Long {
-                    8
-                } else if self.forwards_flags {
-                    3
-                } else {
-                    1
-                };
-                let is_closed =
-                    passed.is_closed(&self.group(run, flag), least) && !self.may_forward(run, flag);
-                let standing = if is_closed {
-                    Standing::Closed
-                } else {
-                    Standing::Ours
-                };
-                findings.extend(
-                    self.unknown(doc, flag, standing)
-                        .or_else(|| self.misplaced(doc, run, flag).filter(|_| is_closed)),
-                );
+    pub fn verdict(&self, claim: &Claim<Usage>) -> Verdict {
+        let name = claim.text();
+        Reason::MadeAtRunTime.when(listed(BUILT_IN, name))?;
+        let certainty = match &claim.what {
+            Usage::Argument(run) => self.certainty_in_line(run, name),
+            Usage::Mention(mention) => self.certainty_in_text(&claim.doc, mention, name)?,
+        };
+        let Some(evidence) = self.cite(name) else {
+            let mut verdicts = self.verdicts.borrow_mut();
+            return verdicts
+                .entry((name.to_owned(), certainty))
+                .or_insert_with(|| self.unknown(name, certainty))
+                .clone();
+        };
+        let mispaired = match &claim.what {
+            Usage::Argument(run) if certainty == Certainty::Closed => self.misplaced(run, name),
+            Usage::Mention(mention) if certainty > Certainty::Loose => {
+                self.wrong_short(mention, name)
             }
+            _ => None,
+        };
+        mispaired.map_or(holds(evidence), Verdict::from)
+    }
+
+    fn certainty_in_line(&self, run: &Run, name: &str) -> Certainty {
+        let fewest = match () {
+            () if self.computes_flags || style(name) != Style::Long => FEWEST_IF_COMPUTED,
+            () if self.forwards_flags => FEWEST_IF_OPEN,
+            () => FEWEST,
+        };
+        // After a word that is no subcommand, it may be meant for a program that this one starts.
+        let may_forward = (self.forwards_flags || self.commands.are_forwarded)
+            && run
+                .leading
+                .iter()
+                .any(|word| self.commands.named(word).is_empty());
+        if self.passed.is_closed(&self.group(run, name), fewest) && !may_forward {
+            Certainty::Closed
+        } else {
+            Certainty::Ours
         }
-        for (doc, mention) in mentions
-            .iter()
-            .filter(|(_, mention)| is_judged(&mention.name.text))
-        {
-            let group = (*doc, mention.listing);
-            let standing = match mention.listing {
-                // Any script's list of letters looks like ours.
-                Some(_)
-                    if style(&mention.name.text) == Style::Short
-                        && listings.is_closed(&group, 1) =>
-                {
-                    Standing::Ours
-                }
-                Some(_) if listings.is_closed(&group, if self.computes_flags { 8 } else { 3 }) => {
-                    Standing::Closed
-                }
-                Some(_) if listings.is_closed(&group, 1) => Standing::Ours,
-                // A list with so many strangers is another program's, or a library's.
-                Some(_) if listings.missing(&group) > MOST_STRANGERS => continue,
-                _ => Standing::Loose,
-            };
-            findings.extend(self.unknown(doc, &mention.name, standing).or_else(|| {
-                self.wrong_short(doc, mention)
-                    .filter(|_| standing > Standing::Loose)
-            }));
+    }
+
+    fn certainty_in_text(
+        &self,
+        doc: &str,
+        mention: &Mention,
+        name: &str,
+    ) -> Result<Certainty, Reason> {
+        let group = (doc, mention.listing);
+        let is_closed =
+            |fewest| mention.listing.is_some() && self.listings.is_closed(&group, fewest);
+        let fewest = if self.computes_flags {
+            FEWEST_IF_COMPUTED
+        } else {
+            FEWEST_IF_OPEN
+        };
+        match () {
+            // Any script's list of letters looks like ours.
+            () if is_closed(fewest) && style(name) != Style::Short => Ok(Certainty::Closed),
+            () if is_closed(FEWEST) => Ok(Certainty::Ours),
+            () if mention.listing.is_some() && self.listings.missing(&group) > MOST_STRANGERS => {
+                Err(Reason::OpenList)
+            }
+            () => Ok(Certainty::Loose),
         }
-        findings
     }
 
     /// The flags that are judged together. Where some subcommand hands flags on, each stands alone.
-    fn group<'r>(&self, run: &'r Run, flag: &Span) -> (&'r Program, Style, Vec<&'r str>) {
-        let words = run.arguments.iter().map(|word| word.text.as_str());
-        let commands =
-            words.take_while(|word| self.forwards_flags && !self.commands.named(word).is_empty());
-        (&run.program, style(&flag.text), commands.collect())
+    fn group<'r>(&self, run: &'r Run, name: &str) -> (&'r Program, Style, &'r [String]) {
+        let commands = run
+            .leading
+            .iter()
+            .take_while(|word| self.forwards_flags && !self.commands.named(word).is_empty());
+        (&run.program, style(name), &run.leading[..commands.count()])
     }
 
-    /// Could the flag be meant for a program that this one starts?
-    fn may_forward(&self, run: &Run, flag: &Span) -> bool {
-        let before = run.arguments.iter().take_while(|word| *word != flag);
-        let mut leading = before.take_while(|word| !word.text.starts_with('-'));
-        (self.forwards_flags || self.commands.are_forwarded)
-            && leading.any(|word| self.commands.named(&word.text).is_empty())
-    }
-
-    /// Docs repeat their flags, and each is judged once.
-    fn unknown(&self, doc: &str, flag: &Span, standing: Standing) -> Option<Finding> {
-        let mut verdicts = self.verdicts.borrow_mut();
-        let verdict = verdicts
-            .entry((flag.text.clone(), standing))
-            .or_insert_with(|| self.judge(doc, flag, standing));
-        verdict.clone().map(|finding| Finding {
-            doc: doc.to_owned(),
-            line: flag.line,
-            column: flag.column,
-            ..finding
-        })
-    }
-
-    fn judge(&self, doc: &str, flag: &Span, standing: Standing) -> Option<Finding> {
-        if !self.named(&flag.text).is_empty()
-            || self.is_cluster(&flag.text)
-            || standing == Standing::Loose && flag.text.len() == 2
-        {
-            return None;
-        }
-        let name = canonical(&flag.text);
-        let holders = self.project.code().mentioning(&name);
+    /// A flag that no parser of ours is known to have.
+    fn unknown(&self, written: &str, certainty: Certainty) -> Verdict {
+        let is_loose = certainty == Certainty::Loose;
+        Reason::CommonName
+            .when(self.is_cluster(written) || is_loose && style(written) == Style::Short)?;
+        let name = canonical(written);
+        let mut holders = self.project.code().mentioning(&name);
+        // A test's or an example's script has flags too.
         let defines = |file: &&SourceFile| {
             file.role != Role::Product
-                && definitions(file, &name)
+                && definitions(file, class(&name))
                     .iter()
-                    .any(|(defined, _)| *defined == name)
+                    .any(|(other, _)| *other == name)
         };
-        // A test's or an example's script has flags too.
-        if standing == Standing::Loose && holders.iter().any(defines) {
-            return None;
-        }
-        let is_code = |file: &&SourceFile| {
-            file.role == Role::Product
-                && Language::of(&file.path)
-                    .is_none_or(|language| language.is_program() || language == Language::Shell)
-        };
-        let files: Vec<_> = holders.into_iter().filter(is_code).collect();
-        let as_written = |other: &str| {
-            if style(&flag.text) == Style::OneDash {
-                other[1..].to_owned()
-            } else {
-                other.to_owned()
-            }
-        };
-        let spelled: Vec<_> = files
+        Reason::AnothersName.when(is_loose && holders.iter().any(defines))?;
+        let runs = |language: Language| language.is_program() || language == Language::Shell;
+        holders
+            .retain(|file| file.role == Role::Product && Language::of(&file.path).is_none_or(runs));
+        let spelled: Vec<_> = holders
             .iter()
-            .filter(|file| file.traces().has(&flag.text))
+            .copied()
+            .filter(|file| file.literals().has(written))
             .collect();
-        let parses = |file: &SourceFile| {
-            file.options()
-                .is_some_and(|options| !options.flags.is_empty())
-        };
-        if spelled
-            .iter()
-            .any(|file| standing == Standing::Loose || parses(file))
-        {
-            return None;
-        }
-        let definitions = |file: &SourceFile| definitions(file, &name);
-        if let Some(removal) = trace::removal(self.project, &name, &definitions) {
-            let current = |name: &str| {
-                self.named(name)
-                    .first()
-                    .map(|flag| Evidence::line(flag.path, flag.line))
-            };
+        Reason::OpenList.when(spelled.iter().any(|file| is_loose || parses(file)))?;
+        let as_written =
+            |other: &str| other[usize::from(style(written) == Style::OneDash)..].to_owned();
+
+        if let Some(removal) = self.tracer.removal(&name, class(&name)) {
             // Several flags may have been renamed in one hunk.
             let alike = || {
                 self.near_miss(&name)
-                    .map(|(near, at)| (near.to_owned(), Evidence::line(at.path, at.line)))
-                    .filter(|(near, _)| removal.added.contains(near))
+                    .filter(|(near, _)| removal.added().any(|added| added == near))
             };
-            let heir = removal
-                .heir(self.project, &definitions, current)
-                .or_else(alike)
-                .map(|(name, evidence)| (as_written(&name), evidence));
+            let heir = self
+                .tracer
+                .heir(&removal, |name| self.cite(name))
+                .or_else(alike);
             // A parser that is not understood still spells its flags out.
+            let path = &removal.edit.path;
             let is_spelled = spelled.iter().any(|file| {
-                paths::extension(&file.path) == paths::extension(&removal.edit.path)
-                    && file.path != removal.edit.path
+                paths::extension(&file.path) == paths::extension(path) && file.path != *path
             });
-            let has_moved =
-                heir.is_none() && (is_spelled || self.has_moved(&removal, &name, &files, standing));
-            return (!has_moved).then(|| removal.finding(doc, flag, "flag", heir));
+            Reason::MayHaveMoved.when(
+                heir.is_none()
+                    && (is_spelled || self.has_moved(&removal, &name, &holders, certainty)),
+            )?;
+            return removal
+                .refutation(
+                    "flag",
+                    written,
+                    heir.map(|(name, at)| (as_written(&name), at)),
+                )
+                .everywhere()
+                .into();
         }
-        if !spelled.is_empty()
-            || standing == Standing::Loose && name.len() <= CHANCE_LENGTH
-            || listed(CONSOLE_BUILT_IN, &name)
-            || self.is_abbreviation(&name)
-        {
-            return None;
-        }
-        let finding = |witness, at: Located<Flag>| {
-            Finding::new(
-                doc,
-                flag,
-                format!("there is no flag `{}`", flag.text),
-                witness,
-                Evidence::line(at.path, at.line),
-            )
-        };
-        if let Some((near, at)) = self.near_miss(&name) {
+        Reason::MadeAtRunTime
+            .when(listed(CONSOLE_BUILT_IN, &name) || self.is_abbreviation(&name))?;
+        Reason::NoWitness.when(!spelled.is_empty() || is_loose && name.len() <= CHANCE_LENGTH)?;
+        let message = format!("there is no flag `{written}`");
+        if let Some((near, evidence)) = self.near_miss(&name) {
             // JavaScript's parsers take a flag in camel case and with hyphens alike.
-            if near.contains(char::is_uppercase) && fold(near) == fold(&name) {
-                return None;
-            }
-            let near = as_written(near);
-            return Some(
-                finding(Witness::NearMiss, at)
-                    .label(format!("the program has `{near}`"))
-                    .suggest(Some(near)),
-            );
+            Reason::MadeAtRunTime
+                .when(near.contains(char::is_uppercase) && fold(&near) == fold(&name))?;
+            let near = as_written(&near);
+            return Refutation::slip(message, &near, evidence)
+                .label(format!("the program has `{near}`"))
+                .into();
         }
-        // A library that is not understood would hold the name as a string, or as an identifier.
-        let bare = name.trim_start_matches('-');
-        let may_define = |file: &&SourceFile| {
-            file.traces().has(bare) && (bare.contains('-') || parses(file))
-                || self.computes_flags && bare.contains('-')
+        Reason::OpenList
+            .when(certainty < Certainty::Closed || self.may_be_unread(&name, &holders))?;
+        let declared = |file: &Located<'a, crate::code::options::Options>| {
+            file.fact.flags.iter().filter(|flag| flag.is_declared)
         };
-        let is_negation = bare.strip_prefix("no-").is_some_and(|rest| {
-            self.computes_flags && !self.named(&format!("--{rest}")).is_empty()
-        });
-        if standing < Standing::Closed || is_negation || files.iter().any(may_define) {
-            return None;
-        }
         let parser = self
             .project
             .interface()
             .files()
-            .max_by_key(|file| file.flags.iter().filter(|flag| flag.is_declared).count())?;
-        let fact = parser.fact.flags.iter().find(|flag| flag.is_declared)?;
-        Some(
-            finding(
-                Witness::ClosedList,
-                Located {
-                    path: parser.path,
-                    fact,
-                },
-            )
-            .label("the parser does not define it"),
-        )
+            .max_by_key(|file| declared(file).count());
+        let evidence =
+            parser.and_then(|file| Some(Evidence::line(file.path, declared(&file).next()?.line)));
+        Refutation::unlisted(message, evidence.ok_or(Reason::OpenList)?)
+            .label("the parser does not define it")
+            .into()
+    }
+
+    /// A library that is not understood would hold the name as a string, or as an identifier.
+    fn may_be_unread(&self, name: &str, holders: &[&SourceFile]) -> bool {
+        let bare = name.trim_start_matches('-');
+        let is_negation = bare
+            .strip_prefix("no-")
+            .is_some_and(|rest| !self.named(&format!("--{rest}")).is_empty());
+        let is_quoted =
+            |file: &&SourceFile| file.literals().has(bare) && (bare.contains('-') || parses(file));
+        holders.iter().any(is_quoted)
+            || self.computes_flags && (is_negation || bare.contains('-') && !holders.is_empty())
     }
 
     /// Did the commit only move the flag, to a kind of definition that is not understood?
@@ -325,14 +312,10 @@ impl<'a> Flags<'a> {
         &self,
         removal: &Removal,
         name: &str,
-        files: &[&SourceFile],
-        standing: Standing,
+        holders: &[&SourceFile],
+        certainty: Certainty,
     ) -> bool {
-        let changes = self.project.history().changes_beside(&removal.edit);
-        let mut changed = files
-            .iter()
-            .filter(|file| changes.iter().any(|change| change.path == file.path));
-        let is_sweeping = removal.others > 2 && standing < Standing::Closed;
+        let is_sweeping = removal.others() > 2 && certainty < Certainty::Closed;
         // Running text may speak of a script that lives on elsewhere, or of a flag that is handed on.
         let was_declared = || {
             let old = self
@@ -345,16 +328,15 @@ impl<'a> Flags<'a> {
                     .any(|flag| flag.is_declared && flag.names.iter().any(|other| other == name))
             })
         };
-        if standing == Standing::Loose
-            && (removal.edit.new.is_none() && is_sweeping || !files.is_empty() && !was_declared())
-        {
-            return true;
-        }
-        changed.any(|file| {
+        let may_live_on =
+            || removal.edit.new.is_none() && is_sweeping || !holders.is_empty() && !was_declared();
+        let may_define = |file: &&SourceFile| {
             is_sweeping
-                || file.traces().has(name)
-                || self.computes_flags && file.traces().has(name.trim_start_matches('-'))
-        })
+                || file.literals().has(name)
+                || self.computes_flags && file.literals().has(name.trim_start_matches('-'))
+        };
+        certainty == Certainty::Loose && may_live_on()
+            || removal.went_to(self.project, holders.iter().copied().filter(may_define))
     }
 
     /// `-xvf` and `-j4` are short flags run together, or with a value.
@@ -374,21 +356,9 @@ impl<'a> Flags<'a> {
             && lenient.any(|file| file.flags.iter().any(|flag| flag.name().starts_with(name)))
     }
 
-    fn near_miss(&self, name: &str) -> Option<(&'a str, Located<'a, Flag>)> {
-        let declared = || {
-            self.by_name
-                .iter()
-                .filter(|(_, flags)| flags[0].is_declared)
-                .map(|(name, _)| *name)
-        };
-        let bare = text::near_miss(
-            name.strip_prefix("--")?,
-            declared().filter_map(|name| name.strip_prefix("--")),
-        )?;
-        let (near, flags) = self.by_name.get_key_value(format!("--{bare}").as_str())?;
-        // `--ipv4` is not a slip for `--ipv6`.
-        (text::same_digits(name, near) && !trace::are_opposites(name, near))
-            .then_some((*near, flags[0]))
+    fn near_miss(&self, name: &str) -> Option<(String, Evidence)> {
+        let near = format!("--{}", self.lexicon.nearest(name.strip_prefix("--")?)?);
+        self.cite(&near).map(|evidence| (near, evidence))
     }
 }
 
@@ -415,28 +385,24 @@ fn canonical(name: &str) -> String {
     }
 }
 
-fn is_judged(word: &str) -> bool {
-    word.starts_with('-') && !listed(BUILT_IN, word)
+fn parses(file: &SourceFile) -> bool {
+    file.options()
+        .is_some_and(|options| !options.flags.is_empty())
 }
 
-fn flags_of(run: &Run) -> impl Iterator<Item = &Span> {
-    run.arguments.iter().filter(|word| is_judged(&word.text))
+/// A flag is renamed only to one that is written like it.
+fn class(name: &str) -> &'static str {
+    match () {
+        () if style(name) == Style::Short => "short",
+        () if name.starts_with("--no-") => "negation",
+        // Some parsers take `--dryRun` and `--dry_run` besides `--dry-run`.
+        () if name.contains(|c: char| c == '_' || c.is_uppercase()) => "respelt",
+        () => "long",
+    }
 }
 
-/// One name for each flag of a file, so that its aliases do not count as edits of their own: the
-/// wanted name, or else the first that is written like it.
 fn definitions(file: &SourceFile, wanted: &str) -> Vec<Definition> {
-    let form = |name: &str| (name.len() == 2, name.starts_with("--no-"));
     let flags = file.options().unwrap_or_default().flags.into_iter();
-    let named = flags.filter_map(|flag| {
-        let alike = flag
-            .names
-            .into_iter()
-            .filter(|name| (name.len() == 2) == (wanted.len() == 2));
-        Some((
-            alike.min_by_key(|name| (name != wanted, form(name) != form(wanted)))?,
-            flag.line,
-        ))
-    });
-    named.collect()
+    let names = flags.flat_map(|flag| flag.names.into_iter().map(move |name| (name, flag.line)));
+    names.filter(|(name, _)| class(name) == wanted).collect()
 }

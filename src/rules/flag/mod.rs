@@ -5,13 +5,14 @@ mod commands;
 mod flags;
 mod pairings;
 
-pub(super) use claim::leading_flags;
+pub(super) use claim::{follows_a_tool, leading_flags, user_at};
 
-use super::launch::OwnPrograms;
-use super::{Finding, Rule, rule};
-use crate::docs::Doc;
-use crate::project::{DocFile, Project};
-use claim::Claim;
+use super::invocation::OwnPrograms;
+use super::{Rule, rule};
+use crate::docs::{Claim, Doc};
+use crate::project::Project;
+use crate::witness::{Reason, Ruling, Verdict};
+use claim::Usage;
 
 rule! {
     /// Finds a documented flag or subcommand that the project's own program does not have.
@@ -43,49 +44,36 @@ rule! {
 }
 
 impl Rule for Flag {
-    type Claim = Claim;
+    type What = Usage;
 
-    fn claims(doc: &Doc) -> Vec<Claim> {
+    fn claims(doc: &Doc) -> Vec<Claim<Usage>> {
         claim::claims(doc)
     }
 
-    fn words(claim: &Claim) -> Vec<&str> {
-        match claim {
-            Claim::Run(run) => run
-                .arguments
-                .iter()
-                .map(|argument| argument.text.as_str())
-                .collect(),
-            Claim::Mention(mention) => vec![&mention.name.text],
-        }
-    }
-
-    fn check(project: &Project, claims: &[(&DocFile, Claim)]) -> Vec<Finding> {
-        if claims.is_empty() {
-            return Vec::new();
-        }
+    fn judge(project: &Project, claims: &[Claim<Usage>]) -> Vec<Verdict> {
         let own = OwnPrograms::new(project);
-        let (mut runs, mut mentions) = (Vec::new(), Vec::new());
-        for (doc, claim) in claims {
-            match claim {
-                Claim::Run(run) if own.contains(&run.program) => {
-                    runs.push((doc.path.as_str(), run))
+        let is_ours = |claim: &&Claim<Usage>| match &claim.what {
+            Usage::Argument(run) => own.contains(&run.program),
+            Usage::Mention(mention) => mention.users.iter().all(|user| own.contains(user)),
+        };
+        let ours: Vec<_> = claims.iter().filter(is_ours).collect();
+        let commands = commands::Commands::new(project, &ours);
+        let flags = flags::Flags::new(project, &commands, &ours);
+        let mut wrong_line = None;
+        let judge = |claim: &Claim<Usage>| {
+            Reason::AnothersName.unless(is_ours(&claim))?;
+            let line = Some((claim.doc.clone(), claim.span.line));
+            match &claim.what {
+                Usage::Argument(run) if !claim.text().starts_with('-') => {
+                    let ruling = commands.verdict(claim.text(), run)?;
+                    wrong_line = line.filter(|_| matches!(ruling, Ruling::Refuted(_)));
+                    Ok(ruling)
                 }
-                Claim::Mention(mention) if mention.users.iter().all(|user| own.contains(user)) => {
-                    mentions.push((doc.path.as_str(), mention));
-                }
-                _ => {}
+                // The flags of a subcommand that does not exist are beside the point.
+                Usage::Argument(_) if line == wrong_line => Err(Reason::OpenList),
+                _ => flags.verdict(claim),
             }
-        }
-        let commands = commands::Commands::new(project);
-        let mut findings = commands.findings(&runs);
-        // The flags of a subcommand that does not exist are beside the point.
-        let wrong: rustc_hash::FxHashSet<_> = findings
-            .iter()
-            .map(|finding| (finding.doc.clone(), finding.line))
-            .collect();
-        runs.retain(|(doc, run)| !wrong.contains(&((*doc).to_owned(), run.arguments[0].line)));
-        findings.extend(flags::Flags::new(project, &commands).findings(&runs, &mentions));
-        findings
+        };
+        claims.iter().map(judge).collect()
     }
 }

@@ -2,80 +2,63 @@
 
 use super::claim::{Mention, Run};
 use super::flags::Flags;
-use crate::docs::Span;
-use crate::rules::{Evidence, Finding, Witness};
+use crate::witness::{Evidence, Refutation};
 
 impl Flags<'_> {
     /// A flag that only other subcommands have.
-    pub(super) fn misplaced(&self, doc: &str, run: &Run, flag: &Span) -> Option<Finding> {
-        let definitions = self.named(&flag.text);
-        let first = definitions.first().filter(|_| {
-            !self.computes_flags && !self.commands.are_forwarded && flag.text.len() > 2
-        })?;
-        let invoked: Vec<_> = run
-            .arguments
+    pub(super) fn misplaced(&self, run: &Run, name: &str) -> Option<Refutation> {
+        let is_understood = !self.computes_flags && !self.commands.are_forwarded && name.len() > 2;
+        let owners: Vec<_> = self
+            .named(name)
             .iter()
-            .flat_map(|word| self.commands.named(&word.text))
-            .collect();
-        let is_invoked = |owner: &String| invoked.iter().any(|command| command.name == *owner);
-        if definitions
+            .map(|flag| flag.fact.owner.as_ref())
+            .collect::<Option<_>>()?;
+        let mut invoked = run
+            .leading
             .iter()
-            .any(|flag| flag.owner.as_ref().is_none_or(is_invoked))
-        {
+            .chain(&run.others)
+            .flat_map(|word| self.commands.named(word));
+        if !is_understood || invoked.any(|command| owners.contains(&&command.name)) {
             return None;
         }
         let leading = run
-            .arguments
+            .leading
             .iter()
-            .map_while(|word| self.commands.named(&word.text).first())
+            .map_while(|word| self.commands.named(word).first())
             .last()?;
         let own = self
             .project
             .interface()
             .flags()
             .find(|flag| flag.owner.as_ref() == Some(&leading.name))?;
-        let message = format!(
-            "the subcommand `{}` has no flag `{}`",
-            leading.name, flag.text
-        );
-        let finding = Finding::new(
-            doc,
-            flag,
-            message,
-            Witness::ClosedList,
-            Evidence::line(own.path, own.line),
-        );
-        Some(finding.label(format!("it belongs to `{}`", first.owner.as_ref()?)))
+        let message = format!("the subcommand `{}` has no flag `{name}`", leading.name);
+        Some(
+            Refutation::unlisted(message, Evidence::line(own.path, own.line))
+                .label(format!("it belongs to `{}`", owners.first()?)),
+        )
     }
 
     /// An entry that pairs a flag with another letter than the parser does.
-    pub(super) fn wrong_short(&self, doc: &str, mention: &Mention) -> Option<Finding> {
-        let (short, definitions) = (mention.short.as_ref()?, self.named(&mention.name.text));
-        let [flag] = definitions else { return None };
+    pub(super) fn wrong_short(&self, mention: &Mention, name: &str) -> Option<Refutation> {
+        let (short, [flag]) = (mention.short.as_ref()?, self.named(name)) else {
+            return None;
+        };
         if flag.names.contains(&short.text) || !flag.is_declared {
             return None;
         }
-        let message = format!("`{}` is not short for `{}`", short.text, mention.name.text);
-        let finding = Finding::new(
-            doc,
-            short,
-            message,
-            Witness::ClosedList,
-            Evidence::line(flag.path, flag.line),
-        );
-        match flag.names.iter().find(|name| name.len() == 2) {
-            Some(real) => Some(
-                finding
+        let message = format!("`{}` is not short for `{name}`", short.text);
+        let refutation = Refutation::unlisted(message, self.cite(name)?).at(short.clone());
+        if let Some(real) = flag.names.iter().find(|name| name.len() == 2) {
+            return Some(
+                refutation
                     .label(format!("the parser has `{real}`"))
                     .suggest(Some(real.clone())),
-            ),
-            // Go's `flag` declares a short form as a flag of its own.
-            None => {
-                let traces = self.project.code().file(flag.path)?.traces();
-                let is_spelled = traces.has(&short.text) || traces.has(&short.text[1..]);
-                (self.named(&short.text).is_empty() && !self.computes_flags && !is_spelled)
-                    .then(|| finding.label("it has no short form"))
-            }
+            );
         }
+        // Go's `flag` declares a short form as a flag of its own.
+        let literals = self.project.code().file(flag.path)?.literals();
+        let is_spelled = literals.has(&short.text) || literals.has(&short.text[1..]);
+        (self.named(&short.text).is_empty() && !self.computes_flags && !is_spelled)
+            .then(|| refutation.label("it has no short form"))
     }
 }

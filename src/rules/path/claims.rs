@@ -4,61 +4,24 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::base::paths;
-use crate::base::text::{self, listed};
-use crate::docs::{self, Block, Doc, Place, ShellCommand, Span, Stance};
-use crate::rules::readers;
+use crate::base::phrases::Phrases;
+use crate::base::text::listed;
+use crate::docs::{self, Claim, Doc, FILE_ENDINGS, Framing, Mood, Place, ShellCommand};
 
-const EXTENSIONS: &str = "adoc astro bash bat c cc cfg cjs conf cpp crt cs css csv cts dart erb ex exs gemspec gif go \
-    gradle graphql h hpp html ini ipynb java jpeg jpg js json json5 jsonc jsonl jsx key kt kts lock lua md mdc mdx mjs mk \
-    mod mts nix pem php plist png prisma properties proto ps1 py pyi rake rb rs rst scala scss sh sql svelte svg swift tf \
-    tmpl toml ts tsx txt vue xml yaml yml zig zsh";
 const INTERPRETERS: &str =
     "bash sh zsh source . python python3 node ruby php tsx ts-node deno bun perl pwsh";
 /// Their arguments are made, fetched or removed, and need not be there before.
 const MAKERS: &str = "mkdir touch tee rm rmdir echo printf curl wget git ln tar unzip zip scp ssh export npx docker kubectl";
-/// Titles under which a doc speaks to those who work on the repository itself.
-const INSIDE_TITLES: &str = "contributing contribute contribution contributors contributor development developing \
-    developer developers hacking architecture arch internals codebase structure layout maintainers maintaining releasing";
-const LOCATING_PHRASES: [&str; 12] = [
-    "lives in",
-    "live in",
-    "is in",
-    "are in",
-    "defined in",
-    "implemented in",
-    "located",
-    "found in",
-    "see",
-    "reading at",
-    "entry point",
-    "kept in",
-];
-
-#[derive(Serialize, Deserialize)]
-pub enum Claim {
-    Mention(Mention),
-    Drawing(Vec<Mention>),
-}
-
-impl Claim {
-    pub fn mentions(&self) -> &[Mention] {
-        match self {
-            Self::Mention(mention) => std::slice::from_ref(mention),
-            Self::Drawing(entries) => entries,
-        }
-    }
-}
+static LOCATING: Phrases = Phrases::new(
+    "lives_in live_in is_in are_in defined_in implemented_in located found_in see reading_at entry_point kept_in",
+);
 
 #[derive(Serialize, Deserialize)]
 pub struct Mention {
-    pub span: Span,
     pub path: String,
     pub form: Form,
-    pub stance: Stance,
     /// Where earlier `cd`s lead.
     pub dir: String,
-    /// Is the text addressed to those who work on this repository?
-    pub is_inside: bool,
     /// Does the sentence say that something is to be found there?
     pub locates: bool,
 }
@@ -71,17 +34,26 @@ pub enum Form {
     Argument,
     /// An agent file's `@path`.
     Import,
-    /// The comment that names the file which a code block shows.
-    Caption,
+    /// An entry of the drawing that starts at this offset.
+    Drawn(u32),
+    /// Anywhere else in a sample or a link's text. Only a commit can refute it.
+    Passing,
 }
 
-pub fn claims(doc: &Doc) -> Vec<Claim> {
+pub fn claims(doc: &Doc) -> Vec<Claim<Mention>> {
     let mut mentions = Vec::new();
-    let is_link_text = |place: &Place| {
-        doc.text[..place.start].ends_with("[`") && doc.text[place.end..].starts_with("`]")
-    };
-    let literals = doc.literals.iter().filter(|place| !is_link_text(place));
-    mentions.extend(literals.filter_map(|place| mention(doc, doc.slice(place), Form::Text)));
+    let link_labels: FxHashSet<_> = doc
+        .links
+        .iter()
+        .filter(|link| !link.target.contains("://"))
+        .map(|link| link.label.as_str())
+        .collect();
+    let literals = doc.literals.iter().map(|place| doc.slice(place));
+    mentions.extend(
+        literals
+            .filter(|text| !link_labels.contains(text))
+            .filter_map(|text| mention(doc, text, Form::Text)),
+    );
     for word in doc
         .prose
         .iter()
@@ -105,45 +77,63 @@ pub fn claims(doc: &Doc) -> Vec<Claim> {
             _ => {}
         }
     }
-    for block in doc.blocks.iter().filter(|block| block.language().is_some()) {
-        let first = doc.slice(&block.place).lines().next().unwrap_or_default();
-        let caption = first
-            .strip_prefix("// ")
-            .or_else(|| first.strip_prefix("# "));
-        mentions.extend(caption.and_then(|name| mention(doc, name.trim(), Form::Caption)));
-    }
     let mut made = FxHashSet::default();
     for command in doc.commands() {
         in_command(doc, command, &mut made, &mut mentions);
     }
-    // What the doc has the reader make is not claimed to be there where it comes up again.
-    made.extend(
-        mentions
-            .iter()
-            .filter(|it| it.stance == Stance::ToBeMade && it.form == Form::Text)
-            .map(|it| it.path.clone()),
-    );
-    for mention in mentions.iter_mut().filter(|it| made.contains(&it.path)) {
-        mention.stance = mention.stance.max(Stance::ToBeMade);
+    for block in &doc.blocks {
+        let entries = Some(doc.tree_in(block)).filter(|entries| entries.len() > 2);
+        mentions.extend(entries.into_iter().flatten().map(|entry| {
+            let drawn = describe(doc, &entry.place, Form::Drawn(block.place.start as u32));
+            drawn.map(|drawn| Mention {
+                path: entry.path,
+                ..drawn
+            })
+        }));
     }
-
-    let drawings = doc
-        .blocks
-        .iter()
-        .map(|block| drawing(doc, block))
-        .filter(|entries| entries.len() > 2);
+    passing(doc, &link_labels, &mut mentions);
+    // What the doc has the reader make is not claimed to be there where it comes up again.
+    let is_made = |it: &&Claim<Mention>| it.framing.mood == Mood::ToBeMade && it.form == Form::Text;
+    made.extend(mentions.iter().filter(is_made).map(|it| it.path.clone()));
+    for mention in mentions.iter_mut().filter(|it| made.contains(&it.path)) {
+        mention.framing.mood = mention.framing.mood.max(Mood::ToBeMade);
+    }
     mentions
-        .into_iter()
-        .map(Claim::Mention)
-        .chain(drawings.map(Claim::Drawing))
-        .collect()
+}
+
+/// Adds every other word that has a file's ending.
+fn passing(doc: &Doc, link_labels: &FxHashSet<&str>, mentions: &mut Vec<Claim<Mention>>) {
+    let known: FxHashSet<_> = mentions
+        .iter()
+        .map(|it| (it.span.line, paths::name(&it.path).to_owned()))
+        .collect();
+    let targets: FxHashSet<_> = doc.links.iter().map(|link| link.place.start).collect();
+    for block in doc.blocks.iter().filter(|block| block.is_written()) {
+        let words = doc
+            .slice(&block.place)
+            .split(|c: char| !is_path_character(c) && !":~$}".contains(c));
+        for word in words
+            .map(|word| word.trim_end_matches(['.', ':']))
+            .filter(|word| has_extension(word))
+        {
+            let place = doc.place_of(word);
+            let is_new = !known.contains(&(doc.line(place.start), paths::name(word).to_owned()));
+            if is_new && !targets.contains(&place.start) && !link_labels.contains(word) {
+                mentions.extend(mention(
+                    doc,
+                    word.strip_prefix('/').unwrap_or(word),
+                    Form::Passing,
+                ));
+            }
+        }
+    }
 }
 
 fn in_command(
     doc: &Doc,
     shell: &ShellCommand,
     made: &mut FxHashSet<String>,
-    mentions: &mut Vec<Mention>,
+    mentions: &mut Vec<Claim<Mention>>,
 ) {
     let command = &shell.command;
     made.extend(command.outputs.iter().map(|word| word.text.clone()));
@@ -181,25 +171,17 @@ fn in_command(
                 written,
                 if is_run { Form::Run } else { Form::Argument },
             );
-            mentions.extend(found.map(|found| Mention {
-                dir: command.dir.clone(),
-                ..found
+            mentions.extend(found.map(|found| {
+                found.map(|it| Mention {
+                    dir: command.dir.clone(),
+                    ..it
+                })
             }));
         }
     }
 }
 
-fn drawing(doc: &Doc, block: &Block) -> Vec<Mention> {
-    let entries = doc.tree_in(block).into_iter();
-    entries
-        .map(|entry| Mention {
-            path: entry.path,
-            ..describe(doc, &entry.place, Form::Text)
-        })
-        .collect()
-}
-
-fn mention(doc: &Doc, written: &str, form: Form) -> Option<Mention> {
+fn mention(doc: &Doc, written: &str, form: Form) -> Option<Claim<Mention>> {
     // A line number or a member may follow the path.
     let path = written
         .split([':', '#'])
@@ -209,36 +191,28 @@ fn mention(doc: &Doc, written: &str, form: Form) -> Option<Mention> {
         && path.chars().all(is_path_character)
         && !path.starts_with(['-', '@', '/'])
         && !path.contains("//");
-    let is_dotfile = path.starts_with('.') && path.len() > 4 && !listed(EXTENSIONS, &path[1..]);
+    let is_dotfile = path.starts_with('.') && path.len() > 4 && !listed(FILE_ENDINGS, &path[1..]);
     let is_named = path.contains(char::is_alphabetic)
         && (path.contains('/') || has_extension(path) || is_dotfile);
     (is_spelt_so && is_named && !written[path.len()..].starts_with(": "))
         .then(|| describe(doc, &doc.place_of(path), form))
 }
 
-fn describe(doc: &Doc, place: &Place, form: Form) -> Mention {
-    let titles = doc
-        .block_at(place.start)
-        .into_iter()
-        .flat_map(|block| doc.headings_over(block));
-    let is_inside = |title: &str| readers::mentions(title, INSIDE_TITLES);
-    let is_brief = docs::is_agent_file(doc.path) && !readers::is_portable(doc.path);
-    let before = doc
-        .slice(&(doc.sentence(place).start..place.start))
-        .to_lowercase()
-        .replace('\n', " ");
-    Mention {
-        span: doc.span(place),
+fn describe(doc: &Doc, place: &Place, form: Form) -> Claim<Mention> {
+    let mention = Mention {
         path: doc.slice(place).trim_start_matches("./").to_owned(),
         form,
-        stance: doc.stance_of_name(place),
         dir: String::new(),
-        is_inside: is_brief
-            || is_inside(doc.path)
-            || titles.into_iter().any(|title| is_inside(&title.plain)),
-        locates: LOCATING_PHRASES
-            .iter()
-            .any(|phrase| text::has_phrase(&before, phrase)),
+        locates: LOCATING.occur_in(doc.slice(&(doc.sentence(place).start..place.start))),
+    };
+    let claim = doc.claim(place, mention);
+    if form == Form::Import {
+        claim.reframed(|it| Framing {
+            mood: it.mood,
+            ..it.anchored()
+        })
+    } else {
+        claim
     }
 }
 
@@ -247,5 +221,5 @@ pub fn is_path_character(c: char) -> bool {
 }
 
 pub fn has_extension(path: &str) -> bool {
-    listed(EXTENSIONS, paths::extension(path))
+    listed(FILE_ENDINGS, paths::extension(path)) || paths::name(path).starts_with("Dockerfile.")
 }

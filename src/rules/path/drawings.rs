@@ -1,17 +1,18 @@
 //! Tree drawings. One is held to the repository only where most of it matches some folder.
 
 use super::claims::{Mention, has_extension, is_path_character};
-use super::{Index, finding};
+use super::{Index, refutation};
 use crate::base::paths;
-use crate::docs::{self, Stance};
+use crate::docs::{self, Claim};
 use crate::project::Project;
-use crate::rules::places::{Absence, may_exist};
-use crate::rules::{Finding, Witness};
+use crate::rules::resolve::{Absence, may_exist, starting_with};
+use crate::witness::{Evidence, Reason, Verdict, Witness, holds};
 
 /// A name such as `src` may be drawn from any of many folders; only so many are tried.
 const MAX_BASES: usize = 40;
 
-pub fn check(project: &Project, index: &Index, doc: &str, entries: &[Mention]) -> Vec<Finding> {
+pub fn judge(project: &Project, index: &Index, entries: &[Claim<Mention>]) -> Vec<Verdict> {
+    let (doc, is_for_contributors) = (&*entries[0].doc, entries[0].framing.is_for_contributors());
     let top = entries[0].path.trim_end_matches('/');
     let is_titled = entries[1..]
         .iter()
@@ -32,78 +33,66 @@ pub fn check(project: &Project, index: &Index, doc: &str, entries: &[Mention]) -
         }
     }));
 
-    let entries = &entries[usize::from(is_titled)..];
-    let is_concrete = |entry: &&Mention| {
-        let below = if is_titled {
-            &entry.path[top.len()..]
-        } else {
-            &entry.path
-        };
-        below.chars().all(is_path_character) && !docs::is_placeholder(below)
+    let is_concrete = |entry: &&Claim<Mention>| {
+        let below = &entry.path[if is_titled { top.len() } else { 0 }..];
+        below.len() > 1 && below.chars().all(is_path_character) && !docs::is_placeholder(below)
     };
-    let entries: Vec<_> = entries.iter().filter(is_concrete).collect();
+    let concrete: Vec<_> = entries.iter().filter(is_concrete).collect();
     let place = |(base, title): (&str, &str), entry: &Mention| {
         paths::join(base, &entry.path[title.len()..]).unwrap_or_default()
     };
     let matches = |reading| {
-        entries
+        concrete
             .iter()
             .filter(|entry| project.tree.contains(&place(reading, entry)))
             .count()
     };
-    let Some((matched, reading)) = readings
+    let scored = readings
         .into_iter()
         .rev()
-        .map(|reading| (matches(reading), reading))
+        .map(|reading| (matches(reading), reading));
+    let (matched, reading) = scored
         .max_by_key(|(matched, _)| *matched)
-    else {
-        return Vec::new();
-    };
-    if matched < 2 || matched * 2 < entries.len() {
-        return Vec::new();
-    }
-    let is_own_place = paths::is_within(doc, reading.0)
-        || paths::is_within(reading.0, top)
-        || entries[0].is_inside;
+        .unwrap_or_default();
+    let is_own_place =
+        paths::is_within(doc, reading.0) || paths::is_within(reading.0, top) || is_for_contributors;
     let is_surely_ours = is_own_place
-        && matched * 3 >= entries.len() * 2
-        && (entries[0].is_inside && matched >= 3 || matched >= 5);
+        && matched * 3 >= concrete.len() * 2
+        && matched >= if is_for_contributors { 3 } else { 5 };
 
-    let judge = |entry: &&Mention| {
+    let judge = |entry: &Claim<Mention>| {
+        Reason::Placeholder.unless(is_concrete(&entry))?;
+        Reason::ReadersProject.when(matched < 2 || matched * 2 < concrete.len())?;
         let path = place(reading, entry);
+        if project.tree.contains(&path) {
+            return holds(Evidence::path(&path));
+        }
         let drawn_in = &path[..path
             .len()
-            .saturating_sub(entry.span.text.trim_matches('/').len() + 1)];
-        // A folder that is gone is reported once, and a drawing may skip a level or an extension.
-        if may_exist(project, &path)
-            || !project.tree.is_folder(drawn_in)
-            || entry.stance > Stance::ToBeMade
-            || index.has_stem(&path)
-        {
-            return None;
-        }
+            .saturating_sub(entry.text().trim_matches('/').len() + 1)];
+        // A drawing may skip a level or an extension.
+        Reason::MayExist.when(
+            may_exist(project, &path)
+                || starting_with(project, &format!("{path}.")).next().is_some(),
+        )?;
         let absence = Absence::of(project, &path);
         // A tool's own folder holds whatever each user puts there.
         let is_name = (has_extension(&path) || entry.path.ends_with('/')) && !path.starts_with('.');
-        let is_deeper = index
-            .ending_with(paths::name(&path))
-            .any(|other| paths::is_within(other, drawn_in));
-        if absence.witness != Witness::History
-            && !(is_surely_ours && is_name && entry.stance == Stance::Stated && !is_deeper)
-        {
-            return None;
-        }
+        let is_deeper = || {
+            index
+                .ending_with(paths::name(&path))
+                .any(|other| paths::is_within(other, drawn_in))
+        };
+        let is_listed = is_surely_ours && is_name && entry.framing.is_plain() && !is_deeper();
+        // A folder that is gone is reported once.
+        Reason::OpenList.unless(
+            project.tree.is_folder(drawn_in) && (absence.witness == Witness::History || is_listed),
+        )?;
         let is_in_place = absence
             .meant
             .as_ref()
             .is_some_and(|meant| paths::parent(meant) == paths::parent(&path));
-        Some(finding(
-            doc,
-            entry,
-            &path,
-            absence,
-            is_in_place.then_some(drawn_in),
-        ))
+        refutation(entry, &path, &absence, is_in_place.then_some(drawn_in)).into()
     };
-    entries.iter().filter_map(judge).collect()
+    entries.iter().map(judge).collect()
 }

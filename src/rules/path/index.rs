@@ -6,7 +6,6 @@ use crate::base::paths;
 use crate::repo::Snapshot;
 
 pub struct Index<'a> {
-    tree: &'a Snapshot,
     by_name: FxHashMap<&'a str, Vec<&'a str>>,
 }
 
@@ -27,7 +26,7 @@ impl<'a> Index<'a> {
             }
             last_folder = paths::parent(&file.path);
         }
-        Self { tree, by_name }
+        Self { by_name }
     }
 
     /// The files and folders whose path ends with these names.
@@ -42,15 +41,5 @@ impl<'a> Index<'a> {
             .flatten()
             .copied()
             .filter(is_match)
-    }
-
-    /// Is there a file that has this path and one more extension: a module named as code imports
-    /// it, or a sample that is to be copied?
-    pub fn has_stem(&self, path: &str) -> bool {
-        let files = self.tree.files();
-        let prefix = format!("{path}.");
-        files
-            .get(files.partition_point(|file| file.path < prefix))
-            .is_some_and(|file| file.path.starts_with(&prefix))
     }
 }

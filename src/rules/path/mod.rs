@@ -3,14 +3,15 @@ mod drawings;
 mod index;
 mod run_time;
 
-use super::places::{Absence, may_exist, respelt};
-use super::{Finding, Rule, Witness, readers, rule};
+use super::resolve::{Absence, may_exist, respelt, starting_with};
+use super::{Rule, rule};
 use crate::base::paths::{self, Role};
 use crate::base::text::listed;
-use crate::docs::{self, Doc, Stance};
+use crate::docs::{self, Claim, Doc, Mood, Owner};
 use crate::history::Edit;
-use crate::project::{DocFile, Project};
-use claims::{Claim, Form, Mention, has_extension};
+use crate::project::Project;
+use crate::witness::{Evidence, Reason, Refutation, Verdict, Witness, holds};
+use claims::{Form, Mention, has_extension};
 use index::Index;
 
 rule! {
@@ -42,47 +43,42 @@ const COMMON_STEMS: &str = "index main app config settings package package-lock 
 const OUTPUT_FOLDERS: &str = "build dist out output target bin tmp temp log logs data cache coverage generated gen storage uploads";
 
 impl Rule for Path {
-    type Claim = Claim;
+    type What = Mention;
 
-    fn claims(doc: &Doc) -> Vec<Claim> {
+    fn claims(doc: &Doc) -> Vec<Claim<Mention>> {
         claims::claims(doc)
     }
 
-    fn words(claim: &Claim) -> Vec<&str> {
-        claim.mentions().iter().filter_map(run_time::name).collect()
+    fn words(claim: &Claim<Mention>) -> Vec<&str> {
+        run_time::name(claim).into_iter().collect()
     }
 
-    fn check(project: &Project, claims: &[(&DocFile, Claim)]) -> Vec<Finding> {
-        let mentions = claims.iter().flat_map(|(_, claim)| claim.mentions());
-        let index = Index::new(&project.tree, mentions.map(|mention| mention.path.as_str()));
-        let mut findings = Vec::new();
-        for in_doc in claims.chunk_by(|a, b| a.0.path == b.0.path) {
-            let mut judge = Judge {
-                project,
-                index: &index,
-                doc: &in_doc[0].0.path,
-                right: 0,
-                wrong: 0,
-            };
-            let mut open = Vec::new();
-            for (_, claim) in in_doc {
-                match claim {
-                    Claim::Drawing(entries) => {
-                        findings.extend(drawings::check(project, &index, judge.doc, entries))
-                    }
-                    Claim::Mention(mention) => {
-                        open.extend(judge.is_open(mention).then_some(mention))
-                    }
-                }
+    fn judge(project: &Project, claims: &[Claim<Mention>]) -> Vec<Verdict> {
+        let index = Index::new(
+            &project.tree,
+            claims.iter().map(|claim| claim.path.as_str()),
+        );
+        let file_names = run_time::tracer(project);
+        let mut verdicts = Vec::new();
+        for in_doc in claims.chunk_by(|a, b| a.doc == b.doc) {
+            let judge = Judge::new(project, &index, in_doc);
+            for group in in_doc.chunk_by(|a, b| a.form == b.form) {
+                let in_tree = match group[0].form {
+                    Form::Drawn(_) => drawings::judge(project, &index, group),
+                    _ => group.iter().map(|claim| judge.verdict(claim)).collect(),
+                };
+                verdicts.extend(group.iter().zip(in_tree).map(|(claim, verdict)| {
+                    let is_in_no_tree =
+                        index.ending_with(paths::name(&claim.path)).next().is_none();
+                    verdict.or_else(|reason| {
+                        run_time::judge(project, &file_names, claim)
+                            .filter(|_| is_in_no_tree)
+                            .ok_or(reason)
+                    })
+                }));
             }
-            findings.extend(open.into_iter().filter_map(|mention| judge.judge(mention)));
-            let mentions = in_doc.iter().flat_map(|(_, claim)| claim.mentions());
-            let outside =
-                mentions.filter(|it| index.ending_with(paths::name(&it.path)).next().is_none());
-            findings
-                .extend(outside.filter_map(|mention| run_time::judge(project, judge.doc, mention)));
         }
-        findings
+        verdicts
     }
 }
 
@@ -90,215 +86,246 @@ impl Rule for Path {
 struct Judge<'a> {
     project: &'a Project,
     index: &'a Index<'a>,
-    doc: &'a str,
-    /// How many of the doc's longer paths are ours, and how many lead nowhere.
-    right: usize,
-    wrong: usize,
+    /// Most of the doc's longer paths are ours, so it is about this repository.
+    has_true_neighbours: bool,
 }
 
-impl Judge<'_> {
-    /// Each folder from which the mention may count, nearest first, with the path that it gives.
-    fn readings(&self, mention: &Mention) -> impl Iterator<Item = (String, String)> {
-        let bases = paths::ancestors(self.doc).filter_map(|base| paths::join(base, &mention.dir));
+/// The folder from which a mention counts, and the path that it then names.
+struct Reading {
+    base: String,
+    path: String,
+}
+
+impl<'a> Judge<'a> {
+    fn new(project: &'a Project, index: &'a Index, claims: &[Claim<Mention>]) -> Self {
+        let judge = Self {
+            project,
+            index,
+            has_true_neighbours: false,
+        };
+        let stated = claims.iter().filter(|it| {
+            it.framing.is_plain()
+                && !is_bare(it)
+                && !matches!(it.form, Form::Drawn(_) | Form::Passing)
+        });
+        let (mut right, mut wrong) = (0, 0);
+        for claim in stated {
+            let is_found = judge.found(claim).is_some() || judge.namesake(claim).is_some();
+            right += usize::from(is_found);
+            wrong += usize::from(!is_found && has_extension(&claim.path));
+        }
+        Self {
+            has_true_neighbours: right > wrong && right >= 2,
+            ..judge
+        }
+    }
+
+    /// Nearest first.
+    fn readings(&self, claim: &Claim<Mention>) -> impl Iterator<Item = Reading> {
+        let bases = paths::ancestors(&claim.doc).filter_map(|base| paths::join(base, &claim.dir));
         let bases = bases.filter(|base| self.project.tree.is_folder(base));
-        bases.filter_map(|base| paths::join(&base, &mention.path).map(|path| (base, path)))
+        bases.filter_map(|base| paths::join(&base, &claim.path).map(|path| Reading { base, path }))
     }
 
-    fn is_open(&mut self, mention: &Mention) -> bool {
-        let is_there = self
-            .readings(mention)
-            .any(|(_, path)| self.project.tree.contains(&path));
-        if mention.form == Form::Caption {
-            return false;
-        }
-        let is_telling = mention.path.trim_end_matches('/').contains('/')
-            && (is_there || has_extension(&mention.path));
-        if is_telling && mention.stance == Stance::Stated {
-            let is_found = is_there || self.namesake(mention).is_some();
-            *(if is_found {
-                &mut self.right
-            } else {
-                &mut self.wrong
-            }) += 1;
-        }
-        !is_there && (mention.stance < Stance::Elsewhere || mention.form == Form::Import)
+    fn found(&self, claim: &Claim<Mention>) -> Option<Reading> {
+        self.readings(claim)
+            .find(|it| self.project.tree.contains(&it.path))
     }
 
-    fn namesake<'s>(&'s self, mention: &'s Mention) -> Option<&'s str> {
+    fn namesake<'s>(&'s self, claim: &'s Mention) -> Option<&'s str> {
         self.index
-            .ending_with(mention.path.trim_end_matches('/').trim_start_matches("../"))
+            .ending_with(claim.path.trim_end_matches('/').trim_start_matches("../"))
             .next()
     }
 
     /// Is the doc, at this place, about this repository and not about the reader's?
-    fn is_ours(&self, mention: &Mention) -> bool {
-        mention.is_inside
-            || self.right > self.wrong && self.right >= 2
-            || mention.locates && !self.doc.contains('/')
+    fn is_ours(&self, claim: &Claim<Mention>) -> bool {
+        let is_about_us = claim.framing.is_for_contributors()
+            || self.has_true_neighbours
+            || claim.locates && docs::is_at_root(&claim.doc);
+        is_about_us && claim.framing.owner == Owner::Project
     }
 
-    fn judge(&self, mention: &Mention) -> Option<Finding> {
-        let is_bare = !mention.path.trim_end_matches('/').contains('/')
-            && mention.form != Form::Import
-            && !(mention.span.text.starts_with("./") && has_extension(&mention.path));
-        let (base, path, absence) = if is_bare {
-            self.deleted_name(mention)
-        } else {
-            self.deleted_path(mention)
-                .or_else(|| self.never_there(mention))
-        }?;
-        let mut readings = self
-            .readings(mention)
-            .map(|(_, path)| path)
-            .chain([path.clone()]);
-        if readings.any(|path| may_exist(self.project, &path) || self.index.has_stem(&path)) {
-            return None;
+    fn verdict(&self, claim: &Claim<Mention>) -> Verdict {
+        if let Some(reading) = self.found(claim) {
+            return holds(Evidence::path(&reading.path));
         }
-        Some(finding(self.doc, mention, &path, absence, Some(&base)))
-    }
-
-    fn deleted_path(&self, mention: &Mention) -> Option<(String, String, Absence)> {
         let history = self.project.history();
         let exact = self
-            .readings(mention)
-            .find_map(|(base, path)| Some((history.deletion(&path)?, base, path)));
-        let has_namesake = self.namesake(mention).is_some();
+            .readings(claim)
+            .find_map(|it| Some((history.deletion(&it.path)?, it)));
         let is_exact = exact.is_some();
-        let (deletion, base, path) =
-            exact.or_else(|| self.deleted_ending(mention).filter(|_| !has_namesake))?;
-        let is_near = mention.is_inside || self.project.tree.is_folder(paths::parent(&path));
-        let is_plain = is_exact
-            && is_near
-            && !has_namesake
-            && mention.stance == Stance::Stated
-            && self.is_ours(mention);
-        // A path that was written down after its file had gone may well mean another one.
-        let is_meant = is_plain
-            || self.was_written_before(&deletion, mention)
-                && (self.is_ours(mention) || !is_common(&path) && !has_namesake);
-        let absence = is_meant.then(|| Absence::deleted(self.project, &path, &deletion))?;
-        // The reader may be meant to make such a file anew, unless ours plainly moved.
-        let is_portable = readers::is_portable(self.doc);
-        let is_expected = match mention.stance {
-            Stance::Stated => !(is_portable && mention.form == Form::Argument),
-            Stance::Example => {
-                !is_portable
-                    && (absence.meant.is_some() || mention.is_inside || mention.form == Form::Run)
-            }
-            _ => !is_portable && absence.meant.is_some(),
+        let namesake = self.namesake(claim);
+        // "`util.py`" is still true of a file that moved, and "`src/util.py`" is not.
+        let has_moved_away = is_exact && (!is_bare(claim) || claim.form == Form::Run);
+        if let Some(path) = namesake.filter(|_| !has_moved_away) {
+            return holds(Evidence::path(path));
+        }
+        let (reading, refutation) = match exact.or_else(|| self.deleted_ending(claim)) {
+            Some((deletion, reading)) => self.deleted(claim, &deletion, reading, is_exact)?,
+            None => self.never_there(claim)?,
         };
-        is_expected.then_some((base, path, absence))
+        // A module is named as code imports it, and a sample is to be copied.
+        let may_be = |path: &str| {
+            may_exist(self.project, path)
+                || starting_with(self.project, &format!("{path}."))
+                    .next()
+                    .is_some()
+        };
+        Reason::MayExist
+            .when(may_be(&reading.path) || self.readings(claim).any(|it| may_be(&it.path)))?;
+        refutation.into()
     }
 
-    fn deleted_name(&self, mention: &Mention) -> Option<(String, String, Absence)> {
-        if self.namesake(mention).is_some() || run_time::is_used(self.project, mention) {
-            return None;
-        }
-        let (deletion, base, path) = self.deleted_ending(mention)?;
-        let is_beside = paths::is_within(self.doc, &base);
-        let is_stated = mention.stance == Stance::Stated
-            || mention.stance == Stance::Example && mention.is_inside;
-        let is_distinct =
-            !is_common(&path) && has_extension(&path) && !mention.path.starts_with('.');
-        let is_meant = is_stated
-            && (self.is_ours(mention)
-                && (is_beside && (mention.is_inside || !is_common(&path)) || is_distinct)
-                || is_distinct && !self.doc.contains('/'));
-        let absence = (is_meant && self.was_written_before(&deletion, mention))
-            .then(|| Absence::deleted(self.project, &path, &deletion))?;
-        Some((base, path, absence))
+    fn deleted(
+        &self,
+        claim: &Claim<Mention>,
+        deletion: &Edit,
+        reading: Reading,
+        is_exact: bool,
+    ) -> Result<(Reading, Refutation), Reason> {
+        let Reading { base, path } = &reading;
+        let absence = Absence::deleted(self.project, path, deletion);
+        let has_moved = absence.meant.is_some();
+        let is_deep = claim.path.trim_end_matches('/').matches('/').count() > 1;
+        let is_distinct = is_deep
+            || !is_common(path)
+                && (!is_bare(claim) || has_extension(path) && !claim.path.starts_with('.'));
+        let is_at_home =
+            self.is_ours(claim) && (!is_bare(claim) || paths::is_within(&claim.doc, base));
+        let is_run_here = is_exact
+            && (claim.form == Form::Run
+                || claim.form == Form::Argument && docs::is_at_root(&claim.doc));
+        Reason::CommonName.unless(is_distinct || is_at_home || is_run_here)?;
+        Reason::MayExist.when(is_bare(claim) && run_time::is_used(self.project, claim))?;
+        // The reader may be meant to make such a file anew, unless ours plainly moved.
+        Reason::ToBeMade.when(claim.framing.mood == Mood::ToBeMade && !has_moved && !is_exact)?;
+        let refutation = refutation(claim, path, &absence, Some(base));
+        // A path that was written down after its file had gone may well mean another one.
+        let is_near =
+            claim.framing.is_for_contributors() || self.project.tree.is_folder(paths::parent(path));
+        let is_plain = is_exact
+            && is_near
+            && is_at_home
+            && !is_bare(claim)
+            && claim.framing.is_plain()
+            && claim.form != Form::Passing;
+        let is_sure = is_plain && self.namesake(claim).is_none();
+        Ok((
+            reading,
+            if is_sure {
+                refutation
+            } else {
+                refutation.if_mentioned_before()
+            },
+        ))
     }
 
     /// The newest deletion of a path that ends as the mention does, with the rest as its base.
-    fn deleted_ending(&self, mention: &Mention) -> Option<(Edit, String, String)> {
-        let end = mention.path.trim_end_matches('/');
+    fn deleted_ending(&self, claim: &Claim<Mention>) -> Option<(Edit, Reading)> {
+        let end = claim.path.trim_end_matches('/');
         self.project
             .history()
             .deletions_named(paths::name(end))
             .find_map(|deletion| {
-                let (base, path) = paths::upwards(&deletion.path).find_map(|path| {
+                let reading = paths::upwards(&deletion.path).find_map(|path| {
                     let start = path
                         .strip_suffix(end)
                         .filter(|start| start.is_empty() || start.ends_with('/'))?;
-                    Some((start.trim_end_matches('/').to_owned(), path.to_owned()))
+                    Some(Reading {
+                        base: start.trim_end_matches('/').to_owned(),
+                        path: path.to_owned(),
+                    })
                 })?;
-                // A fixture or an example stands for a file of the reader's.
-                let is_own = Role::of(&deletion.path) == Role::Product
-                    && !base.contains("template")
-                    || mention.is_inside
-                    || paths::is_within(&base, paths::parent(self.doc))
-                        && self.doc.contains('/')
-                        && Role::of(self.doc) != Role::Docs;
-                is_own.then_some((deletion, base, path))
+                // A fixture or an example stands for a file of the reader's, except in the doc beside it.
+                let is_product =
+                    Role::of(&deletion.path) == Role::Product && !reading.base.contains("template");
+                let is_beside = paths::is_within(&reading.base, paths::parent(&claim.doc))
+                    && !docs::is_at_root(&claim.doc)
+                    && Role::of(&claim.doc) != Role::Docs;
+                (is_product || is_beside || claim.framing.is_for_contributors())
+                    .then_some((deletion, reading))
             })
     }
 
-    fn was_written_before(&self, deletion: &Edit, mention: &Mention) -> bool {
-        self.project
-            .history()
-            .held_before(deletion, self.doc, &mention.span.text)
-    }
-
-    fn never_there(&self, mention: &Mention) -> Option<(String, String, Absence)> {
-        let tree = &self.project.tree;
-        if mention.form == Form::Import {
-            let (base, path) = self
-                .readings(mention)
-                .next()
-                .filter(|_| !docs::is_placeholder(&mention.path))?;
-            let is_meant = docs::is_markdown(&path) && mention.stance == Stance::Stated
-                || tree.is_folder(paths::parent(&path));
-            return is_meant.then(|| (base, path.clone(), Absence::of(self.project, &path)));
-        }
-        let is_own_run = mention.form == Form::Run && mention.is_inside;
-        let is_concrete = has_extension(&mention.path)
-            || mention.path.ends_with('/')
-            || is_own_run && mention.path.contains('/');
-        let is_stated = mention.stance == Stance::Stated && mention.form != Form::Argument;
-        if !is_concrete
-            || docs::is_placeholder(&mention.path)
-            || self.namesake(mention).is_some()
-            || mention.path.starts_with("../")
-        {
-            return None;
-        }
-        self.readings(mention).find_map(|(base, path)| {
-            let folder = paths::parent(&path);
-            let is_open = folder == base
-                || folder.split('/').any(|name| {
-                    listed(OUTPUT_FOLDERS, name) || name.starts_with('.') && name != ".github"
-                });
-            let misspelt = Absence::misspelt(self.project, &path)
-                .or_else(|| Absence::retyped(self.project, &path));
-            if let Some(misspelt) = misspelt.filter(|_| !is_open) {
-                let is_import = path.ends_with(".js") && mention.span.text.starts_with("./");
-                let is_meant = !is_import
-                    && (is_stated || mention.is_inside)
-                    && (self.is_ours(mention) || !self.doc.contains('/') && !is_common(&path));
-                return is_meant.then_some((base, path, misspelt));
-            }
-            let kind = paths::extension(&path);
-            // Two real folders deep, the way is plainly ours even if its end has gone too.
-            let reached = paths::ancestors(&path)
-                .find(|folder| tree.is_folder(folder))
-                .unwrap_or_default();
-            let listing = if paths::relative(&base, reached).contains('/') {
-                reached
-            } else {
-                folder
-            };
-            let has_its_kind = tree
-                .under(listing)
-                .iter()
-                .any(|file| kind.is_empty() || paths::extension(&file.path) == kind);
-            let is_script = mention.form == Form::Run && paths::name(folder).starts_with("script");
-            let is_in_bin = paths::name(folder) == "bin" && tree.is_folder(folder);
-            let is_own_script = is_own_run && (is_in_bin || kind == "sh" && folder == base);
-            let is_listed = !is_open && has_its_kind && (self.is_ours(mention) || is_script);
-            let is_meant = is_stated && (is_listed || is_own_script);
-            is_meant.then(|| (base, path.clone(), Absence::unlisted(self.project, &path)))
+    fn never_there(&self, claim: &Claim<Mention>) -> Result<(Reading, Refutation), Reason> {
+        Reason::Placeholder.when(docs::is_placeholder(&claim.path))?;
+        let is_own_run = claim.form == Form::Run && claim.framing.is_for_contributors();
+        let is_concrete = has_extension(&claim.path) || claim.path.ends_with('/') || is_own_run;
+        let leads_somewhere =
+            !is_bare(claim) && !claim.path.starts_with("../") && claim.form != Form::Passing;
+        Reason::NoWitness.unless(is_concrete && leads_somewhere || claim.form == Form::Import)?;
+        let mut readings = self.readings(claim).take(if claim.form == Form::Import {
+            1
+        } else {
+            usize::MAX
+        });
+        let refuted = readings.find_map(|reading| {
+            let absence = self.absence(claim, &reading)?;
+            let refutation = refutation(claim, &reading.path, &absence, Some(&reading.base));
+            Some((reading, refutation))
+        });
+        refuted.ok_or(if self.is_ours(claim) {
+            Reason::OpenList
+        } else {
+            Reason::ReadersProject
         })
     }
+
+    fn absence(&self, claim: &Claim<Mention>, Reading { base, path }: &Reading) -> Option<Absence> {
+        let (tree, folder, kind) = (
+            &self.project.tree,
+            paths::parent(path),
+            paths::extension(path),
+        );
+        if claim.form == Form::Import {
+            let is_meant =
+                docs::is_markdown(path) && claim.framing.is_plain() || tree.is_folder(folder);
+            return is_meant.then(|| Absence::of(self.project, path));
+        }
+        let is_stated = claim.framing.is_plain() && claim.form != Form::Argument;
+        let fills_up =
+            |name: &str| listed(OUTPUT_FOLDERS, name) || name.starts_with('.') && name != ".github";
+        let is_open = folder == base || folder.split('/').any(fills_up);
+        let misspelt = || {
+            Absence::misspelt(self.project, path).or_else(|| Absence::retyped(self.project, path))
+        };
+        if let Some(misspelt) = Some(()).filter(|()| !is_open).and_then(|()| misspelt()) {
+            // TypeScript imports `./a.ts` as `./a.js`.
+            let is_import = kind == "js" && claim.text().starts_with("./");
+            let is_here = self.is_ours(claim) || docs::is_at_root(&claim.doc) && !is_common(path);
+            return (!is_import && is_here && (is_stated || claim.framing.is_for_contributors()))
+                .then_some(misspelt);
+        }
+        // Two real folders deep, the way is plainly ours even if its end has gone too.
+        let reached = paths::ancestors(path)
+            .find(|folder| tree.is_folder(folder))
+            .unwrap_or_default();
+        let listing = if paths::relative(base, reached).contains('/') {
+            reached
+        } else {
+            folder
+        };
+        let has_its_kind = || {
+            tree.under(listing)
+                .iter()
+                .any(|file| kind.is_empty() || paths::extension(&file.path) == kind)
+        };
+        let is_script = claim.form == Form::Run && paths::name(folder).starts_with("script");
+        let is_listed = !is_open && (self.is_ours(claim) || is_script) && has_its_kind();
+        let is_where_scripts_are = paths::name(folder) == "bin" && tree.is_folder(folder)
+            || kind == "sh" && folder == base;
+        let is_own_script =
+            claim.form == Form::Run && claim.framing.is_for_contributors() && is_where_scripts_are;
+        (is_stated && (is_listed || is_own_script)).then(|| Absence::unlisted(self.project, path))
+    }
+}
+
+/// Only a name, which may be of a file in any folder.
+fn is_bare(claim: &Claim<Mention>) -> bool {
+    let is_located =
+        claim.form == Form::Import || claim.text().starts_with("./") && has_extension(&claim.path);
+    !claim.path.trim_end_matches('/').contains('/') && !is_located
 }
 
 fn is_common(path: &str) -> bool {
@@ -306,32 +333,22 @@ fn is_common(path: &str) -> bool {
 }
 
 /// With a `base`, the path that is meant is suggested, as it would be written from there.
-fn finding(
-    doc: &str,
-    mention: &Mention,
+fn refutation(
+    claim: &Claim<Mention>,
     path: &str,
-    absence: Absence,
+    absence: &Absence,
     base: Option<&str>,
-) -> Finding {
+) -> Refutation {
     let suggestion = absence.meant.as_ref().zip(base).map(|(meant, base)| {
-        let base = if paths::is_within(meant, base) || paths::is_within(doc, base) {
-            base
-        } else {
-            ""
-        };
-        respelt(&mention.span.text, base, meant)
+        let is_in_reach = paths::is_within(meant, base) || paths::is_within(&claim.doc, base);
+        respelt(claim.text(), if is_in_reach { base } else { "" }, meant)
     });
     let verb = if absence.witness == Witness::History {
         "no longer exists"
     } else {
         "does not exist"
     };
-    let finding = Finding::new(
-        doc,
-        &mention.span,
-        format!("`{path}` {verb}"),
-        absence.witness,
-        absence.evidence,
-    );
-    finding.label(absence.label).suggest(suggestion)
+    absence
+        .refutation(format!("`{path}` {verb}"))
+        .suggest(suggestion)
 }

@@ -2,47 +2,49 @@
 
 use super::claims::Mention;
 use crate::base::paths::{self, Role};
-use crate::code::{SourceFile, file_names};
-use crate::docs::{self, Stance};
+use crate::code::file_names;
+use crate::docs::{self, Claim};
 use crate::project::Project;
-use crate::rules::{Evidence, Finding, Witness, trace};
+use crate::witness::{Evidence, Refutation, Ruling, Tracer};
 
 /// The name, if it is one that code could spell out.
-pub fn name(mention: &Mention) -> Option<&str> {
-    let name = paths::name(&mention.path);
-    let is_current = mention.stance < Stance::NotNow && mention.span.text.ends_with(name);
-    (is_current
-        && file_names::EXTENSIONS.contains(&paths::extension(name))
-        && !docs::is_placeholder(name))
-    .then_some(name)
+pub fn name(claim: &Claim<Mention>) -> Option<&str> {
+    let name = paths::name(claim.text());
+    (file_names::EXTENSIONS.contains(&paths::extension(name)) && !docs::is_placeholder(name))
+        .then_some(name)
 }
 
 /// Does the product's code name such a file? Then it need not be in the repository.
-pub fn is_used(project: &Project, mention: &Mention) -> bool {
-    name(mention).is_some_and(|name| uses(project, name).any(|(used, _)| used == name))
+pub fn is_used(project: &Project, claim: &Claim<Mention>) -> bool {
+    name(claim).is_some_and(|name| uses(project, name).any(|(used, _)| used == name))
 }
 
-pub fn judge(project: &Project, doc: &str, mention: &Mention) -> Option<Finding> {
-    let name = name(mention).filter(|_| !is_used(project, mention))?;
-    let mut span = mention.span.clone();
-    span.column += span.text[..span.text.len() - name.len()].chars().count() as u32;
-    span.text = name.to_owned();
-    if let Some((meant, evidence)) = uses(project, name).next() {
-        let message = format!("the code knows no file `{name}`");
-        let finding = Finding::new(doc, &span, message, Witness::NearMiss, evidence);
-        return Some(
-            finding
-                .label(format!("it uses `{meant}`"))
-                .suggest(Some(meant)),
-        );
+pub fn tracer(project: &Project) -> Tracer<'_> {
+    Tracer::new(project, |file, _| file.file_names())
+}
+
+pub fn judge(project: &Project, tracer: &Tracer, claim: &Claim<Mention>) -> Option<Ruling> {
+    let name = name(claim)?;
+    let current = |name: &str| Some(uses(project, name).find(|(used, _)| used == name)?.1);
+    if let Some(evidence) = current(name) {
+        return Some(Ruling::Holds(evidence));
     }
-    // Only a rename counts: code that merely stopped spelling a name may put it together.
-    let removal = trace::removal(project, name, &SourceFile::file_names)?;
-    let current = |heir: &str| Some(uses(project, heir).find(|(used, _)| used == heir)?.1);
-    let heir = removal.heir(project, &SourceFile::file_names, current)?;
-    let is_rename = paths::extension(&heir.0) == paths::extension(name)
-        && project.history().held_before(&removal.edit, doc, name);
-    is_rename.then(|| removal.finding(doc, &span, "file name", Some(heir)))
+    let refutation = match uses(project, name).next() {
+        Some((meant, evidence)) => {
+            Refutation::slip(format!("the code knows no file `{name}`"), &meant, evidence)
+        }
+        // Only a rename counts: code that merely stopped spelling a name may put it together.
+        None => {
+            let removal = tracer.removal(name, "")?;
+            let heir = tracer
+                .heir(&removal, current)
+                .filter(|(heir, _)| paths::extension(heir) == paths::extension(name))?;
+            removal
+                .refutation("file name", name, Some(heir))
+                .if_mentioned_before()
+        }
+    };
+    Some(refutation.at(claim.span.part(name)).into())
 }
 
 /// Where the product's code has this name, or the same letters with other hyphens or underscores.

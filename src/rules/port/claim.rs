@@ -3,21 +3,17 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::docs::{Block, Doc, Place, Span, Stance};
-use crate::rules::launch::{self, Program};
-use crate::rules::readers::{self, mentions};
+use crate::base::phrases::Phrases;
+use crate::docs::{self, Block, Claim, Doc, Framing, Mood, Place, Standing};
+use crate::rules::invocation::{self, Program};
 
 const HOSTS: &[&str] = &["localhost:", "127.0.0.1:", "0.0.0.0:"];
 const PHRASES: &[&str] = &["on port ", "at port ", "default port ", "port is "];
 /// Words of a sentence that tells where the program is found once it runs.
-const ARRIVALS: &str = "open visit browse browser navigate access accessible available running runs listens listening served \
-    serves starts started";
-
-#[derive(Serialize, Deserialize)]
-pub struct Claim {
-    pub number: Span,
-    pub kind: Kind,
-}
+static ARRIVALS: Phrases = Phrases::new(
+    "open visit browse browser navigate access accessible available running runs listens listening served \
+    serves starts started",
+);
 
 #[derive(PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
@@ -28,7 +24,7 @@ pub enum Kind {
     Passing,
 }
 
-pub fn claims(doc: &Doc) -> Vec<Claim> {
+pub fn claims(doc: &Doc) -> Vec<Claim<Kind>> {
     let mut claims = containers(doc);
     let mut chosen = FxHashSet::default();
     let mut given = Vec::new();
@@ -68,19 +64,14 @@ pub fn claims(doc: &Doc) -> Vec<Claim> {
         .into_iter()
         .filter(|(_, place)| !chosen.contains(doc.slice(place)))
     {
-        let stance = doc.stance(&place);
-        if stance != Stance::NotNow {
-            let is_destination = matches!(stance, Stance::Stated | Stance::Elsewhere)
-                && is_destination(doc, block, &place);
-            claims.push(Claim {
-                number: doc.span(&place),
-                kind: if is_destination {
-                    Kind::Destination
-                } else {
-                    Kind::Passing
-                },
-            });
-        }
+        let claim = doc.claim(&place, Kind::Passing);
+        let is_destination =
+            claim.framing.mood == Mood::Stated && is_destination(doc, block, &place);
+        claims.push(if is_destination {
+            claim.map(|_| Kind::Destination).reframed(Framing::anchored)
+        } else {
+            claim
+        });
     }
     claims
 }
@@ -90,18 +81,18 @@ fn is_port(word: &str) -> bool {
 }
 
 fn is_destination(doc: &Doc, block: &Block, place: &Place) -> bool {
-    let is_about_project = readers::is_readme(doc.path) && !doc.path.contains('/')
-        || readers::is_for_contributors(doc.path);
+    let is_about_project = docs::is_readme(doc.path) && docs::is_at_root(doc.path)
+        || doc.standing() == Standing::Instructions;
     is_about_project
         && block.language().is_none()
-        && mentions(doc.slice(&doc.sentence(place)), ARRIVALS)
+        && ARRIVALS.occur_in(doc.slice(&doc.sentence(place)))
 }
 
-fn containers(doc: &Doc) -> Vec<Claim> {
+fn containers(doc: &Doc) -> Vec<Claim<Kind>> {
     let mut claims = Vec::new();
     for shell in doc.commands() {
         let words = &shell.command.words;
-        let Some((image @ Program::Image(_), arguments)) = launch::launched(words) else {
+        let Some((image @ Program::Image(_), arguments)) = invocation::launched(words) else {
             continue;
         };
         // Arguments, variables and mounted settings may all choose another port.
@@ -121,15 +112,9 @@ fn containers(doc: &Doc) -> Vec<Claim> {
                 .rsplit(':')
                 .next()
                 .filter(|number| is_port(number));
-            if let Some(place) = inner
-                .map(|number| doc.place_of(number))
-                .filter(|place| doc.stance(place) != Stance::NotNow)
-            {
-                claims.push(Claim {
-                    number: doc.span(&place),
-                    kind: Kind::Container(image.clone()),
-                });
-            }
+            let claim = inner
+                .map(|number| doc.claim(&doc.place_of(number), Kind::Container(image.clone())));
+            claims.extend(claim.map(|claim| claim.reframed(Framing::anchored)));
         }
     }
     claims

@@ -6,15 +6,16 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
-use super::launch::OwnPrograms;
-use super::trace::{self, Definition};
-use super::{Evidence, Finding, Rule, Witness, rule};
+use super::invocation::OwnPrograms;
+use super::{Rule, rule};
 use crate::base::text::listed;
 use crate::code::SourceFile;
 use crate::code::options::{Exposure, Located, Port as Defined};
-use crate::docs::Doc;
-use crate::project::{DocFile, Project};
-use claim::{Claim, Kind};
+use crate::docs::{Claim, Doc};
+use crate::history::Definition;
+use crate::project::Project;
+use crate::witness::{Evidence, Reason, Refutation, Tracer, Verdict, holds};
+use claim::Kind;
 
 rule! {
     /// Finds a documented port that is not the project's.
@@ -70,20 +71,13 @@ const IMPLIED_PORTS: &[(&str, &str)] = &[
 ];
 
 impl Rule for Port {
-    type Claim = Claim;
+    type What = Kind;
 
-    fn claims(doc: &Doc) -> Vec<Claim> {
+    fn claims(doc: &Doc) -> Vec<Claim<Kind>> {
         claim::claims(doc)
     }
 
-    fn words(claim: &Claim) -> Vec<&str> {
-        vec![&claim.number.text]
-    }
-
-    fn check(project: &Project, claims: &[(&DocFile, Claim)]) -> Vec<Finding> {
-        if claims.is_empty() {
-            return Vec::new();
-        }
+    fn judge(project: &Project, claims: &[Claim<Kind>]) -> Vec<Verdict> {
         let mut ports: Vec<_> = project.interface().ports().collect();
         ports.sort_by_key(|port| port.exposure);
         let mut by_number = FxHashMap::default();
@@ -96,91 +90,78 @@ impl Rule for Port {
         let judge = Judge {
             project,
             programs: OnceCell::new(),
+            tracer: Tracer::new(project, definitions),
             own: ports,
             by_number,
         };
-        claims
-            .iter()
-            .filter_map(|(doc, claim)| judge.finding(&doc.path, claim))
-            .collect()
+        claims.iter().map(|claim| judge.verdict(claim)).collect()
     }
 }
 
 struct Judge<'a> {
     project: &'a Project,
     programs: OnceCell<OwnPrograms<'a>>,
+    tracer: Tracer<'a>,
     /// The project's own ports, those that it listens on first.
     own: Vec<Located<'a, Defined>>,
     by_number: FxHashMap<String, Located<'a, Defined>>,
 }
 
 impl Judge<'_> {
-    fn finding(&self, doc: &str, claim: &Claim) -> Option<Finding> {
-        let number = claim.number.text.as_str();
+    fn verdict(&self, claim: &Claim<Kind>) -> Verdict {
+        let number = claim.text();
+        let cite = |port: &Located<Defined>| Evidence::line(port.path, port.line);
         let known = self.by_number.get(number);
-        if known.is_some_and(|port| port.exposure != Exposure::Mentioned) {
-            return None;
+        if let Some(port) = known.filter(|port| port.exposure != Exposure::Mentioned) {
+            return holds(cite(port));
         }
-        if let Kind::Container(image) = &claim.kind
-            && !self
-                .programs
-                .get_or_init(|| OwnPrograms::new(self.project))
-                .contains(image)
-        {
-            return None;
+        if let Kind::Container(image) = &claim.what {
+            Reason::AnothersName.unless(
+                self.programs
+                    .get_or_init(|| OwnPrograms::new(self.project))
+                    .contains(image),
+            )?;
         }
-        let is_implied = || self.is_implied(number);
-        if let Some(removal) = trace::removal(self.project, number, &definitions) {
-            let current = |number: &str| {
-                self.by_number
-                    .get(number)
-                    .map(|port| Evidence::line(port.path, port.line))
-            };
-            if let Some((heir, evidence)) = removal.heir(self.project, &definitions, current) {
-                // While another file still knows the port, it may be another service's.
-                let is_shared = known.is_some() || is_implied();
-                let message = format!("the port is {heir}, not {number}");
-                let finding = Finding::new(
-                    doc,
-                    &claim.number,
-                    message,
-                    Witness::History,
-                    evidence.commit(removal.edit.commit),
-                );
-                let finding = finding
-                    .label(format!("changed {}", removal.edit.when()))
-                    .suggest(Some(heir));
-                return (!is_shared || claim.kind != Kind::Passing).then_some(finding);
-            }
+        // While another file still knows the port, it may be another service's.
+        let is_shared = known.is_some() || self.is_implied(number);
+        let current = |number: &str| self.by_number.get(number).map(cite);
+        let changed = self
+            .tracer
+            .removal(number, "")
+            .and_then(|removal| Some((self.tracer.heir(&removal, current)?, removal.edit)));
+        if let Some(((heir, evidence), edit)) = changed {
+            Reason::AnothersName.when(is_shared && claim.what == Kind::Passing)?;
+            return Refutation::history(
+                format!("the port is {heir}, not {number}"),
+                "changed",
+                &edit,
+                evidence,
+            )
+            .suggest(Some(heir))
+            .into();
         }
-        let is_unknown = known.is_none() && !listed(SERVICE_PORTS, number) && !is_implied();
-        let is_written = || {
-            self.project.code().mentioning(number).iter().any(|file| {
-                file.options().is_some_and(|options| {
-                    options
-                        .ports
-                        .iter()
-                        .any(|port| port.number.to_string() == number)
-                })
+        let names_it = |file: &&SourceFile| {
+            file.options().is_some_and(|options| {
+                options
+                    .ports
+                    .iter()
+                    .any(|port| port.number.to_string() == number)
             })
         };
-        if claim.kind == Kind::Passing || !is_unknown || is_written() {
-            return None;
-        }
-        let port = self.own.first()?;
+        Reason::NoWitness.when(claim.what == Kind::Passing)?;
+        Reason::AnothersName.when(
+            is_shared
+                || listed(SERVICE_PORTS, number)
+                || self.project.code().mentioning(number).iter().any(names_it),
+        )?;
+        let port = self.own.first().ok_or(Reason::OpenList)?;
         let is_only = self.own.iter().all(|other| other.number == port.number);
-        let finding = Finding::new(
-            doc,
-            &claim.number,
-            format!("nothing listens on port {number}"),
-            Witness::ClosedList,
-            Evidence::line(port.path, port.line),
-        );
-        Some(
-            finding
-                .label(format!("the project uses {}", port.number))
-                .suggest(is_only.then(|| port.number.to_string())),
-        )
+        let refutation =
+            Refutation::unlisted(format!("nothing listens on port {number}"), cite(port));
+        refutation
+            .label(format!("the project uses {}", port.number))
+            .suggest(is_only.then(|| port.number.to_string()))
+            .into()
     }
 
     fn is_implied(&self, number: &str) -> bool {
@@ -200,7 +181,7 @@ impl Judge<'_> {
     }
 }
 
-fn definitions(file: &SourceFile) -> Vec<Definition> {
+fn definitions(file: &SourceFile, _: &str) -> Vec<Definition> {
     let ports = file.options().unwrap_or_default().ports.into_iter();
     ports
         .filter(|port| port.exposure != Exposure::Mentioned)

@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::samples;
 use crate::base::names::is_compound;
+use crate::base::phrases::Phrases;
 use crate::base::text::{self, listed};
 use crate::code::symbols::is_name;
 use crate::code::syntax::Language;
-use crate::docs::{Block, BlockKind, Doc, Place, Span, Stance, is_placeholder};
-use crate::rules::readers::{is_written, mentions};
+use crate::docs::{Block, Claim, Doc, Framing, List, Place, is_placeholder};
 
 /// Endings that make a dotted name a file or a host, beside the extensions of source files.
 const NOT_MEMBERS: &str = "md mdx txt csv log lock png jpg svg gif pdf zip gz exe jar so db sqlite pem crt sock jsonl bak mod sum \
@@ -25,31 +25,25 @@ const KEYWORDS: [&str; 10] = [
     "include ",
     "type ",
 ];
-/// Words of the paths of docs that tell of one piece of work, with the code as it was then.
-const ACCOUNTS: &str = "announcement investigation investigations spec fix fixes verification keps audit analysis findings summary fixtures";
 const LONGEST_TITLE: usize = 400;
-const NEGATIONS: &str = "no not never without instead unlike avoid don't than";
-const LABELS: &str = "tool tools event events key keys option options setting settings parameter parameters field fields table tables \
-    metric metrics hook hooks rule rules column columns config configuration";
-/// Sets the numbers of lists within a sentence apart from those of blocks.
-const IN_SENTENCE: u32 = 1 << 31;
+static LABELS: Phrases = Phrases::new(
+    "tool tools event events key keys option options setting settings parameter parameters field fields table tables \
+    metric metrics hook hooks rule rules column columns config configuration",
+);
 const METHODS: &str = "GET POST PUT PATCH DELETE";
 
+/// One name, or a path of them such as `Client.fetch` or `server.tls.cert`.
 #[derive(Serialize, Deserialize)]
-pub struct Claim {
-    /// One name, or a path of them such as `Client.fetch` or `server.tls.cert`.
-    pub span: Span,
-    pub stance: Stance,
+pub struct Mention {
     pub form: Form,
+    pub is_called: bool,
+    pub list: Option<List>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum Form {
     /// In running text, a list or a table.
     Named {
-        called: bool,
-        /// The list, table or run of headings in which it is an entry.
-        list: Option<u32>,
         /// The file in which the text says that it is.
         file: Option<String>,
         /// The text calls it a tool, an event, a key or the like.
@@ -60,13 +54,13 @@ pub enum Form {
         under: Option<String>,
     },
     /// In sample code. `from` is where the sample imports its first name from.
-    Sample { called: bool, from: Option<Module> },
+    Sample { from: Option<Module> },
     /// A name that a sample imports.
     Imported(Module),
     /// The path in a sample's import.
     Module(Language),
     /// A key in a YAML, TOML or JSON sample.
-    Key { mapping: u32, parent: String },
+    Key { parent: String },
     /// The path in `GET /path`.
     Route { verb: String },
 }
@@ -77,216 +71,124 @@ pub struct Module {
     pub path: String,
 }
 
-impl Claim {
-    pub fn new(doc: &Doc, text: &str, form: Form) -> Option<Self> {
-        let place = doc.place_of(text);
-        let stance = doc.stance(&place);
-        (stance != Stance::NotNow && !text.contains('\n')).then(|| Self {
-            span: doc.span(&place),
-            stance,
-            form,
-        })
-    }
-
-    /// The names in the path.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        let text = self.span.text.as_str();
-        let is_parameter = move |name: &&str| {
-            matches!(self.form, Form::Route { .. }) && !text[..self.offset(name)].ends_with('/')
-        };
-        let names = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-');
-        names
-            .map(|name| name.trim_end_matches('-'))
-            .filter(move |name| is_name(name) && !is_parameter(name))
-    }
-
-    fn offset(&self, name: &str) -> usize {
-        name.as_ptr().addr() - self.span.text.as_ptr().addr()
-    }
-
-    /// The place of one of [`Self::names`].
-    pub fn span_of(&self, name: &str) -> Span {
-        let before = self.span.text[..self.offset(name)].chars().count() as u32;
-        Span {
-            text: name.to_owned(),
-            line: self.span.line,
-            column: self.span.column + before,
-        }
-    }
-
-    pub fn list(&self) -> Option<u32> {
-        match self.form {
-            Form::Named { list, .. } => list,
-            _ => None,
-        }
-    }
-
+impl Mention {
     /// Is it what a list item, a row or a heading is about?
     pub fn is_entry(&self) -> bool {
-        self.list().is_some_and(|list| list < IN_SENTENCE)
-    }
-
-    pub fn is_called(&self) -> bool {
-        matches!(
-            self.form,
-            Form::Named { called: true, .. } | Form::Sample { called: true, .. }
-        )
+        matches!(self.list, Some(List::From(_) | List::Under(_)))
     }
 }
 
-pub(super) fn of(doc: &Doc) -> Vec<Claim> {
-    let mut claims = Vec::new();
-    if mentions(doc.path, ACCOUNTS) {
-        return claims;
+/// The claim of a piece of the doc's text.
+pub fn claim(
+    doc: &Doc,
+    text: &str,
+    form: Form,
+    is_called: bool,
+    list: Option<List>,
+) -> Claim<Mention> {
+    // What a sample imports from our package, or gives to a type of ours, is ours in any example.
+    let is_anchored = matches!(
+        form,
+        Form::Imported(_) | Form::Sample { from: Some(_) } | Form::Key { .. }
+    ) || text.starts_with(char::is_uppercase) && text.contains(['.', ':', '#']);
+    let is_module = matches!(form, Form::Module(_));
+    let claim = doc.claim(
+        &doc.place_of(text),
+        Mention {
+            form,
+            is_called,
+            list,
+        },
+    );
+    match claim.framing.mood {
+        crate::docs::Mood::Example if is_module => claim.reframed(Framing::stated),
+        _ if is_anchored => claim.reframed(|it| Framing {
+            standing: it.standing,
+            ..it.anchored()
+        }),
+        _ => claim,
     }
+}
+
+/// The names in a claim's path. A route's parameters are none.
+pub fn names(claim: &Claim<Mention>) -> impl Iterator<Item = &str> {
+    let text = claim.text();
+    let is_parameter = move |name: &str| {
+        matches!(claim.form, Form::Route { .. }) && !text[..text::offset(text, name)].ends_with('/')
+    };
+    let names = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-');
+    names
+        .map(|name| name.trim_end_matches('-'))
+        .filter(move |name| is_name(name) && !is_parameter(name))
+}
+
+pub(super) fn of(doc: &Doc) -> Vec<Claim<Mention>> {
+    let mut claims = Vec::new();
     let declared = samples::read(doc, &mut claims);
-    let mut lists = Lists::default();
-    for (index, block) in doc
+    for (block, list) in doc
         .blocks
         .iter()
-        .enumerate()
-        .filter(|(_, block)| is_written(block))
+        .zip(doc.lists())
+        .filter(|(block, _)| block.is_written())
     {
         routes(doc, block, &mut claims);
-        let entry = entry_of(doc, block, index);
-        let list = lists.of(block, index);
-        let literals = doc
+        let entry = entry_of(doc, block);
+        let others = doc
             .literals_in(&block.place)
             .iter()
             .filter(|literal| entry.as_ref() != Some(literal));
         for (place, list) in entry
             .iter()
             .map(|entry| (entry, list))
-            .chain(literals.map(|literal| (literal, None)))
+            .chain(others.map(|literal| (literal, None)))
         {
-            let Some((path, called)) =
+            if let Some((path, is_called)) =
                 path_in(doc.slice(place)).filter(|(path, _)| !declared.contains(path))
-            else {
-                continue;
-            };
-            let sentence = doc.sentence(place);
-            let (before, after) = (
-                doc.slice(&(sentence.start..place.start)),
-                doc.slice(&(place.end..sentence.end)),
-            );
-            let list = list.or_else(|| lists.in_sentence(doc, place));
-            if before
-                .split_whitespace()
-                .rev()
-                .take(3)
-                .any(|word| mentions(word, NEGATIONS))
             {
-                continue;
+                claims.push(claim(
+                    doc,
+                    path,
+                    named(doc, block, place),
+                    is_called,
+                    list.or_else(|| doc.list_in_sentence(place)),
+                ));
             }
-            let titles = doc
-                .headings_over(block)
-                .take(2)
-                .chain(doc.lead_in(block))
-                .map(|title| title.plain.as_str())
-                .filter(|title| title.len() < LONGEST_TITLE);
-            let is_labelled = [before, after]
-                .into_iter()
-                .chain(titles)
-                .any(|text| mentions(text, LABELS));
-            let is_package = text::words(after)
-                .next()
-                .is_some_and(|word| listed("package module", word));
-            let under = block
-                .item
-                .and_then(|item| entry_of(doc, &doc.blocks[item], item))
-                .map(|entry| doc.slice(&entry).to_owned());
-            let form = Form::Named {
-                called,
-                list,
-                file: file_beside(doc, place),
-                is_labelled,
-                is_package,
-                under,
-            };
-            // An entry's own description says what it does, not whether it exists.
-            let with_stance = |claim| {
-                if entry.as_ref() == Some(place) {
-                    Claim {
-                        stance: doc.stance_around(block),
-                        ..claim
-                    }
-                } else {
-                    claim
-                }
-            };
-            claims.extend(Claim::new(doc, path, form).map(with_stance));
         }
     }
     claims
 }
 
-/// The name that a list item, a row or a heading starts with, and so is about.
-fn entry_of(doc: &Doc, block: &Block, index: usize) -> Option<Place> {
-    let place = match &block.kind {
-        BlockKind::Row { cells, header } if *header != index => &cells.first()?.place,
-        BlockKind::Item | BlockKind::Heading(_) => &block.place,
-        _ => return None,
-    };
-    let text = doc.slice(place).trim_start_matches([' ', '#', '*', '[']);
-    if text.starts_with('`') {
-        return doc.literals_in(place).first().cloned();
+fn named(doc: &Doc, block: &Block, place: &Place) -> Form {
+    let sentence = doc.sentence(place);
+    let (before, after) = (
+        doc.slice(&(sentence.start..place.start)),
+        doc.slice(&(place.end..sentence.end)),
+    );
+    let titles = doc.headings_over(block).take(2).chain(doc.lead_in(block));
+    let titles = titles
+        .map(|title| title.plain.as_str())
+        .filter(|title| title.len() < LONGEST_TITLE);
+    Form::Named {
+        file: file_beside(doc, place),
+        is_labelled: [before, after]
+            .into_iter()
+            .chain(titles)
+            .any(|text| LABELS.occur_in(text)),
+        is_package: text::words(after)
+            .next()
+            .is_some_and(|word| listed("package module", word)),
+        under: block
+            .item
+            .and_then(|item| entry_of(doc, &doc.blocks[item]))
+            .map(|entry| doc.slice(&entry).to_owned()),
     }
-    let name = text.split([' ', '*', ']', ':', '(', '\n']).next()?;
-    let rest = &text[name.len()..];
-    let stands_alone =
-        rest.trim().is_empty() || rest.starts_with(['*', '(']) || rest.starts_with(" - ");
-    (stands_alone && is_compound(name) && is_name(name) && !name.contains('-'))
-        .then(|| doc.place_of(name))
 }
 
-/// Numbers the lists of a doc by their first blocks.
-#[derive(Default)]
-struct Lists {
-    /// Where the present run of list items began.
-    run: Option<usize>,
-    /// Where the last name of a list within a sentence ended, and that list.
-    in_sentence: (usize, u32),
-}
-
-impl Lists {
-    /// The list "`a`, `b` or `c`" that a code span is in.
-    fn in_sentence(&mut self, doc: &Doc, place: &Place) -> Option<u32> {
-        let joins = |gap: Place| {
-            gap.len() < 10
-                && matches!(
-                    doc.slice(&gap).trim_matches(['`', ' ', '\n']),
-                    "," | "or" | "and" | ", or" | ", and"
-                )
-        };
-        let (end, list) = self.in_sentence;
-        let goes_on = joins(end..place.start);
-        let next = doc.literals_in(&(place.end..place.end + 10)).first();
-        self.in_sentence = (
-            place.end,
-            if goes_on {
-                list
-            } else {
-                IN_SENTENCE | place.start as u32
-            },
-        );
-        (goes_on || next.is_some_and(|next| joins(place.end..next.start)))
-            .then_some(self.in_sentence.1)
-    }
-
-    fn of(&mut self, block: &Block, index: usize) -> Option<u32> {
-        if block.kind != BlockKind::Item && block.item.is_none() {
-            self.run = None;
-        }
-        // The low bit keeps what is under a block apart from what starts with it.
-        let (first, is_under) = match (&block.kind, block.item) {
-            (BlockKind::Row { header, .. }, _) => (*header, false),
-            (BlockKind::Item, Some(parent)) => (parent, true),
-            (BlockKind::Item, None) => (*self.run.get_or_insert(index), false),
-            (BlockKind::Heading(_), _) => (block.heading?, true),
-            _ => return None,
-        };
-        Some(first as u32 * 2 + u32::from(is_under))
-    }
+/// Outside a code span, an entry is a name only if it cannot be a word.
+fn entry_of(doc: &Doc, block: &Block) -> Option<Place> {
+    let is_no_word = |name: &str| is_compound(name) && is_name(name) && !name.contains('-');
+    doc.entry(block)
+        .filter(|place| doc.literal_at(place.start).is_some() || is_no_word(doc.slice(place)))
 }
 
 /// The path of names that a code span consists of, and whether it is called.
@@ -364,7 +266,7 @@ fn file_beside(doc: &Doc, place: &Place) -> Option<String> {
         .then(|| file.to_owned())
 }
 
-fn routes(doc: &Doc, block: &Block, claims: &mut Vec<Claim>) {
+fn routes(doc: &Doc, block: &Block, claims: &mut Vec<Claim<Mention>>) {
     let text = doc.slice(&block.place);
     if !text.contains('/') {
         return;
@@ -375,12 +277,15 @@ fn routes(doc: &Doc, block: &Block, claims: &mut Vec<Claim>) {
         .filter(|word| !word.is_empty())
     {
         if word.starts_with('/') && listed(METHODS, before) {
-            claims.extend(Claim::new(
+            let path = word.split('?').next().unwrap_or(word);
+            claims.push(claim(
                 doc,
-                word.split('?').next().unwrap_or(word),
+                path,
                 Form::Route {
                     verb: before.to_owned(),
                 },
+                false,
+                None,
             ));
         }
         before = word;

@@ -1,15 +1,14 @@
 //! Imports of the project's own packages.
 
-use super::claims::Module;
-use super::{Judge, Subject};
+use super::claims::{Mention, Module};
+use super::{Judge, NameRef};
 use crate::base::paths;
-use crate::base::text::near_miss;
 use crate::code::Word;
 use crate::code::manifests::{Ecosystem, ManifestFile};
 use crate::code::symbols::{Hints, Kind, Presence};
 use crate::code::syntax::Language;
-use crate::docs::Stance;
-use crate::rules::{Evidence, Finding, Witness};
+use crate::docs::Claim;
+use crate::witness::{Evidence, Reason, Refutation, Verdict, holds, slip};
 
 impl<'a> Judge<'a> {
     /// The file or folder of ours that a module belongs to.
@@ -98,106 +97,108 @@ impl<'a> Judge<'a> {
         }))
     }
 
-    /// A Python module or a Go package that its folder does not hold.
-    pub(super) fn missing_module(&self, subject: Subject, language: Language) -> Option<Finding> {
-        let path = subject.claim.span.text.as_str();
-        let (folder, name) = match language {
-            Language::Python => self.python_module(path)?.err()?,
-            Language::Go => {
-                let modules = self
-                    .project
-                    .manifests()
-                    .product()
-                    .filter(|file| file.kind.ecosystem() == Some(Ecosystem::Go));
-                let within = modules.filter_map(|file| {
-                    Some((
-                        file,
-                        path.strip_prefix(file.package_name()?)?.strip_prefix('/')?,
-                    ))
-                });
-                let (module, inner) = within.min_by_key(|(_, inner)| inner.len())?;
-                let place = paths::join(module.folder(), inner)?;
-                let is_major_version = inner
-                    .strip_prefix('v')
-                    .is_some_and(|rest| rest.starts_with(char::is_numeric));
-                if self.project.tree.contains(&place) || is_major_version {
-                    return None;
+    /// Does no Python file import the word? A package's folder alone defines it.
+    pub(super) fn is_no_module(&self, name: &str) -> bool {
+        let mut users = self.symbols.files_with(name, Presence::Used);
+        !users.any(|file| {
+            Language::of(&file.path) == Some(Language::Python)
+                && file.presence(name) == Presence::Used
+        }) && self.own.deleted_folder(name).is_some()
+    }
+
+    /// The folder of one of our Go modules that an import path names.
+    fn go_package(&self, path: &str) -> Option<String> {
+        let modules = self
+            .project
+            .manifests()
+            .product()
+            .filter(|file| file.kind.ecosystem() == Some(Ecosystem::Go));
+        let within = modules.filter_map(|file| {
+            Some((
+                file,
+                path.strip_prefix(file.package_name()?)?.strip_prefix('/')?,
+            ))
+        });
+        let (module, inner) = within.min_by_key(|(_, inner)| inner.len())?;
+        let is_major_version = inner
+            .strip_prefix('v')
+            .is_some_and(|rest| rest.starts_with(char::is_numeric));
+        paths::join(module.folder(), inner).filter(|_| !is_major_version)
+    }
+
+    /// A Python module or a Go package, which its folder must hold.
+    pub(super) fn module(&self, claim: &Claim<Mention>, language: Language) -> Verdict {
+        let (project, path) = (self.project, claim.text());
+        let found = match language {
+            Language::Python => self.python_module(path),
+            Language::Go => self.go_package(path).map(|place| {
+                if project.tree.contains(&place) {
+                    Ok(place)
+                } else {
+                    Err((paths::parent(&place).to_owned(), paths::name(path)))
                 }
-                (paths::parent(&place).to_owned(), paths::name(inner))
-            }
-            _ => return None,
+            }),
+            _ => None,
         };
-        let place = paths::join(&folder, name)?;
-        let initialiser = self.project.code().file(&format!("{folder}/__init__.py"));
-        let is_arranged = language == Language::Python
-            && initialiser.is_none_or(|file| file.mentions(name) || file.mentions("extend_path"));
+        let (folder, name) = match found.ok_or(Reason::AnothersName)? {
+            Ok(place) => return holds(Evidence::path(&place)),
+            Err(missing) => missing,
+        };
+        let place = paths::join(&folder, name).ok_or(Reason::AnothersName)?;
+        let initialiser = project.code().file(&format!("{folder}/__init__.py"));
+        let is_arranged =
+            initialiser.is_none_or(|file| file.mentions(name) || file.mentions("extend_path"));
+        Reason::MadeAtRunTime.when(language == Language::Python && is_arranged)?;
         let module_file = format!("{place}.py");
-        if is_arranged
-            || self.project.is_ignored(&module_file)
-            || self.project.is_ignored(&format!("{place}/a"))
-        {
-            return None;
-        }
-        let subject = Subject { name, ..subject };
-        let history = self.project.history();
-        if let Some(edit) = history
+        Reason::MayExist
+            .when(project.is_ignored(&module_file) || project.is_ignored(&format!("{place}/a")))?;
+        let history = project.history();
+        let refutation = match history
             .deletion(&module_file)
             .or_else(|| history.deletion(&place))
         {
-            let moved = history.destination(&edit, |path| self.project.tree.contains(path));
-            let renamed = moved
-                .filter(|path| edit.path == module_file && paths::parent(path) == folder)
-                .map(|path| paths::stem(&path).to_owned());
-            let label = renamed
-                .as_ref()
-                .map_or(format!("removed {}", edit.when()), |name| {
-                    format!("renamed to `{name}` {}", edit.when())
-                });
-            let finding = subject.finding(
-                format!("the module `{path}` no longer exists"),
-                Witness::History,
-                Evidence::path(&edit.path).commit(edit.commit),
-            );
-            return Some(finding.label(label).suggest(renamed));
-        }
-        let meant = near_miss(name, self.project.tree.children(&folder).map(paths::stem))
-            .map(str::to_owned);
-        (subject.claim.stance <= Stance::Example).then(|| {
-            subject
-                .finding(
+            Some(edit) => {
+                let moved = history.destination(&edit, |path| project.tree.contains(path));
+                let renamed =
+                    moved.filter(|path| edit.path == module_file && paths::parent(path) == folder);
+                let heir =
+                    renamed.map(|path| (paths::stem(&path).to_owned(), Evidence::path(&edit.path)));
+                Refutation::removed(format!("the module `{path}` no longer exists"), &edit, heir)
+            }
+            None => {
+                let meant = slip::nearest(name, project.tree.children(&folder).map(paths::stem));
+                let refutation = Refutation::unlisted(
                     format!("there is no module `{path}`"),
-                    Witness::ClosedList,
                     Evidence::path(&folder),
-                )
-                .label("not in its package")
-                .suggest(meant)
-        })
+                );
+                refutation
+                    .label("not in its package")
+                    .suggest(meant.map(str::to_owned))
+            }
+        };
+        refutation.at(claim.span.part(name)).into()
     }
 
     /// An imported name that no code has.
     pub(super) fn unknown_import(
         &self,
-        subject: Subject,
+        it: NameRef,
         module: &Module,
         hints: &Hints,
-    ) -> Option<Finding> {
+    ) -> Option<Refutation> {
         if module.language == Language::Python {
             self.python_module(&module.path)?.ok()?;
         }
-        let home = self.home_of(module).filter(|home| {
-            !hints.passes_on_foreign_names(home) && subject.claim.stance != Stance::ToBeMade
-        })?;
-        let message = format!("`{}` has no `{}`", module.path, subject.name);
-        Some(
-            subject
-                .finding(message, Witness::ClosedList, Evidence::path(&home))
-                .label("defined nowhere"),
-        )
+        let home = self
+            .home_of(module)
+            .filter(|home| !hints.passes_on_foreign_names(home))?;
+        let message = format!("`{}` has no `{}`", module.path, it.name);
+        Some(Refutation::unlisted(message, Evidence::path(&home)).label("defined nowhere"))
     }
 
     /// An imported name that the code has, but that this module does not give.
-    pub(super) fn unexported(&self, subject: Subject, module: &Module) -> Option<Finding> {
-        let name = subject.name;
+    pub(super) fn unexported(&self, it: NameRef, module: &Module) -> Option<Refutation> {
+        let name = it.name;
         match module.language {
             Language::Python => {
                 let file = self
@@ -219,19 +220,17 @@ impl<'a> Judge<'a> {
                 };
                 (!file.mentions(name) && !is_open() && !is_submodule()).then(|| {
                     let message = format!("`{}` has no `{name}`", module.path);
-                    subject
-                        .finding(message, Witness::ClosedList, Evidence::path(&file.path))
+                    Refutation::unlisted(message, Evidence::path(&file.path))
                         .label("this module neither defines nor imports it")
                 })
             }
             Language::JavaScript => {
-                self.home_of(module)?;
                 let mut found = self.symbols.named(name, Presence::Defined).peekable();
                 found.peek()?;
                 if found.any(|found| found.definition.public && found.definition.owner.is_empty()) {
                     return None;
                 }
-                let finding = self.removal(subject, |old| {
+                let refutation = self.removed(it, |old| {
                     old.name == name
                         && old.public
                         && old.owner.is_empty()
@@ -240,9 +239,9 @@ impl<'a> Judge<'a> {
                             Kind::Type | Kind::Function | Kind::Value | Kind::Export
                         )
                 })?;
-                Some(Finding {
+                Some(Refutation {
                     message: format!("`{}` no longer exports `{name}`", module.path),
-                    ..finding
+                    ..refutation
                 })
             }
             _ => None,

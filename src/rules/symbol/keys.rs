@@ -2,32 +2,31 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Judge, Subject};
+use super::{Judge, NameRef};
 use crate::base::names::{fold, is_compound, parts};
 use crate::base::paths;
 use crate::code::symbols::{Found, Kind, Presence};
 use crate::code::syntax::Language;
 use crate::code::{SourceFile, Word};
-use crate::rules::{Evidence, Finding, Witness};
+use crate::witness::{Evidence, Refutation, Witness};
 
 /// A larger mapping is data.
 const MOST_KEYS: usize = 200;
 
 impl<'a> Judge<'a> {
     /// The keys of one mapping that the type which it fills does not have.
-    pub(super) fn stray_keys(&self, written: &[Subject]) -> Vec<Finding> {
+    pub(super) fn stray_keys<'c>(&self, written: &[NameRef<'c>]) -> Vec<(NameRef<'c>, Refutation)> {
         let Some((accepted, is_closed)) = self.accepted_keys(written) else {
             return Vec::new();
         };
-        let has = |found: &Found, subject: &Subject| {
-            Word::new(found.definition.name) == Word::new(subject.name)
-        };
-        let (known, strays): (Vec<&Subject>, Vec<_>) = written
+        let has =
+            |found: &Found, it: &NameRef| Word::new(found.definition.name) == Word::new(it.name);
+        let (known, strays): (Vec<&NameRef>, Vec<_>) = written
             .iter()
-            .partition(|subject| accepted.iter().any(|found| has(found, subject)));
+            .partition(|it| accepted.iter().any(|found| has(found, it)));
         let unwritten: Vec<_> = accepted
             .iter()
-            .filter(|found| !known.iter().any(|subject| has(found, subject)))
+            .filter(|found| !known.iter().any(|it| has(found, it)))
             .collect();
         let slips = |name: &str| {
             let is_close = |found: &&Found| {
@@ -43,22 +42,22 @@ impl<'a> Judge<'a> {
         let recognised = known.len()
             + strays
                 .iter()
-                .filter(|subject| !slips(subject.name).is_empty())
+                .filter(|it| !slips(it.name).is_empty())
                 .count();
         if recognised * 3 < written.len() * 2 {
             return Vec::new();
         }
         let is_certain = is_closed
             && known.len() >= 3
-            && (recognised >= 6 || known.iter().any(|subject| is_compound(subject.name)));
+            && (recognised >= 6 || known.iter().any(|it| is_compound(it.name)));
         let owner = accepted[0].definition.owner;
-        let judge = |subject: &Subject| {
-            let name = subject.name;
+        let judge = |it: &NameRef| {
+            let name = it.name;
             let is_unaccepted = is_closed || !self.symbols.is_live(name);
             let removal = is_unaccepted
-                .then(|| self.removal(*subject, |old| old.kind == Kind::Key && old.owner == owner));
-            if let Some(Some(finding)) = removal {
-                return Some(finding);
+                .then(|| self.removed(*it, |old| old.kind == Kind::Key && old.owner == owner));
+            if let Some(Some(refutation)) = removal {
+                return Some(refutation);
             }
             let is_unknown = || self.project.code().mentioning(name).is_empty();
             let shares_start = |found: &&&Found| {
@@ -83,43 +82,35 @@ impl<'a> Judge<'a> {
             let suggestion = meant
                 .filter(|meant| strsim::osa_distance(name, meant) == 1)
                 .map(str::to_owned);
+            let message = format!("the key `{name}` is not accepted here");
             Some(
-                subject
-                    .finding(
-                        format!("the key `{name}` is not accepted here"),
-                        witness,
-                        evidence,
-                    )
+                Refutation::new(witness, message, evidence)
                     .label(label)
                     .suggest(suggestion),
             )
         };
-        strays.into_iter().filter_map(judge).collect()
+        strays
+            .into_iter()
+            .filter_map(|key| Some((*key, judge(key)?)))
+            .collect()
     }
 
     /// The keys of the type that has most of these, and whether it can have no others.
-    fn accepted_keys(&self, written: &[Subject]) -> Option<(Vec<Found<'a>>, bool)> {
+    fn accepted_keys(&self, written: &[NameRef]) -> Option<(Vec<Found<'a>>, bool)> {
         let is_enough = |count: usize| count >= 2 && count * 4 >= written.len();
         if !(3..=MOST_KEYS).contains(&written.len()) {
             return None;
         }
-        let mut counts: FxHashMap<*const SourceFile, (usize, &SourceFile)> = FxHashMap::default();
-        for subject in written {
-            for &file in self.symbols.homes(subject.name, Presence::Key).iter() {
-                counts.entry(file).or_insert((0, file)).0 += 1;
-            }
-        }
-        let most = counts
-            .values()
-            .map(|(count, _)| *count)
-            .max()
-            .filter(|most| is_enough(*most) && *most < written.len())?;
-        let words: Vec<_> = written
+        let holders = written
             .iter()
-            .map(|subject| Word::new(subject.name))
-            .collect();
+            .flat_map(|key| self.symbols.homes(key.name, Presence::Key).to_vec());
+        let homes = crate::witness::neighbours::homes(holders);
+        let (most, _) = *homes
+            .first()
+            .filter(|(most, _)| is_enough(*most) && *most < written.len())?;
+        let words: Vec<_> = written.iter().map(|it| Word::new(it.name)).collect();
         let mut owners: FxHashMap<(&str, &str), (Vec<Word>, &SourceFile)> = FxHashMap::default();
-        for (_, file) in counts.into_values().filter(|(count, _)| *count == most) {
+        for (_, file) in homes.into_iter().take_while(|(count, _)| *count == most) {
             for Found { definition, .. } in self
                 .symbols
                 .in_file(file)

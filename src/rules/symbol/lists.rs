@@ -1,16 +1,14 @@
-//! Names that the code never had, judged by the company that they keep.
-
-use std::collections::BTreeMap;
+//! Names that the code never had: a slip, or the one entry of a list of our names that is unknown.
 
 use super::claims::Form;
-use crate::base::names::{fold, is_compound, parts};
-
-use super::{Judge, Subject};
+use super::{Judge, NameRef};
+use crate::base::names::{fold, is_compound, parts, singular};
 use crate::base::paths;
 use crate::code::SourceFile;
-use crate::code::symbols::{Hints, Kind, Presence, is_name};
-use crate::docs::Stance;
-use crate::rules::{Evidence, Finding, Witness, readers};
+use crate::code::symbols::{Found, Hints, Kind, Presence, is_name};
+use crate::docs;
+use crate::witness::neighbours::homes;
+use crate::witness::{Evidence, Refutation, slip};
 
 /// A list mirrors a file that defines at least this many of its entries.
 const FEWEST_NEIGHBOURS: usize = 3;
@@ -38,15 +36,13 @@ impl<'a> Judge<'a> {
         if entries.len() - known.len() > (entries.len() / ENTRIES_PER_STRAY).max(1) {
             return None;
         }
-        let count = |least: Presence| {
-            let mut counts: BTreeMap<&str, (usize, &SourceFile)> = BTreeMap::new();
-            for file in known
-                .iter()
-                .flat_map(|name| self.symbols.homes(name, least).to_vec())
-            {
-                counts.entry(&file.path).or_insert((0, file)).0 += 1;
-            }
-            counts.into_values()
+        let count = |least| {
+            homes(
+                known
+                    .iter()
+                    .flat_map(|name| self.symbols.homes(name, least).to_vec()),
+            )
+            .into_iter()
         };
         let is_most = |count: usize| {
             count * 2 > known.len()
@@ -61,9 +57,7 @@ impl<'a> Judge<'a> {
             .filter(|name| !self.symbols.homes(name, Presence::Literal).is_empty())
             .count();
         let is_ours = defined * 5 >= known.len() * 4 && known.iter().any(|name| is_compound(name));
-        let best = count(Presence::Literal)
-            .rev()
-            .max_by_key(|(count, _)| *count);
+        let best = count(Presence::Literal).next();
         // Declaration files describe other people's code.
         let source = best.filter(|(count, file)| {
             is_ours
@@ -78,45 +72,40 @@ impl<'a> Judge<'a> {
     }
 
     /// The odd one out in a list that mirrors a file.
-    pub(super) fn stray_entry(&self, subject: Subject, mirror: &Mirror<'a>) -> Option<Finding> {
-        if let Some(finding) = self.slip(subject, &mirror.files, |meant| {
-            meant.len() >= SHORTEST_SLIPPED
-        }) {
-            return Some(finding);
+    pub(super) fn stray_entry(&self, it: NameRef, mirror: &Mirror<'a>) -> Option<Refutation> {
+        if let Some(refutation) =
+            self.slip(it, &mirror.files, |meant| meant.len() >= SHORTEST_SLIPPED)
+        {
+            return Some(refutation);
         }
         // A name with hyphens is as often a package's.
-        let is_telling = is_compound(subject.name)
-            && !subject.name.contains('-')
-            && subject.name.contains(char::is_lowercase)
-            && subject.claim.is_entry();
-        let is_under_foreign = matches!(&subject.claim.form, Form::Named { under: Some(outer), .. } if is_name(outer) && !self.symbols.is_live(outer));
-        let is_stated = matches!(subject.claim.stance, Stance::Stated | Stance::ToBeMade);
+        let is_telling = is_compound(it.name)
+            && !it.name.contains('-')
+            && it.name.contains(char::is_lowercase)
+            && it.claim.is_entry();
+        let is_under_foreign = matches!(&it.claim.form, Form::Named { under: Some(outer), .. } if is_name(outer) && !self.symbols.is_live(outer));
         // A README in a folder is about that folder.
-        let home = if readers::is_readme(subject.doc) {
-            paths::parent(subject.doc)
+        let home = if docs::is_readme(&it.claim.doc) {
+            paths::parent(&it.claim.doc)
         } else {
             ""
         };
         let source = mirror
             .source
             .filter(|source| paths::is_within(&source.path, home))
-            .filter(|_| is_telling && is_stated && !is_under_foreign)?;
+            .filter(|_| is_telling && !is_under_foreign)?;
         let message = format!(
             "the code has no `{}`, though it has the names listed with it",
-            subject.name
+            it.name
         );
-        Some(
-            subject
-                .finding(message, Witness::ClosedList, Evidence::path(&source.path))
-                .label("defined nowhere"),
-        )
+        Some(Refutation::unlisted(message, Evidence::path(&source.path)).label("defined nowhere"))
     }
 
     /// A long name whose last word is not the one that the code's only such name has.
-    pub(super) fn misremembered(&self, subject: Subject, hints: &Hints<'a>) -> Option<Finding> {
-        let start = &subject.name[..subject.name.rfind(['_', '-'])? + 1];
+    pub(super) fn misremembered(&self, it: NameRef, hints: &Hints<'a>) -> Option<Refutation> {
+        let start = &it.name[..it.name.rfind(['_', '-'])? + 1];
         let found = hints
-            .files_of_family(subject.name)
+            .files_of_family(it.name)
             .flat_map(|file| self.symbols.in_file(file));
         let is_kin = |name: &str| {
             name.strip_prefix(start)
@@ -127,32 +116,24 @@ impl<'a> Judge<'a> {
         let meant = kin
             .next()
             .filter(|first| kin.all(|other| other.definition.name == first.definition.name))?;
-        let is_stated = matches!(
-            subject.claim.form,
+        let is_labelled = matches!(
+            it.claim.form,
             Form::Named {
                 is_labelled: true,
                 ..
             }
-        ) && subject.claim.stance <= Stance::Example;
-        (is_stated && subject.name.starts_with(char::is_lowercase)).then(|| {
-            let evidence = Evidence::line(&meant.file.path, meant.definition.line);
-            subject
-                .finding(
-                    format!("the code has no `{}`", subject.name),
-                    Witness::NearMiss,
-                    evidence,
-                )
-                .label(format!("did you mean `{}`?", meant.definition.name))
-        })
+        );
+        (is_labelled && it.name.starts_with(char::is_lowercase))
+            .then(|| mistaken_for(it, meant).suggest(None))
     }
 
     /// A misspelling of a name of ours. Another real word, as in `getName` and `setName`, is none.
-    pub(super) fn misspelt(&self, subject: Subject, hints: &Hints<'a>) -> Option<Finding> {
-        let name = subject.name;
+    pub(super) fn misspelt(&self, it: NameRef, hints: &Hints<'a>) -> Option<Refutation> {
+        let name = it.name;
         if !is_compound(name) {
             return None;
         }
-        self.slip(subject, &hints.files_near(name), |meant| {
+        self.slip(it, &hints.files_near(name), |meant| {
             let mut differing = parts(name)
                 .filter(|part| !parts(meant).any(|other| other.eq_ignore_ascii_case(part)));
             let is_inner_plural = |part: &str| {
@@ -173,22 +154,10 @@ impl<'a> Judge<'a> {
     /// The one name in these files that is a single slip from the doc's.
     fn slip(
         &self,
-        subject: Subject,
+        it: NameRef,
         files: &[&'a SourceFile],
         is_likely: impl Fn(&str) -> bool,
-    ) -> Option<Finding> {
-        let name = fold(subject.name);
-        let found = files
-            .iter()
-            .flat_map(|file| self.symbols.in_file(file))
-            .filter(|found| found.definition.is_named_in_docs());
-        let mut close: Vec<_> = found
-            .filter(|found| {
-                (name.len().saturating_sub(1)..subject.name.len() + 3)
-                    .contains(&found.definition.name.len())
-                    && is_slip(&name, &fold(found.definition.name))
-            })
-            .collect();
+    ) -> Option<Refutation> {
         // Of the spellings of one name, the doc's own style is the one to suggest.
         let style = |name: &str| {
             (
@@ -197,72 +166,55 @@ impl<'a> Judge<'a> {
                 name.contains('-'),
             )
         };
-        close.retain(|found| {
-            style(found.definition.name) == style(subject.name)
-                && (found.definition.kind != Kind::Text || !subject.claim.is_called())
-        });
-        let meant = close.first().filter(|first| {
-            close
-                .iter()
-                .all(|other| other.definition.name == first.definition.name)
-        })?;
-        // `deleted_at` is no slip for `delete_data`: its words end elsewhere.
-        let is_one_slip = strsim::osa_distance(
-            &subject.name.to_lowercase(),
-            &meant.definition.name.to_lowercase(),
-        ) <= 1;
-        (is_one_slip && is_likely(meant.definition.name)).then(|| {
-            let evidence = Evidence::line(&meant.file.path, meant.definition.line);
-            let finding = subject.finding(
-                format!("the code has no `{}`", subject.name),
-                Witness::NearMiss,
-                evidence,
-            );
-            finding
-                .label(format!("did you mean `{}`?", meant.definition.name))
-                .suggest(Some(meant.definition.name.to_owned()))
-        })
+        let is_close = |found: &Found| {
+            let meant = found.definition;
+            meant.name.len().abs_diff(it.name.len()) <= 1
+                && meant.is_named_in_docs()
+                && style(meant.name) == style(it.name)
+                && (meant.kind != Kind::Text || !it.claim.is_called)
+                && is_misspelling(it.name, meant.name)
+        };
+        let close: Vec<_> = files
+            .iter()
+            .flat_map(|file| self.symbols.in_file(file))
+            .filter(is_close)
+            .collect();
+        let meant = slip::only(close.iter().map(|found| found.definition.name))?;
+        is_likely(meant).then(|| mistaken_for(it, close[0]))
     }
 
     /// "`name` in `src/file.rs`", where that file exists.
-    pub(super) fn not_in_file(&self, subject: Subject) -> Option<Finding> {
+    pub(super) fn not_in_file(&self, it: NameRef) -> Option<Refutation> {
         let Form::Named {
             file: Some(path), ..
-        } = &subject.claim.form
+        } = &it.claim.form
         else {
             return None;
         };
         let code = self.project.code();
-        let file = paths::join(paths::parent(subject.doc), path)
+        let file = paths::join(paths::parent(&it.claim.doc), path)
             .and_then(|path| code.file(&path))
             .or_else(|| code.file(path))?;
-        (is_compound(subject.name)
-            && subject.claim.stance == Stance::Stated
-            && !subject.name.contains('-'))
-        .then(|| {
-            let message = format!("`{}` has no `{}`", file.path, subject.name);
-            subject
-                .finding(message, Witness::ClosedList, Evidence::path(&file.path))
-                .label("nor has any other file")
-        })
+        let message = format!("`{}` has no `{}`", file.path, it.name);
+        let refutation = Refutation::unlisted(message, Evidence::path(&file.path))
+            .label("nor has any other file");
+        (is_compound(it.name) && !it.name.contains('-')).then_some(refutation)
     }
 }
 
-/// Do two folded names differ by one letter, and not just in number or in a digit?
-pub(super) fn is_slip(written: &str, defined: &str) -> bool {
-    let stem = |name: &str| {
-        name.replace(|c: char| c.is_ascii_digit(), "")
-            .trim_end_matches(['s', 'd', 'r'])
-            .to_owned()
-    };
-    written.len() >= 5
-        && written.len().abs_diff(defined.len()) <= 1
-        && (written.get(..2) == defined.get(..2)
-            || written
-                .bytes()
-                .rev()
-                .take(2)
-                .eq(defined.bytes().rev().take(2)))
-        && strsim::osa_distance(written, defined) == 1
+fn mistaken_for(written: NameRef, meant: Found) -> Refutation {
+    let evidence = Evidence::line(&meant.file.path, meant.definition.line);
+    Refutation::slip(
+        format!("the code has no `{}`", written.name),
+        meant.definition.name,
+        evidence,
+    )
+}
+
+/// Among all of a project's names, `users`, `used` and `user` are three words and no slip.
+fn is_misspelling(written: &str, defined: &str) -> bool {
+    let stem = |name: &str| singular(fold(name).trim_end_matches(['d', 'r']));
+    slip::is_slip(written, defined)
+        && strsim::osa_distance(&written.to_lowercase(), &defined.to_lowercase()) == 1
         && stem(written) != stem(defined)
 }

@@ -2,14 +2,17 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Judge, Subject};
+use super::{Judge, NameRef, claims};
 use crate::base::names::is_compound;
 use crate::base::paths;
-use crate::base::text::{listed, near_miss};
-use crate::code::symbols::{Kind, Presence};
+use crate::base::text::listed;
+use crate::code::symbols::{self, Kind, Presence};
+use crate::code::syntax::Language;
 use crate::code::{SourceFile, Word};
-use crate::rules::{Evidence, Finding, Witness};
+use crate::witness::{Evidence, Refutation, slip};
 
+/// A word that more files than this have is too common to be looked at spelling by spelling.
+const MOST_NAMESAKES: usize = 12;
 /// A doc that gives a type more unknown members than this is about a namesake, such as an SDK.
 const MOST_UNKNOWN: usize = 2;
 /// Members that a language gives to every type.
@@ -23,42 +26,37 @@ pub(super) type Unknown<'a> = FxHashMap<(&'a str, &'a str), FxHashSet<&'a str>>;
 
 impl Judge<'_> {
     /// `Type.name`, where the type is ours and no code has the name.
-    pub(super) fn unknown_member(&self, subject: Subject, unknown: &Unknown) -> Option<Finding> {
-        let name = subject.name;
-        let owner = subject
+    pub(super) fn unknown_member(&self, it: NameRef, unknown: &Unknown) -> Option<Refutation> {
+        let name = it.name;
+        let owner = it
             .owner
             .filter(|_| is_compound(name) && !listed(BUILT_IN, name))?;
         unknown
-            .get(&(subject.doc, owner))
+            .get(&(&*it.claim.doc, owner))
             .filter(|names| names.len() <= MOST_UNKNOWN)?;
         let declared = self
             .symbols
             .type_named(owner)
-            .filter(|_| self.starts_with_our_type(subject))?;
+            .filter(|_| self.starts_with_our_type(it))?;
         let (members, is_closed) = self.symbols.members(owner);
         // A type is also a namespace, which others add to; only Go gives its members capitals.
-        let is_constant =
-            name.starts_with(char::is_uppercase) && !declared.file.path.ends_with(".go");
+        let is_constant = name.starts_with(char::is_uppercase)
+            && Language::of(&declared.file.path) != Some(Language::Go);
         (is_closed && !is_constant && !members.is_empty()).then(|| {
-            let meant = near_miss(name, members.iter().map(|member| member.definition.name));
+            let meant = slip::nearest(name, members.iter().map(|member| member.definition.name));
             let evidence = Evidence::line(&declared.file.path, declared.definition.line);
             let label = meant.map_or("not among its members".into(), |meant| {
                 format!("did you mean `{meant}`?")
             });
-            subject
-                .finding(
-                    format!("`{owner}` has no member `{name}`"),
-                    Witness::ClosedList,
-                    evidence,
-                )
+            Refutation::unlisted(format!("`{owner}` has no member `{name}`"), evidence)
                 .label(label)
                 .suggest(meant.map(str::to_owned))
         })
     }
 
     /// `Owner.name`, where the code has the name, but elsewhere.
-    pub(super) fn misplaced_member(&self, subject: Subject) -> Option<Finding> {
-        let (name, owner) = (subject.name, subject.owner?);
+    pub(super) fn misplaced_member(&self, it: NameRef) -> Option<Refutation> {
+        let (name, owner) = (it.name, it.owner?);
         let least = if owner.starts_with(char::is_uppercase) {
             Presence::Defined
         } else {
@@ -69,7 +67,7 @@ impl Judge<'_> {
             return None;
         }
         if least == Presence::Key {
-            return self.misplaced_key(subject, owner, &homes);
+            return self.misplaced_key(it, owner, &homes);
         }
         // Go, Rust and Swift declare members apart from their type.
         let is_declared_apart = self
@@ -89,22 +87,17 @@ impl Judge<'_> {
             |file: &&SourceFile| file.presence(name) >= Presence::Used && file.mentions(owner);
         let is_in_use =
             || is_compound(name) && self.project.code().mentioning(name).iter().any(uses_both);
-        if is_declared_apart || is_in_use() || !self.starts_with_our_type(subject) {
+        if is_declared_apart || is_in_use() || !self.starts_with_our_type(it) {
             return None;
         }
-        let removal = self.removal(subject, |old| old.owner == owner && old.kind != Kind::Base);
+        let removal = self.removed(it, |old| old.owner == owner);
         removal
-            .or_else(|| self.misplaced_constant(subject, owner))
+            .or_else(|| self.misplaced_constant(it, owner))
             .filter(|_| !is_inherited())
     }
 
     /// `outer.name`, where the name is now no key at all, and nothing beside `outer` reads it.
-    fn misplaced_key(
-        &self,
-        subject: Subject,
-        outer: &str,
-        homes: &[&SourceFile],
-    ) -> Option<Finding> {
+    fn misplaced_key(&self, it: NameRef, outer: &str, homes: &[&SourceFile]) -> Option<Refutation> {
         let is_beside = |file: &SourceFile| {
             homes
                 .iter()
@@ -112,51 +105,67 @@ impl Judge<'_> {
         };
         let is_read = || {
             self.symbols
-                .homes(subject.name, Presence::Quoted)
+                .homes(it.name, Presence::Quoted)
                 .iter()
                 .any(|file| is_beside(file) && file.mentions(outer))
         };
-        if !self.symbols.homes(subject.name, Presence::Key).is_empty() || is_read() {
+        if !self.symbols.homes(it.name, Presence::Key).is_empty() || is_read() {
             return None;
         }
-        self.removal(subject, |old| {
-            old.kind == Kind::Key && Word::new(old.owner) == Word::new(outer)
+        self.removed(it, |old| {
+            old.kind == Kind::Key && Word::new(&old.owner) == Word::new(outer)
         })
     }
 
     /// Ruby's `A::B::C`, where our only `C` is declared apart from `B`.
-    fn misplaced_constant(&self, subject: Subject, owner: &str) -> Option<Finding> {
-        let name = subject.name;
+    fn misplaced_constant(&self, it: NameRef, owner: &str) -> Option<Refutation> {
+        let name = it.name;
         let [file] = self.symbols.homes(name, Presence::Defined)[..] else {
             return None;
         };
         let found = self
             .symbols
             .type_named(name)
-            .filter(|_| file.path.ends_with(".rb") && is_compound(name))?;
-        let is_nested = subject
-            .claim
-            .span
-            .text
-            .contains(&format!("{owner}::{name}"));
+            .filter(|_| Language::of(&file.path) == Some(Language::Ruby) && is_compound(name))?;
+        let is_nested = it.claim.span.text.contains(&format!("{owner}::{name}"));
         (is_nested && file.presence(owner) < Presence::Used).then(|| {
             let evidence = Evidence::line(&file.path, found.definition.line);
-            subject
-                .finding(
-                    format!("`{name}` is not declared in `{owner}`"),
-                    Witness::ClosedList,
-                    evidence,
-                )
+            Refutation::unlisted(format!("`{name}` is not declared in `{owner}`"), evidence)
                 .label("it is declared elsewhere")
         })
     }
 
+    /// A type or a function that is gone, where the code has only another spelling of its name,
+    /// as the variable `widget` outlives the class `Widget`.
+    pub(super) fn survived_by_namesake(&self, it: NameRef) -> Option<Refutation> {
+        let name = it.name;
+        let is_type_or_function =
+            it.owner.is_none() && (it.claim.is_called || name.starts_with(char::is_uppercase));
+        let files = is_type_or_function.then(|| self.project.code().mentioning(name))?;
+        let spells_it = |file: &&SourceFile| {
+            let version = self.project.tree.version(&file.path, file.id);
+            let packed = self
+                .project
+                .scan("spellings", &[&version], |path, text| {
+                    Ok(symbols::spellings(path, text))
+                })
+                .pop();
+            packed
+                .and_then(Result::ok)
+                .is_none_or(|packed| symbols::is_spelled(&packed, name))
+        };
+        (files.len() <= MOST_NAMESAKES && !files.iter().any(spells_it)).then_some(())?;
+        self.removed(it, |old| {
+            let is_distinct = matches!(old.kind, Kind::Type | Kind::Function)
+                || old.kind == Kind::Member && is_compound(name);
+            old.name == name && old.public && is_distinct
+        })
+    }
+
     /// Are all the names before this one types of ours? `Other::Client` is not our `Client`.
-    fn starts_with_our_type(&self, subject: Subject) -> bool {
-        let mut before = subject
-            .claim
-            .names()
-            .take_while(|name| name.as_ptr() != subject.name.as_ptr());
+    fn starts_with_our_type(&self, it: NameRef) -> bool {
+        let mut before =
+            claims::names(it.claim).take_while(|name| name.as_ptr() != it.name.as_ptr());
         before.all(|name| self.symbols.type_named(name).is_some())
     }
 }

@@ -5,22 +5,22 @@ mod imports;
 mod keys;
 mod lists;
 mod members;
-mod removal;
 mod routes;
 mod samples;
 
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::readers::is_portable;
-use super::{Evidence, Finding, Rule, Witness, rule};
-use crate::code::Word;
+pub use samples::declared_by_samples;
+
+use super::{Rule, rule};
+use crate::code::declared::Declared;
 use crate::code::symbols::{Hints, Kind, Symbols};
-use crate::docs::Doc;
-use crate::project::{DocFile, Project};
-use claims::{Claim, Form};
+use crate::docs::{Claim, Doc, List, Setting};
+use crate::project::Project;
+use crate::witness::{Evidence, OwnNames, Reason, Refutation, Ruling, Verdict, Witness, holds};
+use claims::{Form, Mention};
 use members::Unknown;
 
 rule! {
@@ -43,265 +43,260 @@ rule! {
 
 /// One name of a claim.
 #[derive(Clone, Copy)]
-struct Subject<'a> {
-    doc: &'a str,
-    claim: &'a Claim,
+struct NameRef<'a> {
+    /// The claim's position among all.
+    index: usize,
+    claim: &'a Claim<Mention>,
     name: &'a str,
     /// The name before it in its path, or the key above it.
     owner: Option<&'a str>,
 }
 
-impl Subject<'_> {
-    fn finding(self, message: String, witness: Witness, evidence: Evidence) -> Finding {
-        Finding::new(
-            self.doc,
-            &self.claim.span_of(self.name),
-            message,
-            witness,
-            evidence,
-        )
+impl<'a> NameRef<'a> {
+    fn all(index: usize, claim: &'a Claim<Mention>) -> impl Iterator<Item = Self> {
+        let mut before = match &claim.form {
+            Form::Key { parent } => Some(parent.as_str()),
+            _ => None,
+        };
+        claims::names(claim).map(move |name| Self {
+            index,
+            claim,
+            name,
+            owner: before.replace(name),
+        })
+    }
+
+    fn refuted(self, refutation: Refutation) -> Ruling {
+        refutation.at(self.claim.span.part(self.name)).into()
     }
 }
 
 struct Judge<'a> {
     project: &'a Project,
     symbols: Symbols<'a>,
-    /// The names of all files and folders, which define modules, packages and pages.
-    path_words: OnceCell<FxHashSet<Word>>,
+    own: OwnNames<'a>,
+    routes: routes::Routes<'a>,
+}
+
+/// What a first look at a claim's names gives.
+enum Look<'a> {
+    Decided(Verdict),
+    /// No code has this name. That alone proves nothing.
+    Lacking(NameRef<'a>),
 }
 
 impl Rule for Symbol {
-    type Claim = Claim;
+    type What = Mention;
 
-    fn claims(doc: &Doc) -> Vec<Claim> {
+    fn claims(doc: &Doc) -> Vec<Claim<Mention>> {
         claims::of(doc)
     }
 
-    fn words(claim: &Claim) -> Vec<&str> {
-        claim.names().collect()
+    fn words(claim: &Claim<Mention>) -> Vec<&str> {
+        claims::names(claim).collect()
     }
 
-    fn check(project: &Project, claims: &[(&DocFile, Claim)]) -> Vec<Finding> {
-        if claims.is_empty() {
-            return Vec::new();
-        }
+    fn judge(project: &Project, claims: &[Claim<Mention>]) -> Vec<Verdict> {
         let judge = Judge {
             project,
             symbols: Symbols::new(project.code()),
-            path_words: OnceCell::new(),
+            own: OwnNames::new(project),
+            routes: routes::Routes::new(project),
         };
-        let mut findings = Vec::new();
-        let mut lacking = Vec::new();
+        let (mut verdicts, mut lacking) = (Vec::new(), Vec::new());
         let mut groups = Groups::default();
-        for (doc, claim) in claims {
-            groups.add(&doc.path, claim);
-            match judge.first_look(&doc.path, claim) {
-                Verdict::Fine => {}
-                Verdict::Wrong(finding) => findings.push(*finding),
-                Verdict::Lacking(subject) => lacking.push(subject),
+        for (index, claim) in claims.iter().enumerate() {
+            NameRef::all(index, claim)
+                .last()
+                .into_iter()
+                .for_each(|last| groups.add(last));
+            verdicts.push(match judge.first_look(index, claim) {
+                Look::Decided(verdict) => verdict,
+                Look::Lacking(name) => {
+                    lacking.push(name);
+                    Err(Reason::NoWitness)
+                }
+            });
+        }
+        judge.witness(&lacking, &groups, &mut verdicts);
+        for (key, refutation) in groups
+            .mappings
+            .values()
+            .flat_map(|keys| judge.stray_keys(keys))
+        {
+            if !matches!(verdicts[key.index], Ok(Ruling::Refuted(_))) {
+                verdicts[key.index] = Ok(key.refuted(refutation));
             }
         }
-        findings.extend(judge.witnessed(&lacking, &groups));
-        findings.extend(
-            groups
-                .mappings
-                .values()
-                .flat_map(|keys| judge.stray_keys(keys)),
-        );
-        findings
+        verdicts
     }
 }
 
-/// The claims that stand together, by doc and number.
+/// The claims that stand together.
 #[derive(Default)]
 struct Groups<'a> {
-    lists: FxHashMap<(&'a str, u32), Vec<&'a str>>,
-    mappings: BTreeMap<(&'a str, u32, Option<&'a str>), Vec<Subject<'a>>>,
+    lists: FxHashMap<(&'a str, List), Vec<&'a str>>,
+    mappings: BTreeMap<(&'a str, List, Option<&'a str>), Vec<NameRef<'a>>>,
 }
 
 impl<'a> Groups<'a> {
-    fn add(&mut self, doc: &'a str, claim: &'a Claim) {
-        let Some(last) = subjects(doc, claim).last() else {
+    fn add(&mut self, last: NameRef<'a>) {
+        let (doc, Some(list)) = (&*last.claim.doc, last.claim.list) else {
             return;
         };
-        if let Form::Key { mapping, .. } = claim.form {
-            self.mappings
-                .entry((doc, mapping, None))
-                .or_default()
-                .push(last);
-        }
-        let Some(list) = claim.list() else { return };
-        self.lists.entry((doc, list)).or_default().push(last.name);
-        // The rows `server.host` and `server.port` are the keys of one mapping.
-        let is_key = last
-            .owner
-            .is_some_and(|owner| owner.starts_with(char::is_lowercase));
-        if is_key && !claim.is_called() {
+        // The rows `server.host` and `server.port` are the keys of one mapping too.
+        let is_dotted_key = !last.claim.is_called
+            && last
+                .owner
+                .is_some_and(|owner| owner.starts_with(char::is_lowercase));
+        let is_in_sample = matches!(list, List::Mapping(_));
+        if is_in_sample || is_dotted_key {
             self.mappings
                 .entry((doc, list, last.owner))
                 .or_default()
                 .push(last);
         }
+        if !is_in_sample {
+            self.lists.entry((doc, list)).or_default().push(last.name);
+        }
     }
-}
-
-enum Verdict<'a> {
-    Fine,
-    Wrong(Box<Finding>),
-    /// No code has the name. That alone proves nothing.
-    Lacking(Subject<'a>),
-}
-
-fn subjects<'a>(doc: &'a str, claim: &'a Claim) -> impl Iterator<Item = Subject<'a>> {
-    let mut before = match &claim.form {
-        Form::Key { parent, .. } => Some(parent.as_str()),
-        _ => None,
-    };
-    claim.names().map(move |name| Subject {
-        doc,
-        claim,
-        name,
-        owner: before.replace(name),
-    })
 }
 
 impl<'a> Judge<'a> {
     /// Follows a claim's names up to the first that the code lacks, or has in another place.
-    fn first_look(&self, doc: &'a str, claim: &'a Claim) -> Verdict<'a> {
-        let verdict = |finding: Option<Finding>| {
-            finding.map_or(Verdict::Fine, |finding| Verdict::Wrong(finding.into()))
+    fn first_look(&self, index: usize, claim: &'a Claim<Mention>) -> Look<'a> {
+        let from = match &claim.form {
+            Form::Module(language) => return Look::Decided(self.module(claim, *language)),
+            Form::Route { verb } => return Look::Decided(self.routes.verdict(claim, verb)),
+            Form::Imported(module) | Form::Sample { from: Some(module) } => Some(module),
+            _ => None,
         };
-        for subject in subjects(doc, claim) {
-            let special = match &claim.form {
-                Form::Module(language) => return verdict(self.missing_module(subject, *language)),
-                Form::Route { verb } => return verdict(self.removed_route(doc, claim, verb)),
+        if from.is_some_and(|module| self.home_of(module).is_none()) {
+            return Look::Decided(Err(Reason::AnothersName));
+        }
+        let mut holder = None;
+        for name in NameRef::all(index, claim) {
+            holder = self.symbols.holder(name.name);
+            let refutation = match &claim.form {
                 Form::Named {
                     is_package: true, ..
-                } => self.removed_package(subject),
-                _ => None,
-            };
-            if special.is_some() {
-                return verdict(special);
-            }
-            if !self.symbols.is_live(subject.name) {
-                return match &claim.form {
-                    Form::Imported(module)
-                    | Form::Sample {
-                        from: Some(module), ..
-                    } if self.home_of(module).is_none() => Verdict::Fine,
-                    _ => Verdict::Lacking(subject),
-                };
-            }
-            let finding = match &claim.form {
-                Form::Imported(module) => self.unexported(subject, module),
-                Form::Sample {
-                    from: Some(module), ..
-                } => self
-                    .misplaced_member(subject)
-                    .filter(|_| self.home_of(module).is_some()),
+                } if self.is_no_module(name.name) => self.own.deleted_folder(name.name),
+                _ if holder.is_none() => return Look::Lacking(name),
+                Form::Imported(module) => self.unexported(name, module),
                 Form::Named { .. } => self
-                    .misplaced_member(subject)
-                    .or_else(|| self.survived_by_namesake(subject)),
-                Form::Sample { .. } => self.misplaced_member(subject),
+                    .misplaced_member(name)
+                    .or_else(|| self.survived_by_namesake(name)),
+                Form::Sample { .. } => self.misplaced_member(name),
                 _ => None,
             };
-            if finding.is_some() {
-                return verdict(finding);
+            if let Some(refutation) = refutation {
+                return Look::Decided(Ok(name.refuted(refutation)));
             }
         }
-        Verdict::Fine
+        Look::Decided(
+            holder
+                .ok_or(Reason::NoWitness)
+                .and_then(|file| holds(Evidence::path(&file.path))),
+        )
     }
 
-    /// Of the names that no code has, those which something shows to be wrong.
-    fn witnessed(&self, lacking: &[Subject<'a>], groups: &Groups) -> Vec<Finding> {
-        let hints = self
-            .symbols
-            .hints(lacking.iter().map(|subject| subject.name));
+    /// Looks for a witness against each name that no code has.
+    fn witness(&self, lacking: &[NameRef<'a>], groups: &Groups, verdicts: &mut [Verdict]) {
+        let hints = self.symbols.hints(lacking.iter().map(|it| it.name));
         let mut unknown = Unknown::default();
-        for Subject {
-            doc, name, owner, ..
-        } in lacking
-        {
+        for it in lacking {
             unknown
-                .entry((doc, owner.unwrap_or("")))
+                .entry((&it.claim.doc, it.owner.unwrap_or("")))
                 .or_default()
-                .insert(name);
+                .insert(it.name);
         }
         let mut mirrors = FxHashMap::default();
-        let mut in_list = |subject: Subject<'a>| {
-            let list = (subject.doc, subject.claim.list()?);
+        let mut in_list = |it: NameRef<'a>| {
+            let list = (&*it.claim.doc, it.claim.list?);
             let mirror = mirrors
                 .entry(list)
                 .or_insert_with(|| self.mirror(groups.lists.get(&list)?));
-            self.stray_entry(subject, mirror.as_ref()?)
+            self.stray_entry(it, mirror.as_ref()?)
         };
-        let judge = |&subject: &Subject<'a>| {
-            let name = subject.name;
-            let finding = self.removed(subject).or_else(|| {
-                if hints.is_spoken_of(name) || is_portable(subject.doc) {
-                    return None;
-                }
-                let finding = self
-                    .never_defined(subject, &unknown, &hints)
-                    .or_else(|| in_list(subject));
-                finding.filter(|finding| {
-                    finding.witness == Witness::NearMiss || !hints.may_be_derived(name)
-                })
-            });
-            finding.filter(|_| !self.is_path(name) && !hints.may_be_built(name))
+        let mut judge = |it: NameRef<'a>| {
+            let refutation = self.vanished(it).or_else(|reason| {
+                reason.when(hints.is_spoken_of(it.name))?;
+                let refutation = self
+                    .never_defined(it, &unknown, &hints)
+                    .or_else(|| in_list(it))
+                    .ok_or(reason)?;
+                Reason::MadeAtRunTime.when(
+                    refutation.witness != Witness::NearMiss && hints.may_be_derived(it.name),
+                )?;
+                Reason::MayExist
+                    .when(self.own.is_in_a_path(it.name))
+                    .map(|()| refutation)
+            })?;
+            Reason::MadeAtRunTime.when(!hints.builders(it.name).is_empty())?;
+            Ok(it.refuted(refutation))
         };
-        lacking.iter().filter_map(judge).collect()
+        lacking
+            .iter()
+            .for_each(|it| verdicts[it.index] = judge(*it));
+    }
+
+    fn vanished(&self, it: NameRef) -> Result<Refutation, Reason> {
+        let claim = it.claim;
+        let is_imported = matches!(
+            claim.form,
+            Form::Imported(_) | Form::Sample { from: Some(_) }
+        ) && it.owner.is_none();
+        let setting = Setting {
+            is_code: true,
+            is_in_block: !is_imported && !matches!(claim.form, Form::Named { .. }),
+            is_called: claim.is_called || is_imported,
+            is_entry: claim.is_entry(),
+            is_in_path: false,
+            owner: it.owner.map(str::to_owned),
+        };
+        Reason::AnothersName.when(super::env::is_well_known(it.name))?;
+        let gone = self.own.vanished(it.name, &setting)?;
+        // A variable is for its own rule, which knows of the names that libraries derive.
+        Reason::NoWitness.when(gone.declared.kind == Kind::Variable)?;
+        // A function of ours that is still called is meant, whenever the line was written.
+        let is_plainly_ours = is_imported
+            || gone.declared.kind == Kind::Function
+                && claim.is_called
+                && !setting.is_in_block
+                && gone.declared.name.len() > 8;
+        Ok(Refutation {
+            needs_prior_mention: !is_plainly_ours,
+            ..gone.refutation(it.name)
+        })
+    }
+
+    /// The edit that took away a declaration, although the code still has the name elsewhere.
+    fn removed(&self, it: NameRef, is_meant: impl Fn(&Declared) -> bool) -> Option<Refutation> {
+        Some(
+            self.own
+                .removal(it.name, is_meant)
+                .ok()?
+                .refutation(it.name),
+        )
     }
 
     /// A name that neither the code nor its history has.
     fn never_defined(
         &self,
-        subject: Subject,
+        it: NameRef,
         unknown: &Unknown,
         hints: &Hints<'a>,
-    ) -> Option<Finding> {
-        match &subject.claim.form {
-            Form::Route { .. } | Form::Module(_) => None,
+    ) -> Option<Refutation> {
+        match &it.claim.form {
             Form::Imported(module) => self
-                .misspelt(subject, hints)
-                .or_else(|| self.unknown_import(subject, module, hints)),
-            Form::Key { .. } => self.misspelt(subject, hints),
+                .misspelt(it, hints)
+                .or_else(|| self.unknown_import(it, module, hints)),
+            Form::Key { .. } => self.misspelt(it, hints),
             _ => self
-                .unknown_member(subject, unknown)
-                .or_else(|| self.misspelt(subject, hints))
-                .or_else(|| self.misremembered(subject, hints))
-                .or_else(|| self.not_in_file(subject)),
+                .unknown_member(it, unknown)
+                .or_else(|| self.misspelt(it, hints))
+                .or_else(|| self.misremembered(it, hints))
+                .or_else(|| self.not_in_file(it)),
         }
-    }
-
-    fn is_path(&self, name: &str) -> bool {
-        let collect = || {
-            // A doc is often named after what it describes.
-            let files = self.project.tree.files().iter();
-            let paths = files.map(|file| {
-                if crate::docs::is_doc(&file.path) {
-                    crate::base::paths::parent(&file.path)
-                } else {
-                    &file.path
-                }
-            });
-            paths.flat_map(crate::code::words).collect()
-        };
-        self.path_words
-            .get_or_init(collect)
-            .contains(&Word::new(name))
-    }
-}
-
-fn noun(kind: Kind) -> &'static str {
-    match kind {
-        Kind::Type => "type",
-        Kind::Function => "function",
-        Kind::Member => "member",
-        Kind::Parameter => "parameter",
-        Kind::Export => "export",
-        Kind::Key => "key",
-
-        Kind::Value | Kind::Text | Kind::Base | Kind::Package => "name",
     }
 }

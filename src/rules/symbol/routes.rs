@@ -1,78 +1,99 @@
 //! HTTP routes that a commit removed. Routers are mounted in too many ways to be a closed list.
 
-use super::Judge;
-use super::claims::Claim;
+use std::cell::OnceCell;
+
+use super::claims::{self, Mention};
+use crate::base::paths::Role;
 use crate::cache;
 use crate::code::SourceFile;
-use crate::code::app::{Part, Routes};
+use crate::code::app::{self, Part};
 use crate::code::symbols::Presence;
-use crate::history::Edit;
-use crate::rules::trace::{self, Definition};
-use crate::rules::{Evidence, Finding};
+use crate::code::syntax::Language;
+use crate::docs::Claim;
+use crate::history::{Definition, Edit};
+use crate::project::Project;
+use crate::witness::{Evidence, Reason, Tracer, Verdict, holds};
 
-impl Judge<'_> {
-    pub(super) fn removed_route(&self, doc: &str, claim: &Claim, verb: &str) -> Option<Finding> {
-        let written = claim.span.text.as_str();
-        let last_word = claim.names().last()?;
-        let is_it = |(route, _): &Definition| serves(route, verb, written);
-        if self
-            .project
-            .code()
-            .mentioning(last_word)
-            .into_iter()
-            .flat_map(routes)
-            .any(|route| is_it(&route))
-        {
-            return None;
+/// A commit that changes more files than this may have moved a route anywhere.
+const MOST_CHANGES: usize = 100;
+
+pub struct Routes<'a> {
+    project: &'a Project,
+    tracer: Tracer<'a>,
+    all: OnceCell<Vec<(String, Evidence)>>,
+}
+
+impl<'a> Routes<'a> {
+    pub fn new(project: &'a Project) -> Self {
+        Self {
+            project,
+            tracer: Tracer::new(project, |file, _| routes(file)),
+            all: OnceCell::new(),
         }
-        let history = self.project.history();
-        let mut edits = history
-            .edits_dropping(last_word)
-            .chain(history.deletions_named(last_word));
-        let (removal, gone) = edits.find_map(|edit| {
-            let (gone, _) = routes(&self.project.code_at(&edit.path, edit.old)?)
-                .into_iter()
-                .find(is_it)?;
-            Some((
-                trace::removal_among(self.project, [edit], &gone, &routes)?,
-                gone,
-            ))
-        })?;
-        let all: Vec<_> = self
-            .project
-            .code()
-            .files()
+    }
+
+    fn find(&self, is_it: impl Fn(&str) -> bool) -> Option<Evidence> {
+        let all = self
+            .all
+            .get_or_init(|| self.project.code().files().iter().flat_map(cited).collect());
+        all.iter()
+            .find(|(route, _)| is_it(route))
+            .map(|(_, evidence)| evidence.clone())
+    }
+
+    pub fn verdict(&self, claim: &Claim<Mention>, verb: &str) -> Verdict {
+        let (project, history, written) = (self.project, self.project.history(), claim.text());
+        let word = claims::names(claim).last().ok_or(Reason::CommonName)?;
+        let is_it = |route: &str| serves(route, verb, written);
+        let holders = project.code().mentioning(word);
+        if let Some((_, evidence)) = holders
             .iter()
-            .flat_map(|file| routes(file).into_iter().map(move |route| (file, route)))
-            .collect();
-        // The word may have become the prefix of a group of routes.
-        let is_prefix = self
-            .project
-            .code()
-            .file(&removal.edit.path)
-            .is_some_and(|file| {
-                let has_it = |(route, _): &Definition| route.contains(last_word);
-                file.presence(last_word) >= Presence::Quoted && !routes(file).iter().any(has_it)
-            });
-        // Some frameworks make a route of a handler's name.
-        let has_handler = self
-            .symbols
-            .files_with(last_word, Presence::Defined)
-            .any(|file| file.path.ends_with(".py"));
-        if is_prefix
-            || has_handler && removal.successor.is_none()
-            || all.iter().any(|(_, route)| is_it(route))
-            || removal.successor.is_none() && self.may_have_moved(&removal.edit, verb, last_word)
+            .copied()
+            .flat_map(cited)
+            .find(|(route, _)| is_it(route))
         {
-            return None;
+            return holds(evidence);
         }
-        let current = |name: &str| {
-            all.iter()
-                .find(|(_, (route, _))| route == name)
-                .map(|(file, (_, line))| Evidence::line(&file.path, *line))
+        let mut edits = history
+            .edits_dropping(word)
+            .chain(history.deletions_named(word));
+        let removal = edits.find_map(|edit| {
+            let (gone, _) = routes(&project.code_at(&edit.path, edit.old)?)
+                .into_iter()
+                .find(|(route, _)| is_it(route))?;
+            Some((self.tracer.removal_by(edit, &gone, "")?, gone))
+        });
+        let (removal, gone) = removal.ok_or(Reason::OpenList)?;
+        if let Some(evidence) = self.find(is_it) {
+            return holds(evidence);
+        }
+        // The word may have become the prefix of a group of routes, or of their router.
+        let is_prefix = |file: &SourceFile| {
+            file.presence(word) >= Presence::Quoted
+                && !routes(file).iter().any(|(route, _)| route.contains(word))
         };
-        let heir = removal
-            .heir(self.project, &routes, current)
+        // Some of Python's frameworks make a route of a handler's name.
+        let is_handler = |file: &&SourceFile| {
+            file.role == Role::Product
+                && Language::of(&file.path) == Some(Language::Python)
+                && file.presence(word) >= Presence::Defined
+        };
+        let has_moved = match &removal.successor {
+            Some(route) => route.ends_with(" /") || is_it(route),
+            None => {
+                holders.iter().any(is_handler) || self.may_have_moved(&removal.edit, verb, word)
+            }
+        };
+        Reason::MayHaveMoved.when(
+            has_moved
+                || project
+                    .code()
+                    .file(&removal.edit.path)
+                    .is_some_and(is_prefix),
+        )?;
+        let heir = self
+            .tracer
+            .heir(&removal, |name| self.find(|route| route == name))
             .and_then(|(route, evidence)| {
                 let prefix = written.strip_suffix(gone.split_once(' ')?.1)?;
                 Some((
@@ -80,47 +101,43 @@ impl Judge<'_> {
                     evidence,
                 ))
             });
-        // A router may have been given the prefix that its route lost.
-        let is_shortened = removal
-            .successor
-            .as_ref()
-            .is_some_and(|route| route.ends_with(" /") || serves(route, verb, written));
-        (!is_shortened).then(|| removal.finding(doc, &claim.span, "route", heir))
+        removal.refutation("route", written, heir).into()
     }
 
     /// Did the commit declare such a route elsewhere, or in a way that cannot be read?
     fn may_have_moved(&self, removal: &Edit, verb: &str, word: &str) -> bool {
-        let at = |path: &str, id| self.project.code_at(path, id?);
         let count = |file: &Option<SourceFile>| {
             file.iter()
                 .flat_map(routes)
                 .filter(|(route, _)| route.starts_with(verb))
                 .count()
         };
-        let changes = self
-            .project
-            .history()
-            .changes_beside(removal)
-            .iter()
-            .filter(|change| crate::code::syntax::Language::of(&change.path).is_some());
-        changes.take(MOST_CHANGES).any(|change| {
-            let (old, new) = (at(&change.path, change.old), at(&change.path, change.new));
-            let is_unread = |file: &SourceFile| {
-                file.role == crate::base::paths::Role::Product
-                    && file.mentions(word)
-                    && routes(file).is_empty()
-            };
-            count(&new) > count(&old)
-                || new.as_ref().is_some_and(is_unread) && !old.as_ref().is_some_and(is_unread)
-        }) || self.project.history().changes_beside(removal).len() > MOST_CHANGES
+        let is_unread = |file: &SourceFile| {
+            file.role == Role::Product && file.mentions(word) && routes(file).is_empty()
+        };
+        let changes = self.project.history().changes_beside(removal);
+        changes.len() > MOST_CHANGES
+            || changes
+                .iter()
+                .filter(|change| Language::of(&change.path).is_some())
+                .any(|change| {
+                    let [old, new] =
+                        [change.old, change.new].map(|id| self.project.code_at(&change.path, id?));
+                    count(&new) > count(&old)
+                        || new.as_ref().is_some_and(is_unread)
+                            && !old.as_ref().is_some_and(is_unread)
+                })
     }
 }
 
-/// A commit that changes more files than this may have moved a route anywhere.
-const MOST_CHANGES: usize = 100;
+fn cited(file: &SourceFile) -> impl Iterator<Item = (String, Evidence)> {
+    routes(file)
+        .into_iter()
+        .map(|(route, line)| (route, Evidence::line(&file.path, line)))
+}
 
 fn routes(file: &SourceFile) -> Vec<Definition> {
-    let groups: Vec<Routes> = cache::decode(file.evidence(Part::Routes)).unwrap_or_default();
+    let groups: Vec<app::Routes> = cache::decode(file.evidence(Part::Routes)).unwrap_or_default();
     groups
         .into_iter()
         .flat_map(|group| group.routes)

@@ -2,61 +2,36 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::claims::{Claim, Form, Module, path_in};
+use super::claims::{Form, Mention, Module, claim, path_in};
 use crate::base::data::{self, Format};
 use crate::base::names::is_compound;
+use crate::base::phrases::phrases;
 use crate::base::text::listed;
 use crate::code::symbols::is_name;
 use crate::code::syntax::{Language, Source, Tok};
-use crate::docs::{Doc, is_placeholder};
-use crate::rules::readers::{is_written, mentions};
+use crate::docs::{Claim, Doc, List, is_placeholder};
 
 const ACCESS: &[&str] = &[".", "?.", "&.", "::", "->", "\\"];
-const DECLARES: &[&str] = &[
-    "def",
-    "class",
-    "module",
-    "const",
-    "let",
-    "var",
-    "val",
-    "mut",
-    "fn",
-    "func",
-    "fun",
-    "function",
-    "type",
-    "struct",
-    "enum",
-    "trait",
-    "interface",
-    "as",
-    "for",
-];
+const DECLARES: &str = "def class module const let var val mut fn func fun function type struct enum trait interface as for";
 /// Keys that show a sample to be for another tool.
 const FOREIGN_KEYS: &str = "services jobs compilerOptions dependencies devDependencies dev-dependencies repos mcpServers build-system";
 
 /// Adds the claims of every sample. Returns the names that the samples declare for themselves.
-pub(super) fn read<'a>(doc: &Doc<'a>, claims: &mut Vec<Claim>) -> FxHashSet<&'a str> {
-    let mut sources = Vec::new();
+pub(super) fn read<'a>(doc: &Doc<'a>, claims: &mut Vec<Claim<Mention>>) -> FxHashSet<&'a str> {
     let mut mappings = 0;
-    for block in doc.blocks.iter().filter(|block| is_written(block)) {
-        let Some(label) = block.language() else {
-            continue;
-        };
-        let text = doc.slice(&block.place);
-        match Language::file_for_fence(label).map(|name| (name, Format::of(&format!("a.{name}")))) {
-            Some((_, Some(format))) => keys(doc, format, text, &mut mappings, claims),
-            Some((name, None)) => sources.extend(Source::parse(name, text)),
-            None => query_parameters(doc, text, claims),
+    for block in doc.blocks.iter().filter(|block| block.is_written()) {
+        let (text, file) = (
+            doc.slice(&block.place),
+            block.language().map(Language::file_for_fence),
+        );
+        match file.map(|file| file.map(|name| Format::of(&format!("a.{name}")))) {
+            Some(Some(Some(format))) => keys(doc, format, text, &mut mappings, claims),
+            Some(None) => query_parameters(doc, text, claims),
+            _ => {}
         }
     }
-    let in_doc = |text: &str| doc.slice(&doc.place_of(text));
-    let tokens = sources.iter().flat_map(|source| source.all().tokens());
-    let declared: FxHashSet<_> = tokens
-        .filter(|tok| is_declared(*tok))
-        .map(|tok| in_doc(tok.text()))
-        .collect();
+    let sources = sources(doc);
+    let declared = declared(doc, &sources);
     let mut imported = FxHashMap::default();
     for source in &sources {
         let lines = imports(doc, source, &mut imported, claims);
@@ -79,10 +54,36 @@ pub(super) fn read<'a>(doc: &Doc<'a>, claims: &mut Vec<Claim>) -> FxHashSet<&'a 
             .filter_map(path_in)
             .filter(|(path, _)| path.contains('.'))
         {
-            claims.extend(Claim::new(doc, path, Form::Sample { called, from: None }));
+            claims.push(claim(doc, path, Form::Sample { from: None }, called, None));
         }
     }
     declared
+}
+
+fn sources<'a>(doc: &Doc<'a>) -> Vec<Source<'a>> {
+    let blocks = doc.blocks.iter().filter(|block| block.is_written());
+    let sources = blocks.filter_map(|block| {
+        Source::parse(
+            Language::file_for_fence(block.language()?)?,
+            doc.slice(&block.place),
+        )
+    });
+    sources
+        .filter(|source| !source.language.is_config())
+        .collect()
+}
+
+/// The names that the doc's samples declare for themselves.
+pub fn declared_by_samples<'a>(doc: &Doc<'a>) -> FxHashSet<&'a str> {
+    declared(doc, &sources(doc))
+}
+
+fn declared<'a>(doc: &Doc<'a>, sources: &[Source]) -> FxHashSet<&'a str> {
+    let tokens = sources.iter().flat_map(|source| source.all().tokens());
+    tokens
+        .filter(|tok| is_declared(*tok))
+        .map(|tok| doc.slice(&doc.place_of(tok.text())))
+        .collect()
 }
 
 fn is_declared(tok: Tok) -> bool {
@@ -90,7 +91,9 @@ fn is_declared(tok: Tok) -> bool {
         tok.next().is(":=") || tok.starts_line() && tok.next().is("=") && tok.next().indent() > 0;
     tok.ident().is_some()
         && (is_assigned
-            || tok.prev().is_any(DECLARES) && !tok.starts_line() && !tok.next().is_any(&[",", "}"]))
+            || listed(DECLARES, tok.prev().text())
+                && !tok.starts_line()
+                && !tok.next().is_any(&[",", "}"]))
 }
 
 /// Claims what a sample imports, and notes where each name is from. Returns the imports' lines.
@@ -98,7 +101,7 @@ fn imports<'s>(
     doc: &Doc,
     source: &'s Source,
     imported: &mut FxHashMap<&'s str, Module>,
-    claims: &mut Vec<Claim>,
+    claims: &mut Vec<Claim<Mention>>,
 ) -> FxHashSet<u32> {
     let mut lines = FxHashSet::default();
     let mut rest = source.text;
@@ -115,7 +118,13 @@ fn imports<'s>(
             let written = &rest[at..at + module.path.len()];
             rest = &rest[at + written.len()..];
             if !is_placeholder(written) && !is_readers_module(written) {
-                claims.extend(Claim::new(doc, written, Form::Module(source.language)));
+                claims.push(claim(
+                    doc,
+                    written,
+                    Form::Module(source.language),
+                    false,
+                    None,
+                ));
             }
             if import.names.is_empty() && matches!(source.language, Language::Go | Language::Python)
             {
@@ -145,7 +154,13 @@ fn imports<'s>(
         {
             lines.insert(name.line());
             imported.insert(name.text(), module.clone());
-            claims.extend(Claim::new(doc, name.text(), Form::Imported(module.clone())));
+            claims.push(claim(
+                doc,
+                name.text(),
+                Form::Imported(module.clone()),
+                false,
+                None,
+            ));
         }
     }
     lines
@@ -155,7 +170,7 @@ fn imports<'s>(
 fn is_readers_module(path: &str) -> bool {
     let name = path.rsplit(['.', '/']).next().unwrap_or(path);
     name.starts_with("my") && !name.starts_with("mysql")
-        || mentions(name, "example new old custom sample")
+        || phrases!("example new old custom sample").occur_in(name)
 }
 
 /// Claims the path of names that starts at a token, if any of them could be told to be ours.
@@ -164,7 +179,7 @@ fn path(
     first: Tok,
     declared: &FxHashSet<&str>,
     imported: &FxHashMap<&str, Module>,
-) -> Option<Claim> {
+) -> Option<Claim<Mention>> {
     let mut last = first;
     while last.next().is_any(ACCESS)
         && last.ahead(2).ident().is_some()
@@ -197,10 +212,22 @@ fn path(
     if names.is_empty() || !is_telling || is_variable && from.is_none() || is_made_up {
         return None;
     }
-    Claim::new(doc, names.text(), Form::Sample { called, from })
+    Some(claim(
+        doc,
+        names.text(),
+        Form::Sample { from },
+        called,
+        None,
+    ))
 }
 
-fn keys(doc: &Doc, format: Format, text: &str, mappings: &mut u32, claims: &mut Vec<Claim>) {
+fn keys(
+    doc: &Doc,
+    format: Format,
+    text: &str,
+    mappings: &mut u32,
+    claims: &mut Vec<Claim<Mention>>,
+) {
     let Ok(root) = data::parse(format, text) else {
         return;
     };
@@ -220,13 +247,15 @@ fn keys(doc: &Doc, format: Format, text: &str, mappings: &mut u32, claims: &mut 
                 .trim_matches(['"', '\'']);
             // A workflow is GitHub's, but what it passes to an action may be ours.
             if is_name(written) && (!is_foreign || parent == "with") {
-                claims.extend(Claim::new(
+                let form = Form::Key {
+                    parent: parent.to_owned(),
+                };
+                claims.push(claim(
                     doc,
                     written,
-                    Form::Key {
-                        mapping: *mappings,
-                        parent: parent.to_owned(),
-                    },
+                    form,
+                    false,
+                    Some(List::Mapping(*mappings)),
                 ));
             }
         }
@@ -234,7 +263,7 @@ fn keys(doc: &Doc, format: Format, text: &str, mappings: &mut u32, claims: &mut 
 }
 
 /// The names in `?a=1&b[]=2`.
-fn query_parameters(doc: &Doc, text: &str, claims: &mut Vec<Claim>) {
+fn query_parameters(doc: &Doc, text: &str, claims: &mut Vec<Claim<Mention>>) {
     let queries = text
         .split_whitespace()
         .filter(|word| !word.contains("://") || word.contains("://localhost"));
@@ -245,17 +274,12 @@ fn query_parameters(doc: &Doc, text: &str, claims: &mut Vec<Claim>) {
         .filter_map(|parameter| parameter.split_once('='))
         .map(|(name, _)| name.trim_end_matches("[]"));
     for name in names.filter(|name| is_name(name) && is_compound(name)) {
-        claims.extend(Claim::new(
-            doc,
-            name,
-            Form::Named {
-                called: false,
-                list: None,
-                file: None,
-                is_labelled: false,
-                is_package: false,
-                under: None,
-            },
-        ));
+        let form = Form::Named {
+            file: None,
+            is_labelled: false,
+            is_package: false,
+            under: None,
+        };
+        claims.push(claim(doc, name, form, false, None));
     }
 }

@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use super::tokens::{Form, Mention};
 use crate::base::paths;
+use crate::base::phrases::Phrases;
 use crate::code::manifests::Version;
-use crate::docs::{BlockKind, Doc, Span, Stance};
+use crate::docs::{self, BlockKind, Claim, Doc, Standing};
 use crate::project::{Project, Statement};
-use crate::rules::readers::{self, mentions};
-use crate::rules::{Evidence, Finding, Witness};
+use crate::witness::{Evidence, Reason, Verdict, holds};
 
 /// Frameworks whose version a doc gives when it describes a stack: their names, and their package.
 const LIBRARIES: &[(&[&str], &str)] = &[
@@ -47,39 +47,42 @@ const LIBRARIES: &[(&[&str], &str)] = &[
     (&["zod"], "zod"),
 ];
 
-const STACK_TITLES: &str = "stack technologies technology built";
+static STACK_TITLES: Phrases = Phrases::new("stack technologies technology built");
 /// Words of a sentence about what the project works with, and not what it is made of.
-const COMPATIBILITY: &str = "support supports supported compatible compatibility works since until if or requires \
-    introduced added upgrade migrate migration not";
+static COMPATIBILITY: Phrases = Phrases::new(
+    "support supports supported compatible compatibility works since until if or requires \
+    introduced added upgrade migrate migration not",
+);
 
 #[derive(Serialize, Deserialize)]
-pub struct Claim {
-    number: Span,
+pub struct Used {
     package: String,
     version: Version,
     /// It is an entry in a list of the project's technologies.
     is_in_stack: bool,
 }
 
-pub fn claims(doc: &Doc, found: &[Mention]) -> Vec<Claim> {
-    if !readers::is_readme(doc.path) && !readers::is_for_contributors(doc.path) {
+pub fn claims(doc: &Doc, found: &[Mention]) -> Vec<Claim<Used>> {
+    if !docs::is_readme(doc.path) && doc.standing() != Standing::Instructions {
         return Vec::new();
     }
     let claim = |mention: &Mention| {
         let package = package(mention)?;
-        let is_plain = mention.is_badge
-            || (doc.stance(&mention.place) < Stance::Elsewhere
-                && !mentions(&mention.sentence(doc), COMPATIBILITY));
+        let is_plain = mention.is_badge || !COMPATIBILITY.occur_in(&mention.sentence(doc));
         let is_entry = matches!(mention.block.kind, BlockKind::Item | BlockKind::Row { .. });
         let is_in_stack = is_entry
             && doc
                 .headings_over(mention.block)
-                .any(|heading| mentions(&heading.plain, STACK_TITLES));
-        (is_plain && mention.form == Form::Plain).then(|| Claim {
-            number: mention.span(doc),
-            package: package.to_owned(),
-            version: mention.version.clone(),
-            is_in_stack,
+                .any(|heading| STACK_TITLES.occur_in(&heading.plain));
+        (is_plain && mention.form == Form::Plain).then(|| {
+            mention.claim(
+                doc,
+                Used {
+                    package: package.to_owned(),
+                    version: mention.version.clone(),
+                    is_in_stack,
+                },
+            )
         })
     };
     let mut claims: Vec<_> = found.iter().filter_map(claim).collect();
@@ -112,7 +115,7 @@ fn package(mention: &Mention) -> Option<&'static str> {
     known.map(|(_, package)| *package)
 }
 
-pub fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
+pub fn judge(project: &Project, doc: &str, written: &str, claim: &Used) -> Verdict {
     let manifests = project.manifests();
     let folder = paths::parent(doc);
     let below = manifests
@@ -140,34 +143,26 @@ pub fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
             |floor: &Version| floor.agrees(&claim.version, 1) && *floor < claim.version;
         is_open || agrees(range) || Version::floors(range).iter().any(may_be_later)
     };
-    if declared.iter().any(|(_, found)| may_agree(&found.version)) {
-        return None;
+    if let Some((file, found)) = declared.iter().find(|(_, found)| may_agree(&found.version)) {
+        return holds(Evidence::line(&file.path, found.line));
     }
-    let &(file, dependency) = declared.first()?;
+    let &(file, dependency) = declared.first().ok_or(Reason::NoWitness)?;
     let change = project.manifest_losses(&file.path).into_iter().find(|loss| {
         matches!(&loss.statement, Statement::DependsOn { name, version } if *name == claim.package && agrees(version))
     });
     // A README deep in the code may be about anything.
-    let describes_it = file.folder() == folder || readers::is_for_contributors(doc);
-    if !claim.is_in_stack && (change.is_none() || !describes_it) {
-        return None;
-    }
+    let describes_it = file.folder() == folder || Standing::of(doc) == Standing::Instructions;
+    Reason::Partial.unless(claim.is_in_stack || change.is_some() && describes_it)?;
     let actual = Version::floors(&dependency.version)
-        .first()?
+        .first()
+        .ok_or(Reason::NotComparable)?
         .truncated(claim.version.0.len());
     let message = format!(
-        "the project uses `{}` {actual}, not {}",
-        claim.package, claim.number.text
+        "the project uses `{}` {actual}, not {written}",
+        claim.package
     );
-    let evidence = Evidence::line(&file.path, dependency.line)
-        .commit(change.as_ref().and_then(|loss| loss.edit.commit));
-    let label = change.map_or(
-        format!("`{}` says `{}`", file.path, dependency.version),
-        |loss| format!("changed {}", loss.edit.when()),
-    );
-    Some(
-        Finding::new(doc, &claim.number, message, Witness::ClosedList, evidence)
-            .label(label)
-            .suggest(Some(actual.to_string())),
-    )
+    let stated = (&*file.path, dependency.line, &*dependency.version);
+    super::refutation(message, stated, change.map(|loss| loss.edit))
+        .suggest(Some(actual.to_string()))
+        .into()
 }

@@ -1,18 +1,31 @@
 //! "Requires Node 18 or later", against the minimums and pins of the manifests.
 
-use super::runtime::{Claim, Standing};
+use super::runtime::{Firmness, Need};
 use super::tokens::Form;
 use crate::base::paths::{self, Role};
+use crate::base::text;
 use crate::code::manifests::{Kind, ManifestFile, Requirement, Runtime, Version};
+use crate::docs;
 use crate::history::Edit;
 use crate::project::{Project, Statement};
-use crate::rules::readers::{self, mentions};
-use crate::rules::{Evidence, Finding, Witness};
+use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
 
 type Stated<'a> = (&'a ManifestFile, &'a Requirement);
 
-pub fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
+pub fn judge(project: &Project, doc: &str, written: &str, claim: &Need) -> Verdict {
     let manifests = project.manifests();
+    let may_state_it = |path: &str, kind: Kind| {
+        paths::is_within(doc, paths::parent(path)) && (kind.is_package() || kind == Kind::Pins)
+    };
+    Reason::Unreadable.when(manifests.any_broken(may_state_it))?;
+    // Each `Package@swift-5.9.swift` serves a toolchain that the main manifest leaves out.
+    Reason::Partial.when(
+        claim.runtime == Runtime::Swift
+            && project
+                .tree
+                .children("")
+                .any(|path| path.starts_with("Package@swift-")),
+    )?;
     let stated = |file| requirements(file, claim.runtime);
     let above: Vec<_> = manifests
         .above(paths::parent(doc))
@@ -22,112 +35,90 @@ pub fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
     let product: Vec<_> = manifests.product().flat_map(stated).collect();
     // An example has needs of its own, whether or not it declares them.
     let is_own = |(file, _): &Stated| Role::of(doc) != Role::Example || file.role == Role::Example;
-    if manifests.any_broken(|path, _| paths::is_within(doc, paths::parent(path))) {
-        return None;
-    }
 
-    // Each `Package@swift-5.9.swift` serves a toolchain that the main manifest leaves out.
-    let has_variants = || {
-        project
-            .tree
-            .children("")
-            .any(|path| path.starts_with("Package@swift-"))
-    };
-    if claim.runtime == Runtime::Swift && has_variants() {
-        return None;
-    }
-
-    let is_minimum = |stated: &&Stated| !stated.1.pinned;
-    let is_named = |(file, _): &&Stated| {
+    let minimums = || product.iter().filter(|(_, stated)| !stated.pinned);
+    let named = minimums().find(|(file, _)| {
         file.short_name().is_some_and(|name| {
             claim
                 .sentence
                 .starts_with(&format!("{} ", name.to_lowercase()))
         })
-    };
-
-    let named = product.iter().filter(is_minimum).find(is_named);
-    let home = named.or(above.iter().find(is_minimum)).or_else(|| {
-        let main = &manifests.root()?.path;
-        product
-            .iter()
-            .filter(is_minimum)
-            .find(|(file, _)| file.path == *main)
     });
+    let home = named.or(above.iter().find(|(_, stated)| !stated.pinned));
     let home = home.or_else(|| {
-        product
-            .iter()
-            .find(is_minimum)
-            .filter(|_| !doc.contains('/'))
+        minimums().find(|(file, _)| manifests.root().is_some_and(|main| main.path == file.path))
     });
-    let Some(&home) = home else {
-        return against_pin(project, doc, claim, &above)
-            .filter(|_| above.first().is_some_and(is_own));
+    let Some(&home) = home.or(minimums().next().filter(|_| docs::is_at_root(doc))) else {
+        Reason::NoWitness.unless(above.first().is_some_and(is_own))?;
+        return against_pin(project, written, claim, &above);
     };
 
-    let length = claim.runtime.release_length();
-    let floor = floors(home.1).into_iter().next()?;
+    let floor = floors(home.1)
+        .into_iter()
+        .next()
+        .ok_or(Reason::NotComparable)?;
     let is_too_low = claim.version < floor && !claim.version.agrees(&floor, 2);
-    let others = above
-        .iter()
-        .chain(&product)
-        .filter(|other| named.is_none() || other.1.pinned || other.0.path == home.0.path);
-    let mut agreeing = others.filter(|(_, other)| {
-        floors(other).iter().any(|floor| {
-            claim
-                .version
-                .agrees(floor, if is_too_low { 2 } else { length })
-        })
-    });
+    let length = if is_too_low {
+        2
+    } else {
+        claim.runtime.release_length()
+    };
     // A pin excuses asking for more than the minimum, but never for less.
-    if agreeing.any(|(_, other)| !other.pinned || !is_too_low) {
-        return None;
-    }
-    if !is_too_low {
-        // Contributors' tools often need more than the package does, unless it is compiled.
-        let is_compiled = matches!(claim.runtime, Runtime::Go | Runtime::Rust | Runtime::Swift);
-        let is_firm = claim.form == Form::Minimum
-            || (claim.form == Form::Plain && mentions(&claim.sentence, "requires"));
-        if !is_firm
-            || claim.standing != Standing::Headline
-            || !is_own(&home)
-            || (claim.is_for_contributors && !is_compiled)
-        {
-            return None;
+    let may_excuse = |(file, other): &&Stated| {
+        if other.pinned {
+            !is_too_low
+        } else {
+            named.is_none() || file.path == home.0.path
         }
+    };
+    let mut others = above.iter().chain(&product).filter(may_excuse);
+    if let Some((file, other)) = others.find(|(_, other)| {
+        floors(other)
+            .iter()
+            .any(|floor| claim.version.agrees(floor, length))
+    }) {
+        return holds(Evidence::line(&file.path, other.line));
     }
-    let message = format!(
-        "the minimum {} version is {}, not {}",
-        claim.runtime.title(),
-        shortened(&floor, claim),
-        claim.number.text
-    );
+    Reason::Partial.unless(is_too_low || is_own(&home) && must_be_exact(claim))?;
     let change = change(project, home, claim, 2);
     // A README among scripts may state what those need.
-    let is_apart = readers::is_readme(doc)
-        && claim.standing == Standing::Passing
+    let is_apart = docs::is_readme(doc)
         && paths::parent(doc) != home.0.folder()
         && Role::of(doc) != Role::Docs;
-    if change.is_none() && (claim.standing == Standing::Aside || is_apart) {
-        return None;
-    }
-    Some(
-        finding(doc, claim, message, home, change).suggest(
-            Some(shortened(&floor, claim).to_string()).filter(|_| claim.form != Form::First),
-        ),
-    )
+    Reason::Partial.when(
+        change.is_none()
+            && (claim.firmness == Firmness::Aside
+                || claim.firmness == Firmness::Passing && is_apart),
+    )?;
+    let floor = shortened(&floor, claim);
+    let message = format!(
+        "the minimum {} version is {floor}, not {written}",
+        claim.runtime.title()
+    );
+    refutation(message, home, change)
+        .suggest((claim.form != Form::First).then(|| floor.to_string()))
+        .into()
+}
+
+/// Is it wrong to ask for more than the minimum? Contributors' tools often need more than the
+/// package does, unless it is compiled.
+fn must_be_exact(claim: &Need) -> bool {
+    let is_compiled = matches!(claim.runtime, Runtime::Go | Runtime::Rust | Runtime::Swift);
+    let is_firm = claim.form == Form::Minimum
+        || claim.form == Form::Plain && text::words(&claim.sentence).any(|word| word == "requires");
+    is_firm && claim.firmness == Firmness::Headline && (is_compiled || !claim.is_for_contributors)
 }
 
 /// Without a minimum, only a doc that quotes the pin can be wrong about it.
-fn against_pin(project: &Project, doc: &str, claim: &Claim, pins: &[Stated]) -> Option<Finding> {
-    let agrees = |(_, pin): &Stated| {
+fn against_pin(project: &Project, written: &str, claim: &Need, pins: &[Stated]) -> Verdict {
+    if let Some((file, pin)) = pins.iter().find(|(_, pin)| {
         floors(pin)
             .iter()
             .any(|pinned| claim.version.agrees(pinned, 3))
-    };
-    if claim.form != Form::Plain || pins.iter().any(agrees) {
-        return None;
+    }) {
+        return holds(Evidence::line(&file.path, pin.line));
     }
+    Reason::NotComparable.unless(claim.form == Form::Plain)?;
     let cites = |(file, _): &&Stated| {
         file.kind == Kind::Pins
             && claim
@@ -137,14 +128,20 @@ fn against_pin(project: &Project, doc: &str, claim: &Claim, pins: &[Stated]) -> 
     let changed = pins
         .iter()
         .find_map(|&pin| Some((pin, Some(change(project, pin, claim, 3)?))));
-    let (home, change) = changed.or_else(|| Some((*pins.iter().find(cites)?, None)))?;
-    let pinned = floors(home.1).first()?.truncated(claim.version.0.len());
+    let (home, change) = changed
+        .or_else(|| Some((*pins.iter().find(cites)?, None)))
+        .ok_or(Reason::NoWitness)?;
+    let pinned = floors(home.1)
+        .first()
+        .ok_or(Reason::NotComparable)?
+        .truncated(claim.version.0.len());
     let message = format!(
-        "the project uses {} {pinned}, not {}",
-        claim.runtime.title(),
-        claim.number.text
+        "the project uses {} {pinned}, not {written}",
+        claim.runtime.title()
     );
-    Some(finding(doc, claim, message, home, change).suggest(Some(pinned.to_string())))
+    refutation(message, home, change)
+        .suggest(Some(pinned.to_string()))
+        .into()
 }
 
 fn requirements(file: &ManifestFile, runtime: Runtime) -> impl Iterator<Item = Stated<'_>> {
@@ -163,12 +160,12 @@ fn floors(requirement: &Requirement) -> Vec<Version> {
 }
 
 /// The version as precise as the claim, and as it takes to be true of the release.
-fn shortened(version: &Version, claim: &Claim) -> Version {
+fn shortened(version: &Version, claim: &Need) -> Version {
     version.truncated(claim.version.0.len().max(claim.runtime.release_length()))
 }
 
 /// The edit after which the manifest no longer said what the doc says.
-fn change(project: &Project, (file, _): Stated, claim: &Claim, length: usize) -> Option<Edit> {
+fn change(project: &Project, (file, _): Stated, claim: &Need, length: usize) -> Option<Edit> {
     let loss = project
         .manifest_losses(&file.path)
         .into_iter()
@@ -183,18 +180,6 @@ fn change(project: &Project, (file, _): Stated, claim: &Claim, length: usize) ->
     Some(loss?.edit)
 }
 
-fn finding(
-    doc: &str,
-    claim: &Claim,
-    message: String,
-    (file, stated): Stated,
-    change: Option<Edit>,
-) -> Finding {
-    let evidence = Evidence::line(&file.path, stated.line)
-        .commit(change.as_ref().and_then(|edit| edit.commit));
-    let label = match change {
-        Some(edit) => format!("changed {}", edit.when()),
-        None => format!("`{}` says `{}`", file.path, stated.version),
-    };
-    Finding::new(doc, &claim.number, message, Witness::ClosedList, evidence).label(label)
+fn refutation(message: String, (file, stated): Stated, change: Option<Edit>) -> Refutation {
+    super::refutation(message, (&file.path, stated.line, &stated.version), change)
 }

@@ -8,9 +8,11 @@ mod tokens;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, Rule, readers, rule};
-use crate::docs::Doc;
-use crate::project::{DocFile, Project};
+use super::{Rule, rule};
+use crate::docs::{Claim, Doc};
+use crate::history::Edit;
+use crate::project::Project;
+use crate::witness::{Evidence, Refutation, Verdict};
 
 rule! {
     /// Finds a version in a doc that a manifest contradicts.
@@ -36,38 +38,50 @@ rule! {
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum Claim {
-    Runtime(runtime::Claim),
-    Library(library::Claim),
-    Own(own::Claim),
+pub enum Of {
+    Runtime(runtime::Need),
+    Library(library::Used),
+    Own(own::Release),
 }
 
 impl Rule for Version {
-    type Claim = Claim;
+    type What = Of;
 
-    fn claims(doc: &Doc) -> Vec<Claim> {
-        if readers::is_portable(doc.path) {
-            return Vec::new();
-        }
+    fn claims(doc: &Doc) -> Vec<Claim<Of>> {
         let mentions = tokens::mentions(doc);
         let runtimes = runtime::claims(doc, &mentions)
             .into_iter()
-            .map(Claim::Runtime);
+            .map(|claim| claim.map(Of::Runtime));
         let libraries = library::claims(doc, &mentions)
             .into_iter()
-            .map(Claim::Library);
-        runtimes
-            .chain(libraries)
-            .chain(own::claims(doc, &mentions).into_iter().map(Claim::Own))
-            .collect()
+            .map(|claim| claim.map(Of::Library));
+        let own = own::claims(doc, &mentions)
+            .into_iter()
+            .map(|claim| claim.map(Of::Own));
+        runtimes.chain(libraries).chain(own).collect()
     }
 
-    fn check(project: &Project, claims: &[(&DocFile, Claim)]) -> Vec<Finding> {
-        let judge = |(doc, claim): &(&DocFile, Claim)| match claim {
-            Claim::Runtime(claim) => minimum::judge(project, &doc.path, claim),
-            Claim::Library(claim) => library::judge(project, &doc.path, claim),
-            Claim::Own(claim) => own::judge(project, &doc.path, claim),
+    fn judge(project: &Project, claims: &[Claim<Of>]) -> Vec<Verdict> {
+        let judge = |claim: &Claim<Of>| match &claim.what {
+            Of::Runtime(need) => minimum::judge(project, &claim.doc, claim.text(), need),
+            Of::Library(used) => library::judge(project, &claim.doc, claim.text(), used),
+            Of::Own(release) => own::judge(project, &claim.doc, claim.text(), release),
         };
-        claims.iter().filter_map(judge).collect()
+        claims.iter().map(judge).collect()
     }
+}
+
+/// The manifest's path, line and words, and the edit after which they were no longer the doc's.
+fn refutation(
+    message: String,
+    (path, line, words): (&str, u32, &str),
+    change: Option<Edit>,
+) -> Refutation {
+    let refutation = Refutation::unlisted(
+        message,
+        Evidence::line(path, line).commit(change.as_ref().and_then(|edit| edit.commit)),
+    );
+    refutation.label(change.map_or(format!("`{path}` says `{words}`"), |edit| {
+        format!("changed {}", edit.when())
+    }))
 }

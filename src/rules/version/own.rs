@@ -7,34 +7,36 @@ use super::tokens::{Form, Mention};
 use crate::base::paths;
 use crate::base::text::listed;
 use crate::code::manifests::{Kind, ManifestFile, Version};
-use crate::docs::{self, Block, Doc, Span, Stance};
+use crate::docs::{self, Block, Claim, Doc, Framing};
 use crate::project::{Project, Statement};
-use crate::rules::{Evidence, Finding, Witness, readers};
+use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
 
 #[derive(Serialize, Deserialize)]
-pub struct Claim {
-    number: Span,
+pub struct Release {
     version: Version,
     /// The crate or Java artifact that a snippet asks for at this version.
     dependency: Option<String>,
 }
 
-pub fn claims(doc: &Doc, found: &[Mention]) -> Vec<Claim> {
-    if !readers::is_readme(doc.path) && !docs::is_agent_file(doc.path) {
+pub fn claims(doc: &Doc, found: &[Mention]) -> Vec<Claim<Release>> {
+    if !docs::is_readme(doc.path) && !docs::is_agent_file(doc.path) {
         return Vec::new();
     }
     let is_own = |mention: &&Mention| {
-        let is_current = listed("current latest stable", &mention.qualifier)
-            && doc.stance(&mention.place) < Stance::NotNow;
+        let is_current = listed("current latest stable", &mention.qualifier);
         let is_field = mention.qualifier.is_empty() && mention.block.plain.starts_with("Version:");
         let is_release = listed("version release", &mention.name)
             && (mention.is_badge || is_current || is_field);
         is_release && mention.form == Form::Plain && mention.version.0.len() > 1
     };
-    let stated = found.iter().filter(is_own).map(|mention| Claim {
-        number: mention.span(doc),
-        version: mention.version.clone(),
-        dependency: None,
+    let stated = found.iter().filter(is_own).map(|mention| {
+        mention.claim(
+            doc,
+            Release {
+                version: mention.version.clone(),
+                dependency: None,
+            },
+        )
     });
     let asked: Vec<_> = doc
         .blocks
@@ -47,7 +49,7 @@ pub fn claims(doc: &Doc, found: &[Mention]) -> Vec<Claim> {
         versions
             .entry(claim.dependency.clone())
             .or_default()
-            .insert(claim.number.text.clone());
+            .insert(claim.text().to_owned());
     }
     stated
         .chain(
@@ -59,7 +61,7 @@ pub fn claims(doc: &Doc, found: &[Mention]) -> Vec<Claim> {
 }
 
 /// The packages that a snippet tells the reader to depend on.
-fn dependencies(doc: &Doc, block: &Block) -> Vec<Claim> {
+fn dependencies(doc: &Doc, block: &Block) -> Vec<Claim<Release>> {
     let text = doc.slice(&block.place);
     let asked: Vec<_> = match block.language() {
         Some("toml") => text.lines().filter_map(cargo_dependency).collect(),
@@ -74,13 +76,15 @@ fn dependencies(doc: &Doc, block: &Block) -> Vec<Claim> {
         _ => Vec::new(),
     };
     let claim = |(name, number): (&str, &str)| {
-        let (place, version) = (doc.place_of(number), Version::parse(number)?);
-        let is_stated = version.to_string() == number && doc.stance(&place) < Stance::NotNow;
-        is_stated.then(|| Claim {
-            number: doc.span(&place),
+        let version = Version::parse(number).filter(|version| version.to_string() == number)?;
+        let release = Release {
             version,
             dependency: Some(name.trim().to_owned()),
-        })
+        };
+        Some(
+            doc.claim(&doc.place_of(number), release)
+                .reframed(Framing::anchored),
+        )
     };
     asked.into_iter().filter_map(claim).collect()
 }
@@ -117,15 +121,18 @@ fn gradle_dependency(line: &str) -> Option<(&str, &str)> {
         .split_once(':')
 }
 
-pub fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
+pub fn judge(project: &Project, doc: &str, written: &str, claim: &Release) -> Verdict {
     let manifests = project.manifests();
     let has_version = |file: &&ManifestFile| file.version.is_some();
     let homes: Vec<_> = match &claim.dependency {
         Some(name) => {
-            let package = manifests.product().find(|file| {
-                matches!(file.kind, Kind::Cargo | Kind::Maven | Kind::Gradle)
-                    && file.package_name() == Some(name)
-            })?;
+            let package = manifests
+                .product()
+                .find(|file| {
+                    matches!(file.kind, Kind::Cargo | Kind::Maven | Kind::Gradle)
+                        && file.package_name() == Some(name)
+                })
+                .ok_or(Reason::AnothersName)?;
             // Without a version of its own, a package has its workspace's.
             manifests
                 .above(package.folder())
@@ -147,7 +154,9 @@ pub fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
         .iter()
         .position(|&part| part != 0)
         .map_or(3, |at| at + 1);
-    let length = if claim.dependency.is_some() && homes.first()?.kind == Kind::Cargo {
+    let length = if claim.dependency.is_some()
+        && homes.first().is_some_and(|home| home.kind == Kind::Cargo)
+    {
         breaking
     } else {
         3
@@ -155,32 +164,34 @@ pub fn judge(project: &Project, doc: &str, claim: &Claim) -> Option<Finding> {
     let agrees = |text: &str| {
         Version::parse(text).is_some_and(|version| claim.version.agrees(&version, length))
     };
-    let (home, stated) = homes
-        .iter()
-        .find_map(|file| Some((file, file.version.as_ref()?)))?;
-    let actual = Version::parse(&stated.text)?;
-    // Between releases, a manifest may be ahead of what is published.
-    let is_released = actual.to_string() == stated.text;
-    if !is_released
-        || actual < claim.version
-        || homes
+    let versions = || {
+        homes
             .iter()
-            .flat_map(|file| &file.version)
-            .any(|version| agrees(&version.text))
-    {
-        return None;
+            .filter_map(|file| Some((file, file.version.as_ref()?)))
+    };
+    if let Some((home, stated)) = versions().find(|(_, version)| agrees(&version.text)) {
+        return holds(Evidence::line(&home.path, stated.line));
     }
+    let (home, stated) = versions().next().ok_or(Reason::NoWitness)?;
+    // Between releases, a manifest may be ahead of what is published.
+    let is_released =
+        |actual: &Version| actual.to_string() == stated.text && *actual >= claim.version;
+    let actual = Version::parse(&stated.text)
+        .filter(is_released)
+        .ok_or(Reason::NotComparable)?;
     // Only a version that the project once had is surely meant to be the project's.
-    let losses = project.manifest_losses(&home.path);
+    let mut losses = project.manifest_losses(&home.path).into_iter();
     let change = losses
-        .iter()
-        .find(|loss| matches!(&loss.statement, Statement::HasVersion(former) if agrees(former)))?;
-    let message = format!(
-        "the project's version is {actual}, not {}",
-        claim.number.text
+        .find(|loss| matches!(&loss.statement, Statement::HasVersion(former) if agrees(former)))
+        .ok_or(Reason::NoWitness)?;
+    let message = format!("the project's version is {actual}, not {written}");
+    let refutation = Refutation::history(
+        message,
+        "changed",
+        &change.edit,
+        Evidence::line(&home.path, stated.line),
     );
-    let evidence = Evidence::line(&home.path, stated.line).commit(change.edit.commit);
-    let finding = Finding::new(doc, &claim.number, message, Witness::History, evidence)
-        .label(format!("changed {}", change.edit.when()));
-    Some(finding.suggest(Some(actual.truncated(claim.version.0.len()).to_string())))
+    refutation
+        .suggest(Some(actual.truncated(claim.version.0.len()).to_string()))
+        .into()
 }

@@ -3,43 +3,49 @@
 use serde::{Deserialize, Serialize};
 
 use super::tokens::{Form, Mention};
+use crate::base::phrases::{Phrases, phrases};
 use crate::base::{paths, text};
 use crate::code::manifests::{Runtime, Version};
-use crate::docs::{BlockKind, Doc, Span, Stance};
-use crate::rules::readers::{self, mentions};
+use crate::docs::{self, BlockKind, Claim, Doc, Standing};
 
 /// Words of a heading or a lead-in under which a version is the project's requirement.
-const REQUIREMENT_TITLES: &str = "requirements requirement prerequisites prerequisite requisites prereqs \
-    requires required need needs dependencies msrv stack technologies";
+static REQUIREMENT_TITLES: Phrases = Phrases::new(
+    "requirements requirement prerequisites prerequisite requisites prereqs \
+    requires required need needs dependencies msrv stack technologies",
+);
 /// Words of a sentence that states a requirement.
-const REQUIRING: &str = "require requires required requirement requirements need needs must minimum msrv \
-    supports supported support compatible install installed ensure targets";
+static REQUIRING: Phrases = Phrases::new(
+    "require requires required requirement requirements need needs must minimum msrv \
+    supports supported support compatible install installed ensure targets",
+);
 /// Words of a heading about getting the project to run.
-const SETUP_TITLES: &str = "install installation installing setup started quickstart start build building \
-    compatibility support supported version versions development environment overview";
+static SETUP_TITLES: Phrases = Phrases::new(
+    "install installation installing setup started quickstart start build building \
+    compatibility support supported version versions development environment overview",
+);
 /// Words of a sentence whose version is for some part or some readers only.
-const PARTIAL: &str = "dependency's if when unless optional optionally recommended recommend recommends prefer preferred \
+static PARTIAL: Phrases = Phrases::new(
+    "dependency's if when unless optional optionally recommended recommend recommends prefer preferred \
     feature features option flag plugin extra experimental native natively tested since until added \
-    introduced available e.g example bug issue cannot older previous prior but except however while branch";
-/// Words in the path of a doc about one release, or about other people's code.
-const DATED_OR_FOREIGN: &str =
-    "announcement migration migrating upgrade upgrading fork forks external faq";
+    introduced available e.g example bug issue cannot older previous prior but except however while branch",
+);
+/// Words in the path of a doc about other people's code, or about one release.
+static FOREIGN_PAGES: Phrases = Phrases::new("migration upgrade fork forks external faq");
 
 #[derive(Serialize, Deserialize)]
-pub struct Claim {
-    pub number: Span,
+pub struct Need {
     pub runtime: Runtime,
     pub version: Version,
     pub form: Form,
     /// In lower case.
     pub sentence: String,
-    pub standing: Standing,
+    pub firmness: Firmness,
     pub is_for_contributors: bool,
 }
 
 /// How plainly a mention states what the whole project needs.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Standing {
+pub enum Firmness {
     /// It must be the minimum.
     Headline,
     /// It must not be below the minimum.
@@ -48,8 +54,8 @@ pub enum Standing {
     Aside,
 }
 
-pub fn claims(doc: &Doc, found: &[Mention]) -> Vec<Claim> {
-    if mentions(doc.path, DATED_OR_FOREIGN) {
+pub fn claims(doc: &Doc, found: &[Mention]) -> Vec<Claim<Need>> {
+    if FOREIGN_PAGES.occur_in(doc.path) {
         return Vec::new();
     }
     let named = found
@@ -87,9 +93,7 @@ fn is_plausible(runtime: Runtime, version: &Version) -> bool {
     }
 }
 
-fn claim(doc: &Doc, runtime: Runtime, mention: &Mention, is_alone: bool) -> Option<Claim> {
-    let version = runtime.normalise(mention.version.clone());
-    let block = mention.block;
+fn claim(doc: &Doc, runtime: Runtime, mention: &Mention, is_alone: bool) -> Option<Claim<Need>> {
     let sentence = if mention.is_badge {
         String::new()
     } else {
@@ -98,73 +102,99 @@ fn claim(doc: &Doc, runtime: Runtime, mention: &Mention, is_alone: bool) -> Opti
     let (before, after) = sentence
         .split_once(doc.slice(&mention.place))
         .unwrap_or_default();
-    let is_current = mention.is_badge
-        || (doc.stance(&mention.place) < Stance::NotNow
-            && doc.sentence_stance(&mention.place) < Stance::Elsewhere);
-    // "If you build from source, you need…" is a condition that every contributor meets.
-    let is_partial = mentions(before, PARTIAL) && !before.contains("from source");
-    let is_one_feature = before.contains("support requires") || before.contains("support needs");
-    let is_footnote = before.starts_with(|c: char| "¹²³†‡^".contains(c));
-    if !is_current
-        || is_partial
-        || is_one_feature
-        || is_footnote
-        || mentions(before, "not")
-        || names_a_release(before)
-    {
+    if is_for_a_part(before) {
         return None;
     }
-    let is_qualified = mentions(after, PARTIAL) || mentions(after, "for");
-
-    let heading = doc
-        .headings_over(block)
-        .next()
-        .map_or("", |heading| &heading.plain);
-    let lead_in = doc.lead_in(block).map_or("", |lead_in| &lead_in.plain);
-    let is_title = |text: &str, most_words| {
-        mentions(text, REQUIREMENT_TITLES) && text::words(text).count() <= most_words
-    };
-    let is_listed = is_title(heading, 5) || is_title(lead_in, 25);
-    let is_entry = readers::is_readme(doc.path) || readers::is_for_contributors(doc.path);
-    let is_setup = mentions(heading, SETUP_TITLES) || doc.headings_over(block).count() <= 1;
-    let is_setup_page = mentions(
-        paths::stem(doc.path),
-        "index install installation setup started quickstart requirements",
-    );
-    let is_required = mentions(&sentence, REQUIRING) || (is_entry && mentions(&sentence, "uses"));
-    let is_headline =
-        mention.is_badge || is_listed || (is_required && is_setup && (is_entry || is_setup_page));
+    let is_for_contributors = doc.framing_around(mention.block).is_for_contributors();
+    let stated = Statement::of(doc, mention, &sentence);
     let is_minimum = mention.form == Form::Minimum;
-    let is_in_passing = is_minimum && (is_entry || is_setup_page) && (is_required || is_setup);
-    let is_tabled = matches!(block.kind, BlockKind::Row { .. }) && !is_listed;
-    let is_for_contributors = readers::addresses_contributors(doc, block);
+    let is_qualified = PARTIAL.occur_in(after) || phrases!("for").occur_in(after);
     // "On Python 3.11, …" tells what happens there.
     let is_circumstance = text::listed("on in with for of from", &mention.qualifier)
-        && !mentions(before, "works runs written built");
-    let standing = if is_headline && is_alone && !is_qualified && !is_tabled {
-        Standing::Headline
-    } else if (is_headline || is_in_passing)
-        && !is_tabled
-        && (is_alone || (is_minimum && is_required))
-    {
-        Standing::Passing
-    } else if is_alone
-        && !is_circumstance
-        && (is_for_contributors || (is_minimum && (is_entry || is_setup_page)))
-    {
-        Standing::Aside
-    } else {
-        return None;
+        && !phrases!("works runs written built").occur_in(before);
+    let is_passing = stated.is_headline
+        || is_minimum && stated.is_on_entry_page && (stated.is_required || stated.is_in_setup);
+    let firmness = match () {
+        () if stated.is_headline && is_alone && !is_qualified && !stated.is_tabled => {
+            Firmness::Headline
+        }
+        () if is_passing && !stated.is_tabled && (is_alone || is_minimum && stated.is_required) => {
+            Firmness::Passing
+        }
+        () if is_alone
+            && !is_circumstance
+            && (is_for_contributors || is_minimum && stated.is_on_entry_page) =>
+        {
+            Firmness::Aside
+        }
+        () => return None,
     };
-    Some(Claim {
-        number: mention.span(doc),
-        runtime,
-        version,
-        form: mention.form,
-        sentence,
-        standing,
-        is_for_contributors,
-    })
+    let version = runtime.normalise(mention.version.clone());
+    Some(mention.claim(
+        doc,
+        Need {
+            runtime,
+            version,
+            form: mention.form,
+            sentence,
+            firmness,
+            is_for_contributors,
+        },
+    ))
+}
+
+/// Do the words before a version keep it to one feature, release or kind of reader?
+fn is_for_a_part(before: &str) -> bool {
+    // "If you build from source, you need…" is a condition that every contributor meets.
+    let is_conditional = PARTIAL.occur_in(before) && !before.contains("from source");
+    let is_footnote = before.starts_with(|c: char| "¹²³†‡^".contains(c));
+    is_conditional
+        || is_footnote
+        || phrases!("not support_requires support_needs").occur_in(before)
+        || names_a_release(before)
+}
+
+/// Where and how a version is stated.
+struct Statement {
+    /// In a README, a contributors' guide or a page on installing.
+    is_on_entry_page: bool,
+    is_in_setup: bool,
+    is_required: bool,
+    /// It is a badge, stands under "Requirements", or is required where the project is set up.
+    is_headline: bool,
+    /// A table that is not of requirements compares platforms or releases.
+    is_tabled: bool,
+}
+
+impl Statement {
+    fn of(doc: &Doc, mention: &Mention, sentence: &str) -> Self {
+        let block = mention.block;
+        let heading = doc
+            .headings_over(block)
+            .next()
+            .map_or("", |heading| &heading.plain);
+        let lead_in = doc.lead_in(block).map_or("", |lead_in| &lead_in.plain);
+        let is_title = |text: &str, most_words| {
+            REQUIREMENT_TITLES.occur_in(text) && text::words(text).count() <= most_words
+        };
+        let is_listed = is_title(heading, 5) || is_title(lead_in, 25);
+        let describes_us = docs::is_readme(doc.path) || doc.standing() == Standing::Instructions;
+        let setup_pages =
+            phrases!("index install installation setup started quickstart requirements");
+        let is_on_entry_page = describes_us || setup_pages.occur_in(paths::stem(doc.path));
+        let is_in_setup = SETUP_TITLES.occur_in(heading) || doc.headings_over(block).count() <= 1;
+        let is_required =
+            REQUIRING.occur_in(sentence) || describes_us && phrases!("uses").occur_in(sentence);
+        Self {
+            is_on_entry_page,
+            is_in_setup,
+            is_required,
+            is_headline: mention.is_badge
+                || is_listed
+                || is_required && is_in_setup && is_on_entry_page,
+            is_tabled: matches!(block.kind, BlockKind::Row { .. }) && !is_listed,
+        }
+    }
 }
 
 /// "2.x supports Node 12" and "since v3, Node 12" speak of one line of releases.

@@ -2,7 +2,7 @@
 
 use crate::base::text::listed;
 use crate::code::manifests::Version;
-use crate::docs::{Block, Doc, Place, Span};
+use crate::docs::{Block, Claim, Doc, Framing, Place};
 use crate::rules::badges;
 
 /// Words that may stand between a name and its version.
@@ -38,8 +38,19 @@ pub enum Form {
 }
 
 impl Mention<'_> {
-    pub fn span(&self, doc: &Doc) -> Span {
-        doc.span(&self.place)
+    /// A badge states its version whatever stands around it.
+    pub fn claim<T>(&self, doc: &Doc, what: T) -> Claim<T> {
+        let claim = doc.claim(&self.place, what).reframed(Framing::stated);
+        claim.reframed(|it| {
+            if self.is_badge {
+                Framing {
+                    standing: it.standing,
+                    ..Framing::unconditional()
+                }
+            } else {
+                it
+            }
+        })
     }
 
     /// The sentence as a reader sees it, in lower case.

@@ -3,11 +3,20 @@
 pub mod links;
 pub mod sites;
 
-use super::{Evidence, Witness};
-use crate::base::{paths, text};
+use std::sync::{Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::base::paths;
 use crate::history::Edit;
 use crate::project::Project;
-use crate::repo::Change;
+use crate::witness::slip::{self, Lexicon};
+use crate::witness::{Evidence, Refutation, Witness};
+
+/// The names in each folder that was searched for a slip.
+#[derive(Default)]
+struct Listings(Mutex<FxHashMap<String, Lexicon>>);
 
 /// Is the path there, or may it be: ignored by git, inside a submodule or behind an outside link?
 pub fn may_exist(project: &Project, path: &str) -> bool {
@@ -22,13 +31,22 @@ pub fn may_exist(project: &Project, path: &str) -> bool {
 /// Why a path is not there.
 pub struct Absence {
     pub witness: Witness,
-    pub evidence: Evidence,
-    pub label: String,
+    evidence: Evidence,
+    label: String,
+    deletion: Option<Edit>,
     /// The path that is plainly meant.
     pub meant: Option<String>,
 }
 
 impl Absence {
+    pub fn refutation(&self, message: String) -> Refutation {
+        let refutation = Refutation::new(self.witness, message, self.evidence.clone());
+        Refutation {
+            edit: self.deletion.clone(),
+            ..refutation.label(&self.label)
+        }
+    }
+
     /// The strongest witness there is. The listing of the nearest folder is the last resort.
     pub fn of(project: &Project, path: &str) -> Self {
         let deleted = || {
@@ -52,14 +70,22 @@ impl Absence {
         let meant = moved.and_then(|moved| {
             let folder = moved.strip_suffix(&deletion.path[path.len()..])?;
             // One file that left a folder does not say where the folder went.
-            let went_along =
-                |change: &Change| tree.contains(&format!("{folder}{}", &change.path[path.len()..]));
-            let beside = project.history().changes_beside(deletion).iter();
-            let gone: Vec<_> = beside
-                .filter(|change| paths::is_within(&change.path, path))
-                .collect();
-            let is_whole = path == deletion.path
-                || gone.iter().filter(|change| went_along(change)).count() * 2 > gone.len();
+            let is_whole = path == deletion.path || {
+                let beside = project.history().changes_beside(deletion).iter();
+                let gone: Vec<_> = beside
+                    .filter_map(|change| {
+                        change
+                            .path
+                            .strip_prefix(path)
+                            .filter(|rest| rest.starts_with('/'))
+                    })
+                    .collect();
+                gone.iter()
+                    .filter(|rest| tree.contains(&format!("{folder}{rest}")))
+                    .count()
+                    * 2
+                    > gone.len()
+            };
             is_whole.then(|| folder.to_owned())
         });
         let label = match &meant {
@@ -74,6 +100,7 @@ impl Absence {
             witness: Witness::History,
             evidence,
             label,
+            deletion: Some(deletion.clone()),
             meant,
         }
     }
@@ -81,47 +108,54 @@ impl Absence {
     /// A path that differs in letter case, or by a slip in one of its names.
     pub fn misspelt(project: &Project, path: &str) -> Option<Self> {
         let tree = &project.tree;
+        let listings = &project.part(|_| Listings::default()).0;
+        let mut listings = listings.lock().unwrap_or_else(PoisonError::into_inner);
         let mut meant = String::new();
         for name in path.split('/') {
-            let exact = paths::join(&meant, name)?;
-            meant = if tree.contains(&exact) {
-                exact
-            } else {
+            let forms = [name.to_owned(), name.nfc().collect(), name.nfd().collect()];
+            let mut exact = forms.iter().filter_map(|name| paths::join(&meant, name));
+            meant = exact.find(|path| tree.contains(path)).or_else(|| {
+                let listing = listings
+                    .entry(meant.clone())
+                    .or_insert_with(|| Lexicon::new(tree.children(&meant).map(paths::name)));
+                // A short stem has no near misses, however long its ending.
                 let is_alike = |other: &&str| {
-                    // The next of a numbered series is another file, and a short stem has no near misses.
+                    let (stem, other_stem) = (paths::stem(name), paths::stem(other));
                     other.eq_ignore_ascii_case(name)
-                        || text::same_digits(other, name)
-                            && paths::stem(name).len() > 3
-                            && (paths::stem(other) == paths::stem(name)
-                                || text::near_miss(paths::stem(name), [paths::stem(other)])
-                                    .is_some()
+                        || stem.len() > 3
+                            && (stem == other_stem
+                                || slip::is_slip(stem, other_stem)
                                 || strsim::osa_distance(other, name) == 1)
                 };
-                let names = tree
-                    .children(&meant)
-                    .map(paths::name)
-                    .filter(|other| other.len().abs_diff(name.len()) <= 2);
-                paths::join(&meant, text::near_miss(name, names.filter(is_alike))?)?
-            };
+                paths::join(
+                    &meant,
+                    slip::only(listing.close_to(name).into_iter().filter(is_alike))?,
+                )
+            })?;
         }
-        let near = Self::near(meant.clone());
-        let label = format!("the letter case differs: it is `{meant}`");
-        Some(if meant.eq_ignore_ascii_case(path) {
-            Self { label, ..near }
-        } else {
-            near
+        let label = match () {
+            () if meant.eq_ignore_ascii_case(path) => {
+                format!("the letter case differs: it is `{meant}`")
+            }
+            () if meant.nfc().eq(path.nfc()) => {
+                "the file's name looks the same, but encodes its accents in another Unicode form"
+                    .into()
+            }
+            () => return Some(Self::near(meant)),
+        };
+        Some(Self {
+            label,
+            ..Self::near(meant)
         })
     }
 
     /// The one file beside it that differs only in its extension.
     pub fn retyped(project: &Project, path: &str) -> Option<Self> {
-        let is_twin = |other: &&str| {
-            paths::stem(other) == paths::stem(path) && !paths::extension(other).is_empty()
-        };
-        let mut twins = project.tree.children(paths::parent(path)).filter(is_twin);
-        let twin = twins
-            .next()
-            .filter(|_| twins.next().is_none() && !paths::extension(path).is_empty())?;
+        let stem = path
+            .strip_suffix(paths::extension(path))
+            .filter(|stem| stem.ends_with('.'))?;
+        let is_twin = |other: &&str| !other[stem.len()..].contains(['.', '/']);
+        let twin = slip::only(starting_with(project, stem).filter(is_twin))?;
         Some(Self::near(twin.to_owned()))
     }
 
@@ -130,6 +164,7 @@ impl Absence {
             witness: Witness::NearMiss,
             evidence: Evidence::path(&meant),
             label: format!("there is `{meant}`"),
+            deletion: None,
             meant: Some(meant),
         }
     }
@@ -152,9 +187,18 @@ impl Absence {
             witness: Witness::ClosedList,
             evidence: Evidence::path(folder),
             label,
+            deletion: None,
             meant: None,
         }
     }
+}
+
+/// The files whose path starts with these letters.
+pub fn starting_with<'a>(project: &'a Project, start: &str) -> impl Iterator<Item = &'a str> {
+    let files = project.tree.files();
+    let rest = files[files.partition_point(|file| file.path.as_str() < start)..].iter();
+    rest.map(|file| file.path.as_str())
+        .take_while(move |path| path.starts_with(start))
 }
 
 /// A new path, written in the manner of the old one and relative to the same folder.

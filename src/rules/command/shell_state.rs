@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::paths;
+use crate::base::phrases::phrases;
 use crate::base::text::listed;
 use crate::docs::shell::Word;
-use crate::docs::{Block, BlockKind, Doc, ShellCommand, is_placeholder};
-use crate::rules::readers;
+use crate::docs::{Block, BlockKind, Doc, ShellCommand, Standing, is_placeholder};
 
 /// Commands that start a project of the reader's, or generate its Makefile, as `program:verb`.
 const SCAFFOLDERS: &str = "npm:create npm:init pnpm:create pnpm:init yarn:create yarn:init bun:create bun:init \
@@ -34,7 +34,7 @@ pub struct Whereabouts {
 }
 
 #[derive(Default)]
-pub struct Trail {
+pub struct ShellState {
     pub whereabouts: Whereabouts,
     /// The reader has started a project of their own.
     pub is_scaffolded: bool,
@@ -50,7 +50,7 @@ pub struct Trail {
     cd_line: u32,
 }
 
-impl Trail {
+impl ShellState {
     pub fn follow(&mut self, doc: &Doc, block: &Block, shell: &ShellCommand) {
         let is_major = |heading: &&Block| matches!(heading.kind, BlockKind::Heading(..=2));
         let section = doc
@@ -59,7 +59,8 @@ impl Trail {
             .map(|heading| heading.place.start);
         if section != self.section {
             // A guide goes on in the project that it started; a README turns to other things.
-            let is_guide = !readers::is_readme(doc.path) && !readers::is_for_contributors(doc.path);
+            let is_guide =
+                !crate::docs::is_readme(doc.path) && doc.standing() != Standing::Instructions;
             *self = Self {
                 section,
                 is_scaffolded: self.is_scaffolded && is_guide,
@@ -138,21 +139,14 @@ fn cloned_name(words: &[Word]) -> Option<String> {
 
 /// Does the block's introduction say that its commands are run at the repository's root?
 fn says_root(doc: &Doc, block: &Block) -> bool {
-    const PHRASES: [&str; 6] = [
-        "repository root",
-        "repo root",
-        "monorepo root",
-        "workspace root",
-        "root of the repo",
-        "root of the monorepo",
-    ];
-    let Some(lead_in) = doc
+    let roots = phrases!(
+        "repository_root repo_root monorepo_root workspace_root root_of_the_repo* root_of_the_monorepo"
+    );
+    let words = doc
         .lead_in(block)
-        .filter(|lead_in| lead_in.plain.len() < 120)
-    else {
-        return false;
-    };
-    let words = lead_in.plain.to_lowercase();
-    PHRASES.iter().any(|phrase| words.contains(phrase))
-        && !readers::mentions(&words, "or not unless except")
+        .map(|lead_in| &lead_in.plain)
+        .filter(|words| words.len() < 120);
+    words.is_some_and(|words| {
+        roots.occur_in(words) && !phrases!("or not unless except").occur_in(words)
+    })
 }

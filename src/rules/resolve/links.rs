@@ -10,10 +10,10 @@ use super::may_exist;
 use super::sites::{Generator, Site, Sites};
 use crate::base::paths;
 use crate::base::text::listed;
-use crate::docs::{self, Doc, Span};
+use crate::docs::{self, Claim, Doc, Framing};
 use crate::project::Project;
 use crate::repo::FileKind;
-use crate::rules::readers;
+use crate::witness::Reason;
 
 const PAGE_ENDINGS: [&str; 7] = [
     "",
@@ -27,7 +27,6 @@ const PAGE_ENDINGS: [&str; 7] = [
 
 #[derive(Serialize, Deserialize)]
 pub struct LocalLink {
-    pub span: Span,
     /// Decoded, and empty for a link within the doc.
     pub path: String,
     pub fragment: String,
@@ -35,7 +34,7 @@ pub struct LocalLink {
     pub in_page: bool,
 }
 
-pub fn local_links(doc: &Doc) -> Vec<LocalLink> {
+pub fn local_links(doc: &Doc) -> Vec<Claim<LocalLink>> {
     // A piece that other pages include, or the source of a page, has their links and not its own.
     let is_piece = |folder: &str| {
         listed(
@@ -47,9 +46,7 @@ pub fn local_links(doc: &Doc) -> Vec<LocalLink> {
         "src in tmpl tpl template",
         paths::extension(paths::stem(doc.path)),
     );
-    if is_source
-        || paths::parent(doc.path).split('/').any(is_piece) && !readers::is_readme(doc.path)
-    {
+    if is_source || paths::parent(doc.path).split('/').any(is_piece) && !docs::is_readme(doc.path) {
         return Vec::new();
     }
     let has_page_header = ["title:", "sidebar", "layout:", "permalink:"]
@@ -81,12 +78,16 @@ pub fn local_links(doc: &Doc) -> Vec<LocalLink> {
             let (address, fragment) = target.split_once('#').unwrap_or((target, ""));
             let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
             let path = decode(address.split('?').next().unwrap_or_default());
-            Some(LocalLink {
-                span: doc.span(&link.place),
+            let local = LocalLink {
                 path,
                 fragment: decode(fragment),
                 in_page,
-            })
+            };
+            Some(Claim::at(
+                doc.span(&link.place),
+                Framing::unconditional(),
+                local,
+            ))
         })
         .collect();
     // Reference links share their definition.
@@ -102,12 +103,11 @@ pub enum Destination {
         path: String,
         base: String,
     },
-    Unknown,
 }
 
 pub struct Resolver<'a> {
     project: &'a Project,
-    pub sites: Sites,
+    pub sites: &'a Sites,
     /// For a doc's real path, the folders of the symlinks to it.
     aliases: OnceCell<FxHashMap<String, Vec<&'a str>>>,
     /// The last part of every route that some file could have.
@@ -118,15 +118,15 @@ impl<'a> Resolver<'a> {
     pub fn new(project: &'a Project) -> Self {
         Self {
             project,
-            sites: Sites::find(project),
+            sites: project.part(Sites::find),
             aliases: OnceCell::new(),
             route_ends: OnceCell::new(),
         }
     }
 
-    pub fn resolve(&self, doc: &str, link: &LocalLink) -> Destination {
+    pub fn resolve(&self, doc: &str, link: &LocalLink) -> Result<Destination, Reason> {
         if link.path.is_empty() {
-            return Destination::Found(doc.to_owned());
+            return Ok(Destination::Found(doc.to_owned()));
         }
         let is_rooted = link.path.starts_with('/');
         let site = self.sites.of(doc);
@@ -136,23 +136,18 @@ impl<'a> Resolver<'a> {
             _ => paths::parent(doc),
         };
         // From the root, `../../issues` leads to the forge's own pages.
-        let Some(path) = paths::join(base, &link.path) else {
-            return Destination::Unknown;
-        };
+        let path = paths::join(base, &link.path).ok_or(Reason::AnothersName)?;
         if let Some(found) = self.page(&path, site.is_some()) {
-            return Destination::Found(found);
+            return Ok(Destination::Found(found));
         }
         let others = self.other_bases(doc, site, is_rooted);
         let mut elsewhere = others
             .iter()
             .filter_map(|base| paths::join(base, &link.path));
         let may_be = |path: &str| self.page(path, true).is_some() || may_exist(self.project, path);
-        if may_be(&path)
-            || self.project.is_ignored(&format!("{}.md", route_of(&path)))
-            || elsewhere.any(|path| may_be(&path))
-        {
-            return Destination::Unknown;
-        }
+        let is_generated = || self.project.is_ignored(&format!("{}.md", route_of(&path)));
+        Reason::MayExist
+            .when(may_be(&path) || is_generated() || elsewhere.any(|path| may_be(&path)))?;
         let is_route = matches!(paths::extension(&path), "" | "html") || link.path.ends_with('/');
         let is_decidable = match site {
             Some(site) => self.is_decidable_on(site, doc, link, &path, is_route),
@@ -162,14 +157,11 @@ impl<'a> Resolver<'a> {
             }
             None => true,
         };
-        if is_decidable {
-            Destination::Missing {
-                path,
-                base: base.to_owned(),
-            }
-        } else {
-            Destination::Unknown
-        }
+        Reason::MayExist.unless(is_decidable)?;
+        Ok(Destination::Missing {
+            path,
+            base: base.to_owned(),
+        })
     }
 
     /// The file or folder at a path. On a site, also the page that has it as its route.

@@ -1,6 +1,10 @@
-//! Which files are docs, and which of them speak of the project as it is today.
+//! Which files are docs, and what each is to its project: instructions, a guide, or a record.
 
+use serde::{Deserialize, Serialize};
+
+use super::{BlockKind, Doc};
 use crate::base::paths::{self, Role};
+use crate::base::phrases::Phrases;
 use crate::base::text::listed;
 use crate::repo::File;
 
@@ -25,6 +29,121 @@ const TEMPLATE_FOLDERS: &str =
     "template templates _templates stubs scaffold scaffolds skeleton boilerplate";
 const OWN_OUTPUT: [&str; 2] = [".claude/_extracted-", ".claude/rules/project-context.md"];
 
+/// Words of the path of a doc for contributors.
+static CONTRIBUTORS: Phrases = Phrases::new(
+    "contribut* development developing hacking maintainer maintainers maintaining releasing architecture internals",
+);
+/// Agents' skills and commands are often generic, and copied between projects.
+const PORTABLE_FOLDERS: &str = "skills commands agents";
+/// Words of the path of a doc that compares versions.
+static COMPARISONS: Phrases =
+    Phrases::new("upgrade upgrades upgrading migrating previous announcement");
+/// Words of a path that may be a record's: `audit.md` is one audit, or the manual of a feature.
+static PERHAPS_RECORDS: Phrases = Phrases::new(
+    "investigation investigations spec fix fixes verification keps audit analysis findings summary \
+     updates migration journal implementation review report progress status notes",
+);
+/// How a record labels its circumstances: "Date: …".
+static RECORD_FIELDS: Phrases =
+    Phrases::new("date status created completed author authors issue problem root_cause summary");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Standing {
+    /// For those who work on this repository: an agent file, or a contributors' guide or section.
+    Instructions,
+    /// A README, or a doc at the root.
+    FrontPage,
+    /// Its reader most likely works in a project of their own.
+    Guide,
+    /// An agent's skill or command, which may be written for any project.
+    Portable,
+    /// It tells of one piece of work, with the code as it was then or is to be.
+    Record,
+}
+
+impl Standing {
+    /// As far as the path tells.
+    pub fn of(path: &str) -> Self {
+        let mut hidden = path.split('/').skip_while(|part| !part.starts_with('.'));
+        if hidden.any(|folder| listed(PORTABLE_FOLDERS, folder)) {
+            Self::Portable
+        } else if is_agent_file(path) {
+            Self::Instructions
+        } else if COMPARISONS.occur_in(path) {
+            Self::Record
+        } else if CONTRIBUTORS.occur_in(path) {
+            Self::Instructions
+        } else if is_readme(path) || is_at_root(path) {
+            Self::FrontPage
+        } else {
+            Self::Guide
+        }
+    }
+}
+
+impl Doc<'_> {
+    pub fn standing(&self) -> Standing {
+        *self.standing.get_or_init(|| match Standing::of(self.path) {
+            standing if is_agent_file(self.path) || is_readme(self.path) => standing,
+            _ if self.reads_as_a_record() => Standing::Record,
+            standing => standing,
+        })
+    }
+
+    /// A record opens with a date or a status, or ticks off its steps. A manual may do one of
+    /// these too, so a second sign is needed, such as its name.
+    fn reads_as_a_record(&self) -> bool {
+        const OPENING_BLOCKS: usize = 8;
+        const FEWEST_STEPS: usize = 5;
+        let opening = || self.blocks.iter().take(OPENING_BLOCKS);
+        let is_dated = opening()
+            .any(|block| has_date(&block.plain) && !block.plain.to_lowercase().contains("updated"));
+        let has_fields = opening().any(|block| {
+            let label = block
+                .plain
+                .split(':')
+                .next()
+                .filter(|label| label.len() < 20);
+            let is_labelled =
+                label != Some(&block.plain) || matches!(block.kind, BlockKind::Heading(2..));
+            is_labelled && label.is_some_and(|label| RECORD_FIELDS.start(label))
+        });
+        let steps = self.blocks.iter().filter(|block| {
+            let text = self.slice(&block.place);
+            ["[x]", "[ ]", "✅"]
+                .iter()
+                .any(|mark| text.starts_with(mark))
+                || block.plain.starts_with("Phase ")
+        });
+        let signs = [
+            PERHAPS_RECORDS.occur_in(self.path),
+            is_dated
+                || names_a_release(paths::stem(self.path))
+                || opening().take(1).any(|title| names_a_release(&title.plain)),
+            has_fields,
+            steps.count() >= FEWEST_STEPS,
+        ];
+        signs.iter().filter(|sign| **sign).count() >= 2
+    }
+}
+
+/// "Cutting down v0.8", "From v1 to v2".
+fn names_a_release(title: &str) -> bool {
+    crate::base::text::words(title).any(|word| {
+        word.strip_prefix('v')
+            .is_some_and(|number| number.parse::<u32>().is_ok())
+    })
+}
+
+pub fn is_readme(path: &str) -> bool {
+    let start = paths::name(path).get(..6);
+    start.is_some_and(|start| start.eq_ignore_ascii_case("readme"))
+}
+
+pub fn is_at_root(path: &str) -> bool {
+    !path.contains('/')
+}
+
 pub fn is_markdown(path: &str) -> bool {
     let extension = paths::extension(path);
     ["md", "mdx", "markdown", "mkd", "mdown"]
@@ -34,7 +153,9 @@ pub fn is_markdown(path: &str) -> bool {
 
 /// Can this file be read as a doc?
 pub fn is_doc(path: &str) -> bool {
-    is_markdown(path) || is_plain(path) && paths::stem(path).eq_ignore_ascii_case("readme")
+    is_markdown(path)
+        || paths::extension(path).eq_ignore_ascii_case("rst")
+        || is_plain(path) && paths::stem(path).eq_ignore_ascii_case("readme")
 }
 
 /// reStructuredText, AsciiDoc or plain text.
@@ -64,14 +185,14 @@ pub fn is_checked_by_default(file: &File) -> bool {
     }
     let path = file.path.to_lowercase();
     let folders = || paths::parent(&path).split('/');
-    let is_in_scope = !path.contains('/')
-        || paths::name(&path).starts_with("readme")
+    let is_in_scope = is_at_root(&path)
+        || is_readme(&path)
         || is_agent_file(&path)
         || folders().any(|folder| listed(".github docs doc documentation", folder));
     // A README directly in `tests/` is about the tests; deeper ones belong to fixtures.
     let is_fixture = file.role == Role::Test
         && !folders().any(|folder| folder.starts_with("bench"))
-        && (Role::of(paths::parent(&file.path)) == Role::Test
+        && (Role::of(&format!("{}/a", paths::parent(paths::parent(&file.path)))) == Role::Test
             || path.contains("fixture")
             || path.contains("testdata"));
     is_in_scope

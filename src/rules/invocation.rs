@@ -34,6 +34,8 @@ pub enum Program {
     Image(String),
     /// Whatever the repository builds: `cargo run`, `go run .`.
     Built,
+    /// A well-known tool, or whatever a command hands its arguments on to.
+    Other,
 }
 
 /// The program, and the arguments that it gets.
@@ -156,6 +158,7 @@ impl<'a> OwnPrograms<'a> {
     pub fn contains(&self, program: &Program) -> bool {
         match program {
             Program::Built => true,
+            Program::Other => false,
             Program::Image(name) => self.names.contains(name),
             Program::Named(name) => {
                 let bare = if name.starts_with('@') {

@@ -18,7 +18,7 @@ const MAX_VALUES: usize = 1000;
 
 /// What a file spells out, short of defining it. It can only keep a rule quiet, and is read in place.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Traces<'a> {
+pub struct Literals<'a> {
     /// Sorted fingerprints of upper-case names, and of strings that are one word or one flag.
     names: &'a [u8],
     /// The encoded [`Assignments`].
@@ -29,10 +29,10 @@ type Fingerprint = [u8; 4];
 /// The literals that are assigned to a name, by the fingerprint of its [`fold`].
 type Assignments = Vec<(Fingerprint, String)>;
 
-impl<'a> Traces<'a> {
+impl<'a> Literals<'a> {
     pub fn pack(source: &Source) -> Vec<u8> {
         let (names, values) = extract(source);
-        cache::encode(&Traces {
+        cache::encode(&Literals {
             names: names.as_flattened(),
             values: &cache::encode(&values),
         })

@@ -1,0 +1,255 @@
+//! The names that a file calls its own, told from its tokens alone: those that it declares, uses as
+//! a key, registers as a string or reads as a variable. A name that it only uses is not among them,
+//! nor is a local variable. This is asked only of the few versions that history points at.
+
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+use super::manifests;
+use super::options::{self, Usage, is_flag, is_shouted, is_word};
+use super::symbols::{Kind, definitions, is_name};
+use super::syntax::{Class, Language, Source, Tok};
+use crate::base::paths;
+use crate::base::text::listed;
+
+const DECLARES_FUNCTION: &str =
+    "def defp defmacro defguard defdelegate fn func function sub proc macro rpc";
+const DECLARES_TYPE: &str = "class struct enum interface trait type record union mixin object module defmodule message \
+    service typedef namespace TABLE table EXISTS";
+const DECLARES_VALUE: &str = "define const val var let final static COLUMN column";
+/// Words after which a name is used, although it looks like `Type name`.
+const NOT_TYPES: &str = "return new else throw await case in of is as yield import using extends implements with do and or not";
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Declared {
+    pub kind: Kind,
+    pub name: String,
+    /// The type, function or key that it belongs to, or `""`.
+    pub owner: String,
+    pub line: u32,
+    pub public: bool,
+}
+
+impl Declared {
+    fn new(kind: Kind, name: &str, line: u32) -> Self {
+        Self {
+            kind,
+            name: name.to_owned(),
+            owner: String::new(),
+            line,
+            public: true,
+        }
+    }
+}
+
+/// The surest readings come first.
+pub fn of(path: &str, text: &str) -> Result<Vec<Declared>, String> {
+    let source = super::parse(path, text)?;
+    let mut found = Vec::new();
+    if let Some(manifest) = manifests::is_manifest(path).then(|| manifests::parse(path, text)) {
+        for entry in manifest?.definitions {
+            found.push(Declared::new(
+                Kind::Entry,
+                paths::name(&entry.name),
+                entry.line,
+            ));
+        }
+    }
+    let options = options::extract(&source).unwrap_or_default();
+    for flag in &options.flags {
+        found.extend(
+            flag.names
+                .iter()
+                .map(|name| Declared::new(Kind::Flag, name, flag.line)),
+        );
+    }
+    let read = options
+        .variables
+        .iter()
+        .filter(|variable| variable.usage == Usage::Read);
+    found.extend(read.map(|variable| Declared::new(Kind::Variable, &variable.name, variable.line)));
+    let defined = definitions::of(&source)
+        .into_iter()
+        .filter(|it| it.is_named_in_docs());
+    found.extend(defined.map(|it| Declared {
+        owner: it.owner.to_owned(),
+        public: it.public,
+        ..Declared::new(it.kind, it.name, it.line)
+    }));
+
+    let language = source.language;
+    if !language.is_program() {
+        expanded_variables(text, &mut found);
+    }
+    match language.class() {
+        Class::Config if is_for_another_tool(path) => {}
+        Class::Config => settings_keys(text, &mut found),
+        Class::Template => {}
+        // The strings of `setup.py` are other people's packages.
+        _ if manifests::is_manifest(path) => {}
+        _ => {
+            in_strings(&source, &mut found);
+            in_code(&source, &mut found);
+        }
+    }
+    let mut seen = FxHashSet::default();
+    found.retain(|it| seen.insert((it.name.clone(), it.owner.clone(), it.kind)));
+    Ok(found)
+}
+
+/// `tsconfig.json` and the files in hidden folders fill in the keys of other tools.
+fn is_for_another_tool(path: &str) -> bool {
+    path.starts_with('.')
+        || path.contains("/.")
+        || manifests::is_manifest(path)
+        || paths::name(path).contains("sconfig.")
+}
+
+/// `$NAME`, `${NAME}`, and a workflow's `secrets.NAME`.
+fn expanded_variables(text: &str, found: &mut Vec<Declared>) {
+    for (line, number) in text
+        .lines()
+        .zip(1..)
+        .filter(|(line, _)| !line.trim_start().starts_with('#'))
+    {
+        for rest in line.split('$').skip(1) {
+            let rest = rest
+                .trim_start_matches(['{', '(', ' '])
+                .trim_start_matches("secrets.")
+                .trim_start_matches("vars.");
+            let name = rest
+                .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+                .next();
+            found.extend(
+                name.filter(|name| is_shouted(name))
+                    .map(|name| Declared::new(Kind::Variable, name, number)),
+            );
+        }
+    }
+}
+
+fn settings_keys(text: &str, found: &mut Vec<Declared>) {
+    for (line, number) in text.lines().zip(1..) {
+        let entry = line.trim_start_matches([' ', '\t', '-', '"']);
+        let key = entry
+            .split_once([':', '='])
+            .map(|(key, _)| key.trim_end_matches([' ', '"']));
+        found.extend(
+            key.filter(|key| is_name(key))
+                .map(|key| Declared::new(Kind::Property, key, number)),
+        );
+    }
+}
+
+/// The flags in `"-o, --out <file>"`, the segments of `"/a/b"`, and the names in `"a.b"` or `"a:b"`.
+fn in_strings(source: &Source, found: &mut Vec<Declared>) {
+    for tok in source.all().tokens() {
+        let Some(text) = tok.string().filter(|text| text.len() < 120) else {
+            continue;
+        };
+        let mut add = |kind, name: &str| found.push(Declared::new(kind, name, tok.line()));
+        if text.starts_with('-') {
+            text.split([' ', ',', '/', '|', '='])
+                .filter(|word| is_flag(word))
+                .for_each(|flag| add(Kind::Flag, flag));
+        } else if text.starts_with('/') && !text.contains(' ') {
+            text.split(['/', '?'])
+                .filter(|part| is_name(part))
+                .for_each(|part| add(Kind::Route, part));
+        } else if is_word(text.trim_start_matches(':')) && !tok.prev().is_any(&["from", "import"]) {
+            let name = text
+                .trim_start_matches(':')
+                .rsplit('.')
+                .next()
+                .unwrap_or(text);
+            add(Kind::Text, name);
+        }
+    }
+}
+
+fn in_code(source: &Source, found: &mut Vec<Declared>) {
+    let imports = source.imports();
+    let foreign = imports.iter().filter(|import| {
+        !import.module.starts_with(['.', '~', '#']) && !import.module.starts_with("@/")
+    });
+    let imported: FxHashSet<_> = foreign
+        .flat_map(|import| import.names.iter().map(|name| name.text()))
+        .collect();
+    let (mut body_end, mut foreign_call_end) = (0, 0);
+    for tok in source.all().tokens() {
+        if tok.is("{") && opens_a_function(tok) {
+            body_end = body_end.max(tok.partner().index);
+        }
+        let Some(name) = tok.ident() else { continue };
+        if imported.contains(name) {
+            let open = if tok.next().is(".") {
+                tok.ahead(3)
+            } else {
+                tok.next()
+            };
+            foreign_call_end = foreign_call_end.max(open.partner().index);
+        }
+        let kind = if is_own_field(tok) {
+            Some(Kind::Member)
+        } else if is_key(tok) {
+            (tok.index > foreign_call_end).then_some(Kind::Property)
+        } else if !source.language.has_outline() {
+            by_its_neighbours(tok, tok.index < body_end)
+        } else {
+            None
+        };
+        found.extend(
+            kind.map(|kind| Declared::new(kind, name.trim_start_matches(['@', '$']), tok.line())),
+        );
+    }
+}
+
+fn opens_a_function(brace: Tok) -> bool {
+    (1..=3).any(|count| brace.behind(count).is(")")) && !brace.prev().is_any(&["(", ","])
+}
+
+/// `self.name = …`
+fn is_own_field(tok: Tok) -> bool {
+    tok.next().is("=")
+        && tok.prev().is_any(&[".", "->"])
+        && tok.behind(2).is_any(&["self", "this", "$this"])
+}
+
+/// `name: …` at the start of an entry. In Python that is a type's annotation or a block's head.
+fn is_key(tok: Tok) -> bool {
+    let starts_entry = tok.prev().is_any(&["{", ","]) || tok.starts_line() && !tok.prev().is("?");
+    let colon = if tok.next().is("?") {
+        tok.ahead(2)
+    } else {
+        tok.next()
+    };
+    colon.is_any(&[":", "?:"]) && starts_entry && tok.source.language != Language::Python
+}
+
+/// In a language without an outline: after a keyword that declares, or after its type.
+fn by_its_neighbours(tok: Tok, is_local: bool) -> Option<Kind> {
+    let before = tok.prev().text();
+    let is_shell_function = tok.starts_line() && tok.next().matches(&["(", ")", "{"]);
+    let is_build_option = tok.behind(2).is("option") && before == "(";
+    let follows_type = tok.prev().ident().is_some() && !listed(NOT_TYPES, before)
+        || matches!(before, "*" | "&" | ">" | "]" | "?");
+    let has_types = tok.source.language.is_program() || tok.source.language == Language::Proto;
+    match () {
+        () if tok.starts_line() && !is_shell_function => None,
+        () if listed(DECLARES_FUNCTION, before) || is_shell_function => Some(Kind::Function),
+        () if listed(DECLARES_TYPE, before) => Some(Kind::Type),
+        () if is_local => None,
+        () if listed(DECLARES_VALUE, before) && tok.next().ident().is_none()
+            || before == "define"
+            || is_build_option =>
+        {
+            Some(Kind::Value)
+        }
+        () if !has_types || !follows_type => None,
+        () if tok.next().is("(") => Some(Kind::Function),
+        () => tok
+            .next()
+            .is_any(&["=", ";", ",", ")", "{", "}", "=>"])
+            .then_some(Kind::Member),
+    }
+}

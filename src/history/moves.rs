@@ -1,0 +1,135 @@
+//! Where a deleted file went, if git would call it a rename.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Edit, History};
+use crate::base::paths;
+use crate::cache::Key;
+use crate::repo::{Change, Id, Snapshot};
+
+/// Git's threshold: half of the content is the same.
+const RENAME_PERCENT: usize = 50;
+const MAX_CANDIDATES: usize = 40;
+const MAX_RENAMES: usize = 8;
+
+/// The files that one change added, indexed so that a search does not grow with their number.
+#[derive(Default)]
+pub struct Additions {
+    by_content: FxHashMap<Id, Vec<String>>,
+    /// Those that are no unchanged copy of a deleted file: by their stem, by their folder and a
+    /// `/`, and all of them under `""`.
+    edited: FxHashMap<String, Vec<(String, Id)>>,
+}
+
+impl Additions {
+    pub(super) fn of(changes: &[Change]) -> Self {
+        let deleted: FxHashSet<_> = changes
+            .iter()
+            .filter(|it| it.new.is_none())
+            .map(|it| it.old)
+            .collect();
+        let mut additions = Self::default();
+        for (path, id) in changes
+            .iter()
+            .filter(|it| it.old.is_none())
+            .filter_map(|it| Some((&it.path, it.new?)))
+        {
+            additions
+                .by_content
+                .entry(id)
+                .or_default()
+                .push(path.clone());
+            for key in keys(path)
+                .into_iter()
+                .filter(|_| !deleted.contains(&Some(id)))
+            {
+                additions
+                    .edited
+                    .entry(key)
+                    .or_default()
+                    .push((path.clone(), id));
+            }
+        }
+        additions
+    }
+}
+
+fn keys(path: &str) -> [String; 3] {
+    [
+        paths::stem(path).to_owned(),
+        format!("{}/", paths::parent(path)),
+        String::new(),
+    ]
+}
+
+impl History {
+    /// Where a deleted file is now, through any later renames.
+    pub fn destination(&self, deletion: &Edit, exists: impl Fn(&str) -> bool) -> Option<String> {
+        let mut edit = deletion.clone();
+        for _ in 0..MAX_RENAMES {
+            let path = self.renamed_to(&edit.path, edit.old, self.steps[edit.depth].additions())?;
+            if exists(&path) {
+                return Some(path);
+            }
+            edit = self
+                .deletion(&path)
+                .filter(|later| later.depth < edit.depth && later.path == path)?;
+        }
+        None
+    }
+
+    /// The path in `new` of a file that was renamed since `old`.
+    pub fn renamed_since(&self, old: &Snapshot, new: &Snapshot, path: &str) -> Option<String> {
+        let id = old.file(path).filter(|_| new.file(path).is_none())?.id;
+        self.renamed_to(path, id, &Additions::of(&new.changes_from(old)))
+    }
+
+    fn renamed_to(&self, path: &str, old: Id, additions: &Additions) -> Option<String> {
+        if let Some(copies) = additions.by_content.get(&old) {
+            // Among several copies, only a lone namesake is plainly the same file.
+            let mut likely = copies
+                .iter()
+                .filter(|copy| copies.len() == 1 || paths::name(copy) == paths::name(path));
+            return likely.next().filter(|_| likely.next().is_none()).cloned();
+        }
+        // The likeliest come first, and win a tie.
+        let groups = keys(path).map(|key| {
+            additions
+                .edited
+                .get(&key)
+                .into_iter()
+                .flatten()
+                .take(MAX_CANDIDATES)
+        });
+        let mut seen = FxHashSet::default();
+        let candidates: Vec<_> = groups
+            .into_iter()
+            .flatten()
+            .filter(|(path, _)| seen.insert(path))
+            .take(MAX_CANDIDATES)
+            .collect();
+        self.cache.memo(
+            Key::new("rename", (old, &candidates, self.tree.repo.extent())),
+            || {
+                let old = self.text(path, Some(old));
+                let scored = candidates
+                    .iter()
+                    .rev()
+                    .map(|(path, id)| (likeness(&old, &self.text(path, Some(*id))), path));
+                let (score, best) = scored.max_by_key(|(score, _)| *score)?;
+                (score >= RENAME_PERCENT).then(|| best.clone())
+            },
+        )
+    }
+}
+
+/// The share of the larger text, in per cent, that lies in lines which both have.
+fn likeness(old: &str, new: &str) -> usize {
+    let known: FxHashSet<&str> = old.lines().collect();
+    let shared: usize = new
+        .lines()
+        .filter(|line| known.contains(line))
+        .map(|line| line.len() + 1)
+        .sum();
+    shared.min(old.len()) * 100 / old.len().max(new.len()).max(1)
+}

@@ -1,0 +1,164 @@
+//! Runs the rules, applies the policy and the user's ignores, and leaves one verdict for each place.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::{ALL, sweep};
+use crate::base::parallel;
+use crate::docs::Claim;
+use crate::project::Project;
+use crate::settings::RULES;
+use crate::witness::{Finding, Reason, Refutation, Ruling, Verdict, policy};
+
+pub struct Judged {
+    pub rule: &'static str,
+    pub claim: Claim<()>,
+    pub verdict: Verdict,
+}
+
+impl Judged {
+    /// A refutation stands only if the policy finds its witness enough.
+    pub(super) fn new(
+        project: &Project,
+        rule: &'static str,
+        mut claim: Claim<()>,
+        mut verdict: Verdict,
+    ) -> Self {
+        if let Ok(Ruling::Refuted(refutation)) = &mut verdict {
+            claim.span = refutation.part.take().unwrap_or(claim.span);
+            verdict =
+                policy::is_enough(project, &claim.doc, &claim.span, claim.framing, refutation)
+                    .and(verdict);
+        }
+        Self {
+            rule,
+            claim,
+            verdict,
+        }
+    }
+
+    pub fn refutation(&self) -> Option<&Refutation> {
+        match &self.verdict {
+            Ok(Ruling::Refuted(refutation)) => Some(refutation),
+            _ => None,
+        }
+    }
+
+    pub fn finding(&self) -> Option<Finding> {
+        Some(
+            self.refutation()?
+                .finding(self.rule, &self.claim.doc, &self.claim.span),
+        )
+    }
+
+    pub(super) fn place(&self) -> (&str, u32, u32) {
+        (
+            &self.claim.doc,
+            self.claim.span.line,
+            self.claim.span.column,
+        )
+    }
+}
+
+/// How much was checked.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Counts {
+    docs: usize,
+    claims: usize,
+    held: usize,
+    unjudged: BTreeMap<Reason, usize>,
+}
+
+impl Counts {
+    pub fn of(project: &Project, judged: &[Judged]) -> Self {
+        let mut counts = Self {
+            docs: project.docs().len(),
+            claims: judged.len(),
+            ..Self::default()
+        };
+        for it in judged {
+            match it.verdict {
+                Ok(Ruling::Holds(_)) => counts.held += 1,
+                Ok(Ruling::Refuted(_)) => {}
+                Err(reason) => *counts.unjudged.entry(reason).or_default() += 1,
+            }
+        }
+        counts
+    }
+}
+
+/// The verdict on every claim, in the order of the docs.
+pub fn judge(project: &Project) -> Vec<Judged> {
+    let settings = &project.settings;
+    let rules: Vec<_> = ALL
+        .iter()
+        .enumerate()
+        .filter(|(_, rule)| settings.is_on(rule.name))
+        .collect();
+    let by_rule = parallel::map(&rules, |(index, rule)| (rule.judge)(project, *index));
+    let mut judged: Vec<_> = by_rule
+        .into_iter()
+        .flatten()
+        .filter(|it| !it.claim.text().is_empty())
+        .collect();
+    if !rules.is_empty() {
+        let (names, values) = parallel::join(
+            || sweep::names(project, &judged),
+            || sweep::values(project, &judged),
+        );
+        judged.extend(
+            names
+                .into_iter()
+                .chain(values)
+                .filter(|it| settings.is_on(it.rule)),
+        );
+    }
+
+    // Of several verdicts on one place, a refutation is heard first, and then the most telling.
+    let rank = |it: &Judged| match it.verdict {
+        Ok(Ruling::Refuted(_)) => 0,
+        Ok(Ruling::Holds(_)) => 1,
+        Err(Reason::NoWitness) => 3,
+        Err(_) => 2,
+    };
+    judged.sort_by(|a, b| (a.place(), rank(a)).cmp(&(b.place(), rank(b))));
+    judged.dedup_by(|later, first| later.place() == first.place());
+    drop_overlaps(&mut judged);
+
+    let mut inline = FxHashMap::default();
+    for it in judged.iter_mut().filter(|it| it.refutation().is_some()) {
+        let Claim { doc, span, .. } = &it.claim;
+        let comments = inline.entry(doc.clone()).or_insert_with(|| {
+            project
+                .doc(doc)
+                .map(|doc| doc.ignores())
+                .unwrap_or_default()
+        });
+        if comments.covers(span.line, it.rule, &RULES) || settings.ignores(it.rule, doc, &span.text)
+        {
+            it.verdict = Err(Reason::Ignored);
+        }
+    }
+    judged
+}
+
+/// A name inside a path that is already refuted is no second finding, and two edits must not meet.
+fn drop_overlaps(judged: &mut Vec<Judged>) {
+    let mut covered = None;
+    judged.retain(|it| {
+        let Claim { doc, span, .. } = &it.claim;
+        let is_covered = covered.as_ref().is_some_and(|(other, line, end)| {
+            other == doc && *line == span.line && span.column < *end
+        });
+        if it.refutation().is_some() && !is_covered {
+            covered = Some((
+                doc.clone(),
+                span.line,
+                span.column + span.text.chars().count() as u32,
+            ));
+        }
+        !is_covered || it.refutation().is_none()
+    });
+}

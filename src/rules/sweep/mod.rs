@@ -1,0 +1,41 @@
+//! Claims that start from history, and not from a doc. Once a name is known to be gone, or a value
+//! to be swapped, the docs that have the word are searched for every mention of it. So no rule has
+//! to foresee where a name may stand, and a doc that has none of these words costs nothing.
+
+mod names;
+mod values;
+
+use std::hash::Hash;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use names::names;
+pub use values::values;
+
+use crate::cache::Key;
+use crate::docs::{Claim, Doc};
+use crate::project::Project;
+
+/// The claims that `search` finds in a doc, cached for what was `wanted`.
+fn search<T: Serialize + DeserializeOwned>(
+    project: &Project,
+    path: &str,
+    wanted: impl Hash,
+    search: impl FnOnce(&Doc) -> Vec<Claim<T>>,
+) -> Vec<Claim<T>> {
+    let Some(file) = project.tree.file(path) else {
+        return Vec::new();
+    };
+    let mut claims = project
+        .cache
+        .memo(Key::new("mentions", (path, file.id, wanted)), || {
+            let text = project.tree.text(file).unwrap_or_default();
+            Doc::parse(path, &text)
+                .map(|doc| search(&doc))
+                .unwrap_or_default()
+        });
+    let path = std::sync::Arc::<str>::from(path);
+    claims.iter_mut().for_each(|claim| claim.doc = path.clone());
+    claims
+}

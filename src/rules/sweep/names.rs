@@ -1,0 +1,216 @@
+//! Every mention of a name that has gone: in prose, headings, tables, samples and pasted help.
+
+use std::cell::OnceCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+
+use crate::base::paths;
+use crate::base::phrases::phrases;
+use crate::code::Word;
+use crate::code::options::is_shouted;
+use crate::code::symbols::{Kind, Symbols};
+use crate::docs::{self, Claim, Doc, Place, Setting};
+use crate::project::Project;
+use crate::rules::invocation::{OwnPrograms, Program};
+use crate::rules::{Judged, env, flag, symbol};
+use crate::witness::{OwnNames, Reason, Refutation, Ruling, Verdict, policy};
+
+#[derive(Serialize, Deserialize)]
+struct Mention {
+    setting: Setting,
+    /// It is a part of a web address, or another tool's subcommand.
+    is_anothers: bool,
+    /// The doc's own samples declare it.
+    is_declared: bool,
+    /// The words next to it call it a command, a script or the like.
+    is_labelled: bool,
+    /// The program that a flag is given to.
+    user: Option<Program>,
+}
+
+/// What the rules have found out about names.
+#[derive(Default)]
+struct Known<'j> {
+    /// The names that a rule knows to be gone, and its first refutation of each.
+    gone: FxHashMap<&'j str, (&'static str, &'j Refutation)>,
+    /// The docs in which it refuted each.
+    refuted_in: FxHashSet<(&'j str, &'j str)>,
+    /// The names that an extractor finds, or that the code may make.
+    alive: FxHashSet<&'j str>,
+    /// The names that each doc imports from another library.
+    foreign: FxHashSet<(&'j str, &'j str)>,
+}
+
+impl<'j> Known<'j> {
+    fn new(judged: &'j [Judged]) -> Self {
+        let mut known = Self::default();
+        for it in judged {
+            let name = it.claim.text();
+            match &it.verdict {
+                Ok(Ruling::Refuted(refutation)) if refutation.is_gone => {
+                    known.gone.entry(name).or_insert((it.rule, refutation));
+                    known.refuted_in.insert((name, &it.claim.doc));
+                }
+                // That rule takes a test's use of a name for life.
+                Ok(Ruling::Holds(_)) if it.rule == "symbol" => {}
+                Ok(Ruling::Holds(_)) | Err(Reason::MadeAtRunTime) => _ = known.alive.insert(name),
+                Err(Reason::AnothersName) if it.rule == "symbol" => {
+                    _ = known.foreign.insert((name, &it.claim.doc))
+                }
+                _ => {}
+            }
+        }
+        known
+    }
+
+    /// The same verdict as a rule gave elsewhere. A plain word, such as the subcommand `serve`,
+    /// counts only where the doc that was wrong about it lists it or calls it a command.
+    fn echo(&self, claim: &Claim<Mention>) -> Option<(&'static str, Verdict)> {
+        let name = claim.text().replace('\\', "");
+        let (rule, refutation) = *self.gone.get(name.as_str())?;
+        let setting = &claim.setting;
+        let is_marked =
+            setting.is_code || setting.is_entry || name.contains('_') || name.starts_with('-');
+        let is_meant = if docs::is_distinct(&name) {
+            is_marked
+        } else {
+            let is_named = setting.is_entry && is_marked || setting.is_code && claim.is_labelled;
+            is_named && self.refuted_in.contains(&(name.as_str(), &claim.doc))
+        };
+        (is_meant && !setting.is_in_path && !claim.is_declared)
+            .then(|| (rule, refutation.clone().if_mentioned_before().into()))
+    }
+}
+
+pub fn names(project: &Project, judged: &[Judged]) -> Vec<Judged> {
+    let (known, own) = (Known::new(judged), OwnNames::new(project));
+    let mut has_left = FxHashMap::default();
+    let mut refuted: Vec<_> = known.gone.keys().map(|name| Word::new(name)).collect();
+    refuted.sort_unstable();
+    let mut mentions = Vec::new();
+    for doc in project.docs() {
+        let mut wanted = doc.names();
+        wanted.retain(|word| {
+            let was_dropped = || project.history().edits_dropping(*word).next().is_some();
+            *has_left
+                .entry(*word)
+                .or_insert_with(|| !own.is_held(*word) && was_dropped())
+        });
+        wanted.extend(refuted.iter().filter(|word| doc.has(**word)));
+        if !wanted.is_empty() {
+            mentions.extend(super::search(project, &doc.path, &wanted, |doc| {
+                mentions_of(doc, &wanted)
+            }));
+        }
+    }
+    mentions.retain(|claim| !known.alive.contains(claim.text()));
+    let hints = Symbols::new(project.code()).hints(mentions.iter().map(Claim::text));
+    let vanished = |claim: &Claim<Mention>| {
+        let name = claim.text();
+        Reason::AnothersName.when(is_shouted(name) && env::is_well_known(name))?;
+        let gone = match own.vanished(name, &claim.setting) {
+            Err(Reason::NoWitness) if claim.setting.is_code || claim.setting.is_entry => {
+                return Ok((
+                    "symbol",
+                    own.deleted_folder(name)
+                        .filter(|_| !claim.is_declared)
+                        .ok_or(Reason::NoWitness)?,
+                ));
+            }
+            gone => gone?,
+        };
+        // A sample that declares a method of ours overrides it. Any other name is the sample's own.
+        Reason::AnothersName.when(
+            claim.is_declared && !(gone.declared.kind == Kind::Member && claim.setting.is_called),
+        )?;
+        Reason::MadeAtRunTime.when(gone.went_to(project, hints.builders(name)))?;
+        Ok((rule_for(name, gone.declared.kind), gone.refutation(name)))
+    };
+    let programs = OnceCell::new();
+    // A program whose parser is not understood is still named like one of our files.
+    let is_anothers = |user: &Program| {
+        let is_named_so =
+            matches!(user, Program::Named(name) if own.is_in_a_path(paths::stem(name)));
+        !is_named_so
+            && !programs
+                .get_or_init(|| OwnPrograms::new(project))
+                .contains(user)
+    };
+    let judge = |claim: Claim<Mention>| {
+        let name = claim.text();
+        let (rule, mut verdict) = match known.echo(&claim) {
+            Some(echo) => echo,
+            None if !docs::is_distinct(name) || has_left.get(&Word::new(name)) != Some(&true) => {
+                return None;
+            }
+            None => match vanished(&claim) {
+                Ok((rule, refutation)) => (rule, refutation.into()),
+                Err(reason) => (rule_for(name, Kind::Text), Err(reason)),
+            },
+        };
+        if let Ok(Ruling::Refuted(refutation)) = &mut verdict
+            && name.contains('\\')
+        {
+            refutation.suggestion = refutation
+                .suggestion
+                .as_ref()
+                .map(|new| new.replace('_', "\\_"));
+        }
+        let is_foreign = claim.is_anothers
+            || known.foreign.contains(&(name, &claim.doc))
+            || claim.user.as_ref().is_some_and(is_anothers);
+        let verdict = policy::is_open_to_proof(claim.framing)
+            .and(Reason::AnothersName.when(is_foreign))
+            .and(verdict);
+        Some(Judged::new(project, rule, claim.map(drop), verdict))
+    };
+    mentions.into_iter().filter_map(judge).collect()
+}
+
+/// The rule under which users know such a finding, and may ignore it.
+fn rule_for(name: &str, kind: Kind) -> &'static str {
+    match kind {
+        _ if name.starts_with('-') => "flag",
+        Kind::Variable => "env",
+        _ => "symbol",
+    }
+}
+
+fn mentions_of(doc: &Doc, wanted: &[Word]) -> Vec<Claim<Mention>> {
+    let wanted: FxHashSet<_> = wanted.iter().collect();
+    let declared = symbol::declared_by_samples(doc);
+    let mention = |place: &Place| {
+        let sentence = doc.sentence(place);
+        let (before, after) = (
+            doc.slice(&(sentence.start..place.start)),
+            doc.slice(&(place.end..sentence.end)),
+        );
+        let address = before
+            .rsplit([' ', '\n', '(', '"', '`'])
+            .next()
+            .and_then(|word| word.split_once("://"));
+        let is_remote = address.is_some_and(|(_, rest)| {
+            rest.split('/')
+                .next()
+                .is_some_and(|host| host.contains('.') && !host.starts_with("127."))
+        });
+        let labels = phrases!(
+            "command commands subcommand subcommands script scripts target targets task tasks recipe recipes"
+        );
+        Mention {
+            setting: doc.setting(place),
+            is_anothers: is_remote || flag::follows_a_tool(doc, place),
+            is_declared: declared.contains(doc.slice(place)),
+            user: Some(place)
+                .filter(|place| doc.slice(place).starts_with('-'))
+                .and_then(|place| flag::user_at(doc, place)),
+            is_labelled: labels.start(after) || labels.end(before),
+        }
+    };
+    let places = doc.names(|name| wanted.contains(&Word::new(name)) && !docs::is_placeholder(name));
+    places
+        .iter()
+        .map(|place| doc.claim(place, mention(place)))
+        .collect()
+}

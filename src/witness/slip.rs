@@ -1,0 +1,131 @@
+//! A slip as a witness: a name that no code holds, and one of ours that is plainly the one meant.
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashMap;
+
+use crate::base::names::{fold, parts};
+use crate::base::text::listed;
+use crate::code::Word;
+
+/// Shorter names lie one letter apart by chance.
+const SHORTEST: usize = 5;
+/// From this length on, two letters may be wrong.
+const LONG: usize = 12;
+/// No one types a longer name.
+const LONGEST: usize = 100;
+
+/// Do the names differ only in separators and letter case, or by a letter or two?
+pub fn is_slip(written: &str, meant: &str) -> bool {
+    let allowed = match written.chars().count() {
+        0..SHORTEST => 0,
+        SHORTEST..LONG => 1,
+        _ => 2,
+    };
+    let digits = |name: &str| name.replace(|c: char| !c.is_ascii_digit(), "");
+    let is_close =
+        || strsim::osa_distance(&written.to_lowercase(), &meant.to_lowercase()) <= allowed;
+    written.len().abs_diff(meant.len()) <= 4
+        && (is_close() || written.len() >= SHORTEST && fold(written) == fold(meant))
+        // `--ipv4` is no slip for `--ipv6`.
+        && digits(written) == digits(meant)
+        && !are_opposites(written, meant)
+}
+
+/// Would putting one name in the other's place turn a sentence around?
+pub fn are_opposites(first: &str, second: &str) -> bool {
+    const NEGATIVES: &str = "no not non disable disabled exclude skip hide without deny off";
+    let is_negative = |name| parts(name).any(|word| listed(NEGATIVES, &word.to_lowercase()));
+    is_negative(first) != is_negative(second)
+}
+
+/// The only one, however often it comes.
+pub fn only<T: PartialEq>(candidates: impl IntoIterator<Item = T>) -> Option<T> {
+    let mut candidates = candidates.into_iter();
+    let first = candidates.next()?;
+    candidates.all(|other| other == first).then_some(first)
+}
+
+/// The one candidate that the name is a slip for. To ask often, use a [`Lexicon`].
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    only(candidates.into_iter().filter(|meant| is_slip(name, meant)))
+}
+
+/// Names, indexed so that a search for slips does not grow with their number.
+pub struct Lexicon {
+    names: Vec<String>,
+    /// By what is left of a name without any one of its letters, or none.
+    index: OnceCell<FxHashMap<Word, Vec<usize>>>,
+}
+
+impl Lexicon {
+    pub fn new(names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self {
+            names: names.into_iter().map(Into::into).collect(),
+            index: OnceCell::new(),
+        }
+    }
+
+    pub fn nearest(&self, name: &str) -> Option<&str> {
+        only(self.close_to(name))
+    }
+
+    /// The names that this one is a slip for.
+    pub fn close_to(&self, name: &str) -> Vec<&str> {
+        let index = self.index.get_or_init(|| {
+            let mut index = FxHashMap::<_, Vec<_>>::default();
+            for (position, name) in self.names.iter().enumerate() {
+                shortened(&fold(name))
+                    .for_each(|rest| index.entry(Word::exact(&rest)).or_default().push(position));
+            }
+            index
+        });
+        let mut rests: Vec<_> = shortened(&fold(name)).collect();
+        if name.len() >= LONG {
+            rests = rests.iter().flat_map(|rest| shortened(rest)).collect();
+        }
+        let mut found: Vec<_> = rests
+            .iter()
+            .filter_map(|rest| index.get(&Word::exact(rest)))
+            .flatten()
+            .collect();
+        found.sort_unstable();
+        found.dedup();
+        let names = found
+            .into_iter()
+            .map(|position| self.names[*position].as_str());
+        names.filter(|meant| is_slip(name, meant)).collect()
+    }
+}
+
+/// The name, and the name without each of its letters. Digits are never a slip.
+fn shortened(name: &str) -> impl Iterator<Item = String> {
+    let letters = name
+        .char_indices()
+        .filter(|(_, c)| !c.is_ascii_digit() && name.len() <= LONGEST);
+    let rests = letters.map(|(at, letter)| [&name[..at], &name[at + letter.len_utf8()..]].concat());
+    rests.chain([name.to_owned()])
+}
+
+#[test]
+fn a_lexicon_finds_each_kind_of_slip() {
+    let lexicon = Lexicon::new([
+        "response-time",
+        "build",
+        "ipv6-only",
+        "no-cache",
+        "max_size",
+    ]);
+    for (written, meant) in [
+        ("reponse-time", Some("response-time")),
+        ("respoonse-timee", Some("response-time")),
+        ("biuld", Some("build")),
+        ("builds", Some("build")),
+        ("MaxSize", Some("max_size")),
+        ("ipv4-only", None),
+        ("do-cache", None),
+        ("bild", None),
+    ] {
+        assert_eq!(lexicon.nearest(written), meant, "{written}");
+    }
+}

@@ -1,0 +1,383 @@
+//! A name that was ours has gone. This needs no knowledge of a library: a removed line declared
+//! the name, used it as a key, registered it as a string or read it as a variable, and no product
+//! code holds it now.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Evidence, Reason, Refutation, Removal, Tracer};
+use crate::base::names::{is_compound, parts, restyled, shared_parts};
+use crate::base::paths::{self, Role};
+use crate::code::declared::{self, Declared};
+use crate::code::options::is_shouted;
+use crate::code::symbols::{Kind, Presence, is_word_list};
+use crate::code::{SourceFile, Word, app, manifests, words};
+use crate::docs::{self, Setting};
+use crate::history::Edit;
+use crate::project::Project;
+use crate::repo::{Change, Id};
+
+/// In a hunk of at most this many lines, the new name took the old one's place whatever it is.
+const SMALL_HUNK: usize = 2;
+
+type Declarations = Rc<FxHashMap<Word, Vec<Declared>>>;
+
+/// The names that the project calls its own, now and in its history.
+pub struct OwnNames<'a> {
+    project: &'a Project,
+    tracer: Tracer<'a>,
+    versions: Rc<Versions<'a>>,
+}
+
+/// What the versions of files declare, each decoded once.
+struct Versions<'a>(
+    &'a Project,
+    RefCell<FxHashMap<(String, Id), Option<Declarations>>>,
+);
+
+/// The words of the tree's paths, which name modules, packages and pages.
+struct PathWords(FxHashSet<Word>);
+
+/// A declaration that an edit took away.
+pub struct Gone {
+    pub declared: Declared,
+    removal: Removal,
+    heir: Option<(String, Evidence)>,
+}
+
+impl Versions<'_> {
+    fn declared(&self, path: &str, id: Id) -> Option<Declarations> {
+        let read = || {
+            let version = self.0.tree.version(path, id);
+            let mut by_word = FxHashMap::<_, Vec<_>>::default();
+            for found in self
+                .0
+                .per_file("declared", &[&version], declared::of)
+                .pop()?
+                .ok()?
+            {
+                by_word
+                    .entry(Word::new(&found.name))
+                    .or_default()
+                    .push(found);
+            }
+            Some(Rc::new(by_word))
+        };
+        self.1
+            .borrow_mut()
+            .entry((path.to_owned(), id))
+            .or_insert_with(read)
+            .clone()
+    }
+}
+
+/// Only a peer can take a name's place.
+fn class_of(declared: &Declared) -> String {
+    format!(
+        "{} {} {}",
+        declared.kind as u8, declared.public, declared.owner
+    )
+}
+
+impl<'a> OwnNames<'a> {
+    pub fn new(project: &'a Project) -> Self {
+        let versions = Rc::new(Versions(project, RefCell::default()));
+        let shared = versions.clone();
+        let peers = move |path: &str, id, class: &str| {
+            let all = shared.declared(path, id)?;
+            let peers = all
+                .values()
+                .flatten()
+                .filter(|it| class.ends_with(&it.owner) && class_of(it) == class);
+            let mut peers: Vec<_> = peers.map(|peer| (peer.name.clone(), peer.line)).collect();
+            peers.sort_unstable();
+            Some(peers)
+        };
+        Self {
+            project,
+            tracer: Tracer::of_versions(project, Box::new(peers)),
+            versions,
+        }
+    }
+
+    /// Does code hold the name, other than in a comment or a message? A test or an example that
+    /// only uses it may be as stale as the doc, and a migration is the past.
+    pub fn is_held(&self, word: Word) -> bool {
+        let holds = |file: &&SourceFile| {
+            let least = if file.role == Role::Product {
+                Presence::Quoted
+            } else {
+                Presence::Defined
+            };
+            file.presence(word) >= least
+                && !is_word_list(&file.path)
+                && !app::is_migration(&file.path)
+        };
+        self.project.code().mentioning(word).iter().any(holds)
+    }
+
+    /// Is a file or a folder called so? A doc is often named after what it describes.
+    pub fn is_in_a_path(&self, name: &str) -> bool {
+        let collect = |project: &Project| {
+            let files = project
+                .tree
+                .files()
+                .iter()
+                .filter(|file| file.role != Role::Test);
+            let named = files.map(|file| {
+                if docs::is_doc(&file.path) {
+                    paths::parent(&file.path)
+                } else {
+                    &file.path
+                }
+            });
+            PathWords(named.flat_map(words).collect())
+        };
+        self.project.part(collect).0.contains(&Word::new(name))
+    }
+
+    /// The declaration that a doc's name stood for, if no code holds the name any more.
+    pub fn vanished(&self, written: &str, setting: &Setting) -> Result<Gone, Reason> {
+        let gone = self.removal(written, |old| is_meant(written, setting, old))?;
+        Reason::MayHaveMoved
+            .when(self.is_in_a_path(written) || self.stays_in_the_schema(written, &gone.removal))?;
+        Reason::MadeAtRunTime.when(self.is_made_by_reflection(written, &gone.removal))?;
+        Ok(gone)
+    }
+
+    /// The newest edit that took away a declaration of the name which `is_meant` accepts.
+    pub fn removal(
+        &self,
+        name: &str,
+        is_meant: impl Fn(&Declared) -> bool,
+    ) -> Result<Gone, Reason> {
+        let word = Word::new(name);
+        let removed = |edit: Edit| {
+            let old = self.versions.declared(&edit.path, edit.old)?;
+            let declared = old.get(&word)?.iter().find(|old| is_meant(old))?.clone();
+            Some((
+                self.tracer
+                    .removal_by(edit, &declared.name, &class_of(&declared))?,
+                declared,
+            ))
+        };
+        let mut removals = self
+            .project
+            .history()
+            .edits_dropping(name)
+            .filter_map(removed)
+            .peekable();
+        let depth = removals.peek().ok_or(Reason::NoWitness)?.0.edit.depth;
+        // Of one commit's files, the one that declared it most surely tells most.
+        let in_commit = removals.take_while(|(removal, _)| removal.edit.depth == depth);
+        let surest = in_commit.min_by_key(|(removal, declared)| {
+            (is_borrowable(declared.kind), removal.successor.is_none())
+        });
+        let (removal, declared) = surest.ok_or(Reason::NoWitness)?;
+        Reason::MayHaveMoved
+            .when(removal.successor.is_none() && self.went_to_a_library(&removal, declared.kind))?;
+        let heir = self
+            .tracer
+            .heir(&removal, |name| self.current(name, &declared));
+        let heir = heir.filter(|(name, _)| self.is_likely_heir(&removal, &declared, name));
+        Ok(Gone {
+            declared,
+            removal,
+            heir,
+        })
+    }
+
+    /// A folder of this name that a commit deleted: a package, a module or a skill.
+    pub fn deleted_folder(&self, name: &str) -> Option<Refutation> {
+        let mut deletions = self.project.history().deletions_named(name);
+        let edit = deletions.find(|edit| {
+            Role::of(&edit.path) == Role::Product && paths::name(paths::parent(&edit.path)) == name
+        })?;
+        let message = format!("the package `{name}` no longer exists");
+        let folder = Evidence::path(paths::parent(&edit.path));
+        (!self.is_in_a_path(name))
+            .then(|| Refutation::history(message, "removed", &edit, folder).if_mentioned_before())
+    }
+
+    /// Where a peer of this name is declared today.
+    fn current(&self, name: &str, gone: &Declared) -> Option<Evidence> {
+        const MOST_HOLDERS: usize = 16;
+        let mut files = self.project.code().mentioning(name);
+        files.retain(|file| file.role == Role::Product);
+        files.sort_by_key(|file| file.presence(name) < Presence::Literal);
+        files.into_iter().take(MOST_HOLDERS).find_map(|file| {
+            let all = self.versions.declared(&file.path, file.id)?;
+            let now = all
+                .get(&Word::new(name))?
+                .iter()
+                .find(|now| now.name == name && class_of(now) == class_of(gone))?;
+            Some(Evidence::line(&file.path, now.line))
+        })
+    }
+
+    /// In a rewrite, an unrelated name can come to stand where the old one did.
+    fn is_likely_heir(&self, removal: &Removal, gone: &Declared, name: &str) -> bool {
+        let is_alike = shared_parts(name, &gone.name) * 2
+            >= parts(name).count().max(parts(&gone.name).count());
+        let is_lone_edit = || {
+            let mut hunks = self.project.history().hunks(&removal.edit).into_iter();
+            hunks.any(|hunk| {
+                hunk.old.contains(&gone.line) && hunk.old.len().max(hunk.new.len()) <= SMALL_HUNK
+            })
+        };
+        is_alike
+            || removal.others() == 0 && removal.successor.as_deref() == Some(name) && is_lone_edit()
+    }
+
+    /// A test still calls it, and its file now makes members without naming them.
+    fn is_made_by_reflection(&self, name: &str, removal: &Removal) -> bool {
+        const REFLECTION: [&str; 5] = [
+            "define_method",
+            "method_missing",
+            "getattr",
+            "setattr",
+            "defineProperty",
+        ];
+        let code = self.project.code();
+        let is_tested = code
+            .mentioning(name)
+            .iter()
+            .any(|file| file.presence(name) >= Presence::Used);
+        is_tested
+            && code
+                .file(&removal.edit.path)
+                .is_some_and(|file| REFLECTION.iter().any(|word| file.mentions(*word)))
+    }
+
+    /// A column that a migration made is there until another one names it.
+    fn stays_in_the_schema(&self, name: &str, removal: &Removal) -> bool {
+        let mut migrations = self.project.code().mentioning(name);
+        migrations.retain(|file| app::is_migration(&file.path));
+        !migrations.is_empty() && !removal.went_to(self.project, migrations)
+    }
+
+    /// Did the commit trade a body of code for a library, which may well have the same names?
+    fn went_to_a_library(&self, removal: &Removal, kind: Kind) -> bool {
+        let all = self.project.manifests();
+        let ours = all.repository_names();
+        let is_trade = |change: &Change| {
+            let read = |id: Option<Id>| self.project.manifest_at(&change.path, id?);
+            let Some((old, new)) = read(change.old).zip(read(change.new)) else {
+                return false;
+            };
+            let is_member = |name: &str| all.iter().any(|file| file.package_name() == Some(name));
+            let mut needed = new
+                .dependencies
+                .iter()
+                .filter(|it| !it.dev && !is_member(&it.name));
+            needed.any(|dependency| {
+                let is_sister = ours
+                    .iter()
+                    .any(|name| dependency.name.contains(name.as_str()));
+                match old.dependency(&dependency.name) {
+                    Some(before) => is_sister && before.version != dependency.version,
+                    // Only a library of the same makers would have the same strings.
+                    None => is_sister || !is_borrowable(kind),
+                }
+            })
+        };
+        let edit = &removal.edit;
+        let is_governing = |change: &&Change| {
+            paths::is_within(&edit.path, paths::parent(&change.path))
+                && manifests::is_manifest(&change.path)
+        };
+        let changes = self.project.history().changes_beside(edit);
+        (removal.others() > 0 || edit.new.is_none())
+            && changes.iter().filter(is_governing).any(is_trade)
+    }
+}
+
+impl Gone {
+    /// See [`Removal::went_to`].
+    pub fn went_to(&self, project: &Project, holders: Vec<&SourceFile>) -> bool {
+        self.removal.went_to(project, holders)
+    }
+
+    pub fn refutation(&self, written: &str) -> Refutation {
+        let name = written.replace('\\', "");
+        let heir = self
+            .heir
+            .clone()
+            .map(|(heir, evidence)| (restyled(&heir, &self.declared.name, &name), evidence));
+        let noun = if written.starts_with('-') {
+            "flag"
+        } else {
+            self.declared.kind.noun()
+        };
+        self.removal
+            .refutation(noun, &name, heir)
+            .if_mentioned_before()
+    }
+}
+
+/// A string or a mapping's key may be another party's name: a header, a model or a field of its API.
+fn is_borrowable(kind: Kind) -> bool {
+    matches!(kind, Kind::Text | Kind::Property | Kind::Route)
+}
+
+/// Is this old declaration the thing that the doc speaks of, rather than a namesake?
+fn is_meant(written: &str, setting: &Setting, old: &Declared) -> bool {
+    let name = written.replace('\\', "");
+    let is_spelled_alike = old.name.trim_matches(['-', '?', '!']) == name.trim_start_matches('-');
+    let has_its_owner = setting
+        .owner
+        .as_ref()
+        .is_some_and(|owner| Word::new(owner) == Word::new(&old.owner));
+    if name.starts_with('-') || old.kind == Kind::Flag {
+        return name.starts_with('-')
+            && is_spelled_alike
+            && (old.kind == Kind::Flag || old.kind == Kind::Text && setting.is_entry);
+    }
+    if setting.is_in_path || old.kind == Kind::Route {
+        return setting.is_in_path
+            && is_spelled_alike
+            && matches!(old.kind, Kind::Route | Kind::Entry)
+            && is_compound(&name);
+    }
+    // "GitHub" and "read-only" are words of the prose, unless they are marked as code.
+    let is_no_word = name.contains('_')
+        || name.starts_with(char::is_lowercase) && name.contains(char::is_uppercase);
+    let is_marked = setting.is_code || is_no_word || setting.is_entry && old.kind == Kind::Entry;
+    if !is_marked || !has_its_owner && has_another_owner(&name, setting, old) {
+        return false;
+    }
+    match old.kind {
+        // Libraries convert the spelling of keys.
+        Kind::Key if is_compound(&name) => is_spelled_alike || name.starts_with(char::is_lowercase),
+        Kind::Key => has_its_owner || is_spelled_alike && setting.is_entry,
+        _ if !is_spelled_alike => false,
+        Kind::Text | Kind::Property => is_compound(&name) && !looks_foreign(&name),
+        _ if is_compound(&name) || has_its_owner => true,
+        _ if !old.public || setting.is_in_block => false,
+        Kind::Type => true,
+        Kind::Function => setting.is_called || setting.owner.is_none(),
+        Kind::Member | Kind::Value | Kind::Export => setting.is_called,
+        _ => false,
+    }
+}
+
+/// `Other.name` is not ours, and a plain verb is a member of many things.
+fn has_another_owner(name: &str, setting: &Setting, old: &Declared) -> bool {
+    let is_type = |owner: &str| owner.starts_with(char::is_uppercase);
+    setting.owner.as_ref().is_some_and(|owner| match old.kind {
+        Kind::Member if is_type(owner) => !old.owner.is_empty(),
+        Kind::Member => !is_compound(name) && shared_parts(owner, &old.owner) == 0,
+        Kind::Function | Kind::Export => is_type(owner) && !is_type(name),
+        _ => false,
+    })
+}
+
+/// `X-Request-Id` is a header, `OpenAI` a product, and `gpt-4o` one of its models.
+fn looks_foreign(name: &str) -> bool {
+    let is_numbered = name.contains('-') && name.contains(|c: char| c.is_ascii_digit());
+    is_numbered
+        || name.starts_with("x-")
+        || name.starts_with(char::is_uppercase) && !is_shouted(name)
+}

@@ -1,0 +1,209 @@
+//! A claim holds, is refuted, or is left unjudged for a reason.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Evidence, Finding, Witness};
+use crate::docs::Span;
+use crate::history::Edit;
+
+/// A guard reads `Reason::OpenList.when(has_pattern)?`.
+pub type Verdict = Result<Ruling, Reason>;
+
+#[derive(Clone)]
+pub enum Ruling {
+    Holds(Evidence),
+    Refuted(Box<Refutation>),
+}
+
+pub fn holds(evidence: Evidence) -> Verdict {
+    Ok(Ruling::Holds(evidence))
+}
+
+macro_rules! reasons {
+    ($($name:ident = $explanation:literal,)+) => {
+        /// Why a claim was not judged.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        #[serde(rename_all = "kebab-case")]
+        pub enum Reason {
+            $(#[doc = $explanation] $name,)+
+        }
+
+        impl Reason {
+            pub fn explanation(self) -> &'static str {
+                match self {
+                    $(Self::$name => $explanation,)+
+                }
+            }
+        }
+    };
+}
+
+reasons! {
+    Past = "the text speaks of the past",
+    Planned = "the text speaks of a plan",
+    Denied = "the text says that it is absent, or not to be used",
+    Record = "the doc is a record of one piece of work",
+    MaybePast = "the text speaks of something deprecated or gone",
+    Example = "it is only an example",
+    ToBeMade = "it is to be created or generated",
+    ReadersProject = "it may belong to the reader's own project",
+    Portable = "a skill or a command may be written for any project",
+    Placeholder = "it is a name for the reader to replace",
+    WrittenLater = "it was written after its namesake had gone, and may mean something else",
+    AnothersName = "it may belong to another program or library",
+    CommonName = "the name is too common to be told from a namesake",
+    MadeAtRunTime = "the code may put it together when it runs",
+    MayHaveMoved = "the commit may only have moved it to where it cannot be seen",
+    MayExist = "git ignores it, or a build may make it",
+    OpenList = "the list that would hold it is not known to be complete",
+    Partial = "it may be meant for only a part of the project",
+    NotComparable = "the code's value is computed, or of another kind",
+    Unreadable = "a file that would tell cannot be read",
+    NoWitness = "the code does not have it, and nothing shows that it should",
+    Ignored = "the settings or a comment ignore it",
+}
+
+impl Reason {
+    pub fn when(self, applies: bool) -> Result<(), Self> {
+        if applies { Err(self) } else { Ok(()) }
+    }
+
+    pub fn unless(self, holds: bool) -> Result<(), Self> {
+        self.when(!holds)
+    }
+}
+
+/// The code's side of a contradiction. It cannot be made without a witness and its evidence.
+#[derive(Clone)]
+pub struct Refutation {
+    pub witness: Witness,
+    pub message: String,
+    pub label: String,
+    pub evidence: Vec<Evidence>,
+    pub suggestion: Option<String>,
+    /// The part of the claim that is wrong, if not all of it.
+    pub part: Option<Span>,
+    /// The edit that made the claim false.
+    pub edit: Option<Edit>,
+    /// Only the doc's having said it before that edit shows that this thing was meant.
+    pub needs_prior_mention: bool,
+    /// The name has left the project, so its other mentions are stale too.
+    pub is_gone: bool,
+}
+
+impl Refutation {
+    pub fn new(witness: Witness, message: String, evidence: Evidence) -> Self {
+        Self {
+            witness,
+            message,
+            label: String::new(),
+            evidence: vec![evidence],
+            suggestion: None,
+            part: None,
+            edit: None,
+            needs_prior_mention: false,
+            is_gone: false,
+        }
+    }
+
+    pub fn unlisted(message: String, evidence: Evidence) -> Self {
+        Self::new(Witness::ClosedList, message, evidence)
+    }
+
+    pub fn slip(message: String, meant: &str, evidence: Evidence) -> Self {
+        let slip = Self::new(Witness::NearMiss, message, evidence);
+        slip.label(format!("did you mean `{meant}`?"))
+            .suggest(Some(meant.to_owned()))
+    }
+
+    /// `did` is what the edit did: "removed", "changed".
+    pub fn history(message: String, did: &str, edit: &Edit, evidence: Evidence) -> Self {
+        let refutation = Self::new(Witness::History, message, evidence.commit(edit.commit));
+        Self {
+            edit: Some(edit.clone()),
+            ..refutation.label(format!("{did} {}", edit.when()))
+        }
+    }
+
+    /// The edit took a name away, and perhaps gave the thing another, which is defined there now.
+    pub fn removed(message: String, edit: &Edit, heir: Option<(String, Evidence)>) -> Self {
+        match heir {
+            Some((name, evidence)) => {
+                Self::history(message, &format!("renamed to `{name}`"), edit, evidence)
+                    .suggest(Some(name))
+            }
+            None => Self::history(message, "removed", edit, Evidence::path(&edit.path)),
+        }
+    }
+
+    /// A few words that stand under the claim.
+    pub fn label(self, label: impl Into<String>) -> Self {
+        Self {
+            label: label.into(),
+            ..self
+        }
+    }
+
+    /// Only for a replacement that is unambiguous, since `fix` applies it unasked.
+    pub fn suggest(self, suggestion: Option<String>) -> Self {
+        Self { suggestion, ..self }
+    }
+
+    pub fn at(self, part: Span) -> Self {
+        Self {
+            part: Some(part),
+            ..self
+        }
+    }
+
+    pub fn if_mentioned_before(self) -> Self {
+        Self {
+            needs_prior_mention: true,
+            ..self
+        }
+    }
+
+    pub fn everywhere(self) -> Self {
+        Self {
+            is_gone: true,
+            ..self
+        }
+    }
+
+    pub fn finding(&self, rule: &str, doc: &str, claim: &Span) -> Finding {
+        let first = self.evidence[0].clone();
+        let finding = Finding::new(doc, claim, self.message.clone(), self.witness, first);
+        let finding = finding.label(&self.label).suggest(self.suggestion.clone());
+        Finding {
+            rule: rule.to_owned(),
+            evidence: self.evidence.clone(),
+            ..finding
+        }
+    }
+}
+
+impl From<Finding> for Refutation {
+    fn from(finding: Finding) -> Self {
+        let first = Self::new(
+            finding.witness,
+            finding.message,
+            finding.evidence[0].clone(),
+        );
+        Self {
+            evidence: finding.evidence,
+            ..first.label(finding.label).suggest(finding.suggestion)
+        }
+    }
+}
+
+impl From<Refutation> for Ruling {
+    fn from(refutation: Refutation) -> Self {
+        Self::Refuted(refutation.into())
+    }
+}
+
+impl From<Refutation> for Verdict {
+    fn from(refutation: Refutation) -> Self {
+        Ok(refutation.into())
+    }
+}
