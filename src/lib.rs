@@ -21,5 +21,6 @@ mod rules;
 mod settings;
 mod watcher;
 mod witness;
+mod world;
 
 pub use cli::main;

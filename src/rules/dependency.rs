@@ -15,6 +15,7 @@ use crate::docs::{Block, BlockKind, Claim, Doc, Framing, Mood, is_readme};
 use crate::history::Edit;
 use crate::project::{Project, Statement};
 use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
+use crate::world::packages::{CONFIGURED, UNGROUPED_TOOLS};
 
 rule! {
     /// A library or a tool that a doc says the project uses, and that it does not.
@@ -48,22 +49,6 @@ static HEDGES: Phrases = Phrases::new(
     "not no never don't doesn't without unlike instead than similar inspired inspiration alternative alternatives compatible \
     equivalent versus vs thanks fork forked port ported derived adapted or you your you're can may avoid users",
 );
-/// Tools that a file at the root configures, rather than a manifest.
-const CONFIGURED: [(&str, &str); 10] = [
-    ("Travis", ".travis.yml"),
-    ("CircleCI", ".circleci"),
-    ("AppVeyor", "appveyor.yml"),
-    ("Jenkins", "Jenkinsfile"),
-    ("Drone", ".drone.yml"),
-    ("Buildkite", ".buildkite"),
-    ("Poetry", "poetry.lock"),
-    ("Pipenv", "Pipfile"),
-    ("Yarn", "yarn.lock"),
-    ("Vagrant", "Vagrantfile"),
-];
-/// Well-known tools that the Stack section has no group for.
-const OTHER_TOOLS: &str =
-    "Biome ESLint Prettier Husky Storybook Redux Zustand BullMQ Celery Sidekiq RuboCop Zod Axios";
 
 #[derive(Serialize, Deserialize)]
 pub struct Use {
@@ -204,7 +189,7 @@ fn judge(project: &Project, claim: &Claim<Use>) -> Verdict {
             .into();
     }
     let is_well_known = || {
-        listed(OTHER_TOOLS, name)
+        listed(UNGROUPED_TOOLS, name)
             || GROUPS
                 .iter()
                 .filter(|(label, ..)| *label != "Database")

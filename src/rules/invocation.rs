@@ -11,17 +11,8 @@ use crate::code::manifests::{Defined, Kind};
 use crate::code::syntax::Language;
 use crate::docs::shell::Word;
 use crate::project::Project;
+use crate::world::tools::{DOCKER_SWITCHES, RUNNER_OPTIONS, RUNNERS};
 
-/// Commands whose next plain word is the program. An underscore joins two words.
-const RUNNERS: &str = "npx bunx pnpx uvx pipx_run pnpm_dlx pnpm_exec yarn_dlx npm_exec uv_run poetry_run pdm_run \
-    pipenv_run bundle_exec swift_run go_run mint_run deno_run bun_run node bun tsx ts-node python python3 ruby php \
-    java_-jar";
-/// The runners' own options that take a value.
-const RUNNER_OPTIONS: &str =
-    "-p --package --from --with --python --directory --project --spec --extra --group";
-/// The options of `docker run` that take no value, besides clusters of short ones.
-const DOCKER_SWITCHES: &str =
-    "--rm --detach --init --interactive --tty --privileged --read-only --publish-all";
 /// A name this common is some other program's, even if a package of the project has it too.
 const COMMON_NAMES: &str = "cli app main server client core api web test tests index run build docs node python go \
     docker git npm make cargo";

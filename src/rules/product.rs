@@ -13,6 +13,7 @@ use crate::context::business::claims as business;
 use crate::docs::{Claim, Doc, Framing, Mood, Place, is_at_root, is_readme};
 use crate::project::{Project, Statement};
 use crate::witness::{Evidence, Reason, Refutation, Verdict, Witness, holds};
+use crate::world::packages::{ALIASES, ANY_DATABASE, CAPABILITIES, SQL_DATABASES};
 
 rule! {
     /// A statement about what the product can do, which its code refutes.
@@ -29,63 +30,6 @@ rule! {
     /// tests use, and limits of one feature ("search is not supported on SQLite").
     Product = "product"
 }
-
-/// What is not a database, yet shows by its library that it is supported. A `*` ends a prefix.
-const CAPABILITIES: &[(&str, &str)] = &[
-    ("ChromaDB", "chromadb"),
-    (
-        "Elasticsearch",
-        "elasticsearch @elastic/elasticsearch github.com/elastic/go-elasticsearch*",
-    ),
-    (
-        "GraphQL",
-        "graphql graphene strawberry-graphql async-graphql juniper github.com/99designs/gqlgen",
-    ),
-    ("gRPC", "grpcio @grpc/grpc-js tonic grpc"),
-    (
-        "Kafka",
-        "kafkajs kafka-python confluent-kafka rdkafka github.com/segmentio/kafka-go github.com/IBM/sarama",
-    ),
-    (
-        "LDAP",
-        "ldapjs ldapts ldap3 python-ldap django-auth-ldap net-ldap github.com/go-ldap/ldap*",
-    ),
-    (
-        "Memcached",
-        "memcached memjs pymemcache dalli github.com/bradfitz/gomemcache",
-    ),
-    (
-        "OIDC",
-        "openid-client openidconnect mozilla-django-oidc omniauth_openid_connect github.com/coreos/go-oidc*",
-    ),
-    (
-        "Passkeys",
-        "@simplewebauthn/server webauthn webauthn-rs github.com/go-webauthn/webauthn",
-    ),
-    (
-        "S3",
-        "@aws-sdk/client-s3 aws-sdk-s3 github.com/aws/aws-sdk-go-v2/service/s3 league/flysystem-aws-s3-v3",
-    ),
-    (
-        "SAML",
-        "@node-saml/* samlify passport-saml python3-saml pysaml2 ruby-saml omniauth-saml github.com/crewjam/saml onelogin/php-saml",
-    ),
-    (
-        "WebSockets",
-        "ws socket.io websockets tokio-tungstenite github.com/gorilla/websocket github.com/coder/websocket",
-    ),
-];
-/// Other ways to write a name of the tables.
-const ALIASES: [(&str, &str); 4] = [
-    ("Postgres", "PostgreSQL"),
-    ("Mongo", "MongoDB"),
-    ("WebSocket", "WebSockets"),
-    ("SQLite3", "SQLite"),
-];
-const SQL_DATABASES: &str = "MySQL PostgreSQL SQLite";
-/// Packages through which the user, and not the project, picks a database driver.
-const ANY_DATABASE: &str = "sqlalchemy flask-sqlalchemy sqlmodel django peewee activerecord rails sequel laravel/framework illuminate/database \
-    doctrine/orm doctrine/dbal knex sequelize typeorm kysely";
 
 /// What comes right before or after the name, once "yet" and "currently" are left out.
 static DENIED_BEFORE: Phrases = Phrases::new(

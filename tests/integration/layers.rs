@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: &str = "base cache repo watcher settings code docs history project witness context \
+const LAYERS: &str = "base world cache repo watcher settings code docs history project witness context \
     gather rules engine report hook cli fuzz lib main";
 
 fn sources(path: &Path) -> Vec<PathBuf> {

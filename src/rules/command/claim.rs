@@ -9,10 +9,7 @@ use super::tools::{self, Proof, Target, Use};
 use crate::base::phrases::phrases;
 use crate::base::text::listed;
 use crate::docs::{Block, Claim, Doc, Framing, Owner, Standing, is_placeholder};
-
-/// Programs that every machine has, which are not worth a claim.
-const EVERYDAY: &str =
-    "cd git ls cat echo cp mv rm mkdir curl wget brew apt apt-get source node grep chmod tar";
+use crate::world::tools::EVERYDAY;
 
 /// Words that stand for a name in a description of a command.
 const STAND_INS: &str = "name script scripts command cmd target task recipe package pkg service feature features \

@@ -15,9 +15,7 @@ use crate::code::manifests::{Ecosystem, Kind, ManifestFile};
 use crate::docs::Claim;
 use crate::project::Project;
 use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
-
-/// Programs whose package has another name.
-const FOREIGN_PROGRAMS: &str = "tsc ng sb run-s run-p changeset svelte-kit";
+use crate::world::tools::FOREIGN_PROGRAMS;
 
 pub struct Judge<'a> {
     project: &'a Project,

@@ -7,12 +7,7 @@ use crate::base::phrases::phrases;
 use crate::base::text::listed;
 use crate::docs::shell::Word;
 use crate::docs::{Block, BlockKind, Doc, ShellCommand, Standing, is_placeholder};
-
-/// Commands that start a project of the reader's, or generate its Makefile, as `program:verb`.
-const SCAFFOLDERS: &str = "npm:create npm:init pnpm:create pnpm:init yarn:create yarn:init bun:create bun:init \
-    cargo:new cargo:init cargo:generate rails:new uv:init poetry:new poetry:init composer:create-project \
-    laravel:new npx:degit npx:giget";
-const GENERATORS: &str = "cmake ./configure ../configure qmake phpize cookiecutter";
+use crate::world::tools::{GENERATORS, SCAFFOLDERS};
 
 /// Every later claim holds a copy of the folder, so a longer one is not followed.
 const MAX_NAME_LENGTH: usize = 512;

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claim::Variable;
-use super::known::{Known, first_word, is_well_known, tails};
+use super::known::{Known, first_word, tails};
 use crate::base::names::shared_parts;
 use crate::base::paths::Role;
 use crate::base::text;
@@ -18,6 +18,7 @@ use crate::project::Project;
 use crate::witness::neighbours::Coverage;
 use crate::witness::slip::{self, Lexicon};
 use crate::witness::{Evidence, Reason, Refutation, Tracer, Verdict, holds};
+use crate::world::variables::is_well_known;
 
 /// How many names of the project's own prefix, or of one listing, must be read to close the list.
 const FEWEST_OF_PREFIX: usize = 2;

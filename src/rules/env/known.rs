@@ -3,19 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::names::fold;
-use crate::base::text::{self, listed};
+use crate::base::text;
 use crate::code::options::{Affix, Located, Usage, Variable};
 use crate::project::Project;
+use crate::world::variables::is_well_known;
 
-/// The first words of variables that runtimes, libraries, images and hosts read by themselves.
-const FOREIGN_FAMILIES: &str = "ACTIONS ANDROID ANTHROPIC AWS AZURE BUN BUNDLE CARGO CF CGO CI CLAUDE CLERK CLOUDFLARE CMAKE \
-    CODEX COMPOSE CUDA CURL DD DENO DJANGO DOCKER DOTNET DYLD FLASK FLY GCP GEMINI GH GIT GITHUB GOOGLE GRADLE GRPC GUNICORN HF \
-    HOMEBREW JAVA JEST KUBERNETES LANGCHAIN LANGSMITH LC LD LITELLM MARIADB MAVEN MEILI MINIO MONGO MYSQL NEXTAUTH NODE NPM \
-    OLLAMA OPENAI OPENSSL OTEL PIP PKG PLAYWRIGHT PRISMA PUPPETEER PYTHON PYTEST RACK RAILS REQUESTS RUBY RUST RUSTUP SENTRY \
-    SSH SSL TF UV UVICORN VERCEL XDG YARN";
-const FOREIGN_NAMES: &str = "HOME PATH USER SHELL TERM LANG EDITOR VISUAL PAGER TMPDIR PUID PGID HTTP_PROXY HTTPS_PROXY ALL_PROXY \
-    NO_PROXY NO_COLOR FORCE_COLOR CLICOLOR CLICOLOR_FORCE COLORTERM POSTGRES_USER POSTGRES_PASSWORD POSTGRES_DB \
-    SECRET_KEY_BASE WEB_CONCURRENCY VIRTUAL_ENV SOURCE_DATE_EPOCH NEXT_TELEMETRY_DISABLED AUTH_SECRET AUTH_TRUST_HOST";
 /// A prefix has at most this many words.
 const PREFIX_WORDS: usize = 3;
 
@@ -35,10 +27,6 @@ pub struct Known<'a> {
 /// The name, and what is left of it without each prefix that it may have.
 pub fn tails(name: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(name), |rest| Some(rest.split_once('_')?.1)).take(PREFIX_WORDS + 1)
-}
-
-pub fn is_well_known(name: &str) -> bool {
-    listed(FOREIGN_FAMILIES, first_word(name)) || listed(FOREIGN_NAMES, name)
 }
 
 pub fn first_word(name: &str) -> &str {

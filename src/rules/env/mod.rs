@@ -4,8 +4,6 @@ mod claim;
 mod judge;
 mod known;
 
-pub use known::is_well_known;
-
 use super::{Rule, rule};
 use crate::docs::{Claim, Doc};
 use crate::project::Project;

@@ -10,13 +10,8 @@ use crate::docs::{
     Block, BlockKind, Claim, Doc, Framing, Place, ShellCommand, Span, is_placeholder,
 };
 use crate::rules::invocation::{self, Program};
+use crate::world::tools::OTHER_TOOLS;
 
-/// Programs that docs use in passing. A flag in a sentence that names one is probably that one's.
-static OTHER_TOOLS: Phrases = Phrases::new(
-    "apt apt-get brew bun bundle cargo cd chmod cmake cp curl docker echo gcc gh git go gradle \
-    grep helm jest kubectl ls mkdir mv mvn node npm npx pip pip3 pipx pnpm podman pytest rm rustc rustup ssh \
-    systemctl tar tsc uv uvx vitest wget yarn",
-);
 /// Words that stand for any flag or subcommand.
 const STAND_INS: &str = "flag flags option options opt arg args argument arguments command commands cmd subcommand \
     flag-name option-name key param";

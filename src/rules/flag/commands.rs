@@ -14,6 +14,7 @@ use crate::rules::invocation::Program;
 use crate::witness::neighbours::Coverage;
 use crate::witness::slip::Lexicon;
 use crate::witness::{Evidence, Reason, Refutation, Tracer, Verdict, holds};
+use crate::world::tools::BUILT_IN_COMMANDS;
 
 /// How many documented subcommands must be found to close their list, and how many where the code
 /// computes some names.
@@ -21,8 +22,6 @@ const FEWEST: usize = 2;
 const FEWEST_IF_COMPUTED: usize = 12;
 /// A word that is followed by so many known subcommands takes subcommands.
 const FEWEST_FOR_A_GROUP: usize = 3;
-/// Subcommands that libraries add by themselves.
-const BUILT_IN: &str = "help completion completions version";
 
 pub struct Commands<'a> {
     project: &'a Project,
@@ -176,7 +175,7 @@ pub fn is_subcommand(word: &str) -> bool {
     let fits = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "-_:".contains(c);
     word.starts_with(|c: char| c.is_ascii_lowercase())
         && word.chars().all(fits)
-        && !listed(BUILT_IN, word)
+        && !listed(BUILT_IN_COMMANDS, word)
 }
 
 fn definitions(file: &SourceFile, _: &str) -> Vec<Definition> {

@@ -19,13 +19,7 @@ use crate::rules::invocation::Program;
 use crate::witness::neighbours::Coverage;
 use crate::witness::slip::Lexicon;
 use crate::witness::{Evidence, Reason, Refutation, Removal, Tracer, Verdict, holds};
-
-/// Flags that libraries add by themselves.
-const BUILT_IN: &str = "--help -h -help --version -version -V -v --install-completion --show-completion --help-all \
-    --generate-completion-script";
-/// Those that Symfony's console and its port to Python add.
-const CONSOLE_BUILT_IN: &str =
-    "--verbose --quiet -q --no-interaction -n --ansi --no-ansi --silent --env";
+use crate::world::tools::{BUILT_IN_FLAGS, CONSOLE_BUILT_IN};
 
 /// How many flags of a command line or a listing must be found to close their list: where all of
 /// the parser is understood, where it hands flags on, and where it computes some names.
@@ -92,7 +86,7 @@ impl<'a> Flags<'a> {
         };
         for claim in claims
             .iter()
-            .filter(|claim| claim.text().starts_with('-') && !listed(BUILT_IN, claim.text()))
+            .filter(|claim| claim.text().starts_with('-') && !listed(BUILT_IN_FLAGS, claim.text()))
         {
             let (name, is_found) = (claim.text(), !flags.named(claim.text()).is_empty());
             match &claim.what {
@@ -135,7 +129,7 @@ impl<'a> Flags<'a> {
 
     pub fn verdict(&self, claim: &Claim<Usage>) -> Verdict {
         let name = claim.text();
-        Reason::MadeAtRunTime.when(listed(BUILT_IN, name))?;
+        Reason::MadeAtRunTime.when(listed(BUILT_IN_FLAGS, name))?;
         let certainty = match &claim.what {
             Usage::Argument(run) => self.certainty_in_line(run, name),
             Usage::Mention(mention) => self.certainty_in_text(&claim.doc, mention, name)?,

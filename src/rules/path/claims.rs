@@ -7,11 +7,8 @@ use crate::base::paths;
 use crate::base::phrases::Phrases;
 use crate::base::text::listed;
 use crate::docs::{self, Claim, Doc, FILE_ENDINGS, Framing, Mood, Place, ShellCommand};
+use crate::world::tools::{INTERPRETERS, MAKERS};
 
-const INTERPRETERS: &str =
-    "bash sh zsh source . python python3 node ruby php tsx ts-node deno bun perl pwsh";
-/// Their arguments are made, fetched or removed, and need not be there before.
-const MAKERS: &str = "mkdir touch tee rm rmdir echo printf curl wget git ln tar unzip zip scp ssh export npx docker kubectl";
 static LOCATING: Phrases = Phrases::new(
     "lives_in live_in is_in are_in defined_in implemented_in located found_in see reading_at entry_point kept_in",
 );

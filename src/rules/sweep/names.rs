@@ -13,8 +13,9 @@ use crate::code::symbols::{Kind, Symbols};
 use crate::docs::{self, Claim, Doc, Place, Setting};
 use crate::project::Project;
 use crate::rules::invocation::{OwnPrograms, Program};
-use crate::rules::{Judged, env, flag, symbol};
+use crate::rules::{Judged, flag, symbol};
 use crate::witness::{OwnNames, Reason, Refutation, Ruling, Verdict, policy};
+use crate::world::variables::is_well_known;
 
 #[derive(Serialize, Deserialize)]
 struct Mention {
@@ -108,7 +109,7 @@ pub fn names(project: &Project, judged: &[Judged]) -> Vec<Judged> {
     let hints = Symbols::new(project.code()).hints(mentions.iter().map(Claim::text));
     let vanished = |claim: &Claim<Mention>| {
         let name = claim.text();
-        Reason::AnothersName.when(is_shouted(name) && env::is_well_known(name))?;
+        Reason::AnothersName.when(is_shouted(name) && is_well_known(name))?;
         let gone = match own.vanished(name, &claim.setting) {
             Err(Reason::NoWitness) if claim.setting.is_code || claim.setting.is_entry => {
                 return Ok((

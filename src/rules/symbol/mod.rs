@@ -20,6 +20,7 @@ use crate::code::symbols::{Hints, Kind, Symbols};
 use crate::docs::{Claim, Doc, List, Setting};
 use crate::project::Project;
 use crate::witness::{Evidence, OwnNames, Reason, Refutation, Ruling, Verdict, Witness, holds};
+use crate::world::variables::is_well_known;
 use claims::{Form, Mention};
 use members::Unknown;
 
@@ -254,7 +255,7 @@ impl<'a> Judge<'a> {
             is_in_path: false,
             owner: it.owner.map(str::to_owned),
         };
-        Reason::AnothersName.when(super::env::is_well_known(it.name))?;
+        Reason::AnothersName.when(is_well_known(it.name))?;
         let gone = self.own.vanished(it.name, &setting)?;
         // A variable is for its own rule, which knows of the names that libraries derive.
         Reason::NoWitness.when(gone.declared.kind == Kind::Variable)?;

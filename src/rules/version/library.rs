@@ -10,42 +10,7 @@ use crate::code::manifests::Version;
 use crate::docs::{self, BlockKind, Claim, Doc, Standing};
 use crate::project::{Project, Statement};
 use crate::witness::{Evidence, Reason, Verdict, holds};
-
-/// Frameworks whose version a doc gives when it describes a stack: their names, and their package.
-const LIBRARIES: &[(&[&str], &str)] = &[
-    (&["angular"], "@angular/core"),
-    (&["astro"], "astro"),
-    (&["bootstrap"], "bootstrap"),
-    (&["django"], "django"),
-    (&["electron"], "electron"),
-    (&["eslint"], "eslint"),
-    (&["expo"], "expo"),
-    (&["express", "express.js"], "express"),
-    (&["fastify"], "fastify"),
-    (&["laravel"], "laravel/framework"),
-    (&["nestjs"], "@nestjs/core"),
-    (&["next", "next.js", "nextjs"], "next"),
-    (&["nuxt"], "nuxt"),
-    (&["prisma"], "prisma"),
-    (&["rails"], "rails"),
-    (&["react", "react.js"], "react"),
-    (&["react native"], "react-native"),
-    (&["react router"], "react-router"),
-    (
-        &["spring boot"],
-        "org.springframework.boot:spring-boot-starter-parent",
-    ),
-    (&["storybook"], "storybook"),
-    (&["svelte"], "svelte"),
-    (&["tailwind", "tailwindcss", "tailwind css"], "tailwindcss"),
-    (&["tauri"], "tauri"),
-    (&["typescript"], "typescript"),
-    (&["vite"], "vite"),
-    (&["vitest"], "vitest"),
-    (&["vue", "vue.js"], "vue"),
-    (&["webpack"], "webpack"),
-    (&["zod"], "zod"),
-];
+use crate::world::packages::LIBRARIES;
 
 static STACK_TITLES: Phrases = Phrases::new("stack technologies technology built");
 /// Words of a sentence about what the project works with, and not what it is made of.
