@@ -234,9 +234,18 @@ fn by_its_neighbours(tok: Tok, is_local: bool) -> Option<Kind> {
     let follows_type = tok.prev().ident().is_some() && !listed(NOT_TYPES, before)
         || matches!(before, "*" | "&" | ">" | "]" | "?");
     let has_types = tok.source.language.is_program() || tok.source.language == Language::Proto;
+    // What is indented belongs to something, whose name is not known.
+    let first = (0..16)
+        .map(|count| tok.behind(count))
+        .find(|tok| tok.starts_line());
+    let function = if first.is_some_and(|first| first.indent() == 0) {
+        Kind::Function
+    } else {
+        Kind::Member
+    };
     match () {
         () if tok.starts_line() && !is_shell_function => None,
-        () if listed(DECLARES_FUNCTION, before) || is_shell_function => Some(Kind::Function),
+        () if listed(DECLARES_FUNCTION, before) || is_shell_function => Some(function),
         () if listed(DECLARES_TYPE, before) => Some(Kind::Type),
         () if is_local => None,
         () if listed(DECLARES_VALUE, before) && tok.next().ident().is_none()
@@ -246,7 +255,7 @@ fn by_its_neighbours(tok: Tok, is_local: bool) -> Option<Kind> {
             Some(Kind::Value)
         }
         () if !has_types || !follows_type => None,
-        () if tok.next().is("(") => Some(Kind::Function),
+        () if tok.next().is("(") => Some(function),
         () => tok
             .next()
             .is_any(&["=", ";", ",", ")", "{", "}", "=>"])

@@ -112,6 +112,10 @@ impl Doc<'_> {
                 .filter(|word| rest.starts_with(word))
         });
         let is_help_entry = is_in_block && before.trim().is_empty() && after.starts_with("  ");
+        // `<Tag/>` and Elixir's `name/2` are no paths.
+        let goes_on_as_path = after
+            .strip_prefix('/')
+            .is_some_and(|rest| !rest.starts_with(|c: char| c == '>' || c.is_ascii_digit()));
         Setting {
             is_code: is_in_block || self.literal_at(place.start).is_some(),
             is_in_block,
@@ -121,7 +125,7 @@ impl Doc<'_> {
                     .and_then(|block| self.entry(block))
                     .is_some_and(|entry| entry.contains(&place.start)),
             is_in_path: before.ends_with('/') && !before.ends_with("</")
-                || after.starts_with('/') && !after.starts_with("/>")
+                || goes_on_as_path
                 || ending.is_some_and(|ending| listed(FILE_ENDINGS, ending)),
             owner: owner.filter(|owner| !owner.is_empty()).map(str::to_owned),
         }

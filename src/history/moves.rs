@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Edit, History};
 use crate::base::paths;
 use crate::cache::Key;
-use crate::repo::{Change, Id, Snapshot};
+use crate::repo::{Change, Id};
 
 /// Git's threshold: half of the content is the same.
 const RENAME_PERCENT: usize = 50;
@@ -76,12 +76,6 @@ impl History {
                 .filter(|later| later.depth < edit.depth && later.path == path)?;
         }
         None
-    }
-
-    /// The path in `new` of a file that was renamed since `old`.
-    pub fn renamed_since(&self, old: &Snapshot, new: &Snapshot, path: &str) -> Option<String> {
-        let id = old.file(path).filter(|_| new.file(path).is_none())?.id;
-        self.renamed_to(path, id, &Additions::of(&new.changes_from(old)))
     }
 
     fn renamed_to(&self, path: &str, old: Id, additions: &Additions) -> Option<String> {

@@ -283,18 +283,27 @@ fn is_traced(change: &Change) -> bool {
 fn differing_lines<'a>(old: &'a str, new: &'a str) -> (Vec<&'a str>, Vec<&'a str>) {
     let (old, new) = without_common_ends(old, new);
     let (old, new): (Vec<_>, Vec<_>) = (lines(old).collect(), lines(new).collect());
-    // A line counts with the one before it, since `default = 5` may well stand elsewhere too.
+    let head = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
+    let (old, new) = (&old[head..], &new[head..]);
+    let tail = old
+        .iter()
+        .rev()
+        .zip(new.iter().rev())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let (old, new) = (&old[..old.len() - tail], &new[..new.len() - tail]);
+    // A line counts with its neighbours, since `default = 5` may well stand elsewhere too.
     let only_in = |one: &[&'a str], other: &[&'a str]| {
         let kept: FxHashSet<_> = other.iter().copied().collect();
         let pairs: FxHashSet<_> = other.windows(2).collect();
         let is_moved = |at: usize| {
             let mut around = one[at.saturating_sub(1)..one.len().min(at + 2)].windows(2);
-            around.len() < 2 || around.any(|pair| pairs.contains(pair))
+            around.len() == 2 && around.any(|pair| pairs.contains(pair))
         };
         let differing = (0..one.len()).filter(|&at| !kept.contains(one[at]) || !is_moved(at));
         differing.map(|at| one[at]).collect()
     };
-    (only_in(&old, &new), only_in(&new, &old))
+    (only_in(old, new), only_in(new, old))
 }
 
 fn lines(text: &str) -> impl Iterator<Item = &str> {

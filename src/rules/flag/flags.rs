@@ -388,7 +388,12 @@ fn parses(file: &SourceFile) -> bool {
 fn class(name: &str) -> &'static str {
     match () {
         () if style(name) == Style::Short => "short",
-        () if name.starts_with("--no-") => "negation",
+        () if ["--no-", "--skip-"]
+            .iter()
+            .any(|start| name.starts_with(start)) =>
+        {
+            "negation"
+        }
         // Some parsers take `--dryRun` and `--dry_run` besides `--dry-run`.
         () if name.contains(|c: char| c == '_' || c.is_uppercase()) => "respelt",
         () => "long",
