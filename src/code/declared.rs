@@ -176,7 +176,10 @@ fn in_code(source: &Source, found: &mut Vec<Declared>) {
         .flat_map(|import| import.names.iter().map(|name| name.text()))
         .collect();
     let (mut body_end, mut foreign_call_end) = (0, 0);
+    let mut open: Vec<Tok> = Vec::new();
     for tok in source.all().tokens() {
+        open.pop_if(|bracket| bracket.partner().index == tok.index);
+        open.extend((tok.partner().index > tok.index).then_some(tok));
         if tok.is("{") && opens_a_function(tok) {
             body_end = body_end.max(tok.partner().index);
         }
@@ -192,7 +195,9 @@ fn in_code(source: &Source, found: &mut Vec<Declared>) {
         let kind = if is_own_field(tok) {
             Some(Kind::Member)
         } else if is_key(tok) {
-            (tok.index > foreign_call_end).then_some(Kind::Property)
+            // Between parentheses it is a parameter, or an argument's label.
+            let is_in_mapping = open.last().is_none_or(|bracket| !bracket.is("("));
+            (is_in_mapping && tok.index > foreign_call_end).then_some(Kind::Property)
         } else if !source.language.has_outline() {
             by_its_neighbours(tok, tok.index < body_end)
         } else {

@@ -16,7 +16,7 @@ pub static PAST_BEFORE: Phrases = Phrases::new(
 /// Said of a name: "`a` was **removed**". Only `LINKING` words may come between.
 pub static PAST_AFTER: Phrases = Phrases::new(
     "removed deleted dropped renamed moved replaced superseded retired obsolete gone no_longer \
-     is_now are_now became has_changed have_changed used_to",
+     is_now are_now became has_changed have_changed",
 );
 pub static LINKING: Phrases =
     Phrases::new("is are was were has have had been be got now since also will");

@@ -441,6 +441,7 @@ impl<'t> Clause<'t> {
             || self.after.starts_with("-> `") && !self.before.is_empty();
         Self::is_led_by(&PAST_BEFORE, self.lead, NEAR)
             || self.is_called(&PAST_AFTER)
+            || self.tail.starts_with("used to ")
             || is_described
             || is_replaced
             || is_narrated

@@ -37,7 +37,7 @@ static CONTRIBUTORS: Phrases = Phrases::new(
 const PORTABLE_FOLDERS: &str = "skills commands agents";
 /// Words of the path of a doc that compares versions.
 static COMPARISONS: Phrases =
-    Phrases::new("upgrade upgrades upgrading migrating previous announcement");
+    Phrases::new("upgrade upgrades upgrading migrating previous old announcement");
 /// Words of a path that may be a record's: `audit.md` is one audit, or the manual of a feature.
 static PERHAPS_RECORDS: Phrases = Phrases::new(
     "investigation investigations spec fix fixes verification keps audit analysis findings summary \

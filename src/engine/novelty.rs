@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checkout;
 use super::delta::{Delta, Edited, words};
-use crate::rules::{Evidence, Finding, Witness};
+use crate::witness::{Evidence, Finding, Witness};
 
 /// A `cd` or an introduction is looked for this many lines above a claim.
 const LEAD_LINES: u32 = 12;

@@ -7,7 +7,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::machine::STALE;
 use crate::engine::Report;
-use crate::rules::{self, Evidence, Finding};
+use crate::rules;
+use crate::witness::{Evidence, Finding};
 
 const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')

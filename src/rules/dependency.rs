@@ -110,7 +110,12 @@ fn claims_in(doc: &Doc, block: &Block) -> Vec<Claim<Use>> {
         let is_firm_cue = cue.is_some_and(|cue: &str| FIRM_CUES.occur_in(cue));
         let is_configured = is_for_contributors && CONFIGURED.iter().any(|(tool, _)| *tool == name);
         if !(is_firm_cue || is_listed || is_for_contributors && cue.is_some() || is_configured)
-            || HEDGES.occur_in(&before)
+            || HEDGES.occur_in(
+                before
+                    .strip_prefix("in ")
+                    .and_then(|rest| rest.split_once(", "))
+                    .map_or(&before, |(_, main)| main),
+            )
         {
             continue;
         }

@@ -32,6 +32,14 @@ pub fn is_slip(written: &str, meant: &str) -> bool {
         && !are_opposites(written, meant)
 }
 
+/// Is the written name the other without one of its words, such as its prefix?
+pub fn lacks_a_word(written: &str, meant: &str) -> bool {
+    let (short, long): (Vec<_>, Vec<_>) = (parts(written).collect(), parts(meant).collect());
+    short.len() > 1
+        && (0..long.len()).any(|at| short == [&long[..at], &long[at + 1..]].concat())
+        && !are_opposites(written, meant)
+}
+
 /// Would putting one name in the other's place turn a sentence around?
 pub fn are_opposites(first: &str, second: &str) -> bool {
     const NEGATIVES: &str = "no not non disable disabled exclude skip hide without deny off";

@@ -6,9 +6,9 @@ use rustc_hash::FxHashSet;
 use crate::base::names::{is_compound, parts};
 use crate::base::phrases::phrases;
 use crate::base::text::{self, listed};
-use crate::code::Word;
 use crate::code::manifests::Runtime;
 use crate::code::words::vocabulary;
+use crate::code::{SourceFile, Word};
 use crate::docs::{Block, BlockKind, Doc, Place, name_tokens};
 use crate::history::{Swap, is_value};
 
@@ -102,6 +102,11 @@ impl Keys {
         }
     }
 
+    /// Does the file have one of the keys?
+    pub fn are_in(&self, file: &SourceFile) -> bool {
+        self.names.iter().any(|name| file.mentions(*name))
+    }
+
     /// Could a text that has these words name the key?
     pub fn may_be_in(&self, has: impl Fn(Word) -> bool) -> bool {
         let mut beside = self.before.first().into_iter().chain(&self.names);
@@ -119,12 +124,20 @@ impl Keys {
         let is_whole = |place: &Place| {
             let (before, after) = (&doc.text[..place.start], &doc.text[place.end..]);
             let goes_on = |rest: &str| rest.starts_with(|c: char| c.is_alphanumeric() || c == '_');
-            let is_joined = before
-                .trim_end_matches('v')
-                .ends_with(|c: char| c.is_alphanumeric() || c == '_' || c == '.');
-            !is_joined
+            // `.ralph/PROMPT.md` is not `PROMPT.md`, and neither "1-based" nor "1,000" has the number 1.
+            let joins = |c: char| {
+                c.is_alphanumeric() || "_.".contains(c) || !is_number(old) && "/-".contains(c)
+            };
+            let continues = if is_number(old) && old.len() > 1 {
+                ".,"
+            } else {
+                ".,-/"
+            };
+            !before.trim_end_matches('v').ends_with(joins)
                 && !goes_on(after)
-                && !(after.starts_with(['.', ',']) && goes_on(&after[1..]) && is_number(old))
+                && !after
+                    .strip_prefix(|c| continues.contains(c))
+                    .is_some_and(goes_on)
         };
         let lower = doc.text.to_ascii_lowercase();
         let places = lower
@@ -205,26 +218,36 @@ impl Keys {
         let (is_default, is_in_sample) =
             (says_default(doc, block, place), block.language().is_some());
         if is_version(old) {
-            // Docs name a runtime's versions for many reasons, and a sample's are the reader's.
+            // Docs name the versions of a runtime, and of the project, for many reasons: "Kiln 1.2
+            // adds glazes" stays true. Only a pin, a table or a requirement must follow the code.
             let is_of_runtime =
                 parts(code_before).any(|word| Runtime::named(&word.to_lowercase()).is_some());
-            let is_a_need = !is_in_sample
-                && (is_bound || phrases!("requir* needs uses supported").occur_in(before));
-            // Of the project's own version, "kiln 1.2 adds…" stays true and `kiln@1.2` is a pin.
-            let is_a_pin = is_in_sample
-                || doc.literal_at(place.start).is_some()
-                || matches!(block.kind, BlockKind::Row { .. });
-            return (shared_before > 0 || is_named || is_described)
-                && (!is_of_runtime || is_a_need)
-                && (!self.before.is_empty() || is_a_pin);
+            let is_own = self.before.is_empty()
+                || phrases!("version").occur_in(&parts(code_before).collect::<Vec<_>>().join(" "));
+            let is_pin = before.trim_end_matches('v').ends_with([':', '@', '=']) && !is_bound;
+            let is_need = !is_in_sample && (is_bound || phrases!("requir* needs").occur_in(before));
+            let is_tabled = matches!(block.kind, BlockKind::Row { .. });
+            let is_loose = before.ends_with(['^', '~']) && !code_before.ends_with(['^', '~']);
+            let must_follow = if is_of_runtime {
+                is_need
+            } else {
+                !is_own || is_pin || is_need || is_tabled
+            };
+            return (shared_before > 0 || is_named || is_described) && must_follow && !is_loose;
         }
         if !is_number(old) {
             return is_default && (is_named || self.phrases.iter().flatten().any(is_entry));
         }
         // A sample may choose any number, but pasted help says which is the default.
+        let is_said_of_it = is_default
+            || old.len() > 1
+                && self
+                    .phrases
+                    .iter()
+                    .any(|words| words.len() > 1 || words.iter().any(is_entry));
         let is_keyed = shared_before + shared_after >= 2
-            || is_named
-            || is_described && (is_default || old.len() > 1);
+            || is_named && (is_default || old.len() > 1)
+            || is_described && is_said_of_it;
         is_keyed && (is_default || !is_in_sample)
     }
 }
@@ -240,7 +263,8 @@ fn is_minimum(before: &str, after: &str) -> bool {
 /// "Since 1.2" and "before Python 3.8" stay true.
 fn is_dated(before: &str) -> bool {
     let mut cues =
-        phrases!("since until added_in new_in introduced_in before after as_of").find(before);
+        phrases!("since until added_in new_in introduced_in before after as_of from starting_with")
+            .find(before);
     cues.any(|(place, _)| text::words(&before[place.end..]).count() <= 2)
 }
 

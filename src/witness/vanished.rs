@@ -144,6 +144,13 @@ impl<'a> OwnNames<'a> {
         Reason::MayHaveMoved
             .when(self.is_in_a_path(written) || self.stays_in_the_schema(written, &gone.removal))?;
         Reason::MadeAtRunTime.when(self.is_made_by_reflection(written, &gone.removal))?;
+        // A parser may now derive `--no-color` from `color`.
+        let positive = written
+            .strip_prefix("--no-")
+            .filter(|_| gone.heir.is_none());
+        Reason::MadeAtRunTime.when(positive.is_some_and(|name| {
+            gone.went_to(self.project, self.project.code().mentioning(name))
+        }))?;
         Ok(gone)
     }
 
@@ -295,6 +302,11 @@ impl<'a> OwnNames<'a> {
 }
 
 impl Gone {
+    /// Could the name be another party's, which the code only passed on? A rename shows it to be ours.
+    pub fn may_be_borrowed(&self) -> bool {
+        is_borrowable(self.declared.kind) && self.heir.is_none()
+    }
+
     /// See [`Removal::went_to`].
     pub fn went_to(&self, project: &Project, holders: Vec<&SourceFile>) -> bool {
         self.removal.went_to(project, holders)

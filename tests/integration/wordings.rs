@@ -135,6 +135,7 @@ fn the_matrix_has_every_rule() {
     let rules: Vec<_> = manual
         .lines()
         .filter_map(|line| line.strip_prefix("## "))
+        .filter(|title| title.starts_with(char::is_lowercase))
         .collect();
     assert_eq!(rules, THINGS.map(|(rule, _)| rule));
 }

@@ -38,7 +38,15 @@ struct Judge<'a> {
     documented: FxHashSet<(&'a str, &'a str)>,
     /// For each doc, and for each first word in it, a documented variable that the code reads.
     siblings: FxHashMap<(&'a str, Option<&'a str>), Evidence>,
-    names: OnceCell<(Vec<String>, Lexicon)>,
+    names: OnceCell<Names>,
+}
+
+/// Every variable that the code reads, for the search for slips.
+struct Names {
+    lexicon: Lexicon,
+    /// By what is left of each without the project's own prefix, or without its last word.
+    unprefixed: FxHashMap<String, Vec<String>>,
+    cut_short: FxHashMap<String, Vec<String>>,
 }
 
 pub fn verdicts(project: &Project, claims: &[Claim<Variable>]) -> Vec<Verdict> {
@@ -279,40 +287,63 @@ impl<'a> Judge<'a> {
     /// The one variable that the doc leaves out and that differs by a slip, a prefix or a last word.
     fn near_miss(&self, claim: &Claim<Variable>) -> Option<&str> {
         let name = claim.text();
-        let (all, lexicon) = self.names.get_or_init(|| {
-            let mut all = self.known.names();
-            all.sort_unstable();
-            (all.clone(), Lexicon::new(all))
-        });
+        let names = self.names.get_or_init(|| self.names());
         let is_left_out = |other: &&str| !self.documented.contains(&(&claim.doc, *other));
         // Two letters make another word: `MIN_SIZE`, `MAX_SIZE`.
-        let slips = lexicon
+        let slips = names
+            .lexicon
             .close_to(name)
             .into_iter()
             .filter(|other| strsim::osa_distance(name, other) == 1);
         slip::only(slips.filter(is_left_out)).or_else(|| {
-            let from = |start: String| {
-                all[all.partition_point(|other| *other < start)..]
-                    .iter()
-                    .map(String::as_str)
-                    .take_while(move |other| other.starts_with(&start))
-            };
+            let [prefixed, longer] = [&names.unprefixed, &names.cut_short]
+                .map(|index| index.get(name).into_iter().flatten().map(String::as_str));
+            let prefixed =
+                prefixed.filter(|other| is_left_out(other) && !self.known.is_foreign(name));
             // A name of ours that is cut short is no other variable, even beside the whole one.
             let is_cut = |other: &&str| {
-                !other[name.len() + 1..].contains('_')
-                    && name.matches('_').count() > 1
+                name.matches('_').count() > 1
                     && (is_left_out(other) || self.known.own_prefix(name).is_some())
             };
-            let titles = self.known.titles().filter(|_| !self.known.is_foreign(name));
-            let prefixed = titles
-                .filter_map(|title| all.binary_search(&format!("{title}_{name}")).ok())
-                .map(|at| all[at].as_str());
-            slip::only(
-                from(format!("{name}_"))
-                    .filter(is_cut)
-                    .chain(prefixed.filter(is_left_out)),
-            )
+            slip::only(prefixed.chain(longer.filter(is_cut)))
         })
+    }
+
+    fn names(&self) -> Names {
+        let all = self.known.names();
+        let mut names = Names {
+            lexicon: Lexicon::new(&all),
+            unprefixed: FxHashMap::default(),
+            cut_short: FxHashMap::default(),
+        };
+        for name in all {
+            let mut splits = name
+                .match_indices('_')
+                .map(|(at, _)| (&name[..at], &name[at + 1..]));
+            // A library that adds a prefix by itself may take the name without it too.
+            let is_spelled_out = |prefix: &str| {
+                self.known.is_own_prefix(prefix)
+                    && self
+                        .known
+                        .declared_prefixes()
+                        .all(|declared| declared != prefix)
+            };
+            for (_, rest) in splits.clone().filter(|(prefix, _)| is_spelled_out(prefix)) {
+                names
+                    .unprefixed
+                    .entry(rest.to_owned())
+                    .or_default()
+                    .push(name.clone());
+            }
+            if let Some((start, _)) = splits.next_back() {
+                names
+                    .cut_short
+                    .entry(start.to_owned())
+                    .or_default()
+                    .push(name.clone());
+            }
+        }
+        names
     }
 }
 

@@ -163,12 +163,6 @@ impl<'a> Known<'a> {
         })
     }
 
-    /// The project's names as prefixes, where no library adds them by itself.
-    pub fn titles(&self) -> impl Iterator<Item = String> {
-        let titles = self.titles.iter().map(|title| title.to_uppercase());
-        titles.filter(|title| self.declared_prefixes().all(|declared| declared != title))
-    }
-
     pub fn is_own_prefix(&self, prefix: &str) -> bool {
         self.declared_prefixes().any(|declared| declared == prefix)
             || self.titles.contains(&fold(prefix))

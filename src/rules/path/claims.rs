@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 use crate::base::paths;
 use crate::base::phrases::Phrases;
 use crate::base::text::listed;
-use crate::docs::{self, Claim, Doc, FILE_ENDINGS, Framing, Mood, Place, ShellCommand};
+use crate::docs::{
+    self, Block, Claim, Doc, FILE_ENDINGS, Framing, Mood, Place, ShellCommand, Standing,
+};
 use crate::world::tools::{INTERPRETERS, MAKERS};
 
 static LOCATING: Phrases = Phrases::new(
@@ -105,7 +107,20 @@ fn passing(doc: &Doc, link_labels: &FxHashSet<&str>, mentions: &mut Vec<Claim<Me
         .map(|it| (it.span.line, paths::name(&it.path).to_owned()))
         .collect();
     let targets: FxHashSet<_> = doc.links.iter().map(|link| link.place.start).collect();
-    for block in doc.blocks.iter().filter(|block| block.is_written()) {
+    // What a command printed is an example, however real its paths once were.
+    let is_output = |block: &Block| {
+        let mut lines = doc.slice(&block.place).lines();
+        block.is_shell()
+            && doc.standing() != Standing::Instructions
+            && lines.any(|line| {
+                has_extension(line) && !line.contains(' ') || line.starts_with(['$', '>', '❯'])
+            })
+    };
+    for block in doc
+        .blocks
+        .iter()
+        .filter(|block| block.is_written() && !is_output(block))
+    {
         let words = doc
             .slice(&block.place)
             .split(|c: char| !is_path_character(c) && !":~$}".contains(c));

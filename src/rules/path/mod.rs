@@ -188,18 +188,23 @@ impl<'a> Judge<'a> {
         let absence = Absence::deleted(self.project, path, deletion);
         let has_moved = absence.meant.is_some();
         let is_deep = claim.path.trim_end_matches('/').matches('/').count() > 1;
+        // A dotfile or a folder that is named alone is as likely the reader's.
+        let is_lone = !claim.path.trim_end_matches('/').contains('/');
         let is_distinct = is_deep
             || !is_common(path)
-                && (!is_bare(claim) || has_extension(path) && !claim.path.starts_with('.'));
-        let is_at_home =
-            self.is_ours(claim) && (!is_bare(claim) || paths::is_within(&claim.doc, base));
+                && (!is_lone || has_extension(path) && !claim.path.starts_with('.'));
+        let is_at_home = self.is_ours(claim)
+            && (!is_lone
+                || paths::is_within(&claim.doc, base)
+                    && (claim.framing.is_for_contributors()
+                        || has_extension(path) && !claim.path.starts_with('.')));
         let is_run_here = is_exact
             && (claim.form == Form::Run
                 || claim.form == Form::Argument && docs::is_at_root(&claim.doc));
         Reason::CommonName.unless(is_distinct || is_at_home || is_run_here)?;
-        Reason::MayExist.when(is_bare(claim) && run_time::is_used(self.project, claim))?;
+        Reason::MayExist.when(is_lone && run_time::is_used(self.project, claim))?;
         // The reader may be meant to make such a file anew, unless ours plainly moved.
-        Reason::ToBeMade.when(claim.framing.mood == Mood::ToBeMade && !has_moved && !is_exact)?;
+        Reason::ToBeMade.when(claim.framing.mood == Mood::ToBeMade && !has_moved)?;
         let refutation = refutation(claim, path, &absence, Some(base));
         // A path that was written down after its file had gone may well mean another one.
         let is_near =

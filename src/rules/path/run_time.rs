@@ -1,6 +1,6 @@
 //! Files that the product reads or writes when it runs. They are in no tree, but its code names them.
 
-use super::claims::Mention;
+use super::claims::{Form, Mention};
 use crate::base::paths::{self, Role};
 use crate::code::file_names;
 use crate::docs::{self, Claim};
@@ -35,7 +35,9 @@ pub fn judge(project: &Project, tracer: &Tracer, claim: &Claim<Mention>) -> Opti
         }
         // Only a rename counts: code that merely stopped spelling a name may put it together.
         None => {
-            let removal = tracer.removal(name, "")?;
+            let removal = tracer
+                .removal(name, "")
+                .filter(|_| claim.form != Form::Passing)?;
             let heir = tracer
                 .heir(&removal, current)
                 .filter(|(heir, _)| paths::extension(heir) == paths::extension(name))?;

@@ -107,6 +107,11 @@ pub fn names(project: &Project, judged: &[Judged]) -> Vec<Judged> {
     }
     mentions.retain(|claim| !known.alive.contains(claim.text()));
     let hints = Symbols::new(project.code()).hints(mentions.iter().map(Claim::text));
+    let described: FxHashSet<_> = mentions
+        .iter()
+        .filter(|it| !it.setting.is_in_block || it.setting.is_entry)
+        .map(|it| it.text().to_owned())
+        .collect();
     let vanished = |claim: &Claim<Mention>| {
         let name = claim.text();
         Reason::AnothersName.when(is_shouted(name) && is_well_known(name))?;
@@ -124,6 +129,10 @@ pub fn names(project: &Project, judged: &[Judged]) -> Vec<Judged> {
         // A sample that declares a method of ours overrides it. Any other name is the sample's own.
         Reason::AnothersName.when(
             claim.is_declared && !(gone.declared.kind == Kind::Member && claim.setting.is_called),
+        )?;
+        // A sample also has other programs' keys. Docs describe those that are ours.
+        Reason::AnothersName.when(
+            gone.may_be_borrowed() && !described.contains(name) && !claim.setting.is_in_path,
         )?;
         Reason::MadeAtRunTime.when(gone.went_to(project, hints.builders(name)))?;
         Ok((rule_for(name, gone.declared.kind), gone.refutation(name)))

@@ -2,10 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::base::paths;
+use crate::base::paths::{self, Role};
 use crate::base::phrases::phrases;
 use crate::cache::Key;
-use crate::code::{Word, words};
+use crate::code::{SourceFile, Word, words};
 use crate::docs::{Claim, Doc};
 use crate::history::{self, Edit, Swap};
 use crate::project::Project;
@@ -45,9 +45,10 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
         }
     }
 
+    // A rule that compares values knows better. To `symbol`, `true` is just a word of the code.
     let held = judged
         .iter()
-        .filter(|it| matches!(it.verdict, Ok(Ruling::Holds(_))));
+        .filter(|it| it.rule != "symbol" && matches!(it.verdict, Ok(Ruling::Holds(_))));
     let held: FxHashSet<_> = held.map(Judged::place).collect();
     let mut verdicts = FxHashMap::default();
     let mut found = Vec::new();
@@ -70,9 +71,14 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
             let index = indexes[claim.what];
             let (_, swap, edit) = &swaps[index];
             if !held.contains(&(&claim.doc, claim.span.line, claim.span.column)) {
-                let verdict = verdicts
-                    .entry(index)
-                    .or_insert_with(|| judge(project, swap, &edit().ok_or(Reason::Unreadable)?));
+                let verdict = verdicts.entry(index).or_insert_with(|| {
+                    judge(
+                        project,
+                        swap,
+                        &keys[index],
+                        &edit().ok_or(Reason::Unreadable)?,
+                    )
+                });
                 let is_anothers =
                     edit().is_some_and(|edit| has_its_own(project, &doc.path, &edit.path));
                 let verdict = policy::is_open_to_proof(claim.framing)
@@ -98,7 +104,7 @@ fn has_its_own(project: &Project, doc: &str, changed: &str) -> bool {
     })
 }
 
-fn judge(project: &Project, swap: &Swap, edit: &Edit) -> Verdict {
+fn judge(project: &Project, swap: &Swap, keys: &Keys, edit: &Edit) -> Verdict {
     let file = project.tree.file(&edit.path).ok_or(Reason::MayHaveMoved)?;
     // The line may have changed again since, or have a twin that did not change.
     let now: Vec<(String, u32)> =
@@ -119,6 +125,20 @@ fn judge(project: &Project, swap: &Swap, edit: &Edit) -> Verdict {
     Reason::Partial.when(
         now.iter()
             .any(|(other, _)| other == swap.old() || other != value),
+    )?;
+    Reason::NotComparable.when(value.contains(['$', '{']))?;
+    // A long number is no coincidence where another file has it, and the key too.
+    let still_has_it = |other: &&SourceFile| {
+        other.role == Role::Product && other.path != edit.path && keys.are_in(other)
+    };
+    let is_long = swap.old().len() > 3 && swap.old().parse::<u64>().is_ok();
+    Reason::Partial.when(
+        is_long
+            && project
+                .code()
+                .mentioning(swap.old())
+                .iter()
+                .any(still_has_it),
     )?;
     let message = format!("the code has `{value}` here, not `{}`", swap.old());
     let refutation =

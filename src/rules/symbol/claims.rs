@@ -8,7 +8,7 @@ use crate::base::phrases::Phrases;
 use crate::base::text::{self, listed};
 use crate::code::symbols::is_name;
 use crate::code::syntax::Language;
-use crate::docs::{Block, Claim, Doc, Framing, List, Place, is_placeholder};
+use crate::docs::{Block, Claim, Doc, Framing, List, Mood, Place, is_placeholder};
 
 /// Endings that make a dotted name a file or a host, beside the extensions of source files.
 const NOT_MEMBERS: &str = "md mdx txt csv log lock png jpg svg gif pdf zip gz exe jar so db sqlite pem crt sock jsonl bak mod sum \
@@ -101,7 +101,9 @@ pub fn claim(
         },
     );
     match claim.framing.mood {
-        crate::docs::Mood::Example if is_module => claim.reframed(Framing::stated),
+        Mood::Example if is_module => claim.reframed(Framing::stated),
+        // The entries under "Creates a repository:" are its parameters, and are not to be made.
+        Mood::ToBeMade if claim.is_entry() => claim.reframed(Framing::stated),
         _ if is_anchored => claim.reframed(|it| Framing {
             standing: it.standing,
             ..it.anchored()

@@ -78,6 +78,22 @@ impl<'a> Judge<'a> {
         {
             return Some(refutation);
         }
+        let is_left_out = |found: &Found| {
+            slip::lacks_a_word(it.name, found.definition.name)
+                && self
+                    .project
+                    .doc(&it.claim.doc)
+                    .is_some_and(|doc| !doc.has(found.definition.name))
+        };
+        let longer: Vec<_> = mirror
+            .source
+            .iter()
+            .flat_map(|file| self.symbols.in_file(file))
+            .filter(is_left_out)
+            .collect();
+        if slip::only(longer.iter().map(|found| found.definition.name)).is_some() {
+            return Some(mistaken_for(it, longer[0]).suggest(None));
+        }
         // A name with hyphens is as often a package's.
         let is_telling = is_compound(it.name)
             && !it.name.contains('-')

@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 pub use samples::declared_by_samples;
 
 use super::{Rule, rule};
+use crate::base::names::parts;
 use crate::code::declared::Declared;
 use crate::code::symbols::{Hints, Kind, Symbols};
 use crate::docs::{Claim, Doc, List, Setting};
@@ -257,14 +258,20 @@ impl<'a> Judge<'a> {
         };
         Reason::AnothersName.when(is_well_known(it.name))?;
         let gone = self.own.vanished(it.name, &setting)?;
-        // A variable is for its own rule, which knows of the names that libraries derive.
-        Reason::NoWitness.when(gone.declared.kind == Kind::Variable)?;
-        // A function of ours that is still called is meant, whenever the line was written.
+        // Those are for the sweep and the `env` rule, which know more of them.
+        Reason::NoWitness.when(
+            gone.declared.kind == Kind::Variable || gone.may_be_borrowed() && setting.is_in_block,
+        )?;
+        // No other project has a declaration of so many words, whenever the line was written.
+        let is_declared = gone.declared.public
+            && matches!(
+                gone.declared.kind,
+                Kind::Type | Kind::Function | Kind::Member
+            );
         let is_plainly_ours = is_imported
-            || gone.declared.kind == Kind::Function
-                && claim.is_called
-                && !setting.is_in_block
-                && gone.declared.name.len() > 8;
+            || is_declared
+                && parts(it.name).count() + usize::from(claim.is_called && !setting.is_in_block)
+                    > 2;
         Ok(Refutation {
             needs_prior_mention: !is_plainly_ours,
             ..gone.refutation(it.name)
