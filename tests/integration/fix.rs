@@ -22,13 +22,13 @@ fn encodings(text: &str) -> [Vec<u8>; 6] {
 #[test]
 fn every_encoding_gives_the_same_findings_and_keeps_its_other_bytes() {
     let doc = DOC.replace("`docs/Usage.md`", "\"(docs/Usage.md\\)\"");
-    let fixed = doc.replace("](docs/Usage", "](docs/usage");
+    let fixed = doc.replace("docs/Usage", "docs/usage");
     let mut reports = Vec::new();
     for (before, after) in encodings(&doc).iter().zip(encodings(&fixed)) {
         let repo = Repo::with(&[("docs/usage.md", "")]);
         repo.write("readme.md", before);
         reports.push(repo.check());
-        repo.truedoc(&["fix"]).ok().says("fixed 2 findings; 1 left");
+        repo.truedoc(&["fix"]).ok().says("fixed 3 findings; 1 left");
         assert_eq!(fs::read(repo.root.join("readme.md")).unwrap(), after);
     }
     assert!(reports.iter().all(|report| *report == reports[0]));

@@ -268,10 +268,7 @@ impl<'a> Judge<'a> {
                 gone.declared.kind,
                 Kind::Type | Kind::Function | Kind::Member
             );
-        let is_plainly_ours = is_imported
-            || is_declared
-                && parts(it.name).count() + usize::from(claim.is_called && !setting.is_in_block)
-                    > 2;
+        let is_plainly_ours = is_imported || is_declared && parts(it.name).count() > 2;
         Ok(Refutation {
             needs_prior_mention: !is_plainly_ours,
             ..gone.refutation(it.name)
