@@ -301,6 +301,15 @@ fn answers_are_stored_and_the_settings_stay_as_typed() {
 }
 
 #[test]
+fn only_what_is_said_of_the_present_is_refuted() {
+    let refuted = |text: &str| product(text).findings().len();
+    let claim = "Kiln has no subscriptions.";
+    assert_eq!(refuted(claim), 1);
+    assert_eq!(refuted(&format!("## Roadmap\n\n### Pricing\n\n{claim}")), 0);
+    assert_eq!(refuted("In older versions Kiln has no subscriptions."), 0);
+}
+
+#[test]
 fn an_answer_must_say_something() {
     let repo = product("Kiln is a planner.");
     for (answer, reason) in [

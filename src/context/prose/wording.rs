@@ -1,8 +1,7 @@
 //! Sentences, names and lists in plain text.
 
 use crate::base::text;
-
-const ABBREVIATIONS: &str = "e.g i.e vs etc inc ltd approx incl a.k.a aka mr mrs dr st";
+use crate::docs::sentence_ends;
 
 pub fn word_count(text: &str) -> usize {
     let words = text
@@ -22,20 +21,7 @@ pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
 }
 
 pub fn first_sentence(text: &str) -> &str {
-    let ends = |(at, stop): &(usize, &str)| {
-        let word = || {
-            text[..*at]
-                .rsplit([' ', '('])
-                .next()
-                .unwrap_or_default()
-                .to_lowercase()
-        };
-        !stop.is_ascii() || text[at + 1..].starts_with(' ') && !text::listed(ABBREVIATIONS, &word())
-    };
-    let end = text
-        .match_indices(['.', '!', '?', '。', '！', '？'])
-        .find(ends);
-    end.map_or(text, |(at, stop)| &text[..at + stop.len()])
+    sentence_ends(text).next().map_or(text, |end| &text[..end])
 }
 
 pub fn is_emoji(c: char) -> bool {

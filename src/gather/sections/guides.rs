@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{best, quoted};
 use crate::base::{paths, text};
-use crate::context::ContextFile;
+use crate::context::{ContextFile, prose};
 use crate::docs::{BlockKind, Doc};
 use crate::gather::report::Statement;
 use crate::gather::search::Search;
@@ -154,7 +154,7 @@ fn extract(path: &str, text: &str) -> Result<Vec<Rule>, String> {
         let is_general = is_under_rules || above.is_none_or(|it| it.kind == BlockKind::Heading(1));
         let sentences: Vec<_> = match RULE_BYTES.contains(&block.plain.len()) {
             true => vec![block.plain.as_str()],
-            false => block.plain.split_inclusive(". ").collect(),
+            false => prose::sentences(&block.plain).collect(),
         };
         let literals = doc.literals_in(&block.place).iter().take(MAX_LITERALS);
         let literals: Vec<_> = literals.map(|place| doc.slice(place)).collect();

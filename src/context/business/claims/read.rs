@@ -6,7 +6,7 @@ use crate::base::text::{self, listed};
 use crate::context::business::doc_answers::stage_in;
 use crate::context::business::documents::speaks_for_product;
 use crate::context::prose::{Kind, Page, Passage, list_of, sentences, word_count};
-use crate::docs::{Doc, Span};
+use crate::docs::{Doc, Span, Time};
 
 /// Phrases, what each says, and the words of the same sentence that narrow it to something else.
 type Denial = (Phrases, fn() -> Says, Phrases);
@@ -109,8 +109,7 @@ pub fn read(doc: &Doc) -> Vec<(Span, Says)> {
             heading = &passage.lower;
         }
         if matches!(passage.kind, Kind::Code | Kind::Row(_) | Kind::Header)
-            || phrases!("roadmap planned todo comparison alternatives vs history changelog")
-                .occur_in(heading)
+            || phrases!("comparison alternatives vs history changelog").occur_in(heading)
         {
             continue;
         }
@@ -321,5 +320,7 @@ fn span(doc: &Doc, passage: &Passage, words: &str) -> Option<Span> {
             .match_indices(&words)
             .map(|(at, _)| at)
             .find(is_whole)?;
-    Some(doc.span(&(start..start + words.len())))
+    let place = start..start + words.len();
+    let is_about_now = !matches!(doc.framing(&place).time, Time::Past | Time::Planned);
+    is_about_now.then(|| doc.span(&place))
 }
