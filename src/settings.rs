@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, anyhow};
 use globset::{GlobBuilder, GlobSet};
+use regex::Regex;
 use serde::{Deserialize, Deserializer, Serialize, de};
+use toml::Spanned;
 
 use crate::base::paths;
 use crate::base::text::Lines;
@@ -36,7 +38,7 @@ pub struct Settings {
     pub exclude: Globs,
     pub strict: bool,
     rules: BTreeMap<RuleName, Switch>,
-    ignore: Vec<Ignore>,
+    pub ignore: Vec<Spanned<Ignore>>,
     pub context: Kept,
     pub answers: BTreeMap<Facet, String>,
     /// The text that these were read from, which stands for them in cache keys.
@@ -118,12 +120,18 @@ impl Settings {
             .is_none_or(|switch| switch.0)
     }
 
-    pub fn ignores(&self, rule: &str, doc: &str, claim: &str) -> bool {
-        self.ignore.iter().any(|entry| {
+    /// The places in `ignore` of the entries that cover a finding.
+    pub fn ignores_covering(&self, rule: &str, doc: &str, claim: &str) -> Vec<usize> {
+        let covers = |entry: &Ignore| {
             entry.rule.is_none_or(|name| name.0 == rule)
                 && entry.doc.as_ref().is_none_or(|globs| globs.matches(doc))
                 && entry.claim.as_ref().is_none_or(|text| text == claim)
-        })
+                && entry.pattern.as_ref().is_none_or(|it| it.0.is_match(claim))
+        };
+        let places = 0..self.ignore.len();
+        places
+            .filter(|at| covers(self.ignore[*at].get_ref()))
+            .collect()
     }
 }
 
@@ -143,12 +151,43 @@ fn with_nearest_key(message: &str) -> String {
 
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Ignore {
+pub struct Ignore {
     rule: Option<RuleName>,
     doc: Option<Globs>,
     claim: Option<String>,
+    pattern: Option<Pattern>,
     #[serde(rename = "reason")]
     _reason: Option<String>,
+}
+
+impl Ignore {
+    pub fn rule(&self) -> Option<&'static str> {
+        self.rule.map(|name| name.0)
+    }
+
+    /// The claim or the pattern that it gives.
+    pub fn subject(&self) -> Option<&str> {
+        let pattern = self.pattern.as_ref().map(|it| it.0.as_str());
+        self.claim.as_deref().or(pattern)
+    }
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(try_from = "String")]
+struct Pattern(Regex);
+
+impl TryFrom<String> for Pattern {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        Regex::new(&text).map(Self).map_err(|error| {
+            // The lines before the last draw the pattern.
+            let error = error.to_string();
+            let cause = error.lines().last().unwrap_or_default();
+            let cause = cause.trim_start_matches("error: ");
+            format!("`pattern` is a regular expression, and `{text}` is none: {cause}")
+        })
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

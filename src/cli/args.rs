@@ -13,7 +13,7 @@ use super::{ask, check, context, explain, fix, gather, hook, init, install, sync
     after_help = "Examples:
   truedoc init     set up this repository
   truedoc check    list what the docs get wrong
-  truedoc fix      mend what is unambiguous
+  truedoc fix      make the edits that are sure
 
 Exit codes: 0 clean, 1 findings or stale context, 2 could not do the work."
 )]
@@ -40,7 +40,7 @@ pub enum Command {
     Init(init::Args),
     /// Report contradictions, and whether the context files are stale
     Check(check::Args),
-    /// Apply the unambiguous suggestions to the docs
+    /// Make the edits to the docs that are sure
     Fix(fix::Args),
     /// Say of each claim in a doc what holds it up, what refutes it, or why it was not judged
     Why(why::Args),

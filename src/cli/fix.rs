@@ -2,35 +2,43 @@
 
 use anyhow::{Result, ensure};
 
-use super::args::Source;
+use super::scope::Scope;
 use super::{Outcome, Session, print};
 use crate::base::text::{counted, decode, inert};
 use crate::base::{disk, log, rewrite};
-use crate::{report, rules};
+use crate::report;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  truedoc fix --dry-run    show the changes
-  truedoc fix              make them")]
+  truedoc fix --dry-run             show the changes
+  truedoc fix                       make them
+  truedoc fix --since HEAD^         only for what the last commit made false
+  truedoc fix README.md --guesses   also the likely edits, in one doc")]
 pub struct Args {
     #[command(flatten)]
-    source: Source,
+    scope: Scope,
+    /// Also make the edits that are likely, but not sure
+    #[arg(long)]
+    guesses: bool,
     /// Show the diff, and change nothing
     #[arg(long)]
     dry_run: bool,
 }
 
 pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
-    let checkout = args.source.read(session)?;
-    let mut findings = checkout.checked()?.findings;
-    findings.extend(rules::following(checkout.project()?, &findings));
-    findings.sort_by(|a, b| (&a.doc, a.line, a.column).cmp(&(&b.doc, b.line, b.column)));
+    let mut checkout = args.scope.open(session)?;
+    checkout.settings.context.keep_none();
+    let findings = args.scope.report(&checkout)?.findings;
+    let edits = checkout.edits(&findings, args.guesses)?;
+    for (edit, wrong) in &edits.refused {
+        let (doc, line) = (&edit.doc, edit.line);
+        log::notice(&format!(
+            "{doc}:{line} was not fixed, since after the edit {wrong}"
+        ));
+    }
     let (mut fixed, mut unwritten) = (0, 0);
-    for in_doc in findings.chunk_by(|a, b| a.doc == b.doc) {
+    for in_doc in edits.safe.chunk_by(|a, b| a.doc == b.doc) {
         let path = &in_doc[0].doc;
-        if in_doc.iter().all(|finding| finding.suggestion.is_none()) {
-            continue;
-        }
         let place = disk::inside(session.repo.root()?, path)?;
         let Some(old) = disk::read(&place)? else {
             log::notice(&format!(
@@ -85,14 +93,21 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
         fixed += said.len();
     }
     let verb = if args.dry_run { "would fix" } else { "fixed" };
-    let left = match findings.len() - fixed {
+    let left = match findings.len() + edits.safe.len() - edits.mending - fixed {
         0 => String::new(),
         left => format!(
             "; {left} left for you, which `{}` shows",
             report::invocation("check")
         ),
     };
-    log::notice(&format!("{verb} {}{left}", counted(fixed, "finding")));
+    let guesses = match findings.iter().filter(|it| it.guess.is_some()).count() {
+        guesses @ 1.. if !args.guesses => format!("; `--guesses` has a likely edit for {guesses}"),
+        _ => String::new(),
+    };
+    log::notice(&format!(
+        "{verb} {}{left}{guesses}",
+        counted(fixed, "finding")
+    ));
     ensure!(
         unwritten == 0,
         "{} could not be written",

@@ -10,6 +10,7 @@ mod gather;
 mod hook;
 mod init;
 mod install;
+mod scope;
 mod status;
 mod sync;
 mod watch;

@@ -1,10 +1,10 @@
 //! `why`.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::args::{PlainFormat, Source};
+use super::scope::from_the_root;
 use super::{Outcome, Session, print};
-use crate::base::paths;
 use crate::base::text::json_text;
 use crate::report;
 
@@ -13,7 +13,7 @@ use crate::report;
   truedoc why README.md       every claim in the doc
   truedoc why README.md:42    those on one line")]
 pub struct Args {
-    /// A doc's path from the repository's root, and perhaps a line
+    /// A doc's path, and perhaps a line
     #[arg(value_name = "DOC[:LINE]")]
     place: String,
     #[command(flatten)]
@@ -29,8 +29,8 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
         .rsplit_once(':')
         .and_then(|(doc, line)| Some((doc, Some(line.parse().ok()?))));
     let (doc, line) = numbered.unwrap_or((&args.place, None));
-    let doc = paths::join("", doc).with_context(|| format!("{doc} is outside the repository"))?;
-    let claims = args.source.read(session)?.why(&doc, line)?;
+    let checkout = args.source.read(session)?;
+    let claims = checkout.why(&from_the_root(&checkout, doc.as_ref())?, line)?;
     print(&match args.format {
         PlainFormat::Human => report::why(&claims),
         PlainFormat::Json => json_text(&serde_json::json!({"schema": 1, "claims": claims})),

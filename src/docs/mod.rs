@@ -5,11 +5,13 @@ mod anchors;
 mod claim;
 mod cues;
 mod framing;
+mod generated;
 mod html;
 mod ignores;
 mod markdown;
 mod names;
 mod plain;
+mod records;
 mod sentences;
 pub mod shell;
 mod standing;
@@ -26,9 +28,11 @@ pub use framing::{Framing, Mood, Owner, Time};
 pub use html::unescape;
 pub use ignores::InlineIgnores;
 pub use names::{FILE_ENDINGS, List, Setting, is_distinct, is_placeholder, name_tokens};
+pub use records::is_named_as_a_record;
 pub use sentences::sentence_ends;
 pub use standing::{
-    Standing, is_agent_file, is_at_root, is_checked_by_default, is_doc, is_markdown, is_readme,
+    Standing, is_agent_file, is_at_root, is_checked_by_default, is_doc, is_in_a_usual_place,
+    is_markdown, is_readme,
 };
 
 use crate::base::text::{self, Lines};

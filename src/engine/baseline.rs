@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::novelty;
 use crate::base::{log, parallel};
 use crate::context::stored::{self, Comparison, State};
-use crate::engine::{Checkout, Target};
+use crate::engine::{Checkout, Note, Target};
 use crate::project::Skipped;
 use crate::repo::Id;
 use crate::rules::{Counts, Finding};
@@ -14,6 +14,7 @@ use crate::settings::{Settings, Staleness};
 /// What there is to say about a checkout.
 pub struct Report {
     pub findings: Vec<Finding>,
+    pub notes: Vec<Note>,
     pub context: Vec<Comparison>,
     pub skipped: Vec<Skipped>,
     pub counts: Counts,
@@ -27,6 +28,7 @@ impl Report {
         let checked = checked?;
         Ok(Self {
             findings: checked.findings,
+            notes: checked.notes,
             context: context?,
             skipped: checked.skipped,
             counts: checked.counts,
@@ -38,6 +40,8 @@ impl Report {
     pub fn since(tip: &Checkout, bases: &[Id]) -> Result<Self> {
         let mut report = Self::whole(tip)?;
         let all = report.findings.len();
+        // An unused ignore is tidying, for which nobody is stopped in their work.
+        report.notes.clear();
         for &id in bases {
             if report.is_clean() {
                 break;

@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::conceal::conceal;
+use super::{Note, Selection, notes};
 use crate::base::{log, paths, secrets};
 use crate::cache::{self, Cache, Key};
 use crate::context::ContextFile;
@@ -30,6 +31,7 @@ pub enum Target {
 #[derive(Serialize, Deserialize)]
 pub struct Checked {
     pub findings: Vec<Finding>,
+    pub notes: Vec<Note>,
     pub skipped: Vec<Skipped>,
     pub counts: Counts,
 }
@@ -39,6 +41,7 @@ pub struct Checkout {
     pub cache: Cache,
     pub settings: Settings,
     pub target: Target,
+    pub selection: Selection,
     commit: Option<Commit>,
     tree: OnceLock<Result<Snapshot, String>>,
     project: OnceLock<Project>,
@@ -73,6 +76,7 @@ impl Checkout {
             cache,
             settings,
             target,
+            selection: Selection::default(),
             commit,
             tree: OnceLock::new(),
             project: OnceLock::new(),
@@ -142,15 +146,24 @@ impl Checkout {
     }
 
     pub fn checked(&self) -> Result<Checked> {
-        self.remember("findings", (), || {
+        let selection = &self.selection;
+        self.remember("findings", selection, || {
             let project = self.project()?;
-            let judged = rules::judge(project);
+            let mut judged = rules::judge(project);
+            let mut notes = notes::unused_ignores(project, &judged);
+            notes.retain(|note| selection.has_doc(&note.doc) && selection.has_rule(&note.rule));
+            judged.retain(|it| selection.has_doc(&it.claim.doc) && selection.has_rule(it.rule));
             let mut findings: Vec<_> = judged.iter().filter_map(Judged::finding).collect();
             conceal(project, &mut findings);
+            let mut skipped = project.skipped();
+            skipped.retain(|file| selection.has_doc(&file.path));
+            let docs = project.docs().iter();
+            let docs = docs.filter(|doc| selection.has_doc(&doc.path)).count();
             Ok(Checked {
                 findings,
-                skipped: project.skipped(),
-                counts: Counts::of(project, &judged),
+                notes,
+                skipped,
+                counts: Counts::of(docs, &judged),
             })
         })
     }

@@ -44,17 +44,22 @@ fn conceal_in(finding: &mut Finding, known: &[String]) {
     let is_secret = |value: &str| known.iter().any(|secret| secret == value);
     let said = quoted(&finding.message).chain(quoted(&finding.label));
     // The other values of a key that has one secret value are its older or newer secrets.
-    let is_about_secret = said.chain(finding.suggestion.as_deref()).any(is_secret);
+    let is_about_secret = said
+        .chain(finding.suggestion.as_deref())
+        .chain(finding.guess.as_deref())
+        .any(is_secret);
     let claim = match is_about_secret && !is_harmless(&finding.claim, known) {
         true => "*".repeat(finding.claim.chars().count()),
         false => secrets::mask(&finding.claim).into_owned(),
     };
-    finding.suggestion.take_if(|suggestion| {
-        is_about_secret
-            || claim != finding.claim
-            || secrets::mask(suggestion) != *suggestion
-            || text::visible(suggestion) != *suggestion
-    });
+    for text in [&mut finding.suggestion, &mut finding.guess] {
+        text.take_if(|text| {
+            is_about_secret
+                || claim != finding.claim
+                || secrets::mask(text) != *text
+                || text::visible(text) != *text
+        });
+    }
     for words in [&mut finding.message, &mut finding.label] {
         let parts = words.split('`').enumerate().map(|(index, part)| {
             match is_about_secret && index % 2 == 1 && !is_harmless(part, known) {

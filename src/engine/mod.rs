@@ -4,14 +4,19 @@ mod baseline;
 mod checkout;
 mod conceal;
 mod delta;
+mod edits;
+mod notes;
 mod novelty;
+mod selection;
 mod session;
 mod why;
 
 pub use baseline::Report;
 pub use checkout::{Checkout, Target};
 pub use conceal::is_concealed;
+pub use notes::Note;
 pub use novelty::Identity;
+pub use selection::Selection;
 pub use session::Session;
 pub use why::Explained;
 

@@ -29,21 +29,8 @@ impl Checkout {
     pub fn why(&self, doc: &str, line: Option<u32>) -> Result<Vec<Explained>> {
         let project = self.project()?;
         let doc = project.tree.real_file(doc).map_or(doc, |file| &file.path);
-        if project.doc(doc).is_none() {
-            let skipped = project.skipped().into_iter().find(|file| file.path == doc);
-            match (skipped, project.tree.file(doc)) {
-                (Some(file), _) => bail!("{doc} was skipped: {}", file.reason),
-                (_, None) => bail!("there is no file {doc}, or git ignores it"),
-                _ if project.settings.exclude.matches(doc) => {
-                    bail!("{doc} is not checked: `exclude` in the settings covers it")
-                }
-                _ if !crate::docs::is_doc(doc) => {
-                    bail!("{doc} is not checked: its format is not one that truedoc reads")
-                }
-                _ => bail!(
-                    "{doc} is not checked: it lies outside the usual places, or its path is that of a record, a template or a fixture; `docs` in the settings adds it"
-                ),
-            }
+        if let Some(reason) = self.why_unchecked(doc)? {
+            bail!(reason);
         }
         let mut judged = rules::judge(project);
         judged.retain(|it| {
@@ -67,6 +54,28 @@ impl Checkout {
             explained.push(one);
         }
         Ok(explained)
+    }
+
+    /// Nothing, if the path is that of a doc that is checked.
+    pub fn why_unchecked(&self, doc: &str) -> Result<Option<String>> {
+        let project = self.project()?;
+        if project.doc(doc).is_some() {
+            return Ok(None);
+        }
+        let skipped = project.skipped().into_iter().find(|file| file.path == doc);
+        Ok(Some(match (skipped, project.tree.file(doc)) {
+            (Some(file), _) => format!("{doc} was skipped: {}", file.reason),
+            (_, None) => format!("there is no file {doc}, or git ignores it"),
+            _ if project.settings.exclude.matches(doc) => {
+                format!("{doc} is not checked: `exclude` in the settings covers it")
+            }
+            _ if !crate::docs::is_doc(doc) => {
+                format!("{doc} is not checked: its format is not one that truedoc reads")
+            }
+            _ => format!(
+                "{doc} is not checked: it lies outside the usual places, or its path is that of a record, a template or a fixture; `docs` in the settings adds it"
+            ),
+        }))
     }
 
     fn explain(&self, project: &Project, it: &Judged) -> Explained {

@@ -89,6 +89,11 @@ impl History {
         }
     }
 
+    /// How many commits are searched.
+    pub fn length(&self) -> usize {
+        self.steps.iter().filter(|it| it.commit.is_some()).count()
+    }
+
     /// The edits and deletions of a file, newest first.
     pub fn edits_of(&self, path: &str) -> impl Iterator<Item = Edit> {
         self.touching(Mark::changed(path))

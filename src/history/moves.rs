@@ -3,14 +3,23 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Edit, History};
+use crate::base::names::fold;
 use crate::base::paths;
 use crate::cache::Key;
 use crate::repo::{Change, Id};
 
 /// Git's threshold: half of the content is the same.
 const RENAME_PERCENT: usize = 50;
+/// Below this, a file under another name may be only one piece of the old one.
+const SAME_FILE_PERCENT: usize = 80;
 const MAX_CANDIDATES: usize = 40;
 const MAX_RENAMES: usize = 8;
+
+pub struct Destination {
+    pub path: String,
+    /// It kept its name or nearly all of its content, at every step.
+    pub is_sure: bool,
+}
 
 /// The files that one change added, indexed so that a search does not grow with their number.
 #[derive(Default)]
@@ -64,12 +73,19 @@ fn keys(path: &str) -> [String; 3] {
 
 impl History {
     /// Where a deleted file is now, through any later renames.
-    pub fn destination(&self, deletion: &Edit, exists: impl Fn(&str) -> bool) -> Option<String> {
-        let mut edit = deletion.clone();
+    pub fn destination(
+        &self,
+        deletion: &Edit,
+        exists: impl Fn(&str) -> bool,
+    ) -> Option<Destination> {
+        let (mut edit, mut is_sure) = (deletion.clone(), true);
         for _ in 0..MAX_RENAMES {
-            let path = self.renamed_to(&edit.path, edit.old, self.steps[edit.depth].additions())?;
+            let (percent, path) =
+                self.renamed_to(&edit.path, edit.old, self.steps[edit.depth].additions())?;
+            is_sure &= percent >= SAME_FILE_PERCENT
+                || fold(paths::stem(&path)) == fold(paths::stem(&edit.path));
             if exists(&path) {
-                return Some(path);
+                return Some(Destination { path, is_sure });
             }
             edit = self
                 .deletion(&path)
@@ -78,13 +94,15 @@ impl History {
         None
     }
 
-    fn renamed_to(&self, path: &str, old: Id, additions: &Additions) -> Option<String> {
+    /// The likeness in per cent, and the new path.
+    fn renamed_to(&self, path: &str, old: Id, additions: &Additions) -> Option<(usize, String)> {
         if let Some(copies) = additions.by_content.get(&old) {
             // Among several copies, only a lone namesake is plainly the same file.
             let mut likely = copies
                 .iter()
                 .filter(|copy| copies.len() == 1 || paths::name(copy) == paths::name(path));
-            return likely.next().filter(|_| likely.next().is_none()).cloned();
+            let only = likely.next().filter(|_| likely.next().is_none());
+            return only.map(|copy| (100, copy.clone()));
         }
         // The likeliest come first, and win a tie.
         let groups = keys(path).map(|key| {
@@ -111,7 +129,7 @@ impl History {
                     .rev()
                     .map(|(path, id)| (likeness(&old, &self.text(path, Some(*id))), path));
                 let (score, best) = scored.max_by_key(|(score, _)| *score)?;
-                (score >= RENAME_PERCENT).then(|| best.clone())
+                (score >= RENAME_PERCENT).then(|| (score, best.clone()))
             },
         )
     }

@@ -74,6 +74,9 @@ fn statement(finding: &Finding) -> String {
             .as_ref()
             .map(|right| format!(". The right text is \"{right}\"")),
     );
+    if finding.generated {
+        said += ". That text is generated, so it needs regenerating and not editing";
+    }
     said.extend(finding.evidence.iter().find_map(|evidence| {
         Some(format!(
             ". The code is at {}:{}",

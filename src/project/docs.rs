@@ -1,11 +1,14 @@
 //! The docs that are checked, as the cache holds them: parsed once, for all rules.
 
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
 use serde::de::DeserializeOwned;
 
-use super::Project;
+use super::{Project, standing};
 use crate::cache::{self, Sections};
 use crate::code::{Word, words};
-use crate::docs::{self, Anchors, Doc, InlineIgnores};
+use crate::docs::{self, Anchors, Claim, Doc, InlineIgnores, Standing};
 use crate::history;
 use crate::repo::{File, FileKind};
 
@@ -17,10 +20,14 @@ const IGNORES: usize = 1;
 const WORDS: usize = 2;
 const NAMES: usize = 3;
 const VOCABULARY: usize = 4;
-const FIRST_RULE: usize = 5;
+const GENERATED: usize = 5;
+const RECORD_SIGNS: usize = 6;
+const FIRST_RULE: usize = 7;
 
 pub struct DocFile {
     pub path: String,
+    /// What the rest of the repository shows the doc to be, whatever its own text suggests.
+    pub standing: Option<Standing>,
     sections: Sections,
 }
 
@@ -31,6 +38,14 @@ impl DocFile {
 
     pub fn ignores(&self) -> InlineIgnores {
         self.sections.get(IGNORES)
+    }
+
+    pub fn generated_lines(&self) -> Vec<RangeInclusive<u32>> {
+        self.sections.get(GENERATED)
+    }
+
+    pub(super) fn signs_of_a_record(&self) -> usize {
+        self.sections.get(RECORD_SIGNS)
     }
 
     /// The words that the rules will look for in the code.
@@ -52,15 +67,25 @@ impl DocFile {
         words::holds(self.vocabulary(), word.into())
     }
 
-    pub fn claims<T: DeserializeOwned>(&self, rule: usize) -> Vec<T> {
-        self.sections.get(FIRST_RULE + rule)
+    pub fn claims<T: DeserializeOwned>(&self, rule: usize) -> Vec<Claim<T>> {
+        self.adopt(self.sections.get(FIRST_RULE + rule))
+    }
+
+    /// Gives claims from the cache what their blob does not know: the doc's path and standing.
+    pub fn adopt<T>(&self, mut claims: Vec<Claim<T>>) -> Vec<Claim<T>> {
+        let path = Arc::<str>::from(self.path.as_str());
+        for claim in &mut claims {
+            claim.doc = path.clone();
+            claim.framing.standing = self.standing.unwrap_or(claim.framing.standing);
+        }
+        claims
     }
 }
 
 pub(super) fn load(project: &Project) -> Vec<DocFile> {
     let Project { tree, settings, .. } = project;
     let is_wanted = |file: &&File| {
-        (docs::is_checked_by_default(file)
+        (standing::is_checked(project, file)
             || docs::is_doc(&file.path) && settings.docs.matches(&file.path))
             && file.kind != FileKind::Submodule
             && !settings.exclude.matches(&file.path)
@@ -86,10 +111,13 @@ pub(super) fn load(project: &Project) -> Vec<DocFile> {
         );
         Some(DocFile {
             path: file.path.clone(),
+            standing: None,
             sections,
         })
     });
-    docs.collect()
+    let mut docs: Vec<_> = docs.collect();
+    standing::assign(project, &mut docs);
+    docs
 }
 
 fn extract(path: &str, text: &str, read_claims: ClaimReader) -> Result<Vec<u8>, String> {
@@ -110,6 +138,8 @@ fn extract(path: &str, text: &str, read_claims: ClaimReader) -> Result<Vec<u8>, 
         cache::encode(&wanted),
         cache::encode(&names),
         words::sorted(words::vocabulary(text).chain(values).collect()),
+        cache::encode(&doc.generated_lines()),
+        cache::encode(&doc.signs_of_a_record()),
     ];
     Ok(Sections::pack(shared.into_iter().chain(claims)))
 }

@@ -5,6 +5,7 @@ mod docs;
 mod manifests;
 mod parts;
 mod scan;
+mod standing;
 
 use std::collections::BTreeSet;
 use std::sync::{Mutex, OnceLock, PoisonError};

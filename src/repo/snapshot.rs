@@ -95,6 +95,17 @@ impl Snapshot {
         Self::new(&self.repo, self.head, self.is_commit, files)
     }
 
+    /// The same snapshot with other contents in some of its files, as if they had been saved so.
+    pub fn with_contents<'a>(&self, contents: impl Iterator<Item = (&'a str, Vec<u8>)>) -> Self {
+        let mut files = self.files.clone();
+        for (path, content) in contents {
+            if let Ok(at) = files.binary_search_by(|file| file.path.as_str().cmp(path)) {
+                files[at].hold(content);
+            }
+        }
+        Self::new(&self.repo, self.head, false, files)
+    }
+
     /// Every file, sorted by path.
     pub fn files(&self) -> &[File] {
         &self.files

@@ -24,6 +24,8 @@ pub(super) struct OnDisk {
     /// The file's `working-tree-encoding`, from which git would turn it into UTF-8.
     encoding: Option<&'static Encoding>,
     is_denied: bool,
+    /// Content that is not saved, and stands in for what is at the place.
+    held: Option<Vec<u8>>,
 }
 
 struct Reader<'a> {
@@ -162,6 +164,7 @@ impl Reader<'_> {
             place,
             encoding,
             is_denied: false,
+            held: None,
         };
         let content = on_disk.content(kind);
         on_disk.is_denied = content == Err(Unreadable::Denied);
@@ -212,8 +215,24 @@ impl Reader<'_> {
     }
 }
 
+impl File {
+    pub(super) fn hold(&mut self, content: Vec<u8>) {
+        self.id = blob_id(self.id.0.kind(), &content).unwrap_or(self.id);
+        let held = OnDisk {
+            place: PathBuf::new(),
+            encoding: None,
+            is_denied: false,
+            held: Some(content),
+        };
+        self.on_disk = Some(held.into());
+    }
+}
+
 impl OnDisk {
     fn content(&self, kind: FileKind) -> Result<Vec<u8>, Unreadable> {
+        if let Some(held) = &self.held {
+            return Ok(held.clone());
+        }
         let place = &self.place;
         let bytes = if kind == FileKind::Symlink && place.is_symlink() {
             fs::read_link(place).map(|target| target.into_os_string().into_encoded_bytes())

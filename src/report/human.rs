@@ -4,7 +4,7 @@ use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Render
 use owo_colors::OwoColorize;
 use rustc_hash::FxHashMap;
 
-use super::invocation;
+use super::{REGENERATE, invocation};
 use crate::base::text::{counted, inert};
 use crate::context::stored::Comparison;
 use crate::engine::{Checkout, Report, is_concealed};
@@ -23,6 +23,8 @@ pub fn whole(report: &Report, checkout: &Checkout) -> String {
         .map(|places| cause(places, checkout))
         .collect();
     text.extend(report.stale().map(stale));
+    let notes = report.notes.iter();
+    text.extend(notes.map(|it| note(&format!("{}:{}: {}", it.doc, it.line, it.message))));
     let other_revisions = report
         .context
         .iter()
@@ -130,7 +132,12 @@ fn causes(findings: &[Finding]) -> Vec<Vec<&Finding>> {
             .first()
             .map(|evidence| (&evidence.path, evidence.line));
         let position = *positions
-            .entry((&finding.message, &finding.label, evidence))
+            .entry((
+                &finding.message,
+                &finding.label,
+                evidence,
+                finding.generated,
+            ))
             .or_insert(causes.len());
         causes.resize_with(causes.len().max(position + 1), Vec::new);
         causes[position].push(finding);
@@ -231,15 +238,22 @@ fn cause(places: &[&Finding], checkout: &Checkout) -> String {
     if !others.is_empty() {
         group = group.element(Level::NOTE.message(other_places(others)));
     }
-    if let Some(suggestion) = &finding.suggestion {
-        let help = format!(
-            "`{}` rewrites it to `{}`",
-            invocation("fix"),
-            inert(suggestion)
-        );
+    if let Some(help) = help(finding) {
         group = group.element(Level::HELP.message(help));
     }
     Renderer::styled().term_width(WIDTH).render(&[group]) + "\n\n"
+}
+
+fn help(finding: &Finding) -> Option<String> {
+    let fix = invocation("fix");
+    match (&finding.suggestion, &finding.guess) {
+        (Some(text), _) => Some(format!("`{fix}` rewrites it to `{}`", inert(text))),
+        (_, Some(text)) => Some(format!(
+            "it may be `{}`, which `truedoc fix --guesses` writes",
+            inert(text)
+        )),
+        _ => finding.generated.then(|| REGENERATE.to_owned()),
+    }
 }
 
 fn excerpt<'a>(path: &'a str, number: u32, line: &str) -> Snippet<'a, Annotation<'a>> {

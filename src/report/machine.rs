@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::REGENERATE;
 use crate::base::text::inert;
 use crate::engine::Report;
 use crate::witness::{Evidence, Finding};
@@ -16,6 +17,7 @@ pub fn json(report: &Report) -> Value {
     json!({
         "schema": 1,
         "findings": report.findings,
+        "notes": report.notes,
         "context": context.collect::<Vec<_>>(),
         "skipped": report.skipped,
         "checked": report.counts,
@@ -53,7 +55,16 @@ pub fn short(report: &Report) -> String {
         .skipped
         .iter()
         .map(|file| line(&file.path, 1, 1, "note[skipped]", &file.reason));
-    findings.chain(stale).chain(skipped).collect()
+    let notes = (report.notes.iter()).map(|it| {
+        line(
+            &it.doc,
+            it.line,
+            1,
+            &format!("note[{}]", it.rule),
+            &it.message,
+        )
+    });
+    findings.chain(stale).chain(notes).chain(skipped).collect()
 }
 
 pub fn github(report: &Report) -> String {
@@ -86,14 +97,27 @@ pub fn github(report: &Report) -> String {
             data(&file.reason)
         )
     });
-    findings.chain(stale).chain(skipped).collect()
+    let notes = report.notes.iter().map(|it| {
+        let place = format!("file={},line={}", property(&it.doc), it.line);
+        format!(
+            "::notice {place},title=truedoc {}::{}\n",
+            it.rule,
+            data(&it.message)
+        )
+    });
+    findings.chain(stale).chain(notes).chain(skipped).collect()
 }
 
 /// The message, the label and the other side's place.
 pub fn one_line(finding: &Finding) -> String {
     let separator = if finding.label.is_empty() { "" } else { ": " };
+    let advice = match &finding.guess {
+        Some(guess) if !finding.label.contains(guess) => format!("; it may be `{guess}`"),
+        _ if finding.generated => format!("; {REGENERATE}"),
+        _ => String::new(),
+    };
     format!(
-        "{}{separator}{} (see {})",
+        "{}{separator}{}{advice} (see {})",
         finding.message,
         finding.label,
         places(&finding.evidence)

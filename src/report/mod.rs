@@ -14,6 +14,9 @@ use crate::base::text::json_text;
 use crate::engine::Checkout;
 use crate::engine::Report;
 
+pub const REGENERATE: &str =
+    "this text is generated: mend its source if need be, and regenerate it";
+
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     /// Each finding with the lines of both sides

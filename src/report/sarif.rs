@@ -48,13 +48,17 @@ pub fn log(report: &Report) -> Value {
     let skipped = report.skipped.iter().map(|file| {
         json!({"level": "note", "message": {"text": literal(&file.reason)}, "locations": [location(&file.path, None)]})
     });
+    let notes = report.notes.iter().map(|note| {
+        let place = location(&note.doc, Some(json!({"startLine": note.line})));
+        json!({"level": "note", "message": {"text": literal(&note.message)}, "locations": [place]})
+    });
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
             "tool": {"driver": {"name": "truedoc", "version": env!("CARGO_PKG_VERSION"), "rules": rules.chain([context]).collect::<Vec<_>>()}},
             "columnKind": "unicodeCodePoints",
-            "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": skipped.collect::<Vec<_>>()}],
+            "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": notes.chain(skipped).collect::<Vec<_>>()}],
             "results": findings.chain(stale).collect::<Vec<_>>(),
         }],
     })

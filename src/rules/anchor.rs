@@ -1,5 +1,4 @@
 use std::cell::OnceCell;
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -109,14 +108,8 @@ pub fn following(project: &Project, fixes: &[Finding]) -> Vec<Finding> {
                 .finding("anchor", &link.doc, &link.span),
         )
     };
-    let claims = project.docs().iter().flat_map(|doc| {
-        let path = Arc::<str>::from(doc.path.as_str());
-        let links = doc.claims::<Claim<LocalLink>>(super::index_of::<Anchor>());
-        links.into_iter().map(move |link| Claim {
-            doc: path.clone(),
-            ..link
-        })
-    });
+    let links = |doc: &DocFile| doc.claims::<LocalLink>(super::index_of::<Anchor>());
+    let claims = project.docs().iter().flat_map(links);
     claims.filter_map(&mut follow).collect()
 }
 

@@ -1,21 +1,23 @@
 //! Runs the rules, applies the policy and the user's ignores, and leaves one verdict for each place.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{ALL, sweep};
 use crate::base::parallel;
-use crate::docs::Claim;
-use crate::project::Project;
+use crate::docs::{self, Claim};
+use crate::project::{DocFile, Project};
 use crate::settings::RULES;
-use crate::witness::{Finding, Reason, Refutation, Ruling, Verdict, policy};
+use crate::witness::{Finding, Mend, Reason, Refutation, Ruling, Verdict, mend, policy};
 
 pub struct Judged {
     pub rule: &'static str,
     pub claim: Claim<()>,
     pub verdict: Verdict,
+    /// The places, among the settings' ignores, of those that cover its refutation.
+    pub ignored_by: Vec<usize>,
 }
 
 impl Judged {
@@ -36,6 +38,7 @@ impl Judged {
             rule,
             claim,
             verdict,
+            ignored_by: Vec::new(),
         }
     }
 
@@ -72,9 +75,9 @@ pub struct Counts {
 }
 
 impl Counts {
-    pub fn of(project: &Project, judged: &[Judged]) -> Self {
+    pub fn of(docs: usize, judged: &[Judged]) -> Self {
         let mut counts = Self {
-            docs: project.docs().len(),
+            docs,
             claims: judged.len(),
             ..Self::default()
         };
@@ -127,21 +130,52 @@ pub fn judge(project: &Project) -> Vec<Judged> {
     judged.dedup_by(|later, first| later.place() == first.place());
     drop_overlaps(&mut judged);
 
-    let mut inline = FxHashMap::default();
-    for it in judged.iter_mut().filter(|it| it.refutation().is_some()) {
-        let Claim { doc, span, .. } = &it.claim;
-        let comments = inline.entry(doc.clone()).or_insert_with(|| {
-            project
-                .doc(doc)
-                .map(|doc| doc.ignores())
-                .unwrap_or_default()
-        });
-        if comments.covers(span.line, it.rule, &RULES) || settings.ignores(it.rule, doc, &span.text)
-        {
-            it.verdict = Err(Reason::Ignored);
+    for in_doc in judged.chunk_by_mut(|a, b| a.claim.doc == b.claim.doc) {
+        if in_doc.iter().any(|it| it.refutation().is_some()) {
+            apply_ignores(project, in_doc);
+            settle_mends(project, in_doc);
         }
     }
     judged
+}
+
+fn apply_ignores(project: &Project, in_doc: &mut [Judged]) {
+    let doc = project.doc(&in_doc[0].claim.doc);
+    let comments = doc.map(DocFile::ignores).unwrap_or_default();
+    for it in in_doc.iter_mut().filter(|it| it.refutation().is_some()) {
+        let Claim { doc, span, .. } = &it.claim;
+        it.ignored_by = project.settings.ignores_covering(it.rule, doc, &span.text);
+        if comments.covers(span.line, it.rule, &RULES) || !it.ignored_by.is_empty() {
+            it.verdict = Err(Reason::Ignored);
+        }
+    }
+}
+
+fn settle_mends(project: &Project, in_doc: &mut [Judged]) {
+    let path = in_doc[0].claim.doc.clone();
+    let generated = project.doc(&path).map(DocFile::generated_lines);
+    let lines = OnceCell::new();
+    let line = |number: u32| {
+        let text = || project.text(&path).and_then(Result::ok).unwrap_or_default();
+        let lines: &Vec<_> = lines.get_or_init(|| text().lines().map(str::to_owned).collect());
+        lines.get(number as usize - 1).map_or("", String::as_str)
+    };
+    for it in in_doc {
+        let (span, Ok(Ruling::Refuted(refutation))) = (&it.claim.span, &mut it.verdict) else {
+            continue;
+        };
+        mend::settle(project, &span.text, refutation);
+        // "`a`, or its alias `b`" would say `b` twice.
+        let is_there = |new: &str| docs::name_tokens(line(span.line)).any(|name| name == new);
+        if matches!(it.rule, "flag" | "env" | "symbol")
+            && refutation.mend.text().is_some_and(is_there)
+        {
+            refutation.mend.doubt();
+        }
+        if generated.iter().flatten().any(|it| it.contains(&span.line)) {
+            refutation.mend = Mend::Regenerate;
+        }
+    }
 }
 
 /// A name inside a path that is already refuted is no second finding, and two edits must not meet.

@@ -90,5 +90,9 @@ fn judge(project: &Project, resolver: &Resolver, link: &Claim<LocalLink>) -> Ver
             + rest
     });
     let message = format!("the link's target `{}` does not exist", link.path);
-    absence.refutation(message).suggest(suggestion).into()
+    absence
+        .refutation(message)
+        .suggest(suggestion)
+        .sure_if(absence.is_sure)
+        .into()
 }

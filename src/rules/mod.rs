@@ -128,9 +128,7 @@ const fn entry<R: Rule>() -> Entry {
         judge: |project, index| {
             let (mut open, mut judged) = (Vec::new(), Vec::new());
             for doc in project.docs() {
-                let path = std::sync::Arc::<str>::from(doc.path.as_str());
-                for mut claim in doc.claims::<Claim<R::What>>(index) {
-                    claim.doc = path.clone();
+                for claim in doc.claims::<R::What>(index) {
                     match policy::is_open_to_proof(claim.framing) {
                         Ok(()) => open.push(claim),
                         Err(reason) => {

@@ -32,8 +32,12 @@ pub struct Finding {
     pub label: String,
     pub witness: Witness,
     pub evidence: Vec<Evidence>,
-    /// The text that `fix` puts in the claim's place.
+    /// The text that `fix` puts in the claim's place. It is certainly what was meant.
     pub suggestion: Option<String>,
+    /// A likely text, which only `fix --guesses` writes. A finding has at most one of the two.
+    pub guess: Option<String>,
+    /// A tool wrote the line, so it is mended by running that tool.
+    pub generated: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,6 +69,8 @@ impl Finding {
             witness,
             evidence: vec![evidence],
             suggestion: None,
+            guess: None,
+            generated: false,
         }
     }
 
@@ -73,13 +79,6 @@ impl Finding {
             label: label.into(),
             ..self
         }
-    }
-
-    /// Only for a replacement that is unambiguous, since `fix` applies it unasked.
-    pub fn suggest(self, suggestion: Option<String>) -> Self {
-        let suggestion =
-            suggestion.filter(|text| *text != self.claim && !text.contains(char::is_control));
-        Self { suggestion, ..self }
     }
 }
 

@@ -2,6 +2,7 @@
 //! removal, a slip or a closed list is established is written once, here.
 
 mod finding;
+pub mod mend;
 pub mod neighbours;
 pub mod policy;
 mod removal;
@@ -11,6 +12,7 @@ mod vanished;
 mod verdict;
 
 pub use finding::{Evidence, Finding, Witness};
+pub use mend::Mend;
 pub use removal::{Removal, Tracer};
 pub use vanished::OwnNames;
 pub use verdict::{Reason, Refutation, Ruling, Verdict, holds};

@@ -20,7 +20,8 @@ type Row = (fn(Framing) -> bool, Option<Proof>, Reason);
 
 /// Where a row applies, the weakest proof that is still enough, and why a weaker one is not.
 #[rustfmt::skip]
-const POLICY: [Row; 9] = [
+const POLICY: [Row; 10] = [
+    (|it| it.standing == Standing::Vendored, None,                Reason::Vendored),
     (|it| it.time == Time::Past,             None,                Reason::Past),
     (|it| it.time == Time::Planned,          None,                Reason::Planned),
     (|it| it.mood == Mood::Denied,           None,                Reason::Denied),

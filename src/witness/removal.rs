@@ -154,14 +154,12 @@ impl Removal {
         name: &str,
         heir: Option<(String, Evidence)>,
     ) -> Refutation {
-        let mut refutation = Refutation::removed(
-            format!("the {noun} `{name}` no longer exists"),
-            &self.edit,
-            heir,
-        );
-        refutation
-            .suggestion
-            .take_if(|heir| slip::are_opposites(name, heir));
-        refutation
+        let message = format!("the {noun} `{name}` no longer exists");
+        let refutation = Refutation::removed(message, &self.edit, heir);
+        // An opposite in the old name's place would turn the sentence around.
+        match refutation.mend.text() {
+            Some(heir) if slip::are_opposites(name, heir) => refutation.suggest(None),
+            _ => refutation,
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Evidence, Finding, Witness};
+use super::{Evidence, Finding, Mend, Witness};
 use crate::docs::Span;
 use crate::history::Edit;
 
@@ -43,6 +43,7 @@ reasons! {
     Planned = "the text speaks of a plan",
     Denied = "the text says that it is absent, or not to be used",
     Record = "the doc is a record of one piece of work",
+    Vendored = "the doc came with another project's code, which has a licence of its own",
     MaybePast = "the text speaks of something deprecated or gone",
     Example = "it is only an example",
     ToBeMade = "it is to be created or generated",
@@ -80,7 +81,7 @@ pub struct Refutation {
     pub message: String,
     pub label: String,
     pub evidence: Vec<Evidence>,
-    pub suggestion: Option<String>,
+    pub mend: Mend,
     /// The part of the claim that is wrong, if not all of it.
     pub part: Option<Span>,
     /// The edit that made the claim false.
@@ -98,7 +99,7 @@ impl Refutation {
             message,
             label: String::new(),
             evidence: vec![evidence],
-            suggestion: None,
+            mend: Mend::None,
             part: None,
             edit: None,
             needs_prior_mention: false,
@@ -129,8 +130,11 @@ impl Refutation {
     pub fn removed(message: String, edit: &Edit, heir: Option<(String, Evidence)>) -> Self {
         match heir {
             Some((name, evidence)) => {
-                Self::history(message, &format!("renamed to `{name}`"), edit, evidence)
-                    .suggest(Some(name))
+                let did = format!("renamed to `{name}`");
+                Self {
+                    mend: Mend::Heir(name),
+                    ..Self::history(message, &did, edit, evidence)
+                }
             }
             None => Self::history(message, "removed", edit, Evidence::path(&edit.path)),
         }
@@ -144,9 +148,23 @@ impl Refutation {
         }
     }
 
-    /// Only for a replacement that is unambiguous, since `fix` applies it unasked.
-    pub fn suggest(self, suggestion: Option<String>) -> Self {
-        Self { suggestion, ..self }
+    /// Only for what was certainly meant, since plain `fix` writes it.
+    pub fn suggest(self, text: Option<String>) -> Self {
+        let mend = text.map_or(Mend::None, Mend::Sure);
+        Self { mend, ..self }
+    }
+
+    /// For a replacement that is only likely.
+    pub fn guess(self, text: Option<String>) -> Self {
+        self.suggest(text).sure_if(false)
+    }
+
+    /// Makes a guess of the replacement, unless the condition holds.
+    pub fn sure_if(mut self, is_sure: bool) -> Self {
+        if !is_sure {
+            self.mend.doubt();
+        }
+        self
     }
 
     pub fn at(self, part: Span) -> Self {
@@ -173,11 +191,17 @@ impl Refutation {
     pub fn finding(&self, rule: &str, doc: &str, claim: &Span) -> Finding {
         let first = self.evidence[0].clone();
         let finding = Finding::new(doc, claim, self.message.clone(), self.witness, first);
-        let finding = finding.label(&self.label).suggest(self.suggestion.clone());
+        let text = (self.mend.text())
+            .filter(|text| *text != claim.text && !text.contains(char::is_control))
+            .map(str::to_owned);
+        let is_sure = matches!(self.mend, Mend::Sure(_));
         Finding {
             rule: rule.to_owned(),
             evidence: self.evidence.clone(),
-            ..finding
+            suggestion: text.clone().filter(|_| is_sure),
+            guess: text.filter(|_| !is_sure),
+            generated: self.mend == Mend::Regenerate,
+            ..finding.label(&self.label)
         }
     }
 }

@@ -157,13 +157,83 @@ fn compare_texts(documented: &str, coded: &str) -> Likeness {
     }
 }
 
-/// Can the code's value take the documented one's place as it is?
-pub fn is_written_alike(documented: &str, coded: &str) -> bool {
-    match (parse(documented), parse(coded)) {
-        (Amount::Number(_), Amount::Number(_)) | (Amount::Text(_), Amount::Text(_)) => true,
-        (Amount::Switch(_), Amount::Switch(_)) => listed("true false", documented),
-        (Amount::Measured(..), Amount::Measured(..)) => !documented.contains([' ', '`']),
-        _ => false,
+/// The code's value as the doc would write it, and whether that is certain. `before` is what the code
+/// had while the doc was right, which shows the unit of a bare number.
+pub fn reworded(documented: &str, before: Option<&str>, coded: &str) -> Option<(String, bool)> {
+    /// Bare numbers that lie further apart than this may be in different units.
+    const SAME_UNIT_RATIO: f64 = 20.0;
+    let as_coded = |is_sure| Some((coded.to_owned(), is_sure));
+    match (parse(documented), before.map(parse), parse(coded)) {
+        (Amount::Text(_), _, Amount::Text(_)) => as_coded(true),
+        (Amount::Switch(_), _, Amount::Switch(_)) => Some((opposite(documented)?, true)),
+        (Amount::Number(said), Some(Amount::Number(old)), Amount::Number(_)) if said == old => {
+            Some((coded.replace('_', ""), true))
+        }
+        (_, Some(Amount::Number(old)), Amount::Number(new))
+        | (_, Some(Amount::Measured(_, old)), Amount::Measured(_, new))
+        | (Amount::Measured(_, old), _, Amount::Measured(_, new)) => {
+            match scaled(documented, new / old) {
+                Some(text) => Some((text, true)),
+                None => as_coded(false).filter(|_| matches!(parse(coded), Amount::Measured(..))),
+            }
+        }
+        (Amount::Number(said), _, Amount::Number(new)) => Some((
+            coded.replace('_', ""),
+            (said / new).max(new / said) <= SAME_UNIT_RATIO,
+        )),
+        _ => None,
+    }
+}
+
+/// "30 minutes" times a half is "15 minutes". A result that is no whole number gives nothing.
+fn scaled(documented: &str, factor: f64) -> Option<String> {
+    let digits = documented.find(|c: char| !c.is_ascii_digit() && c != '.');
+    let (number, unit) = documented.split_at(digits.unwrap_or(documented.len()));
+    let new = number.parse::<f64>().ok()? * factor;
+    let whole = new.round();
+    let is_whole = whole >= 1.0 && (new - whole).abs() < 1e-6;
+    let singular = unit.strip_suffix('s').unwrap_or(unit);
+    let is_word = is_unit(&format!("{}s", singular.trim())) && singular.trim().len() > 2;
+    let unit = match (is_word, whole == 1.0) {
+        (true, true) => singular.to_owned(),
+        (true, false) => format!("{singular}s"),
+        (false, _) => unit.to_owned(),
+    };
+    (is_whole && !unit.contains(|c: char| c.is_ascii_digit())).then(|| format!("{whole}{unit}"))
+}
+
+/// "Off" for "On", in the same letter case.
+fn opposite(written: &str) -> Option<String> {
+    let pairs = YES.split(' ').zip(NO.split(' '));
+    let mut both_ways = pairs.flat_map(|(yes, no)| [(yes, no), (no, yes)]);
+    let (word, other) = both_ways.find(|(word, _)| word.eq_ignore_ascii_case(written))?;
+    Some(match written {
+        _ if written == word => other.to_owned(),
+        _ if written == word.to_uppercase() => other.to_uppercase(),
+        _ => other[..1].to_uppercase() + &other[1..],
+    })
+}
+
+#[test]
+fn a_new_value_is_written_in_the_docs_unit() {
+    for (documented, before, coded, expected) in [
+        (
+            "1 hour",
+            Some("3600000"),
+            "7200000",
+            Some(("2 hours", true)),
+        ),
+        ("30 minutes", None, "60s", Some(("1 minute", true))),
+        ("5", Some("5000"), "8000", Some(("8", true))),
+        ("500ms", Some("500"), "1", Some(("1ms", true))),
+        ("1h", None, "90m", Some(("90m", false))),
+        ("1", None, "3600000", Some(("3600000", false))),
+        ("1 hour", None, "7200000", None),
+        ("Yes", None, "false", Some(("No", true))),
+    ] {
+        let found = reworded(documented, before, coded);
+        let found = found.as_ref().map(|(text, sure)| (text.as_str(), *sure));
+        assert_eq!(found, expected, "{documented}");
     }
 }
 

@@ -126,15 +126,21 @@ impl<'a> Judge<'a> {
             documented.replace('`', "")
         );
         let evidence = Evidence::line(setting.path, setting.line);
+        let before = changed.as_ref().map(|(.., (_, before))| before.as_str());
+        let (text, is_sure) = amount::reworded(documented, before, value).unzip();
+        // A setting that is known only by its name may be a namesake of the doc's.
+        let is_same_setting = changed.is_some()
+            || setting.origin != Origin::Name
+            || self.described.contains(&(doc, setting.path));
         let refutation = match changed {
-            Some((.., edit)) => Refutation::history(message, "changed", &edit, evidence),
+            Some((.., (edit, _))) => Refutation::history(message, "changed", &edit, evidence),
             None => {
                 Refutation::unlisted(message, evidence).label(format!("the code has `{value}`"))
             }
         };
-        let is_plain = distinct.len() == 1 && amount::is_written_alike(documented, value);
         refutation
-            .suggest(is_plain.then(|| value.to_owned()))
+            .suggest(text.filter(|_| distinct.len() == 1))
+            .sure_if(is_sure == Some(true) && is_same_setting)
             .into()
     }
 
@@ -245,12 +251,23 @@ impl<'a> Judge<'a> {
         })
     }
 
-    /// The newest edit before which the setting had the documented value.
-    fn change(&self, setting: &Located<Setting>, documented: &str) -> Option<Edit> {
-        self.project.history().edits_of(setting.path).take(MAX_EDITS).find(|edit| {
-            let old = self.project.code_at(&edit.path, edit.old).and_then(|file| file.options()).unwrap_or_default();
-            let mut same = old.defaults.iter().filter(|other| other.key == setting.key && other.origin == setting.origin);
-            same.any(|other| matches!(&other.value, Value::Literal(text) if amount::compare(documented, text) == Likeness::Same))
+    /// The newest edit before which the setting had the documented value, and how it was written.
+    fn change(&self, setting: &Located<Setting>, documented: &str) -> Option<(Edit, String)> {
+        let mut edits = self
+            .project
+            .history()
+            .edits_of(setting.path)
+            .take(MAX_EDITS);
+        edits.find_map(|edit| {
+            let old = self.project.code_at(&edit.path, edit.old)?.options()?;
+            let before = old.defaults.into_iter().find_map(|other| {
+                let Value::Literal(text) = other.value else {
+                    return None;
+                };
+                let is_it = other.key == setting.key && other.origin == setting.origin;
+                (is_it && amount::compare(documented, &text) == Likeness::Same).then_some(text)
+            });
+            Some((edit, before?))
         })
     }
 }

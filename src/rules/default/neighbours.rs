@@ -87,8 +87,10 @@ fn read(
             );
             let refutation = Refutation::unlisted(message, Evidence::line(path, *line))
                 .label(format!("the code has `{value}`"));
+            let (text, is_sure) = amount::reworded(claim.text(), None, value).unzip();
             refutation
-                .suggest(amount::is_written_alike(claim.text(), value).then(|| value.clone()))
+                .suggest(text)
+                .sure_if(is_sure == Some(true))
                 .into()
         }
         (None, []) => Err(Reason::NoWitness),

@@ -189,6 +189,7 @@ impl<'a> Judge<'a> {
         {
             return Refutation::slip(message, meant, evidence)
                 .label(format!("the code reads `{meant}`"))
+                .sure_if(!meant.starts_with(&format!("{name}_")))
                 .into();
         }
         Reason::AnothersName.when(is_well_known(name) || self.is_of_dependency(name))?;

@@ -356,4 +356,5 @@ fn refutation(
     absence
         .refutation(format!("`{path}` {verb}"))
         .suggest(suggestion)
+        .sure_if(absence.is_sure)
 }

@@ -129,7 +129,7 @@ impl Judge<'_> {
             Refutation::unlisted(format!("nothing listens on port {number}"), cite(port));
         refutation
             .label(format!("the project uses {}", port.number))
-            .suggest(is_only.then(|| port.number.to_string()))
+            .guess(is_only.then(|| port.number.to_string()))
             .into()
     }
 

@@ -36,6 +36,8 @@ pub struct Absence {
     deletion: Option<Edit>,
     /// The path that is plainly meant.
     pub meant: Option<String>,
+    /// Is it certainly the same file?
+    pub is_sure: bool,
 }
 
 impl Absence {
@@ -67,8 +69,9 @@ impl Absence {
         let moved = project
             .history()
             .destination(deletion, |path| tree.contains(path));
+        let is_sure = moved.as_ref().is_some_and(|moved| moved.is_sure);
         let meant = moved.and_then(|moved| {
-            let folder = moved.strip_suffix(&deletion.path[path.len()..])?;
+            let folder = moved.path.strip_suffix(&deletion.path[path.len()..])?;
             // One file that left a folder does not say where the folder went.
             let is_whole = path == deletion.path || {
                 let beside = project.history().changes_beside(deletion).iter();
@@ -89,6 +92,12 @@ impl Absence {
             is_whole.then(|| folder.to_owned())
         });
         let label = match &meant {
+            Some(meant) if !is_sure => {
+                format!(
+                    "deleted {}, and much of it is in `{meant}`",
+                    deletion.when()
+                )
+            }
             Some(meant) if paths::parent(meant) == paths::parent(path) => {
                 format!("renamed to `{}` {}", paths::name(meant), deletion.when())
             }
@@ -102,6 +111,7 @@ impl Absence {
             label,
             deletion: Some(deletion.clone()),
             meant,
+            is_sure,
         }
     }
 
@@ -166,6 +176,7 @@ impl Absence {
             label: format!("there is `{meant}`"),
             deletion: None,
             meant: Some(meant),
+            is_sure: true,
         }
     }
 
@@ -189,6 +200,7 @@ impl Absence {
             label,
             deletion: None,
             meant: None,
+            is_sure: false,
         }
     }
 }

@@ -24,10 +24,10 @@ fn search<T: Serialize + DeserializeOwned>(
     wanted: impl Hash,
     search: impl FnOnce(&Doc) -> Vec<Claim<T>>,
 ) -> Vec<Claim<T>> {
-    let Some(file) = project.tree.file(path) else {
+    let Some((file, doc)) = project.tree.file(path).zip(project.doc(path)) else {
         return Vec::new();
     };
-    let mut claims = project
+    let claims = project
         .cache
         .memo(Key::new("mentions", (path, file.id, wanted)), || {
             let text = project.tree.text(file).unwrap_or_default();
@@ -35,7 +35,5 @@ fn search<T: Serialize + DeserializeOwned>(
                 .map(|doc| search(&doc))
                 .unwrap_or_default()
         });
-    let path = std::sync::Arc::<str>::from(path);
-    claims.iter_mut().for_each(|claim| claim.doc = path.clone());
-    claims
+    doc.adopt(claims)
 }

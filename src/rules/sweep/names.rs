@@ -161,11 +161,9 @@ pub fn names(project: &Project, judged: &[Judged]) -> Vec<Judged> {
         };
         if let Ok(Ruling::Refuted(refutation)) = &mut verdict
             && name.contains('\\')
+            && let Some(new) = refutation.mend.text_mut()
         {
-            refutation.suggestion = refutation
-                .suggestion
-                .as_ref()
-                .map(|new| new.replace('_', "\\_"));
+            *new = new.replace('_', "\\_");
         }
         let is_foreign = claim.is_anothers
             || known.foreign.contains(&(name, &claim.doc))

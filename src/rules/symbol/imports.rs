@@ -159,8 +159,10 @@ impl<'a> Judge<'a> {
         {
             Some(edit) => {
                 let moved = history.destination(&edit, |path| project.tree.contains(path));
-                let renamed =
-                    moved.filter(|path| edit.path == module_file && paths::parent(path) == folder);
+                let renamed = moved
+                    .filter(|it| it.is_sure)
+                    .map(|it| it.path)
+                    .filter(|path| edit.path == module_file && paths::parent(path) == folder);
                 let heir =
                     renamed.map(|path| (paths::stem(&path).to_owned(), Evidence::path(&edit.path)));
                 Refutation::removed(format!("the module `{path}` no longer exists"), &edit, heir)

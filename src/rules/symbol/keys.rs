@@ -1,9 +1,10 @@
 //! The keys of a sample configuration, against those that the code accepts in the same mapping.
 
+use heck::ToSnakeCase;
 use rustc_hash::FxHashMap;
 
 use super::{Judge, NameRef};
-use crate::base::names::{fold, is_compound, parts};
+use crate::base::names::{fold, is_compound, parts, restyled};
 use crate::base::paths;
 use crate::code::symbols::{Found, Kind, Presence};
 use crate::code::syntax::Language;
@@ -79,14 +80,17 @@ impl<'a> Judge<'a> {
             });
             let evidence = Evidence::line(&found.file.path, found.definition.line);
             // The code may spell the key in a style that its library converts.
-            let suggestion = meant
-                .filter(|meant| strsim::osa_distance(name, meant) == 1)
-                .map(str::to_owned);
+            let is_sure = meant.is_some_and(|meant| strsim::osa_distance(name, meant) == 1);
+            let suggestion = meant.map(|meant| match is_sure {
+                true => meant.to_owned(),
+                false => restyled(meant, &name.to_snake_case(), name),
+            });
             let message = format!("the key `{name}` is not accepted here");
             Some(
                 Refutation::new(witness, message, evidence)
                     .label(label)
-                    .suggest(suggestion),
+                    .suggest(suggestion)
+                    .sure_if(is_sure),
             )
         };
         strays

@@ -92,7 +92,7 @@ impl<'a> Judge<'a> {
             .filter(is_left_out)
             .collect();
         if slip::only(longer.iter().map(|found| found.definition.name)).is_some() {
-            return Some(mistaken_for(it, longer[0]).suggest(None));
+            return Some(mistaken_for(it, longer[0]).sure_if(false));
         }
         // A name with hyphens is as often a package's.
         let is_telling = is_compound(it.name)
@@ -140,7 +140,7 @@ impl<'a> Judge<'a> {
             }
         );
         (is_labelled && it.name.starts_with(char::is_lowercase))
-            .then(|| mistaken_for(it, meant).suggest(None))
+            .then(|| mistaken_for(it, meant).sure_if(false))
     }
 
     /// A misspelling of a name of ours. Another real word, as in `getName` and `setName`, is none.

@@ -65,10 +65,12 @@ pub fn contradictions(project: &Project) -> Vec<Contradiction> {
         .iter()
         .zip(project.per_file("business claims", &files, extract))
     {
-        let heard = claims
-            .into_iter()
-            .flatten()
-            .filter(|(span, _)| !project.settings.ignores(RULE, &file.path, &span.text));
+        let heard = claims.into_iter().flatten().filter(|(span, _)| {
+            project
+                .settings
+                .ignores_covering(RULE, &file.path, &span.text)
+                .is_empty()
+        });
         found.extend(heard.filter_map(|(span, says)| judge(project, &file.path, &span, &says)));
     }
     found.sort_by_key(|row| row.facet);

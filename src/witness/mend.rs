@@ -1,0 +1,174 @@
+//! What would make a refuted claim true, and how sure that is.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Evidence, Refutation, slip};
+use crate::base::names::parts;
+use crate::cache::Key;
+use crate::history::Edit;
+use crate::project::Project;
+use crate::repo::Id;
+
+/// How many lines above and below a name may belong to its declaration.
+const REACH: usize = 4;
+/// How many of the lines that have a name are tried as its declaration.
+const MOST_LINES: usize = 16;
+
+#[derive(Clone, PartialEq, Eq)]
+pub enum Mend {
+    None,
+    /// The same thing under a new name or place, a value in the doc's own unit, or a lone slip.
+    Sure(String),
+    Guess(String),
+    /// The name that stands where the old one did. [`settle`] tells whether it is the same thing.
+    Heir(String),
+    /// A tool wrote the text, and would undo an edit.
+    Regenerate,
+}
+
+impl Mend {
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Sure(text) | Self::Guess(text) | Self::Heir(text) => Some(text),
+            Self::None | Self::Regenerate => None,
+        }
+    }
+
+    pub fn text_mut(&mut self) -> Option<&mut String> {
+        match self {
+            Self::Sure(text) | Self::Guess(text) | Self::Heir(text) => Some(text),
+            Self::None | Self::Regenerate => None,
+        }
+    }
+
+    pub fn doubt(&mut self) {
+        if let Some(text) = self.text() {
+            *self = Self::Guess(text.to_owned());
+        }
+    }
+}
+
+/// An heir is sure if its declaration reads as the old name's did. Otherwise it may be another
+/// thing that only took the place, and the label does not call that a rename.
+pub fn settle(project: &Project, written: &str, refutation: &mut Refutation) {
+    let (Mend::Heir(heir), Some(edit)) = (refutation.mend.clone(), &refutation.edit) else {
+        return;
+    };
+    if is_same_thing(project, edit, written, &heir, &refutation.evidence[0]) {
+        refutation.mend = Mend::Sure(heir);
+    } else {
+        refutation.label = format!("removed {}, and `{heir}` took its place", edit.when());
+        refutation.mend = Mend::Guess(heir);
+    }
+}
+
+fn is_same_thing(project: &Project, edit: &Edit, old: &str, new: &str, now: &Evidence) -> bool {
+    // A whole file is known to be the same by its content.
+    let Some((file, line)) = project.tree.file(&now.path).zip(now.line) else {
+        return true;
+    };
+    let question = (edit.old, edit.new, file.id, line, old, new);
+    let key = Key::new("same thing", (question, project.tree.repo.extent()));
+    project.cache.memo(key, || {
+        let (old_words, new_words) = (words(old), words(new));
+        let is_alike = slip::is_slip(old, new)
+            || old_words.is_subset(&new_words)
+            || new_words.is_subset(&old_words);
+        let names = &old_words | &new_words;
+        let today = version(project, &file.path, file.id);
+        let nearest = today.nearest(new, line as usize - 1);
+        let mut after = Vec::from_iter(nearest.map(|at| today.declaration(at, &names)));
+        // The declaration may have been edited since.
+        if let Some(then) = edit.new.filter(|id| *id != file.id) {
+            let then = version(project, &edit.path, then);
+            let first = then.lines_with(new).next();
+            after.extend(first.map(|at| then.declaration(at, &names)));
+        }
+        let before = version(project, &edit.path, edit.old);
+        before.lines_with(old).any(|at| {
+            let was = before.declaration(at, &names);
+            after.iter().any(|is| {
+                let kept = was.intersection(is).count();
+                match is_alike {
+                    true => kept * 2 >= was.len(),
+                    false => kept * 4 >= was.len() * 3 && kept * 2 >= is.len(),
+                }
+            })
+        })
+    })
+}
+
+fn words(text: &str) -> FxHashSet<String> {
+    parts(text).map(str::to_lowercase).collect()
+}
+
+/// A version of a file, with the lines on which each word stands.
+#[derive(Default)]
+struct Version {
+    lines: Vec<String>,
+    index: FxHashMap<String, Vec<usize>>,
+}
+
+#[derive(Default)]
+struct Versions(Mutex<FxHashMap<Id, Arc<Version>>>);
+
+fn version(project: &Project, path: &str, id: Id) -> Arc<Version> {
+    let read = || {
+        let text = project.tree.text(&project.tree.version(path, id));
+        let mut version = Version::default();
+        for (at, line) in text.unwrap_or_default().lines().enumerate() {
+            for word in words(line) {
+                version.index.entry(word).or_default().push(at);
+            }
+            version.lines.push(line.to_owned());
+        }
+        Arc::new(version)
+    };
+    let versions = &project.part(|_| Versions::default()).0;
+    let mut versions = versions.lock().unwrap_or_else(PoisonError::into_inner);
+    versions.entry(id).or_insert_with(read).clone()
+}
+
+impl Version {
+    /// The lines that have the name, or else have it without the prefix that a library adds.
+    fn lines_with(&self, name: &str) -> impl Iterator<Item = usize> {
+        let all: Vec<_> = parts(name).map(str::to_lowercase).collect();
+        let found = |wanted: &[String]| {
+            let lists = wanted.iter().map(|word| self.index.get(word));
+            let lists: Vec<_> = lists.collect::<Option<_>>()?;
+            let rarest = lists.iter().min_by_key(|list| list.len())?.iter().copied();
+            let is_in_all = |at: &usize| lists.iter().all(|list| list.binary_search(at).is_ok());
+            let lines: Vec<_> = rarest.filter(is_in_all).take(MOST_LINES).collect();
+            (!lines.is_empty()).then_some(lines)
+        };
+        let lines = (0..all.len()).find_map(|skipped| found(&all[skipped..]));
+        lines.into_iter().flatten()
+    }
+
+    fn nearest(&self, name: &str, line: usize) -> Option<usize> {
+        let last = parts(name).last()?.to_lowercase();
+        let near = line.saturating_sub(REACH)..=line + REACH;
+        let having = near.filter(|at| {
+            self.lines
+                .get(*at)
+                .is_some_and(|it| words(it).contains(&last))
+        });
+        having.min_by_key(|at| at.abs_diff(line))
+    }
+
+    /// The words of a line, of the comments and attributes above it and of what it goes on with.
+    fn declaration(&self, at: usize, except: &FxHashSet<String>) -> FxHashSet<String> {
+        let indent = |line: &str| line.len() - line.trim_start().len();
+        let own = &self.lines[at];
+        // A name on a line of its own is an argument, and its siblings say what it is.
+        let least = indent(own) + usize::from(!words(own).is_subset(except) || !own.ends_with(','));
+        let above = self.lines[..at].iter().rev().take(REACH);
+        let above = above.take_while(|line| line.trim_start().starts_with(['/', '#', '@', '*']));
+        let below = self.lines[at + 1..].iter().take(REACH);
+        let below = below.take_while(|line| indent(line) >= least);
+        let all = above.chain([own]).chain(below).flat_map(|line| words(line));
+        all.filter(|word| !except.contains(word)).collect()
+    }
+}
