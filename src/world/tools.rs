@@ -52,3 +52,66 @@ pub const CONSOLE_BUILT_IN: &str =
 
 /// Subcommands that libraries add by themselves.
 pub const BUILT_IN_COMMANDS: &str = "help completion completions version";
+
+/// The subcommands of each package manager. Any other word after its name is a script's.
+pub const MANAGERS_BUILT_IN: [(&str, &str); 3] = [
+    (
+        "pnpm",
+        "access add adduser approve approve-builds audit bin bugs c cache cat-file cat-index catalog change ci \
+        clean clean-install completion config create dedupe deploy deprecate dislink dist-tag dlx docs doctor edit \
+        env exec fetch find-hash fund get help home i ignored-builds import info init install install-test it la \
+        lane licenses link list ll ln login logout ls m multi outdated owner pack pack-app patch patch-commit \
+        patch-remove peers permissions ping pipeline pkg pm prefix profile prune publish purge rb rebuild recursive \
+        remove repo restart rm root runtime sbom search self-update server set set-script setup shim show stage \
+        star stars store tasks team token un undeprecate uninstall unlink unpublish unstar up update upgrade \
+        version view whoami why with",
+    ),
+    (
+        "yarn",
+        "access add audit autoclean bin cache check config constraints create dedupe dlx exec explain \
+        generate-lock-entry global help import info init install licenses link list login logout node npm outdated \
+        owner pack patch patch-commit plugin policies publish rebuild remove search set stage tag team unlink \
+        unplug up upgrade upgrade-interactive version versions why workspaces",
+    ),
+    (
+        "bun",
+        "a add audit build c ci completions create dedupe discord exec help i info init install link list outdated \
+        patch patch-commit pm prune publish remove repl rm test uninstall unlink update upgrade whoami why x",
+    ),
+];
+
+/// Subcommands that bun got late. A project that had such a script meant the script.
+pub const BUN_LATE_BUILT_IN: &str = "check compile fmt lint pr";
+
+/// The scripts that every package has.
+pub const IMPLICIT_SCRIPTS: &str = "env restart";
+
+pub const COMPOSER_BUILT_IN: &str = "about archive audit browse bump cc check-platform-reqs clear-cache clearcache \
+    completion config create-project depends diagnose dump dump-autoload dumpautoload exec fund global help home i \
+    info init install licenses list outdated prohibits r reinstall remove req require rm search self-update \
+    selfupdate show status suggests u update upgrade validate why why-not";
+
+/// The tasks that Rails, Bundler and Rake's own libraries define.
+pub const RAKE_BUILT_IN: &str = "about build clean clobber install middleware notes package rdoc release restart \
+    routes secret spec stats test app:template app:update assets:clean assets:clobber assets:environment \
+    assets:precompile build:checksum credentials:diff credentials:edit credentials:show db:create db:create:all \
+    db:drop db:drop:all db:encryption:init db:environment:set db:fixtures:load db:forward db:migrate \
+    db:migrate:down db:migrate:redo db:migrate:reset db:migrate:status db:migrate:up db:prepare db:purge db:reset \
+    db:rollback db:schema:cache:clear db:schema:cache:dump db:schema:dump db:schema:load db:seed db:seed:replant \
+    db:setup db:structure:dump db:structure:load db:system:change db:test:prepare db:truncate_all db:version \
+    dev:cache install:local log:clear test:all test:channels test:controllers test:db test:functionals \
+    test:generators test:helpers test:integration test:jobs test:mailboxes test:mailers test:models test:prepare \
+    test:system test:units time:zones tmp:cache:clear tmp:clear tmp:create yarn:install zeitwerk:check";
+
+/// The endings of the files from which make's built-in rules make a program.
+pub const MAKE_SOURCES: &str = "c cc cpp C f F m mod o p r s S sh l y";
+
+/// Files from which a build writes the Makefile beside them.
+pub const MAKEFILE_SOURCES: &str = "Makefile.am Makefile.in Makefile.PL GNUmakefile.in extconf.rb";
+
+/// The files that stand for a folder which a just module or a Taskfile's include names, best first.
+pub const FOLDER_MANIFESTS: &str = "mod.just justfile Justfile JUSTFILE .justfile Taskfile.yml taskfile.yml \
+    Taskfile.yaml taskfile.yaml Taskfile.dist.yml taskfile.dist.yml Taskfile.dist.yaml taskfile.dist.yaml";
+
+/// Where mise finds tasks that are scripts.
+pub const MISE_FOLDERS: &str = "mise-tasks .mise-tasks mise/tasks .mise/tasks .config/mise/tasks";

@@ -36,16 +36,21 @@ pub(super) fn read(root: &Node, manifest: &mut Manifest) {
         }
     }
 
+    let features = root.entries_at(&["features"]).iter();
+    let enabled: Vec<_> = features
+        .flat_map(|feature| Item::all(Some(&feature.node)))
+        .collect();
     let platforms = root.entries_at(&["target"]).iter().map(|entry| &entry.node);
     for holder in std::iter::once(root)
         .chain(platforms)
         .chain(root.get("workspace"))
     {
-        dependencies(holder, manifest);
+        dependencies(holder, &enabled, manifest);
     }
 }
 
-fn dependencies(holder: &Node, manifest: &mut Manifest) {
+/// `enabled` is all that the features turn on.
+fn dependencies(holder: &Node, enabled: &[Item], manifest: &mut Manifest) {
     for (table, dev) in DEPENDENCY_TABLES {
         for entry in holder.entries_at(&[table]) {
             let field = |key| entry.node.get(key).and_then(Node::scalar);
@@ -56,7 +61,9 @@ fn dependencies(holder: &Node, manifest: &mut Manifest) {
                 dev,
                 entry.line,
             );
-            if field("optional") == Some("true") {
+            // An optional dependency is a feature too, unless one names it with `dep:`.
+            let hides_it = |item: &Item| item.text.strip_prefix("dep:") == Some(&entry.key);
+            if field("optional") == Some("true") && !enabled.iter().any(hides_it) {
                 manifest.define(Defined::Feature, &entry.key, "", entry.line);
             }
         }

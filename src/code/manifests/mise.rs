@@ -11,7 +11,7 @@ pub(super) fn read(root: &Node, manifest: &mut Manifest) {
         }
     }
     if let Some(includes) = root.at(&["task_config", "includes"]) {
-        manifest.define(Defined::Task, "*", "", includes.line);
+        manifest.leave_open(Defined::Task, includes.line);
     }
     for tool in root.entries_at(&["tools"]) {
         let Some(runtime) = Runtime::named(&tool.key) else {

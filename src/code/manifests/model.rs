@@ -76,6 +76,8 @@ pub enum Defined {
     Package,
     /// A script, make target, recipe or task.
     Task,
+    /// One that only other tasks can run.
+    InternalTask,
     /// A program that the package installs.
     Bin,
     Example,
@@ -138,6 +140,11 @@ impl Manifest {
             body,
             line,
         });
+    }
+
+    /// More names come from a place that is not read, and one that has gone may have moved there.
+    pub(super) fn leave_open(&mut self, what: Defined, line: u32) {
+        self.define(what, "**", "", line);
     }
 
     /// Defines each key of a map, with its value as the body.

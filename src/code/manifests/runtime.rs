@@ -50,6 +50,36 @@ impl Runtime {
         }
     }
 
+    /// The oldest version of each line of releases that a requirement admits, lowest first.
+    pub fn floors(self, range: &str) -> Vec<Version> {
+        let mut floors = Vec::new();
+        for alternative in alternatives(range) {
+            let Some((operator, floor)) = lower_bound(alternative) else {
+                return Vec::new();
+            };
+            // To npm, `>18` starts at 19. Elsewhere `>3.8` admits 3.8.1, though 3.9 may be meant.
+            if operator.trim_end().ends_with('>') {
+                floors.push(floor.next());
+                if self == Runtime::Node {
+                    continue;
+                }
+            }
+            floors.push(floor);
+        }
+        let excluded = excluded_series(range);
+        let resumed = excluded.iter().map(Version::next);
+        let lowest = floors.iter().min().cloned();
+        floors.extend(resumed.filter(|version| lowest.as_ref().is_some_and(|it| it < version)));
+        floors.retain(|floor| !excluded.iter().any(|series| floor.0.starts_with(&series.0)));
+        floors.sort();
+        floors.into_iter().map(|it| self.normalise(it)).collect()
+    }
+
+    /// Does the toolchain build a project whatever version that asks for? Go did so until 1.21.
+    pub fn is_advisory(self, minimum: &Version) -> bool {
+        self == Runtime::Go && minimum.0 < vec![1, 21]
+    }
+
     /// Java 1.8 is Java 8.
     pub fn normalise(self, mut version: Version) -> Version {
         if self == Runtime::Java && version.0.len() > 1 && version.0[0] == 1 {
@@ -80,9 +110,8 @@ impl Version {
 
     /// The lower bound of each alternative in a range, lowest first. None if any is unbounded.
     pub fn floors(range: &str) -> Vec<Version> {
-        let alternatives = range.split('|').filter(|part| !part.trim().is_empty());
-        let mut floors: Vec<_> = alternatives
-            .map(floor)
+        let mut floors: Vec<_> = alternatives(range)
+            .map(|alternative| Some(lower_bound(alternative)?.1))
             .collect::<Option<_>>()
             .unwrap_or_default();
         floors.sort();
@@ -98,6 +127,14 @@ impl Version {
             .all(|(ours, theirs)| ours == theirs)
     }
 
+    fn next(&self) -> Version {
+        let mut next = self.clone();
+        if let Some(last) = next.0.last_mut() {
+            *last = last.saturating_add(1);
+        }
+        next
+    }
+
     pub fn truncated(&self, length: usize) -> Version {
         Version(self.0.iter().copied().take(length).collect())
     }
@@ -110,16 +147,36 @@ impl fmt::Display for Version {
     }
 }
 
-/// The first version in `<4, >= 3.9, != 3.9.1` that is not an upper bound or an exception.
-fn floor(range: &str) -> Option<Version> {
-    let mut rest = range;
-    loop {
-        let (operator, number) = rest.split_at(rest.find(|c: char| c.is_ascii_digit())?);
-        if !operator.contains(['<', '!']) {
-            return Version::parse(number);
-        }
-        rest = number.trim_start_matches(|c: char| c.is_alphanumeric() || c == '.');
-    }
+fn alternatives(range: &str) -> impl Iterator<Item = &str> {
+    range.split('|').filter(|part| !part.trim().is_empty())
+}
+
+/// Each version of `<4, >= 3.9, != 3.9.1` as written, with all that stands before it.
+fn clauses(mut range: &str) -> impl Iterator<Item = (&str, &str)> {
+    std::iter::from_fn(move || {
+        let (operator, rest) = range.split_at(range.find(|c: char| c.is_ascii_digit())?);
+        range = rest.trim_start_matches(|c: char| c.is_alphanumeric() || c == '.' || c == '*');
+        Some((operator, &rest[..rest.len() - range.len()]))
+    })
+}
+
+/// The first version that is not an upper bound or an exception, unless a later `>` raises it.
+fn lower_bound(range: &str) -> Option<(&str, Version)> {
+    clauses(range)
+        .filter(|(operator, _)| !operator.contains(['<', '!']))
+        .filter_map(|(operator, number)| Some((operator, Version::parse(number)?)))
+        .reduce(|bound, later| {
+            let raises = later.0.contains('>') && later.1 > bound.1;
+            if raises { later } else { bound }
+        })
+}
+
+/// 3.8, for `!=3.8.*`.
+fn excluded_series(range: &str) -> Vec<Version> {
+    clauses(range)
+        .filter(|(operator, number)| operator.contains('!') && number.ends_with(".*"))
+        .filter_map(|(_, number)| Version::parse(number))
+        .collect()
 }
 
 #[cfg(test)]
@@ -136,6 +193,7 @@ mod tests {
             ("^7.4|^8.0", "7.4 8.0"),
             ("18.x", "18"),
             ("temurin-21.0.2", "21.0.2"),
+            ("^18 >=18.12", "18.12"),
             ("<20", ""),
             ("lts/*", ""),
         ] {

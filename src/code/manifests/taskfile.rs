@@ -5,8 +5,14 @@ use crate::base::data::{Entry, Node};
 
 pub(super) fn read(root: &Node, manifest: &mut Manifest) {
     manifest.define_keys(Defined::Task, root.get("tasks"));
-    for alias in root.entries_at(&["tasks"]).iter().flat_map(aliases) {
-        manifest.define(Defined::Task, &alias.text, "", alias.line);
+    let tasks = root.entries_at(&["tasks"]);
+    for (definition, task) in manifest.definitions.iter_mut().zip(tasks) {
+        definition.what = visibility(task);
+    }
+    for task in tasks {
+        for alias in aliases(task) {
+            manifest.define(visibility(task), &alias.text, "", alias.line);
+        }
     }
     for include in root.entries_at(&["includes"]) {
         let file = include
@@ -22,9 +28,9 @@ pub(super) fn read(root: &Node, manifest: &mut Manifest) {
             .into_iter()
             .chain(Item::new(&include.key, include.line))
         {
-            manifest.define(Defined::Task, &namespace.text, "", namespace.line);
+            manifest.define(visibility(include), &namespace.text, "", namespace.line);
             manifest.define(
-                Defined::Task,
+                visibility(include),
                 &format!("{}:*", namespace.text),
                 file,
                 namespace.line,
@@ -35,4 +41,11 @@ pub(super) fn read(root: &Node, manifest: &mut Manifest) {
 
 fn aliases(entry: &Entry) -> Vec<Item> {
     Item::all(entry.node.get("aliases"))
+}
+
+fn visibility(entry: &Entry) -> Defined {
+    match entry.node.get("internal").and_then(Node::as_bool) {
+        Some(true) => Defined::InternalTask,
+        _ => Defined::Task,
+    }
 }

@@ -11,7 +11,9 @@ use crate::base::paths;
 use crate::code::manifests::{Definition, ManifestFile};
 use crate::history::Edit;
 use crate::project::{Loss, Project, Statement};
+use crate::witness::Reason;
 use crate::witness::slip::Lexicon;
+use crate::world::tools::FOLDER_MANIFESTS;
 
 /// How many included files, and how many renames in a row, are followed.
 const MAX_INCLUDES: usize = 64;
@@ -36,6 +38,8 @@ type Past = FxHashMap<String, Removal>;
 pub struct Removal {
     pub edit: Edit,
     pub successor: Option<String>,
+    /// Where the file that defined it is now.
+    pub moved_to: Option<String>,
 }
 
 /// What some manifests define, with the files that they include.
@@ -147,45 +151,41 @@ impl<'a> Catalog<'a> {
         found
     }
 
-    /// Could the pattern stand for this name? One that stands for a namespace, such as a just
-    /// module, does so only if the file that it points at has the rest of the name, or is unknown.
-    pub fn may_cover(&self, list: List, (file, pattern): Entry<'a>, name: &str) -> bool {
-        let inner = self
-            .namespace(list, (file, pattern))
-            .zip(name.strip_prefix(pattern.name.trim_end_matches('*')));
-        let Some((inner, rest)) = inner else {
-            return pattern.covers(name);
-        };
-        let found = self.definitions(list, &[inner]);
-        found.has_hole
-            || found
-                .plain
-                .iter()
-                .chain(&found.patterns)
-                .any(|(_, item)| item.covers(rest))
-    }
-
-    fn namespace(&self, list: List, (file, pattern): Entry<'a>) -> Option<&'a ManifestFile> {
-        let is_namespace = matches!(list, List::JustRecipe | List::TaskfileTask)
-            && pattern.name.ends_with(":*")
-            && !pattern.body.is_empty();
-        self.included(file, &pattern.body).filter(|_| is_namespace)
+    /// Follows the namespaces with which a name starts, such as just's modules, to the file that
+    /// must have the rest of it.
+    pub fn descend<'n>(&self, list: List, mut scope: Scope<'a>, mut name: &'n str) -> Result<(Scope<'a>, &'n str), Reason> {
+        while matches!(list, List::JustRecipe | List::TaskfileTask) {
+            let definitions = self.definitions(list, &scope.homes);
+            let mut covering = (definitions.patterns.iter()).filter(|(_, pattern)| pattern.covers(name));
+            let (Some((file, pattern)), None, None) = (covering.next(), covering.next(), definitions.named(name)) else {
+                break;
+            };
+            let Some(rest) = (pattern.name.strip_suffix('*'))
+                .filter(|start| start.ends_with(':') && !pattern.body.is_empty())
+                .and_then(|start| name.strip_prefix(start))
+            else {
+                break;
+            };
+            let inner = self.included(file, &pattern.body).ok_or(Reason::OpenList)?;
+            scope = Scope {
+                folder: inner.folder().to_owned(),
+                homes: vec![inner],
+                is_exact: true,
+            };
+            name = rest;
+        }
+        Ok((scope, name))
     }
 
     /// The manifest that another names by its path, its folder or, for a just module, its stem.
     fn included(&self, file: &ManifestFile, relative: &str) -> Option<&'a ManifestFile> {
-        let manifests = self.project.manifests();
         let path = paths::join(file.folder(), relative)?;
-        let in_folder = || {
-            manifests
-                .in_folder(&path)
-                .iter()
-                .find(|inner| inner.kind == file.kind)
-        };
-        manifests
-            .get(&path)
-            .or_else(|| manifests.get(&format!("{path}.just")))
-            .or_else(in_folder)
+        let in_folder = (FOLDER_MANIFESTS.split_whitespace()).filter_map(|name| paths::join(&path, name));
+        [path.clone(), format!("{path}.just")]
+            .into_iter()
+            .chain(in_folder)
+            .filter_map(|path| self.project.manifests().get(&path))
+            .find(|inner| inner.kind == file.kind)
     }
 
     /// The edit that took a name out of the scope's manifests, or deleted one that had it.
@@ -201,7 +201,7 @@ impl<'a> Catalog<'a> {
             .homes
             .iter()
             .map(|home| home.path.clone())
-            .chain(deleted);
+            .chain(deleted.filter(|path| !self.project.tree.contains(path)));
         let listed = places.find_map(|path| {
             let past = self.past(list, path);
             let removal = past.get(name)?;
@@ -217,22 +217,25 @@ impl<'a> Catalog<'a> {
             Some(Removal {
                 edit: removal.edit.clone(),
                 successor,
+                moved_to: None,
             })
         });
-        listed.or_else(|| {
-            let home = scope
-                .homes
-                .first()
-                .filter(|_| matches!(list, List::CargoBin | List::CargoExample | List::MiseTask))?;
-            let mut files = list
-                .implying_paths(name)
-                .into_iter()
-                .filter_map(|path| paths::join(home.folder(), &path));
-            let edit = files.find_map(|path| self.project.history().deletion(&path))?;
-            Some(Removal {
-                edit,
-                successor: None,
-            })
+        listed.or_else(|| (scope.homes.iter()).find_map(|home| self.file_removal(list, name, home)))
+    }
+
+    /// The edit that deleted or renamed the file which defined the name by itself.
+    fn file_removal(&self, list: List, name: &str, home: &ManifestFile) -> Option<Removal> {
+        if !matches!(list, List::CargoBin | List::CargoExample | List::MiseTask) {
+            return None;
+        }
+        let (tree, history) = (&self.project.tree, self.project.history());
+        let files = list.implying_paths(name, home);
+        let edit = files.iter().find_map(|path| history.deletion(path))?;
+        let moved = history.destination(&edit, |path| tree.contains(path));
+        Some(Removal {
+            successor: moved.as_ref().and_then(|moved| list.implied_by(&moved.path, home)),
+            moved_to: moved.map(|moved| moved.path),
+            edit,
         })
     }
 
@@ -261,6 +264,7 @@ impl<'a> Catalog<'a> {
                 past.entry(list.normalise(name)).or_insert_with(|| Removal {
                     edit: edit.clone(),
                     successor: successor.clone(),
+                    moved_to: None,
                 });
             }
             Rc::new(past)

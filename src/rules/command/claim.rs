@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::lists::List;
 use super::shell_state::{ShellState, Whereabouts};
-use super::tools::{self, Proof, Target, Use};
+use super::tools::{self, Lookup, Proof, Target, Use};
 use crate::base::phrases::phrases;
 use crate::base::text::listed;
 use crate::docs::{Block, Claim, Doc, Framing, Owner, Standing, is_placeholder};
@@ -21,6 +21,7 @@ pub struct Call {
     pub list: List,
     pub target: Target,
     pub proof: Proof,
+    pub lookup: Lookup,
     pub whereabouts: Whereabouts,
     pub audience: Audience,
     /// Does it stand in a sentence, and not in a block to be run?
@@ -44,6 +45,7 @@ pub fn claims(doc: &Doc) -> Vec<Claim<Call>> {
     let mut claims = Vec::new();
     let mut shell = ShellState::default();
     let mut own_names = None;
+    let mut sets_compose_file = None;
 
     for command in doc.commands() {
         let Some(block) = doc.block_at(command.offset) else {
@@ -55,6 +57,7 @@ pub fn claims(doc: &Doc) -> Vec<Claim<Call>> {
             word,
             target,
             proof,
+            lookup,
         } in tools::uses(&command.command.words)
         {
             let place = command.place(&word);
@@ -68,6 +71,10 @@ pub fn claims(doc: &Doc) -> Vec<Claim<Call>> {
             {
                 continue;
             }
+            // The variable may name other files than the usual ones.
+            if list == List::Service && *sets_compose_file.get_or_insert_with(|| doc.text.contains("COMPOSE_FILE")) {
+                continue;
+            }
             let framing = doc.framing(&place).stated();
             let (audience, whereabouts) = (
                 audience(doc, block, framing, &shell),
@@ -77,6 +84,7 @@ pub fn claims(doc: &Doc) -> Vec<Claim<Call>> {
                 list,
                 target,
                 proof,
+                lookup,
                 whereabouts,
                 audience,
                 is_inline: command.is_inline,

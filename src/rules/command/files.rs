@@ -1,5 +1,7 @@
 //! Go packages and Python modules, which the tree lists rather than a manifest.
 
+use serde::{Deserialize, Serialize};
+
 use super::claim::{Audience, Call};
 use super::scope::{Locator, bases};
 use super::tools::Proof;
@@ -8,6 +10,7 @@ use crate::code::manifests::{Kind, ManifestFile, without_major};
 use crate::docs::Claim;
 use crate::project::Project;
 use crate::repo::File;
+use crate::rules::resolve::Absence;
 use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
 
 pub fn go_package(project: &Project, locator: &Locator, claim: &Claim<Call>) -> Verdict {
@@ -31,7 +34,11 @@ pub fn go_package(project: &Project, locator: &Locator, claim: &Claim<Call>) -> 
         module.text.contains('.') && paths::is_within(path, without_major(&module.text))
     });
     let (file, module) = owners
-        .max_by_key(|(_, module)| without_major(&module.text).len())
+        // Several major versions may live side by side.
+        .max_by_key(|(_, module)| {
+            let is_named = paths::is_within(path, &module.text);
+            (without_major(&module.text).len(), is_named, &module.text)
+        })
         .ok_or(Reason::AnothersName)?;
     let base = without_major(&module.text);
     let rest = path[base.len()..].trim_start_matches('/');
@@ -72,7 +79,7 @@ pub fn go_package(project: &Project, locator: &Locator, claim: &Claim<Call>) -> 
         return refuted(
             refutation
                 .label("it has no `package main`")
-                .suggest(sole_program(project, file)),
+                .guess(sole_program(project, file)),
         );
     }
     holds(cited)
@@ -129,15 +136,31 @@ fn is_program(project: &Project, folder: &str) -> bool {
         .filter_map(|path| project.tree.file(path))
         .filter(is_source)
         .collect();
-    let declares_main = |_: &str, text: &str| {
-        Ok(text
-            .lines()
-            .any(|line| line.split_whitespace().take(2).eq(["package", "main"])))
-    };
-    project
-        .per_file("go program", &files, declares_main)
-        .into_iter()
-        .any(|found| found != Ok(false))
+    let packages = project.per_file("go package", &files, |_, text| Ok(GoFile::read(text)));
+    let has = |kind| packages.contains(&Ok(kind));
+    // A folder has one package, so a `main` beside a library is a generator that is run by hand.
+    packages.iter().any(Result::is_err) || has(GoFile::Main) && !has(GoFile::Library)
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+enum GoFile {
+    Main,
+    Library,
+    /// It is left out of some builds, or of all.
+    Aside,
+}
+
+impl GoFile {
+    fn read(text: &str) -> Self {
+        let is_constraint = |line: &&str| line.starts_with("//go:build") || line.starts_with("// +build");
+        let constraint = text.lines().find(is_constraint);
+        let is_main = (text.lines()).any(|line| line.split_whitespace().take(2).eq(["package", "main"]));
+        match constraint {
+            Some(line) if line.ends_with(" ignore") || !is_main => Self::Aside,
+            _ if is_main => Self::Main,
+            _ => Self::Library,
+        }
+    }
 }
 
 /// The import path of a module's only program under `cmd/`.
@@ -227,12 +250,7 @@ fn absent(
         .into_iter()
         .find_map(|path| Some((project.history().deletion(&path)?, path)))
     {
-        Some((edit, path)) => Ok(Refutation::history(
-            message,
-            "removed",
-            &edit,
-            Evidence::path(&path),
-        )),
+        Some((edit, path)) => Ok(Absence::deleted(project, &path, &edit).refutation(message)),
         None => Ok(
             Refutation::unlisted(message, Evidence::path(holder.ok_or(Reason::OpenList)?))
                 .label(label),

@@ -1,21 +1,35 @@
 //! Decides whether a name is missing from the list that its command would consult.
 
+use std::rc::Rc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::catalog::{Catalog, Definitions, Entry, Removal, program_of};
+use super::allowances::Allowances;
+use super::catalog::{Catalog, Definitions, Entry, Removal};
 use super::claim::{Audience, Call};
-use super::files;
 use super::lists::List;
 use super::scope::{Locator, Scope, is_common};
-use super::tools::{Proof, Target};
+use super::tools::{Lookup, Proof, Target};
+use super::{annexes, files};
 use crate::base::paths;
-use crate::base::text::listed;
-use crate::code::manifests::Defined;
-use crate::code::manifests::{Ecosystem, Kind, ManifestFile};
+use crate::code::manifests::{Defined, Kind, ManifestFile};
 use crate::docs::Claim;
 use crate::project::Project;
 use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
-use crate::world::tools::FOREIGN_PROGRAMS;
+
+/// A name that its list lacks.
+struct Missing<'a, 'c> {
+    claim: &'c Claim<Call>,
+    /// As its tool compares it, and without the namespaces that led to the scope.
+    name: &'c str,
+    /// Those namespaces, as far as the claim's own text has them.
+    namespace: &'c str,
+    scope: Scope<'a>,
+    definitions: Rc<Definitions<'a>>,
+    /// Its definition in a manifest that the command does not consult.
+    elsewhere: Option<Entry<'a>>,
+    is_ours: bool,
+}
 
 pub struct Judge<'a> {
     project: &'a Project,
@@ -61,109 +75,142 @@ impl<'a> Judge<'a> {
     }
 
     fn verdict(&self, claim: &Claim<Call>, knows_list: bool) -> Verdict {
-        let (list, name) = (claim.list, claim.list.normalise(claim.text()));
+        let list = claim.list;
+        let module = match &claim.lookup {
+            Lookup::InModule(module) => module,
+            _ => "",
+        };
+        let whole = format!("{module}{}", list.normalise(claim.text()));
         // Most claims end here: the name is real, and nothing ties it to one manifest.
-        let known = self.catalog.anywhere(list, &name);
         let is_loose = matches!(claim.target, Target::Here | Target::Any | Target::Registry)
             && !claim.whereabouts.is_stated;
-        if let Some(entry) = known.filter(|_| is_loose) {
+        if let Some(entry) = self.catalog.anywhere(list, &whole).filter(|_| is_loose) {
             return holds(cite(entry));
         }
-        let scope = self.locator.scope(claim)?;
+        let outer = self.locator.scope(claim)?;
+        let (scope, name) = self.catalog.descend(list, outer.clone(), &whole)?;
+        // After a recipe, and not a module, the word is an argument.
+        let namespace = (whole.get(module.len()..whole.len() - name.len())).ok_or(Reason::AnothersName)?;
         let definitions = self.catalog.definitions(list, &scope.homes);
-        if let Some(entry) = known
-            .filter(|_| !scope.is_exact)
-            .or_else(|| definitions.named(&name))
-        {
+        let elsewhere = self.catalog.anywhere(list, name);
+        if let Some(entry) = elsewhere.filter(|_| !scope.is_exact).or_else(|| definitions.named(name)) {
             return holds(cite(entry));
         }
-        let removal = self.catalog.removal(list, &name, &scope);
-        Reason::AnothersName.when(
-            removal.is_none() && claim.proof == Proof::History
-                || self.is_otherwise_valid(claim, &name, &scope),
-        )?;
-        Reason::OpenList.when(definitions.has_hole)?;
-        let is_ours = self.locator.is_ours(claim, &scope, knows_list);
-        if let Some(removal) = removal {
-            let refutation = self.removed(claim, &name, removal, &definitions, is_ours)?;
-            return if known.is_none() {
-                refutation.everywhere()
-            } else {
-                refutation
-            }
-            .into();
+        let removal = self.catalog.removal(list, name, &scope);
+        let allowances = Allowances { project: self.project, catalog: &self.catalog, call: claim, scope: &scope };
+        Reason::AnothersName.when(removal.is_none() && claim.proof == Proof::History || allowances.cover(name))?;
+        Reason::OpenList.when(definitions.has_hole || annexes::may_define(self.project, claim, name))?;
+        let missing = Missing {
+            is_ours: self.locator.is_ours(claim, &outer, knows_list),
+            claim,
+            name,
+            namespace,
+            scope,
+            definitions,
+            elsewhere,
+        };
+        match (internal(&missing), removal) {
+            (Some(refutation), _) => refutation.into(),
+            (None, Some(removal)) => self.removed(&missing, removal),
+            (None, None) => self.unlisted(&missing),
         }
-        Reason::OpenList.when(
-            definitions
-                .patterns
-                .iter()
-                .any(|&pattern| self.catalog.may_cover(list, pattern, &name)),
-        )?;
-        let home = scope.homes.first().ok_or(Reason::NoWitness)?;
-        let message = format!(
-            "`{}` has no {} `{}`",
-            home.path,
-            list.holder().noun,
-            claim.text()
-        );
-        if let Some(meant) = definitions
-            .nearest(&name)
-            .filter(|_| is_ours || !is_common(claim))
-        {
-            let nearest = &meant.1.name;
-            return Refutation::slip(message, nearest, cite(meant))
+    }
+
+    fn unlisted(&self, missing: &Missing<'a, '_>) -> Verdict {
+        let Missing { claim, name, namespace, definitions, is_ours, .. } = missing;
+        Reason::OpenList.when(definitions.patterns.iter().any(|(_, pattern)| pattern.covers(name)))?;
+        let nearest = missing.scope.homes.first().ok_or(Reason::NoWitness)?;
+        let (noun, written) = (claim.list.holder().noun, &claim.text()[namespace.len()..]);
+        let home = self.sole_home(missing);
+        let message = match home {
+            Some(home) => format!("`{}` has no {noun} `{written}`", home.path),
+            None => format!("the workspace has no {noun} `{written}`"),
+        };
+        if let Some(meant) = definitions.nearest(name).filter(|_| *is_ours || !is_common(claim)) {
+            let nearest = format!("{namespace}{}", meant.1.name);
+            return Refutation::slip(message, &nearest, cite(meant))
                 .label(format!("the nearest is `{nearest}`"))
                 .into();
         }
-        Reason::ReadersProject.unless(is_ours)?;
-        Reason::OpenList.unless(claim.proof == Proof::Absence)?;
-        let evidence = definitions
-            .plain
-            .first()
-            .map_or(Evidence::path(&home.path), |first| cite(*first));
-        let label = known.map_or("not defined".into(), |(file, _)| {
+        Reason::ReadersProject.unless(*is_ours)?;
+        Reason::OpenList.unless(claim.proof == Proof::Absence || self.knows_every_crate(claim.list))?;
+        let own = home.and_then(|home| Some((home, home.defined(claim.list.holder().what).next()?)));
+        let evidence = own.map_or(Evidence::path(&home.unwrap_or(nearest).path), cite);
+        let label = missing.elsewhere.map_or("not defined".into(), |(file, _)| {
             format!("defined only elsewhere, as in `{}`", file.path)
         });
         Refutation::unlisted(message, evidence).label(label).into()
     }
 
-    fn removed(
-        &self,
-        claim: &Claim<Call>,
-        name: &str,
-        removal: Removal,
-        definitions: &Definitions,
-        is_ours: bool,
-    ) -> Result<Refutation, Reason> {
+    /// The manifest that should have the name, unless several of a workspace are as likely.
+    fn sole_home(&self, missing: &Missing<'a, '_>) -> Option<&'a ManifestFile> {
+        let (list, homes) = (missing.claim.list, &missing.scope.homes);
+        let nearest = *homes.first()?;
+        let is_package_list = matches!(list, List::CargoPackage | List::NpmPackage);
+        if nearest.members.is_empty() || !list.is_cargo_part() && !is_package_list {
+            return Some(nearest);
+        }
+        let tree = &self.project.tree;
+        let has_some = |home: &&ManifestFile| {
+            let places: &[&str] = match list {
+                List::CargoBin => &["src/bin", "src/main.rs"],
+                List::CargoExample => &["examples"],
+                _ => &[],
+            };
+            let mut places = places.iter().filter_map(|place| paths::join(home.folder(), place));
+            home.defined(list.holder().what).next().is_some() || places.any(|path| tree.contains(&path))
+        };
+        let packages = homes.iter().copied().filter(|home| home.name.is_some() && !is_package_list);
+        match (&packages.clone().collect::<Vec<_>>()[..], &packages.filter(has_some).collect::<Vec<_>>()[..]) {
+            ([only], _) | (_, [only]) => Some(only),
+            _ => None,
+        }
+    }
+
+    /// Without a lock file, a dependency may bring any crate along.
+    fn knows_every_crate(&self, list: List) -> bool {
+        let crates = || (self.project.manifests().iter()).filter(|file| file.kind == Kind::Cargo);
+        let is_locked = |file: &ManifestFile| {
+            paths::join(file.folder(), "Cargo.lock").is_some_and(|lock| self.project.tree.contains(&lock))
+        };
+        list == List::CargoPackage && (crates().any(is_locked) || crates().all(|file| file.dependencies.is_empty()))
+    }
+
+    fn removed(&self, missing: &Missing, removal: Removal) -> Verdict {
+        let Missing { claim, name, namespace, definitions, .. } = missing;
         // A pattern may have taken the name over, unless it is a task that merely catches everything.
         let absorbs = |(_, pattern): &Entry| {
             (pattern.name != "*" || pattern.what != Defined::Task) && pattern.covers(name)
         };
         Reason::OpenList.when(definitions.patterns.iter().any(absorbs))?;
-        let (may_be_theirs, message) = match claim.list {
+        let may_be_theirs = match claim.list {
             // Users of a library run whatever tools they like.
-            List::Tool => (
-                claim.audience != Audience::Contributor,
-                format!("no dependency provides `{}` any more", claim.text()),
-            ),
-            list => (
-                is_common(claim) && !is_ours,
-                format!(
-                    "the {} `{}` no longer exists",
-                    list.holder().noun,
-                    claim.text()
-                ),
-            ),
+            List::Tool => claim.audience != Audience::Contributor,
+            _ => is_common(claim) && !missing.is_ours,
         };
         Reason::ReadersProject.when(may_be_theirs && !self.is_application())?;
-        let heir = removal
-            .successor
-            .and_then(|name| Some((cite(definitions.named(&claim.list.normalise(&name))?), name)));
-        Ok(Refutation::removed(
-            message,
-            &removal.edit,
-            heir.map(|(evidence, name)| (name, evidence)),
-        ))
+        let (noun, written, edit) = (claim.list.holder().noun, claim.text(), &removal.edit);
+        let message = match (claim.list, missing.elsewhere) {
+            (List::Tool, _) => format!("no dependency provides `{written}` any more"),
+            (_, Some(_)) => format!("`{}` no longer has the {noun} `{written}`", edit.path),
+            (_, None) => format!("the {noun} `{written}` no longer exists"),
+        };
+        let heir = removal.successor.and_then(|heir| {
+            let listed = definitions.named(&claim.list.normalise(&heir)).map(cite);
+            let evidence = listed.or(removal.moved_to.as_deref().map(Evidence::path))?;
+            Some((format!("{namespace}{heir}"), evidence))
+        });
+        let went_along = |(file, _): &Entry| self.project.history().change_beside(edit, &file.path).is_some();
+        let new_home = (missing.elsewhere.filter(went_along).map(|entry| (entry.0.path.clone(), cite(entry))))
+            .or(removal.moved_to.map(|path| (path.clone(), Evidence::path(&path))));
+        let refutation = match new_home.filter(|_| heir.is_none()) {
+            Some((path, evidence)) => Refutation::history(message, &format!("moved to `{path}`"), edit, evidence),
+            None => Refutation::removed(message, edit, heir),
+        };
+        match missing.elsewhere {
+            None => refutation.everywhere().into(),
+            Some(_) => refutation.into(),
+        }
     }
 
     /// An application's docs have no other project to speak of.
@@ -175,58 +222,17 @@ impl<'a> Judge<'a> {
         };
         !self.project.manifests().product().any(is_library)
     }
+}
 
-    /// Could the word be right for a reason other than an entry in the list?
-    fn is_otherwise_valid(&self, claim: &Call, name: &str, scope: &Scope) -> bool {
-        let (manifests, list) = (self.project.manifests(), claim.list);
-        let holders = || {
-            manifests
-                .iter()
-                .filter(|file| list.holder().kinds.contains(&file.kind))
-        };
-        let is_implied = |file: &ManifestFile| list.is_implied(name, file, &self.project.tree);
-        if scope.homes.iter().copied().any(is_implied)
-            || (!scope.is_exact && holders().any(is_implied))
-        {
-            return true;
-        }
-        let is_in = |list| self.catalog.anywhere(list, name).is_some();
-        let is_program = || {
-            let brings = |file: &ManifestFile, package: &str| {
-                // Outside npm, a plugin such as `pytest-cov` brings its host's program along.
-                let is_plugin =
-                    file.kind.ecosystem() != Some(Ecosystem::Npm) && package.contains(name);
-                package == name
-                    || program_of(package) == name
-                    || paths::name(package) == name
-                    || is_plugin
-            };
-            let has_dependency = manifests.iter().any(|file| {
-                file.dependencies
-                    .iter()
-                    .any(|found| brings(file, &found.name))
-            });
-            has_dependency || is_in(List::Program) || listed(FOREIGN_PROGRAMS, name)
-        };
-        match list {
-            // A filter may leave out the scope, and `-w` may be a folder.
-            List::NpmPackage => {
-                let is_alias = |file: &ManifestFile| {
-                    file.short_name() == Some(name)
-                        || file.folder() == name
-                        || paths::name(file.folder()) == name
-                };
-                is_program() || holders().any(is_alias)
-            }
-            List::CargoPackage | List::PythonPackage | List::PythonTask => is_program(),
-            List::Program | List::Tool => {
-                is_program() || is_in(List::NpmPackage) || is_in(List::PythonTask)
-            }
-            List::NpmScript => claim.proof != Proof::Absence && is_program(),
-            List::Container => is_in(List::Service),
-            _ => false,
-        }
-    }
+/// A task that is there, but not for the command line.
+fn internal(missing: &Missing) -> Option<Refutation> {
+    let entry = missing.scope.homes.iter().find_map(|&home| {
+        let mut tasks = (home.definitions.iter()).filter(|task| task.what == Defined::InternalTask);
+        Some((home, tasks.find(|task| task.covers(missing.name))?))
+    });
+    let message = format!("the task `{}` is internal", missing.claim.text());
+    let refutation = Refutation::unlisted(message, cite(entry.filter(|_| missing.is_ours)?));
+    Some(refutation.label("only other tasks can run it"))
 }
 
 fn cite((file, found): Entry) -> Evidence {

@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::paths;
+use crate::base::text::listed;
 use crate::code::manifests::{Defined, Kind, ManifestFile, python_name};
 use crate::repo::Snapshot;
+use crate::world::tools::{IMPLICIT_SCRIPTS, MAKE_SOURCES, MISE_FOLDERS};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum List {
@@ -48,15 +50,6 @@ const INSTALLERS: &[Kind] = &[
     Kind::SetupCfg,
     Kind::SetupPy,
     Kind::Gemspec,
-];
-
-/// Where mise finds tasks that are scripts.
-const MISE_FOLDERS: [&str; 5] = [
-    "mise-tasks",
-    ".mise-tasks",
-    "mise/tasks",
-    ".mise/tasks",
-    ".config/mise/tasks",
 ];
 
 /// The manifests that hold a list, what they call its entries, and what we do.
@@ -127,44 +120,78 @@ impl List {
         }
     }
 
-    /// The paths, from a manifest's folder, at which a file would define the name by itself.
-    pub fn implying_paths(self, name: &str) -> Vec<String> {
-        let targets = |folder| {
-            vec![
-                format!("{folder}/{name}.rs"),
-                format!("{folder}/{name}/main.rs"),
-            ]
-        };
+    /// Does each package of a Cargo workspace have its own?
+    pub fn is_cargo_part(self) -> bool {
+        matches!(self, List::CargoBin | List::CargoExample | List::CargoFeature)
+    }
+
+    /// The folders, from a manifest's own, whose files each define a name by themselves.
+    fn implying_folders(self) -> &'static str {
         match self {
-            List::CargoBin => targets("src/bin"),
-            List::CargoExample => targets("examples"),
-            List::Program => [
-                targets("src/bin"),
-                vec![format!("bin/{name}"), format!("exe/{name}")],
-            ]
-            .concat(),
-            List::MiseTask => (MISE_FOLDERS.iter())
-                .flat_map(|folder| {
-                    ["", ".sh", ".py", ".ts", ".js"]
-                        .map(|end| format!("{folder}/{}{end}", name.replace(':', "/")))
-                })
-                .collect(),
-            // make is content with a file that exists, and builds a program from its source.
-            List::MakeTarget => ["", ".c", ".cc", ".cpp"]
-                .map(|end| format!("{name}{end}"))
-                .into(),
-            List::NpmScript if name == "start" => vec!["server.js".to_owned()],
-            _ => Vec::new(),
+            List::CargoBin | List::Program => "src/bin",
+            List::CargoExample => "examples",
+            List::MiseTask => MISE_FOLDERS,
+            _ => "",
         }
     }
 
-    /// Does the name work in this manifest's folder although the manifest does not list it?
-    pub fn is_implied(self, name: &str, file: &ManifestFile, tree: &Snapshot) -> bool {
-        let is_default_bin =
-            matches!(self, List::CargoBin | List::Program) && file.short_name() == Some(name);
-        let exists = |path: &String| {
-            paths::join(file.folder(), path).is_some_and(|path| tree.contains(&path))
+    /// The name that a file defines by lying where it does.
+    pub fn implied_by(self, path: &str, home: &ManifestFile) -> Option<String> {
+        let relative = paths::relative(home.folder(), path);
+        let mut folders = self.implying_folders().split_whitespace();
+        let inside = folders.find_map(|folder| relative.strip_prefix(folder)?.strip_prefix('/'))?;
+        let (folder, stem) = (paths::parent(inside), paths::stem(inside));
+        match self {
+            List::MiseTask if stem == "_default" => Some(folder.replace('/', ":")),
+            List::MiseTask => Some(paths::join(folder, stem)?.replace('/', ":")),
+            _ => (inside.strip_suffix("/main.rs").or(inside.strip_suffix(".rs")))
+                .filter(|name| !name.contains('/'))
+                .map(str::to_owned),
+        }
+    }
+
+    /// The likely paths at which a file would define the name by itself.
+    pub fn implying_paths(self, name: &str, home: &ManifestFile) -> Vec<String> {
+        let endings: &[&str] = match self {
+            List::MiseTask => &["", ".sh", ".bash", ".py", ".ts", ".js"],
+            _ => &[".rs", "/main.rs"],
         };
-        is_default_bin || self.implying_paths(name).iter().any(exists)
+        let stem = &name.replace(':', "/");
+        let mut found: Vec<_> = (self.implying_folders().split_whitespace())
+            .flat_map(|folder| endings.iter().map(move |end| format!("{folder}/{stem}{end}")))
+            .collect();
+        match self {
+            List::CargoBin if home.short_name() == Some(name) => found.push("src/main.rs".into()),
+            List::Program => found.extend([format!("bin/{name}"), format!("exe/{name}")]),
+            // make is content with a file that exists, and has rules that make one from its source.
+            List::MakeTarget => {
+                let own = home.defined(Defined::Task).filter_map(|rule| rule.name.strip_prefix('.'));
+                found.extend(MAKE_SOURCES.split(' ').chain(own).map(|end| format!("{name}.{end}")));
+                found.push(name.to_owned());
+            }
+            List::NpmScript if name == "start" => found.push("server.js".into()),
+            _ => {}
+        }
+        (found.iter().filter_map(|path| paths::join(home.folder(), path))).collect()
+    }
+
+    /// Does the name work in this manifest's folder although the manifest does not list it?
+    pub fn is_implied(self, name: &str, home: &ManifestFile, tree: &Snapshot) -> bool {
+        // A Cargo target that names its source takes the place of the one that the file would be.
+        let is_taken = |path: &str| {
+            let mut targets = home.defined(self.holder().what).filter(|_| self.is_cargo_part());
+            targets.any(|target| paths::join(home.folder(), &target.body).as_deref() == Some(path))
+        };
+        let is_given = match self {
+            List::Program => home.short_name() == Some(name),
+            List::NpmScript => listed(IMPLICIT_SCRIPTS, name),
+            List::MiseTask => (MISE_FOLDERS.split(' '))
+                .filter_map(|folder| paths::join(home.folder(), folder))
+                .flat_map(|folder| tree.under(&folder))
+                .any(|file| self.implied_by(&file.path, home).as_deref() == Some(name)),
+            _ => false,
+        };
+        let paths = self.implying_paths(name, home);
+        is_given || paths.iter().any(|path| tree.contains(path) && !is_taken(path))
     }
 }

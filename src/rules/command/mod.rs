@@ -1,5 +1,7 @@
 //! Commands in docs that name a script, target, package or service which is not there.
 
+mod allowances;
+mod annexes;
 mod arguments;
 mod catalog;
 mod claim;
@@ -22,7 +24,7 @@ rule! {
     /// | Tool | What is checked |
     /// |---|---|
     /// | npm, pnpm, yarn, bun, turbo | Scripts and workspace packages, with `--filter`, `-w`, `-C` and `--prefix` |
-    /// | make, just, task, mise, rake, composer | Targets, recipes, tasks and scripts, with includes and aliases |
+    /// | make, just, task, mise, rake, composer | Targets, recipes, tasks and scripts, with includes, modules and aliases |
     /// | cargo | Packages, binaries, examples and features |
     /// | pip, uv, poetry, pdm, poe, python | Extras, groups, scripts, tasks and `-m` modules |
     /// | go | The packages given to `run`, `build`, `install` and `get` |
@@ -41,7 +43,9 @@ rule! {
     /// introduction says where it runs. The tools' own subcommands, placeholders, names that the
     /// doc itself defines, and commands for the reader's own project are left alone. In a user's
     /// guide, and where a list is open (a Makefile's pattern rule, a gem's rake tasks, a
-    /// dependency's program), only history or a near miss counts.
+    /// dependency's program), only history or a near miss counts. A name that a file such as
+    /// `turbo.json`, `poe_tasks.toml` or `Cargo.lock` spells out is left alone, and so is every
+    /// name of a list that includes a file which is not read, or whose Makefile is generated.
     Command = "command"
 }
 

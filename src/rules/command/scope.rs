@@ -16,6 +16,7 @@ use crate::witness::Reason;
 const COMMON_NAMES: &str = "all app build check clean db deploy dev format generate install lint postgres \
     preview redis release run serve server setup start test typecheck watch web";
 
+#[derive(Clone)]
 pub struct Scope<'a> {
     pub folder: String,
     /// Likeliest first.
@@ -63,14 +64,15 @@ impl<'a> Locator<'a> {
         let mut homes: Vec<_> = manifests.above(&folder).filter(holds).collect();
         let is_exact = match &claim.target {
             Target::Member(name) => return self.package(list, name).ok_or(Reason::AnothersName),
-            Target::File(relative) => {
-                homes = vec![
-                    bases(&folder)
-                        .find_map(|base| manifests.get(&paths::join(base, relative)?))
-                        .ok_or(Reason::NoWitness)?,
-                ];
+            Target::Files(files) => {
+                let find = |relative: &String| bases(&folder).find_map(|base| manifests.get(&paths::join(base, relative)?));
+                homes = files.iter().map(find).collect::<Option<_>>().ok_or(Reason::OpenList)?;
                 // Several compose files are merged.
                 list != List::Service
+            }
+            Target::Packages(_) => {
+                Reason::OpenList.unless(homes.first().is_some_and(|home| home.folder() == folder))?;
+                true
             }
             Target::Folder(_) => true,
             Target::Here => claim.whereabouts.is_stated && !is_installed,
@@ -86,6 +88,9 @@ impl<'a> Locator<'a> {
         }
         if list == List::RakeTask {
             homes = manifests.product().filter(holds).collect();
+        } else if list.is_cargo_part() && !is_exact {
+            let members = homes.first().map(|nearest| manifests.members_of(nearest));
+            homes.extend(members.unwrap_or_default());
         } else if is_installed {
             homes.extend(
                 self.main_package
@@ -146,7 +151,7 @@ impl<'a> Locator<'a> {
         let may_have_left = whereabouts.is_carried && claim.audience == Audience::Contributor;
         let folder = folder.or_else(|| may_have_left.then(|| paths::parent(doc).to_owned()))?;
         match &claim.target {
-            Target::Folder(relative) => self.find_folder(&folder, relative),
+            Target::Folder(relative) | Target::Packages(relative) => self.find_folder(&folder, relative),
             _ => Some(folder),
         }
     }
@@ -169,7 +174,7 @@ impl<'a> Locator<'a> {
         };
         let is_named = matches!(
             claim.target,
-            Target::Published(_) | Target::Member(_) | Target::File(_)
+            Target::Published(_) | Target::Member(_) | Target::Files(_)
         );
         let is_located = |home: &&ManifestFile| {
             home.folder() == scope.folder && !paths::is_within(doc, home.folder())

@@ -81,6 +81,7 @@ pub fn judge(project: &Project, doc: &str, written: &str, claim: &Need) -> Verdi
     }
     Reason::Partial.unless(is_too_low || is_own(&home) && must_be_exact(claim))?;
     let change = change(project, home, claim, 2);
+    Reason::NoWitness.when(change.is_none() && claim.runtime.is_advisory(&floor))?;
     // A README among scripts may state what those need.
     let is_apart = docs::is_readme(doc)
         && paths::parent(doc) != home.0.folder()
@@ -153,10 +154,7 @@ fn requirements(file: &ManifestFile, runtime: Runtime) -> impl Iterator<Item = S
 }
 
 fn floors(requirement: &Requirement) -> Vec<Version> {
-    let floors = Version::floors(&requirement.version).into_iter();
-    floors
-        .map(|floor| requirement.runtime.normalise(floor))
-        .collect()
+    requirement.runtime.floors(&requirement.version)
 }
 
 /// The version as precise as the claim, and as it takes to be true of the release.
@@ -171,9 +169,8 @@ fn change(project: &Project, (file, _): Stated, claim: &Need, length: usize) -> 
         .into_iter()
         .find(|loss| match &loss.statement {
             Statement::Requires(runtime, range) if *runtime == claim.runtime => {
-                Version::floors(range)
-                    .into_iter()
-                    .any(|floor| claim.version.agrees(&runtime.normalise(floor), length))
+                let floors = runtime.floors(range);
+                floors.iter().any(|floor| claim.version.agrees(floor, length))
             }
             _ => false,
         });

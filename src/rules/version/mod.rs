@@ -33,7 +33,8 @@ rule! {
     ///
     /// A version that one feature needs, that is recommended, or that belongs to an older release
     /// is left alone. So is a stricter requirement for contributors, and any version that another
-    /// of the project's packages asks for. A pin is never taken for a minimum.
+    /// of the project's packages asks for. A pin is never taken for a minimum. A `go` directive below
+    /// 1.21 is only advice, so it counts only if a commit changed it from the doc's version.
     Version = "version"
 }
 
@@ -82,6 +83,6 @@ fn refutation(
         Evidence::line(path, line).commit(change.as_ref().and_then(|edit| edit.commit)),
     );
     refutation.label(change.map_or(format!("`{path}` says `{words}`"), |edit| {
-        format!("changed {}", edit.when())
+        format!("true until `{path}` was changed {}", edit.when())
     }))
 }

@@ -42,8 +42,13 @@ pub fn pyproject(root: &Node, manifest: &mut Manifest) {
     for table in TASK_TABLES {
         manifest.define_keys(Defined::Task, root.at(table));
     }
-    if let Some(include) = root.at(&["tool", "poe", "include"]) {
-        manifest.define(Defined::Task, "*", "", include.line);
+    for entry in root.entries_at(&["tool", "poe"]) {
+        if entry.key.starts_with("include") {
+            manifest.leave_open(Defined::Task, entry.line);
+        }
+    }
+    for group in root.entries_at(&["tool", "poe", "groups"]) {
+        manifest.define_keys(Defined::Task, group.node.get("tasks"));
     }
     manifest.members = Item::all(root.at(&["tool", "uv", "workspace", "members"]));
     manifest.package_manager = (root.entries_at(&["tool"]).iter())

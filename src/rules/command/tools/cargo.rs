@@ -3,7 +3,7 @@
 use super::{Proof, Target, Use};
 use crate::base::text::listed;
 use crate::docs::shell::Word;
-use crate::rules::command::arguments::{Arguments, Syntax, items};
+use crate::rules::command::arguments::{Arguments, Syntax, items, part};
 use crate::rules::command::lists::List;
 
 const SYNTAX: Syntax = Syntax {
@@ -12,7 +12,10 @@ const SYNTAX: Syntax = Syntax {
 };
 
 /// The subcommands whose options name the packages and targets of the workspace.
-const BUILDING: &str = "b bench build c check clippy doc install nextest r run t test";
+const BUILDING: &str = "b bench build c check clippy d doc install nextest r run t test";
+
+/// Those that make sense for a dependency too, however indirect.
+const FOR_ANY_CRATE: &str = "b build c check clippy d doc";
 
 pub fn uses(words: &[Word]) -> Vec<Use> {
     let toolchain = usize::from(words.first().is_some_and(|word| word.text.starts_with('+')));
@@ -29,12 +32,11 @@ pub fn uses(words: &[Word]) -> Vec<Use> {
             Target::Published(name.text.clone())
         }
         (verb, _) if !listed(BUILDING, verb) || arguments.has("--git") => return uses,
-        _ => {
-            let packages = arguments.values("-p --package");
-            uses.extend(
-                packages
-                    .map(|name| Use::new(List::CargoPackage, name, &Target::Any, Proof::Absence)),
-            );
+        (verb, _) => {
+            let proof = if listed(FOR_ANY_CRATE, verb) { Proof::Likeness } else { Proof::Absence };
+            // A package's id may go on with its version.
+            let names = arguments.values("-p --package").map(|id| part(id, id.text.split(['@', ':']).next().unwrap_or_default()));
+            uses.extend(names.map(|name| Use::new(List::CargoPackage, &name, &Target::Any, proof)));
             match &uses[..] {
                 [only] => Target::Member(only.word.text.clone()),
                 _ => Target::Any,

@@ -19,6 +19,23 @@ pub struct Use {
     pub word: Word,
     pub target: Target,
     pub proof: Proof,
+    pub lookup: Lookup,
+}
+
+/// How a tool finds a word, where that is more than comparing it with the list's names.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Lookup {
+    Exact,
+    /// The start of a name stands for it.
+    Abbreviated,
+    /// A source file of that name is run instead.
+    OrFile,
+    /// An extra counts as a group.
+    OrExtra,
+    /// A task of turbo's own config needs no script.
+    OrTurboTask,
+    /// It is a name only if the words before it, joined here, name a module.
+    InModule(String),
 }
 
 /// Which manifest a command's own options select.
@@ -30,7 +47,9 @@ pub enum Target {
     /// Any of the workspace's.
     Any,
     Folder(String),
-    File(String),
+    /// The packages in a folder, which need not be one itself.
+    Packages(String),
+    Files(Vec<String>),
     /// A workspace member, by name.
     Member(String),
     /// A package from a registry, which is ours only if a manifest has that name.
@@ -57,7 +76,12 @@ impl Use {
             word: word.clone(),
             target: target.clone(),
             proof,
+            lookup: Lookup::Exact,
         }
+    }
+
+    fn by(self, lookup: Lookup) -> Self {
+        Self { lookup, ..self }
     }
 }
 
@@ -86,7 +110,7 @@ pub fn uses(words: &[Word]) -> Vec<Use> {
         "docker-compose" | "podman-compose" => docker::compose(rest),
         "python" | "python3" | "py" => python::interpreter(rest),
         "poe" => python::poe(rest),
-        "pip" | "pip3" | "pipx" | "uv" | "uvx" | "poetry" | "pdm" => python::installer(rest),
+        tool @ ("pip" | "pip3" | "pipx" | "uv" | "uvx" | "poetry" | "pdm") => python::installer(tool, rest),
         _ if inner.len() < words.len() => installed_program(program),
         _ => vec![Use::new(
             List::Program,

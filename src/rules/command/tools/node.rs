@@ -1,10 +1,11 @@
 //! npm, pnpm, yarn, bun and turbo.
 
-use super::{Proof, Target, Use, installed_program};
+use super::{Lookup, Proof, Target, Use, installed_program};
 use crate::base::text::listed;
 use crate::docs::shell::Word;
 use crate::rules::command::arguments::{Arguments, Syntax, part};
 use crate::rules::command::lists::List;
+use crate::world::tools::{BUN_LATE_BUILT_IN, MANAGERS_BUILT_IN};
 
 const NPM: Syntax = Syntax {
     valued: "--prefix -C -w --workspace",
@@ -16,15 +17,6 @@ const OTHERS: Syntax = Syntax {
 };
 const SWITCHES: &str = "-r --recursive -w --workspace-root --workspaces -ws -s --silent --parallel --stream \
     --bun -g --global -D --save-dev --save -S -y --yes -T";
-
-/// The subcommands that pnpm, yarn or bun has of its own. None of them is looked up as a script.
-const BUILT_IN: &str = "a access add approve-builds audit autoclean bin bugs c cache cat-file cat-index \
-    catalog check ci clean clean-install completion completions config constraints create dedupe deploy deprecate dist-tag dlx docs \
-    doctor env exec explain fetch find-hash generate-lock-entry get global help home i ignored-builds import info init install \
-    install-test it la licenses link list ll ln login logout ls m multi node npm outdated owner pack patch \
-    patch-commit patch-remove peers ping pkg plugin pm policies prefix prune publish rb rebuild recursive remove repl repo rm root \
-    runtime sbom search self-update server set setup show stage store tag team un uninstall unlink unplug unpublish up \
-    update upgrade upgrade-interactive version versions view whoami why workspaces x";
 
 /// Names that are scripts wherever they occur, and no package's program.
 const SCRIPT_NAMES: &str =
@@ -56,8 +48,9 @@ pub fn manager(tool: &str, words: &[Word]) -> Vec<Use> {
         {
             Target::Any
         }
+        _ if arguments.values(selectors).nth(1).is_some() => Target::Any,
         (Some(member), _) if member.text.starts_with("./") && !member.text.contains('*') => {
-            Target::Folder(member.text.clone())
+            Target::Packages(member.text.clone())
         }
         (Some(member), _)
             if member.text.contains(['*', '.', '!', '{', '[', '^']) || tool == "turbo" =>
@@ -87,32 +80,44 @@ pub fn manager(tool: &str, words: &[Word]) -> Vec<Use> {
             None
         }
         [name, ..] if tool == "npm" => Some(name).filter(|name| listed("start test", &name.text)),
-        [name, ..] if tool == "bun" && listed("test build", &name.text) => None,
         [name, ..] if tool != "turbo" && !listed("run workspace", &name.text) => {
-            Some(name).filter(|name| !listed(BUILT_IN, &name.text))
+            Some(name).filter(|name| !is_built_in(tool, &name.text))
         }
         _ => None,
     };
-    // bun also runs files.
-    let script = script.filter(|name| !name.text.contains(['/', '.']) || tool != "bun");
+    // bun also runs files, and pnpm takes a `/pattern/`.
+    let script = script.filter(|name| match tool {
+        "bun" => !name.text.contains(['/', '.']),
+        _ => !name.text.starts_with('/'),
+    });
     if let Some(name) = script.filter(|_| !arguments.has("--if-present")) {
-        let only_scripts = tool == "npm" || (tool == "pnpm" && operands[0].text == "run");
-        let is_script = only_scripts || name.text.contains(':') || listed(SCRIPT_NAMES, &name.text);
         // Yarn finds a name with a colon in any workspace.
         let is_global = tool == "yarn" && name.text.contains(':') && target == Target::Here;
         let target = if is_global { Target::Any } else { target };
-        uses.push(Use::new(
-            List::NpmScript,
-            name,
-            &target,
-            if is_script {
-                Proof::Absence
-            } else {
-                Proof::Likeness
-            },
-        ));
+        let lookup = match tool {
+            "bun" => Lookup::OrFile,
+            "turbo" => Lookup::OrTurboTask,
+            _ => Lookup::Exact,
+        };
+        let proof = proof(tool, &operands[0].text, &name.text);
+        uses.push(Use::new(List::NpmScript, name, &target, proof).by(lookup));
     }
     uses
+}
+
+fn is_built_in(tool: &str, verb: &str) -> bool {
+    let mut tables = MANAGERS_BUILT_IN.iter();
+    tables.any(|(manager, verbs)| *manager == tool && listed(verbs, verb))
+}
+
+/// Where a dependency's program would be run too, a name need not be a script's.
+fn proof(tool: &str, verb: &str, name: &str) -> Proof {
+    let runs_only_scripts = tool == "npm" || (tool == "pnpm" && verb == "run");
+    match () {
+        () if tool == "bun" && listed(BUN_LATE_BUILT_IN, verb) => Proof::History,
+        () if runs_only_scripts || name.contains(':') || listed(SCRIPT_NAMES, name) => Proof::Absence,
+        () => Proof::Likeness,
+    }
 }
 
 /// `npx NAME` runs a package or one of its programs.

@@ -1,6 +1,6 @@
 //! python, and its installers and task runners.
 
-use super::{Proof, Target, Use};
+use super::{Lookup, Proof, Target, Use};
 use crate::base::text::listed;
 use crate::docs::shell::Word;
 use crate::rules::command::arguments::{Arguments, Syntax, items, part};
@@ -31,7 +31,7 @@ pub fn poe(words: &[Word]) -> Vec<Use> {
 }
 
 /// pip, pipx, uv, poetry and pdm spell these things alike.
-pub fn installer(words: &[Word]) -> Vec<Use> {
+pub fn installer(tool: &str, words: &[Word]) -> Vec<Use> {
     let arguments = Arguments::parse(words, SYNTAX);
     let mut uses = Vec::new();
     let verb = usize::from(listed("pip tool", arguments.text(0)));
@@ -40,21 +40,13 @@ pub fn installer(words: &[Word]) -> Vec<Use> {
         "install" | "add" if !operands.is_empty() => operands
             .iter()
             .for_each(|word| requirement(word, &mut uses)),
-        "install" | "sync" => {
-            let extras = arguments.values("-E --extra --extras").flat_map(items);
-            uses.extend(
-                extras.map(|name| Use::new(List::PythonExtra, &name, &Target::Any, Proof::Absence)),
-            );
-            // `main` is Poetry's name for what is in no group.
-            let groups = arguments
-                .values("--group --only-group --with --only")
-                .flat_map(items)
-                .filter(|name| name.text != "main");
-            uses.extend(
-                groups.map(|name| Use::new(List::PythonGroup, &name, &Target::Any, Proof::Absence)),
-            );
+        "install" | "sync" | "export" => {
+            uses.extend(extras(arguments.values("-E --extra --extras")));
+            uses.extend(groups(tool, arguments.values("--group --only-group --with --only -G")));
         }
         "run" => {
+            uses.extend(extras(arguments.values_before("--extra", verb + 1)));
+            uses.extend(groups(tool, arguments.values_before("--group --only-group", verb + 1)));
             let lists = [List::PythonTask, List::Program].into_iter();
             uses.extend(lists.filter_map(|list| {
                 Some(Use::new(
@@ -68,6 +60,22 @@ pub fn installer(words: &[Word]) -> Vec<Use> {
         _ => {}
     }
     uses
+}
+
+fn extras<'a>(values: impl Iterator<Item = &'a Word>) -> impl Iterator<Item = Use> {
+    let names = values.flat_map(items);
+    names.map(|name| Use::new(List::PythonExtra, &name, &Target::Any, Proof::Absence))
+}
+
+fn groups<'a>(tool: &str, values: impl Iterator<Item = &'a Word>) -> impl Iterator<Item = Use> {
+    // Poetry and PDM each have a name for what is in no group.
+    let (ungrouped, lookup) = match tool {
+        "pdm" => ("default", Lookup::OrExtra),
+        _ => ("main", Lookup::Exact),
+    };
+    // A colon brings a file's path, or PDM's `:all`.
+    let names = (values.flat_map(items)).filter(move |name| name.text != ungrouped && !name.text.contains(':'));
+    names.map(move |name| Use::new(List::PythonGroup, &name, &Target::Any, Proof::Absence).by(lookup.clone()))
 }
 
 /// Reads `name`, `name[extra,…]` and `.[extra,…]`.

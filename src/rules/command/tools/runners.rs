@@ -1,19 +1,18 @@
 //! make, just, task, mise, rake and composer.
 
-use super::{Proof, Target, Use};
+use super::{Lookup, Proof, Target, Use};
 use crate::base::text::listed;
 use crate::docs::shell::Word;
 use crate::rules::command::arguments::{Arguments, Syntax, part};
 use crate::rules::command::lists::List;
+use crate::world::tools::{COMPOSER_BUILT_IN, RAKE_BUILT_IN};
 
 /// Three of the tools are English words. One of these after them makes the line a sentence.
 const ENGLISH: &str = "a an the it its this that these those sure certain your you them to of and or for is \
     are be in on with as by any some no not use changes sense like more one we my our";
 
-const COMPOSER_BUILT_IN: &str = "about archive audit browse bump cc check-platform-reqs clear-cache clearcache \
-    completion config create-project depends diagnose dump dump-autoload dumpautoload exec fund global help home i info init \
-    install licenses list outdated prohibits r reinstall remove req require rm search self-update selfupdate show status \
-    suggests u update upgrade validate why why-not";
+/// How many modules deep `just a b c` is followed.
+const MAX_MODULES: usize = 3;
 
 pub fn make(words: &[Word]) -> Vec<Use> {
     let syntax = Syntax {
@@ -26,8 +25,14 @@ pub fn make(words: &[Word]) -> Vec<Use> {
     let goals = names(&arguments).filter(|goal| !goal.text.contains(['/', '.']));
     // Makefiles often read the words after the first as arguments.
     let proofs = std::iter::once(Proof::Absence).chain(std::iter::repeat(Proof::History));
+    // In `make docs-fr LANG=fr`, the variable may be a part of the target's name.
+    let is_put_together = |goal: &Word| {
+        let mut values = words.iter().filter_map(|word| word.text.split_once('='));
+        values.any(|(_, value)| goal.text.split(['-', '_']).any(|piece| piece == value))
+    };
     goals
         .zip(proofs)
+        .filter(|(goal, _)| !is_put_together(goal))
         .map(|(goal, proof)| Use::new(List::MakeTarget, goal, &target, proof))
         .collect()
 }
@@ -40,15 +45,19 @@ pub fn just(words: &[Word]) -> Vec<Use> {
             switches: "-n --dry-run -q --yes",
         },
     );
-    let recipe = names(&arguments)
-        .next()
-        .filter(|recipe| !recipe.text.contains('/'));
-    first(
-        List::JustRecipe,
-        recipe,
-        &place(&arguments, "-f --justfile", ""),
-        Proof::Absence,
-    )
+    let target = place(&arguments, "-f --justfile", "");
+    let mut module = String::new();
+    let mut uses = Vec::new();
+    let words = names(&arguments).take(MAX_MODULES + 1);
+    for word in words.take_while(|word| !word.text.contains('/')) {
+        let recipe = Use::new(List::JustRecipe, word, &target, Proof::Absence);
+        uses.push(match module.as_str() {
+            "" => recipe,
+            _ => recipe.by(Lookup::InModule(module.clone())),
+        });
+        module = format!("{module}{}::", word.text);
+    }
+    uses
 }
 
 pub fn task(words: &[Word]) -> Vec<Use> {
@@ -105,7 +114,13 @@ pub fn rake(tool: &str, words: &[Word]) -> Vec<Use> {
             task.text.split(['[', '\\']).next().unwrap_or_default(),
         )
     });
-    first(List::RakeTask, task.as_ref(), &Target::Any, Proof::Likeness)
+    // A Rakefile without the library that brings `test` or `build` has its own.
+    let proof = match &task {
+        Some(task) if !listed(RAKE_BUILT_IN, &task.text) => Proof::Likeness,
+        Some(task) if !task.text.contains(':') => Proof::History,
+        _ => return Vec::new(),
+    };
+    first(List::RakeTask, task.as_ref(), &Target::Any, proof)
 }
 
 pub fn composer(words: &[Word]) -> Vec<Use> {
@@ -124,20 +139,14 @@ pub fn composer(words: &[Word]) -> Vec<Use> {
             &target,
             Proof::Absence,
         ),
-        verb if listed(COMPOSER_BUILT_IN, verb) => Vec::new(),
-        // Plugins add commands, but none with these names.
-        verb if listed("test tests lint format coverage", verb) => first(
-            List::ComposerScript,
-            names(&arguments).next(),
-            &target,
-            Proof::Absence,
-        ),
-        _ => first(
-            List::ComposerScript,
-            names(&arguments).next(),
-            &target,
-            Proof::Likeness,
-        ),
+        verb if COMPOSER_BUILT_IN.split_whitespace().any(|own| own.starts_with(verb)) => Vec::new(),
+        verb => {
+            // Plugins add commands, but none with these names.
+            let is_script = listed("test tests lint format coverage", verb);
+            let proof = if is_script { Proof::Absence } else { Proof::Likeness };
+            let script = |name| Use::new(List::ComposerScript, name, &target, proof).by(Lookup::Abbreviated);
+            names(&arguments).take(1).map(script).collect()
+        }
     }
 }
 
@@ -158,8 +167,8 @@ fn place(arguments: &Arguments, file_options: &str, folder_options: &str) -> Tar
         arguments.value(folder_options),
         arguments.value(file_options),
     ) {
-        (Some(folder), Some(file)) => Target::File(format!("{folder}/{file}")),
-        (None, Some(file)) => Target::File(file),
+        (Some(folder), Some(file)) => Target::Files(vec![format!("{folder}/{file}")]),
+        (None, Some(file)) => Target::Files(vec![file]),
         (Some(folder), None) => Target::Folder(folder),
         (None, None) => Target::Here,
     }

@@ -1,0 +1,101 @@
+//! The ways in which a word is right although its list has no such entry.
+
+use super::catalog::{Catalog, program_of};
+use super::claim::Call;
+use super::lists::List;
+use super::scope::{Scope, bases};
+use super::tools::{Lookup, Proof};
+use crate::base::paths;
+use crate::base::text::listed;
+use crate::code::manifests::{Defined, Ecosystem, ManifestFile, python_name};
+use crate::project::Project;
+use crate::world::tools::{FOREIGN_PROGRAMS, MAKEFILE_SOURCES};
+
+/// The endings that bun tries after a name.
+const RUNNABLE: &str = "ts tsx js jsx mjs cjs mts cts";
+
+pub struct Allowances<'a, 'p> {
+    pub project: &'a Project,
+    pub catalog: &'a Catalog<'p>,
+    pub call: &'a Call,
+    pub scope: &'a Scope<'p>,
+}
+
+impl Allowances<'_, '_> {
+    pub fn cover(&self, name: &str) -> bool {
+        let is_implied = |file: &ManifestFile| self.call.list.is_implied(name, file, &self.project.tree);
+        self.scope.homes.iter().copied().any(is_implied)
+            || !self.scope.is_exact && self.holders().any(is_implied)
+            || self.is_found_by_its_tool(name)
+            || self.is_of_another_list(name)
+    }
+
+    fn is_found_by_its_tool(&self, name: &str) -> bool {
+        let definitions = |what| {
+            let all = self.holders().flat_map(|file| &file.definitions);
+            all.filter(move |found| found.what == what)
+        };
+        match self.call.lookup {
+            Lookup::Abbreviated => definitions(Defined::Task).any(|task| abbreviates(name, &task.name)),
+            Lookup::OrExtra => definitions(Defined::Feature).any(|extra| extra.covers(&python_name(name))),
+            Lookup::OrFile => RUNNABLE.split(' ').any(|ending| {
+                self.is_at_hand(&format!("{name}.{ending}")) || self.is_at_hand(&format!("{name}/index.{ending}"))
+            }),
+            Lookup::Exact | Lookup::OrTurboTask | Lookup::InModule(_) => false,
+        }
+    }
+
+    fn is_of_another_list(&self, name: &str) -> bool {
+        match self.call.list {
+            // A filter may leave out the scope, and `-w` may be a folder with packages in it.
+            List::NpmPackage => {
+                let folder = format!("/{}/", name.trim_end_matches('/'));
+                let is_alias = |file: &ManifestFile| {
+                    file.short_name() == Some(name) || format!("/{}/", file.folder()).contains(&folder)
+                };
+                self.is_program(name) || self.holders().any(is_alias)
+            }
+            List::CargoPackage | List::PythonPackage | List::PythonTask => self.is_program(name),
+            List::Program | List::Tool => {
+                self.is_program(name) || self.is_in(List::NpmPackage, name) || self.is_in(List::PythonTask, name)
+            }
+            List::NpmScript => self.call.proof != Proof::Absence && self.is_program(name),
+            List::Container => self.is_in(List::Service, name),
+            List::MakeTarget => MAKEFILE_SOURCES.split(' ').any(|file| self.is_at_hand(file)),
+            _ => false,
+        }
+    }
+
+    fn is_program(&self, name: &str) -> bool {
+        let brings = |file: &ManifestFile, package: &str| {
+            // Outside npm, a plugin such as `pytest-cov` brings its host's program along.
+            let is_plugin = file.kind.ecosystem() != Some(Ecosystem::Npm) && package.contains(name);
+            package == name || program_of(package) == name || paths::name(package) == name || is_plugin
+        };
+        let has_dependency = (self.project.manifests().iter())
+            .any(|file| file.dependencies.iter().any(|found| brings(file, &found.name)));
+        has_dependency || self.is_in(List::Program, name) || listed(FOREIGN_PROGRAMS, name)
+    }
+
+    fn is_in(&self, list: List, name: &str) -> bool {
+        self.catalog.anywhere(list, name).is_some()
+    }
+
+    /// Is there such a file where the command runs, or above?
+    fn is_at_hand(&self, relative: &str) -> bool {
+        let mut places = bases(&self.scope.folder).filter_map(|base| paths::join(base, relative));
+        places.any(|path| self.project.tree.file(&path).is_some())
+    }
+
+    fn holders(&self) -> impl Iterator<Item = &ManifestFile> {
+        let kinds = self.call.list.holder().kinds;
+        (self.project.manifests().iter()).filter(move |file| kinds.contains(&file.kind))
+    }
+}
+
+/// `t:u` is short for `test:unit`, and `test` is not.
+fn abbreviates(short: &str, name: &str) -> bool {
+    let (short, name) = (short.to_lowercase(), name.to_lowercase());
+    short.split(':').count() == name.split(':').count()
+        && (short.split(':').zip(name.split(':'))).all(|(start, part)| part.starts_with(start))
+}

@@ -1,0 +1,65 @@
+//! Files that add to a tool's list, and are not read as manifests. One that spells a name out may
+//! well define it.
+
+use super::claim::Call;
+use super::lists::List;
+use super::tools::Lookup;
+use crate::base::paths;
+use crate::project::Project;
+
+struct Annex {
+    /// Each is a file's name, or a piece of its path followed by `*`.
+    places: &'static str,
+    /// Only the lines with this text count.
+    line_mark: &'static str,
+    /// With this text, it brings in further files.
+    opener: Option<&'static str>,
+}
+
+impl Annex {
+    const fn at(places: &'static str) -> Self {
+        Self { places, line_mark: "", opener: None }
+    }
+
+    fn is_at(&self, path: &str) -> bool {
+        self.places.split(' ').any(|place| match place.strip_suffix('*') {
+            Some(piece) => path.contains(piece),
+            None => paths::name(path) == place,
+        })
+    }
+
+    fn may_define(&self, text: &str, name: &str) -> bool {
+        let is_gap = |c: char| !c.is_alphanumeric() && !"-_:@/".contains(c);
+        let lines = text.lines().filter(|line| line.contains(self.line_mark));
+        let mut words = lines.flat_map(|line| line.split(is_gap));
+        self.opener.is_some_and(|opener| text.contains(opener))
+            || words.any(|word| paths::name(word.trim_end_matches(':')) == paths::name(name))
+    }
+}
+
+const PNPM: Annex = Annex::at("package.yaml package.json5");
+const TURBO: Annex = Annex::at("turbo.json turbo.jsonc");
+const CARGO_LOCK: Annex = Annex::at("Cargo.lock");
+const POE: Annex = Annex { opener: Some("include"), ..Annex::at("poe_tasks.*") };
+const MISE_CONFIG: Annex = Annex { opener: Some("includes"), ..Annex::at("mise/conf.d/* mise/config.*") };
+const MISE_SCRIPTS: Annex = Annex { line_mark: "alias", ..Annex::at("mise-tasks/* mise/tasks/*") };
+const COMPOSE_SETTINGS: Annex = Annex { line_mark: "COMPOSE_FILE", opener: Some("COMPOSE_FILE"), ..Annex::at(".env .env.example .env.sample .env.template .env.dist .envrc") };
+
+pub fn may_define(project: &Project, call: &Call, name: &str) -> bool {
+    let annexes: &[Annex] = match call.list {
+        List::NpmScript if call.lookup == Lookup::OrTurboTask => &[PNPM, TURBO],
+        List::NpmScript | List::NpmPackage => &[PNPM],
+        List::CargoPackage => &[CARGO_LOCK],
+        List::PythonTask => &[POE],
+        List::MiseTask => &[MISE_CONFIG, MISE_SCRIPTS],
+        List::Service => &[COMPOSE_SETTINGS],
+        _ => &[],
+    };
+    annexes.iter().any(|annex| {
+        let mut files = project.tree.files().iter().filter(|file| annex.is_at(&file.path));
+        files.any(|file| match project.text(&file.path) {
+            Some(Ok(text)) => annex.may_define(&text, name),
+            _ => true,
+        })
+    })
+}
