@@ -8,6 +8,13 @@ pub fn fold(name: &str) -> String {
     kept.flat_map(char::to_lowercase).collect()
 }
 
+/// `t:u` is short for `test:unit`, and `test` is not.
+pub fn abbreviates(short: &str, name: &str) -> bool {
+    let (short, name) = (short.to_lowercase(), name.to_lowercase());
+    short.split(':').count() == name.split(':').count()
+        && (short.split(':').zip(name.split(':'))).all(|(start, part)| part.starts_with(start))
+}
+
 /// The words of a name: `HTTPServer_url` has `HTTP`, `Server` and `url`.
 pub fn parts(name: &str) -> impl Iterator<Item = &str> {
     name.split(|c: char| !c.is_ascii_alphanumeric())

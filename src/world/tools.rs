@@ -44,7 +44,9 @@ pub const GENERATORS: &str = "cmake ./configure ../configure qmake phpize cookie
 
 /// Flags that libraries add by themselves.
 pub const BUILT_IN_FLAGS: &str = "--help -h -help --version -version -V -v --install-completion --show-completion --help-all \
-    --generate-completion-script";
+    --generate-completion-script --no-descriptions --generate-shell-completion --generate-bash-completion \
+    --get-yargs-completions --show-hidden --help-hidden --help-long --help-man --completion-script-bash \
+    --completion-script-zsh";
 
 /// Those that Symfony's console and its port to Python add.
 pub const CONSOLE_BUILT_IN: &str =

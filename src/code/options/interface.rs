@@ -2,7 +2,9 @@
 
 use std::ops::Deref;
 
-use super::{Affix, Command, Flag, Options, Port, Setting, Usage, Variable};
+use rustc_hash::FxHashSet;
+
+use super::{Affix, Command, Flag, Leniency, Options, Port, Setting, Usage, Variable};
 use crate::base::paths::Role;
 use crate::code::Code;
 
@@ -74,6 +76,17 @@ impl Interface {
 
     pub fn ports(&self) -> impl Iterator<Item = Located<'_, Port>> {
         self.all(|options| &options.ports)
+    }
+
+    /// Does another library add flags or subcommands that no file here declares?
+    pub fn has_foreign_groups(&self) -> bool {
+        let own: FxHashSet<_> = self.all(|options| &options.groups).map(|it| it.fact).collect();
+        let mut borrowed = self.all(|options| &options.borrowed_groups);
+        borrowed.any(|names| !names.iter().any(|name| own.contains(name)))
+    }
+
+    pub fn normalises_names(&self) -> bool {
+        self.files().any(|file| file.leniency == Leniency::Normalised)
     }
 
     /// Is this a name that a settings library derives in this file, and so may give a prefix?

@@ -14,7 +14,7 @@ mod value;
 pub use interface::{Interface, Located};
 pub use literals::Literals;
 pub use model::{
-    Affix, Command, Exposure, Flag, Options, Origin, Port, Setting, Usage, Value, Variable,
+    Affix, Command, Exposure, Flag, Leniency, Options, Origin, Port, Setting, Usage, Value, Variable,
     is_flag, is_shouted, is_word,
 };
 

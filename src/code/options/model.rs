@@ -20,10 +20,29 @@ pub struct Options {
     pub forwards_commands: bool,
     /// The start of a flag is taken for the whole.
     pub takes_abbreviations: bool,
+    /// And that of a subcommand.
+    pub takes_command_prefixes: bool,
+    pub leniency: Leniency,
+    /// The types that it declares as groups of flags or subcommands.
+    pub groups: Vec<String>,
+    /// The names in each type that it takes such a group from. One that no file declares is
+    /// another library's.
+    pub borrowed_groups: Vec<Vec<String>>,
     /// A library gives each flag a variable of the same name.
     pub binds_flags: bool,
     /// Some subcommands get their names at run time.
     pub computes_commands: bool,
+}
+
+/// The other spellings of a name that a parser takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Leniency {
+    #[default]
+    Exact,
+    /// `--dryRun` and `--dry-run` are one flag of this file, and `--db.host` is a part of `--db`.
+    CamelCase,
+    /// The program rewrites every name before it looks it up.
+    Normalised,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

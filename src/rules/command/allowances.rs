@@ -5,6 +5,7 @@ use super::claim::Call;
 use super::lists::List;
 use super::scope::{Scope, bases};
 use super::tools::{Lookup, Proof};
+use crate::base::names::abbreviates;
 use crate::base::paths;
 use crate::base::text::listed;
 use crate::code::manifests::{Defined, Ecosystem, ManifestFile, python_name};
@@ -91,11 +92,4 @@ impl Allowances<'_, '_> {
         let kinds = self.call.list.holder().kinds;
         (self.project.manifests().iter()).filter(move |file| kinds.contains(&file.kind))
     }
-}
-
-/// `t:u` is short for `test:unit`, and `test` is not.
-fn abbreviates(short: &str, name: &str) -> bool {
-    let (short, name) = (short.to_lowercase(), name.to_lowercase());
-    short.split(':').count() == name.split(':').count()
-        && (short.split(':').zip(name.split(':'))).all(|(start, part)| part.starts_with(start))
 }

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::claim::{Run, Usage};
-use crate::base::paths::Role;
+use crate::base::names::{abbreviates, fold};
+use crate::base::paths::{self, Role};
 use crate::base::text::listed;
 use crate::code::SourceFile;
 use crate::code::options::{Command, Located, Options};
@@ -33,6 +34,10 @@ pub struct Commands<'a> {
     computes_names: bool,
     /// A plugin or a default command takes the words that name no subcommand.
     pub are_forwarded: bool,
+    /// Another library adds flags or subcommands.
+    pub has_foreign_groups: bool,
+    take_prefixes: bool,
+    are_normalised: bool,
 }
 
 impl<'a> Commands<'a> {
@@ -45,33 +50,53 @@ impl<'a> Commands<'a> {
                 .names()
                 .for_each(|name| by_name.entry(name).or_default().push(command));
         }
-        let mut coverage = Coverage::new();
-        for claim in claims.iter().filter(|claim| !claim.text().starts_with('-')) {
-            let is_found = by_name.contains_key(claim.text());
-            if let Usage::Argument(run) = &claim.what
-                && (run.is_certain || is_found)
-            {
-                coverage.add(
-                    (&run.program, &run.leading[..run.before]),
-                    claim.text(),
-                    is_found,
-                );
-            }
-        }
-        Self {
+        let mut commands = Self {
             project,
             lexicon: Lexicon::new(by_name.keys().copied()),
             by_name,
             tracer: Tracer::new(project, definitions),
-            coverage,
+            coverage: Coverage::new(),
             computes_names: interface.files().any(|file| file.computes_commands),
             are_forwarded: interface.files().any(|file| file.forwards_commands),
+            has_foreign_groups: interface.has_foreign_groups(),
+            take_prefixes: interface.files().any(|file| file.takes_command_prefixes),
+            are_normalised: interface.normalises_names(),
+        };
+        for claim in claims.iter().filter(|claim| !claim.text().starts_with('-')) {
+            let is_found = !commands.named(claim.text()).is_empty();
+            if let Usage::Argument(run) = &claim.what
+                && (run.is_certain || is_found)
+            {
+                let position = (&run.program, &run.leading[..run.before]);
+                commands.coverage.add(position, claim.text(), is_found);
+            }
         }
+        commands
     }
 
-    /// The subcommands that go by this name or alias.
+    /// The subcommands that go by this name or alias, or that the parser takes it for.
     pub fn named(&self, word: &str) -> &[Located<'a, Command>] {
-        self.by_name.get(word).map_or(&[], Vec::as_slice)
+        let stands_for = |name: &&&str| {
+            self.take_prefixes && abbreviates(word, name) || self.are_normalised && fold(word) == fold(name)
+        };
+        let loosely = || {
+            let is_lenient = (self.take_prefixes || self.are_normalised) && !word.is_empty();
+            let names = is_lenient.then(|| self.by_name.keys())?;
+            self.by_name.get(names.filter(stands_for).min()?)
+        };
+        self.by_name.get(word).or_else(loosely).map_or(&[], Vec::as_slice)
+    }
+
+    /// The file that declares the subcommand which a command line runs.
+    pub fn home(&self, claim: &Claim<Usage>) -> Option<&'a str> {
+        let Usage::Argument(run) = &claim.what else {
+            return None;
+        };
+        let mut invoked = run.leading.iter().map(|word| self.named(word));
+        // Groups often have subcommands of the same name, each in its own file.
+        let outer = invoked.next()?;
+        let stem_is_name = |command: &&Located<Command>| paths::stem(command.path) == command.name;
+        Some(outer.iter().find(stem_is_name).or(outer.first())?.path)
     }
 
     fn cite(&self, name: &str) -> Option<Evidence> {
@@ -111,7 +136,7 @@ impl<'a> Commands<'a> {
         } else {
             FEWEST
         };
-        let is_closed = !self.are_forwarded && self.coverage.is_closed(&position, fewest);
+        let is_closed = !self.are_forwarded && !self.has_foreign_groups && self.coverage.is_closed(&position, fewest);
         if let Some(removal) = self.tracer.removal(name, "") {
             // An edit that adds more subcommands than it removes may have moved this one into a group.
             let heir = self

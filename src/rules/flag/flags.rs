@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::claim::{Mention, Run, Usage};
 use super::commands::Commands;
-use crate::base::names::fold;
+use super::spellings::{Abbreviation, Spellings};
 use crate::base::paths::{self, Role};
 use crate::base::text::listed;
 use crate::code::SourceFile;
-use crate::code::options::{Flag, Located};
+use crate::code::options::{Flag, Located, Options};
 use crate::code::syntax::Language;
 use crate::docs::Claim;
 use crate::history::Definition;
@@ -48,13 +48,14 @@ pub struct Flags<'a> {
     by_name: FxHashMap<&'a str, Vec<Located<'a, Flag>>>,
     /// The declared long flags, without their dashes.
     lexicon: Lexicon,
+    spellings: Spellings<'a>,
     tracer: Tracer<'a>,
     pub(super) computes_flags: bool,
     forwards_flags: bool,
     passed: Coverage<'a, (&'a Program, Style, &'a [String])>,
     listings: Coverage<'a, (&'a str, Option<usize>)>,
     /// Docs repeat their flags, and each is judged once.
-    verdicts: RefCell<FxHashMap<(String, Certainty), Verdict>>,
+    verdicts: RefCell<FxHashMap<(String, Certainty, Option<&'a str>), Verdict>>,
 }
 
 impl<'a> Flags<'a> {
@@ -77,6 +78,7 @@ impl<'a> Flags<'a> {
             commands,
             lexicon: Lexicon::new(declared.filter_map(|(name, _)| name.strip_prefix("--"))),
             by_name,
+            spellings: Spellings::new(interface),
             tracer: Tracer::new(project, definitions),
             computes_flags: interface.files().any(|file| file.computes_flags),
             forwards_flags: interface.files().any(|file| file.forwards_flags),
@@ -118,6 +120,7 @@ impl<'a> Flags<'a> {
         self.by_name
             .get(name)
             .or_else(other)
+            .or_else(|| self.by_name.get(self.spellings.declared(name)?))
             .map_or(&[], Vec::as_slice)
     }
 
@@ -135,11 +138,13 @@ impl<'a> Flags<'a> {
             Usage::Mention(mention) => self.certainty_in_text(&claim.doc, mention, name)?,
         };
         let Some(evidence) = self.cite(name) else {
+            let home = self.commands.home(claim);
             let mut verdicts = self.verdicts.borrow_mut();
             return verdicts
-                .entry((name.to_owned(), certainty))
-                .or_insert_with(|| self.unknown(name, certainty))
-                .clone();
+                .entry((name.to_owned(), certainty, home))
+                .or_insert_with(|| self.unknown(name, certainty, home))
+                .clone()
+                .map(|ruling| self.doubting(ruling, claim));
         };
         let mispaired = match &claim.what {
             Usage::Argument(run) if certainty == Certainty::Closed => self.misplaced(run, name),
@@ -204,8 +209,8 @@ impl<'a> Flags<'a> {
         (&run.program, style(name), &run.leading[..commands.count()])
     }
 
-    /// A flag that no parser of ours is known to have.
-    fn unknown(&self, written: &str, certainty: Certainty) -> Verdict {
+    /// A flag that no parser of ours is known to have. `home` is the file of its subcommand.
+    fn unknown(&self, written: &str, certainty: Certainty, home: Option<&str>) -> Verdict {
         let is_loose = certainty == Certainty::Loose;
         Reason::CommonName
             .when(self.is_cluster(written) || is_loose && style(written) == Style::Short)?;
@@ -228,6 +233,9 @@ impl<'a> Flags<'a> {
             .filter(|file| file.literals().has(written))
             .collect();
         Reason::OpenList.when(spelled.iter().any(|file| is_loose || parses(file)))?;
+        // A function that normalises names is where an old one is kept alive.
+        let is_quoted = |file: &&SourceFile| file.literals().has(name.trim_start_matches('-'));
+        Reason::OpenList.when(self.spellings.are_normalised && holders.iter().any(is_quoted))?;
         let as_written =
             |other: &str| other[usize::from(style(written) == Style::OneDash)..].to_owned();
 
@@ -259,34 +267,32 @@ impl<'a> Flags<'a> {
                 .everywhere()
                 .into();
         }
-        Reason::MadeAtRunTime
-            .when(listed(CONSOLE_BUILT_IN, &name) || self.is_abbreviation(&name))?;
+        let abbreviation = self.spellings.abbreviation(&name);
+        Reason::MadeAtRunTime.when(listed(CONSOLE_BUILT_IN, &name) || matches!(abbreviation, Some(Abbreviation::Taken)))?;
         Reason::NoWitness.when(!spelled.is_empty() || is_loose && name.len() <= CHANCE_LENGTH)?;
         let message = format!("there is no flag `{written}`");
         if let Some((near, evidence)) = self.near_miss(&name) {
-            // JavaScript's parsers take a flag in camel case and with hyphens alike.
-            Reason::MadeAtRunTime
-                .when(near.contains(char::is_uppercase) && fold(&near) == fold(&name))?;
             let near = as_written(&near);
             return Refutation::slip(message, &near, evidence)
                 .label(format!("the program has `{near}`"))
                 .into();
         }
-        Reason::OpenList
-            .when(certainty < Certainty::Closed || self.may_be_unread(&name, &holders))?;
-        let declared = |file: &Located<'a, crate::code::options::Options>| {
-            file.fact.flags.iter().filter(|flag| flag.is_declared)
+        Reason::OpenList.when(
+            certainty < Certainty::Closed || self.commands.has_foreign_groups || self.may_be_unread(&name, &holders),
+        )?;
+        let (label, evidence) = match abbreviation {
+            Some(Abbreviation::Ambiguous(first, second)) => (format!("it could be `{first}` or `{second}`"), self.cite(first)),
+            _ => ("the parser does not define it".into(), self.cite_parser(home)),
         };
-        let parser = self
-            .project
-            .interface()
-            .files()
-            .max_by_key(|file| declared(file).count());
-        let evidence =
-            parser.and_then(|file| Some(Evidence::line(file.path, declared(&file).next()?.line)));
-        Refutation::unlisted(message, evidence.ok_or(Reason::OpenList)?)
-            .label("the parser does not define it")
-            .into()
+        Refutation::unlisted(message, evidence.ok_or(Reason::OpenList)?).label(label).into()
+    }
+
+    /// The first flag of the file at `home`, or else of the one that has the most.
+    fn cite_parser(&self, home: Option<&str>) -> Option<Evidence> {
+        let declared = |file: &Located<'a, Options>| file.fact.flags.iter().filter(|flag| flag.is_declared);
+        let parsers = (self.project.interface().files()).filter(|file| declared(file).next().is_some());
+        let parser = parsers.max_by_key(|file| (Some(file.path) == home, declared(file).count()))?;
+        Some(Evidence::line(parser.path, declared(&parser).next()?.line))
     }
 
     /// A library that is not understood would hold the name as a string, or as an identifier.
@@ -337,17 +343,6 @@ impl<'a> Flags<'a> {
     fn is_cluster(&self, name: &str) -> bool {
         let is_go = |flag: &Located<Flag>| flag.path.ends_with(".go") && flag.names.len() == 1;
         style(name) == Style::OneDash && !self.named(&name[..2]).iter().all(is_go)
-    }
-
-    /// Argparse and OptionParser take the start of a flag for the whole.
-    fn is_abbreviation(&self, name: &str) -> bool {
-        let mut lenient = self
-            .project
-            .interface()
-            .files()
-            .filter(|file| file.takes_abbreviations);
-        name.len() > 2
-            && lenient.any(|file| file.flags.iter().any(|flag| flag.name().starts_with(name)))
     }
 
     fn near_miss(&self, name: &str) -> Option<(String, Evidence)> {

@@ -4,6 +4,7 @@ mod claim;
 mod commands;
 mod flags;
 mod pairings;
+mod spellings;
 
 pub(super) use claim::{follows_a_tool, leading_flags, user_at};
 
@@ -38,7 +39,8 @@ rule! {
     ///
     /// The list counts as closed only if it holds nearly every other name that the docs give to
     /// the same program or list in the same place. A flag in running text needs history or a near
-    /// miss. Aliases, negations and `--help` are accepted. Other programs' flags, all that follows
+    /// miss. Aliases, negations and `--help` are accepted, and so are abbreviations and other spellings
+    /// where the parser takes them. Flags flattened in from another crate leave the list open. Other programs' flags, all that follows
     /// `--`, and names in a passage about the past are left alone.
     Flag = "flag"
 }

@@ -1,13 +1,14 @@
 //! Flags that exist, but not with the subcommand or the short form that a doc gives them.
 
-use super::claim::{Mention, Run};
+use super::claim::{Mention, Run, Usage};
 use super::flags::Flags;
-use crate::witness::{Evidence, Refutation};
+use crate::docs::Claim;
+use crate::witness::{Evidence, Refutation, Ruling};
 
 impl Flags<'_> {
     /// A flag that only other subcommands have.
     pub(super) fn misplaced(&self, run: &Run, name: &str) -> Option<Refutation> {
-        let is_understood = !self.computes_flags && !self.commands.are_forwarded && name.len() > 2;
+        let is_understood = !self.computes_flags && !self.commands.are_forwarded && !self.commands.has_foreign_groups && name.len() > 2;
         let owners: Vec<_> = self
             .named(name)
             .iter()
@@ -36,6 +37,20 @@ impl Flags<'_> {
             Refutation::unlisted(message, Evidence::line(own.path, own.line))
                 .label(format!("it belongs to `{}`", owners.first()?)),
         )
+    }
+
+    /// Makes a guess of a replacement that the line's own subcommand may not have.
+    pub(super) fn doubting(&self, ruling: Ruling, claim: &Claim<Usage>) -> Ruling {
+        let (Ruling::Refuted(refutation), Usage::Argument(run)) = (&ruling, &claim.what) else {
+            return ruling;
+        };
+        let invoked: Vec<_> = (run.leading.iter().chain(&run.others)).flat_map(|word| self.commands.named(word)).collect();
+        let has_commands = self.project.interface().commands().next().is_some();
+        let is_stray = has_commands && invoked.is_empty() && !run.leading.is_empty();
+        let is_invoked = |owner: &String| invoked.iter().any(|command| command.name == *owner);
+        let mut meant = self.named(refutation.mend.text().unwrap_or("--")).iter();
+        let is_at_hand = meant.any(|flag| flag.owner.as_ref().is_none_or(is_invoked));
+        refutation.clone().sure_if(is_at_hand && !is_stray).into()
     }
 
     /// An entry that pairs a flag with another letter than the parser does.

@@ -1,14 +1,19 @@
 //! Rust: clap's derive macros and builder, structopt, argh and bpaf.
 
-use heck::{ToKebabCase, ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase};
+use heck::{ToKebabCase, ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 
 use super::specs;
+use crate::base::names::fold;
 use crate::base::text::listed;
 use crate::code::options::reader::{Draft, Reader, links};
 use crate::code::syntax::{Call, Item, ItemKind, Span, Tok};
 
 const ATTRIBUTES: &str = "arg clap command structopt argh bpaf";
 const PARSERS: &str = "Parser Subcommand StructOpt Clap Bpaf";
+/// The derives that make a type a group of flags or subcommands.
+const GROUPS: &str = "Args Parser Subcommand StructOpt Clap";
+/// Other crates' groups whose few flags are accepted anyway.
+const KNOWN_GROUPS: &str = "Verbosity";
 const ALIASES: &str = "alias aliases visible_alias visible_aliases short_alias short_aliases visible_short_alias \
     visible_short_aliases";
 /// Methods that clap's `Command` has and the standard library's lacks.
@@ -29,16 +34,19 @@ pub(super) fn read(reader: &mut Reader) {
 
 fn derived<'a>(reader: &mut Reader<'a>) {
     for item in reader.source.outline() {
+        if derives(item, GROUPS) {
+            reader.found.groups.push(item.name.to_owned());
+        }
         match (item.kind, item.parent()) {
             (ItemKind::Field, Some(parent)) => field(reader, item, parent),
-            (ItemKind::Variant, Some(parent)) if is_parser(parent) => variant(reader, item, parent),
+            (ItemKind::Variant, Some(parent)) if derives(parent, PARSERS) => variant(reader, item),
             (ItemKind::Struct, _) => {
                 let Some(name) = property(item, "name").and_then(|name| reader.text(name)) else {
                     continue;
                 };
                 if property(item, "subcommand").is_some() {
                     reader.command(&name, Vec::new(), false, item.line);
-                } else if is_parser(item) {
+                } else if derives(item, PARSERS) {
                     reader.found.programs.push(name);
                 }
             }
@@ -51,13 +59,13 @@ fn derived<'a>(reader: &mut Reader<'a>) {
     });
 }
 
-fn is_parser(item: Item<'_>) -> bool {
+fn derives(item: Item<'_>, traits: &str) -> bool {
     let derives = item
         .decorators()
         .filter(|attribute| attribute.has("derive"));
     derives
         .flat_map(Span::idents)
-        .any(|name| listed(PARSERS, name))
+        .any(|name| listed(traits, name))
 }
 
 fn properties(item: Item<'_>) -> impl Iterator<Item = Property<'_>> {
@@ -90,20 +98,31 @@ fn property<'a>(item: Item<'a>, wanted: &str) -> Option<Span<'a>> {
 }
 
 /// The name that clap gives to a field or a variant.
-fn spelling(item: Item<'_>, parent: Item<'_>) -> String {
-    let given = property(item, "name")
-        .or(property(item, "id"))
-        .and_then(Span::string);
-    let style = property(parent, "rename_all")
-        .and_then(Span::string)
-        .unwrap_or("kebab");
-    match given {
-        Some(name) => name.to_owned(),
-        None if style.starts_with("snake") => item.name.to_snake_case(),
-        None if style.starts_with("camel") => item.name.to_lower_camel_case(),
-        None if style.starts_with("lower") => item.name.to_lowercase(),
-        None if style == "verbatim" => item.name.to_owned(),
-        None => item.name.to_kebab_case(),
+fn spelling(item: Item<'_>) -> String {
+    let given = property(item, "name").or(property(item, "id"));
+    if let Some(name) = given.and_then(Span::string) {
+        return name.to_owned();
+    }
+    let mut outwards = std::iter::successors(Some(item), |item| item.parent());
+    let style = outwards.find_map(|item| property(item, "rename_all")?.string());
+    let name = item.name;
+    match fold(style.unwrap_or_default()).trim_end_matches("case") {
+        "snake" => name.to_snake_case(),
+        "screamingsnake" => name.to_shouty_snake_case(),
+        "camel" => name.to_lower_camel_case(),
+        "pascal" => name.to_upper_camel_case(),
+        "lower" => fold(name),
+        "upper" => fold(name).to_uppercase(),
+        "verbatim" => name.to_owned(),
+        _ => name.to_kebab_case(),
+    }
+}
+
+/// Notes the type from which a field or a variant takes flags or subcommands.
+fn borrow_group(reader: &mut Reader, item: Item) {
+    let names: Vec<_> = item.declared_type().idents().map(str::to_owned).collect();
+    if !names.is_empty() && !names.iter().any(|name| listed(KNOWN_GROUPS, name)) {
+        reader.found.borrowed_groups.push(names);
     }
 }
 
@@ -111,8 +130,15 @@ fn field<'a>(reader: &mut Reader<'a>, item: Item<'a>, parent: Item<'a>) {
     if properties(item).next().is_none() {
         return;
     }
-    let name = spelling(item, parent);
+    if property(item, "flatten").or(property(item, "subcommand")).is_some() {
+        borrow_group(reader, item);
+    }
+    let name = spelling(item);
     let mut draft = draft(reader, &name, properties(item));
+    if property(item, "env").is_some_and(Span::is_empty) {
+        let given = property(item, "name").or(property(item, "id")).and_then(Span::string);
+        draft.variables.push(given.unwrap_or(item.name).to_shouty_snake_case());
+    }
     let is_implied = ["option", "switch"]
         .iter()
         .any(|key| property(item, key).is_some());
@@ -125,24 +151,28 @@ fn field<'a>(reader: &mut Reader<'a>, item: Item<'a>, parent: Item<'a>) {
     {
         draft.derive(item.name);
     }
-    if let Some(group) = parent.parent().filter(|_| parent.kind == ItemKind::Variant) {
-        draft.owner = Some(spelling(parent, group));
+    if parent.kind == ItemKind::Variant {
+        draft.owner = Some(spelling(parent));
     }
     reader.flag(draft, item.line);
 }
 
-fn variant<'a>(reader: &mut Reader<'a>, item: Item<'a>, parent: Item<'a>) {
-    if ["flatten", "external_subcommand", "skip"]
-        .iter()
-        .any(|key| property(item, key).is_some())
-    {
+fn variant<'a>(reader: &mut Reader<'a>, item: Item<'a>) {
+    let has = |key| property(item, key).is_some();
+    if has("external_subcommand") || has("skip") {
+        return;
+    }
+    if !reader.contains("bpaf") {
+        borrow_group(reader, item);
+    }
+    if has("flatten") {
         return;
     }
     let holds_commands = |field: Item| {
         property(field, "subcommand").is_some() && !field.declared_type().has("Option")
     };
     let is_group = property(item, "subcommand").is_some() || item.members().any(holds_commands);
-    let name = spelling(item, parent);
+    let name = spelling(item);
     reader.command(&name, aliases(properties(item)), is_group, item.line);
 }
 
@@ -171,8 +201,7 @@ fn draft<'a>(
             ),
             "short" if value.is_empty() => draft.add_all(name.get(..1)),
             "short" => draft.add_all(reader.text(value).as_deref()),
-            "env" if value.is_empty() => draft.variables.push(name.to_shouty_snake_case()),
-            "env" => draft.variables.extend(reader.text(value)),
+            "env" if !value.is_empty() => draft.variables.extend(reader.text(value)),
             "default_value" | "default_value_t" | "default" => {
                 draft.default = Some(reader.value(value))
             }

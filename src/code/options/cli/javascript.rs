@@ -3,7 +3,8 @@
 
 use heck::ToKebabCase;
 
-use super::specs;
+use super::{specs, yargs};
+use crate::code::options::Leniency;
 use crate::code::options::reader::{Draft, Reader, assigned_to, keyword, strings};
 use crate::code::syntax::{Call, Span, Tok};
 
@@ -19,6 +20,9 @@ const TABLE_LIBRARIES: &[&str] = &[
     "command-line-args",
 ];
 const UNDECLARED_LIBRARIES: &[&str] = &["minimist", "optimist", "'mri'", "\"mri\""];
+/// Libraries that take a flag only as it is declared, and those that take it in camel case too.
+const EXACT_LIBRARIES: &[&str] = &["commander", "@oclif", "command-line-args", "node:util", "'util'", "\"util\""];
+const LENIENT_LIBRARIES: &[&str] = &["yargs", "meow", "citty", "gunshi", "cleye", "clerc", "'cac'", "\"cac\"", "'sade'", "\"sade\""];
 const TYPES: &[&str] = &[
     "boolean", "string", "number", "array", "count", "enum", "custom", "Boolean", "String",
     "Number",
@@ -34,6 +38,19 @@ pub(super) fn read(reader: &mut Reader) {
     if reader.contains_any(UNDECLARED_LIBRARIES) {
         undeclared(reader);
     }
+    if reader.contains("yargs") {
+        yargs::read(reader);
+    }
+    if !reader.found.flags.is_empty() && !is_exact(reader) {
+        reader.found.leniency = Leniency::CamelCase;
+    }
+}
+
+fn is_exact(reader: &Reader) -> bool {
+    let mut named = EXACT_LIBRARIES.iter().filter(|library| reader.contains(library));
+    // Node's `util` is imported for much else.
+    named.any(|library| !library.contains("util") || reader.contains("parseArgs"))
+        && !reader.contains_any(LENIENT_LIBRARIES)
 }
 
 fn chained<'a>(reader: &mut Reader<'a>) {
@@ -260,12 +277,13 @@ fn names_command(key: Tok<'_>) -> bool {
         || key.is("name") && definer.is_any(&["define", "defineCommand", "command"])
 }
 
-fn described<'a>(reader: &mut Reader<'a>, name: &str, fields: Span<'a>, line: u32) {
-    let mut draft = Draft {
-        is_negatable: true,
-        ..Draft::named(&name.to_kebab_case())
-    };
+pub(super) fn described<'a>(reader: &mut Reader<'a>, name: &str, fields: Span<'a>, line: u32) {
+    let mut draft = Draft::default();
+    if !is_exact(reader) && name.len() > 1 {
+        draft.add(&name.to_kebab_case());
+    }
     draft.add(name);
+    draft.is_negatable = !is_exact(reader) || reader.contains_any(&["allowNegative", "allowNo"]);
     for key in ["alias", "aliases", "short", "shortFlag", "char"] {
         draft.add_all(fields.keyword(key).into_iter().flat_map(Span::strings));
     }

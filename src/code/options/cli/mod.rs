@@ -10,7 +10,9 @@ mod python;
 mod ruby;
 mod specs;
 mod swift;
+mod yargs;
 
+use super::Leniency;
 use super::reader::Reader;
 use crate::base::text::listed;
 use crate::code::syntax::Language;
@@ -23,6 +25,17 @@ const FORWARDS_FLAGS: &str = "allow_hyphen_values trailing_var_arg allow_externa
 /// Settings with which a parser accepts subcommands that it does not know.
 const FORWARDS_COMMANDS: &str = "allow_external_subcommands external_subcommand DefaultGroup defaultSubcommand \
     default_command get_command isDefault";
+
+/// Settings with which a parser takes the start of a flag, or of a subcommand, for the whole.
+const ABBREVIATES_FLAGS: &[&str] = &["infer_long_args", "setAbbreviatedOptionsAllowed"];
+const ABBREVIATES_COMMANDS: &[&str] = &[
+    "infer_subcommands", "InferSubcommands", "EnablePrefixMatching", "PrefixMatchCommands", "setAbbreviatedSubcommandsAllowed",
+];
+/// Settings with which a parser rewrites the names that it is given.
+const NORMALISES: &[&str] = &[
+    "SetNormalizeFunc", "SetGlobalNormalizationFunc", "EnableCaseInsensitive", "token_normalize_func",
+    "setOptionsCaseInsensitive", "setSubcommandsCaseInsensitive", "tokenTransformer", "transformToken",
+];
 
 pub(super) fn read(reader: &mut Reader) {
     match reader.source.language {
@@ -37,17 +50,31 @@ pub(super) fn read(reader: &mut Reader) {
         _ => {}
     }
     if !reader.found.flags.is_empty() || !reader.found.commands.is_empty() {
-        reader.found.takes_abbreviations = reader.contains_any(&[
-            "add_argument",
-            "optparse",
-            "OptionParser",
-            "infer_long_args",
-        ]) && !reader.contains("allow_abbrev");
+        let is_strict = setting(reader, &["allow_abbrev"]) == Some(false) || setting(reader, &["require_exact"]) == Some(true);
+        reader.found.takes_abbreviations = reader.contains_any(&["add_argument", "optparse", "OptionParser"]) && !is_strict;
+        // Thor and Symfony's console always do.
+        reader.found.takes_command_prefixes = !reader.found.commands.is_empty()
+            && matches!(reader.source.language, Language::Ruby | Language::Php);
         // No setting has a shorter name, and most identifiers do.
         for name in reader.source.all().idents().filter(|name| name.len() > 8) {
             reader.found.forwards_flags |= listed(FORWARDS_FLAGS, name);
             reader.found.forwards_commands |= listed(FORWARDS_COMMANDS, name);
         }
     }
+    // These may stand in a file that declares nothing.
+    reader.found.takes_abbreviations |= setting(reader, ABBREVIATES_FLAGS) == Some(true);
+    reader.found.takes_command_prefixes |= setting(reader, ABBREVIATES_COMMANDS) == Some(true);
+    if setting(reader, NORMALISES) == Some(true) {
+        reader.found.leniency = Leniency::Normalised;
+    }
     by_hand::read(reader);
+}
+
+/// Is one of these settings on? Nothing, if the code names none of them.
+fn setting(reader: &Reader, names: &[&'static str]) -> Option<bool> {
+    let named = names.iter().filter(|name| reader.contains(name));
+    named
+        .flat_map(|name| reader.source.all().tokens().filter(|tok| tok.is(name)))
+        .map(|tok| !tok.ahead(2).is_any(&["false", "False"]))
+        .max()
 }

@@ -3,11 +3,16 @@
 use heck::ToKebabCase;
 
 use super::{php, specs};
+use crate::base::text::listed;
+use crate::code::options::Value;
 use crate::code::options::reader::{Draft, Reader, keyword, positional, strings};
 use crate::code::syntax::{Call, Item, Span, Tok};
 
 /// Click leaves these endings of a function's name out of the command's.
 const DROPPED_ENDINGS: [&str; 4] = ["-command", "-cmd", "-group", "-grp"];
+
+/// Click's ready-made options, and the flag that each has unless it is given another.
+const READY_MADE: [(&str, &str); 2] = [("confirmation_option", "--yes"), ("password_option", "--password")];
 
 pub(super) fn read(reader: &mut Reader) {
     if reader.contains_any(&[
@@ -80,8 +85,14 @@ fn decorated<'a>(reader: &mut Reader<'a>) {
                 }
             }
             "command" | "add_command" | "add_typer" => registered(reader, call),
-            "option" | "Option" | "version_option" | "help_option" => {
+            // Packages such as `click_log` bring options of their own.
+            _ if tok.behind(2).text().starts_with("click_") && !tok.is("option") && is_decorator() => {
+                reader.found.borrowed_groups.push(vec![tok.text().to_owned()]);
+            }
+            name @ ("option" | "Option" | "version_option" | "help_option" | "confirmation_option" | "password_option") => {
                 let mut draft = specs::draft(reader, call);
+                let ready_made = READY_MADE.iter().find(|(known, _)| *known == name && draft.names.is_empty());
+                draft.add_all(ready_made.map(|(_, flag)| *flag));
                 let is_parameter = is_typer && tok.is("Option");
                 if is_parameter && tok.index < owned_until {
                     continue;
@@ -123,14 +134,8 @@ fn command<'a>(reader: &mut Reader<'a>, call: Call<'a>, function: Tok<'a>) -> Op
     {
         Some(given) => reader.command_name(given)?,
         None => {
-            let name = function.text().to_kebab_case();
-            aliases.extend(
-                DROPPED_ENDINGS
-                    .iter()
-                    .filter_map(|ending| name.strip_suffix(ending))
-                    .map(str::to_owned),
-            );
-            name
+            aliases.extend(other_command_names(reader, function.text()));
+            command_name(function.text())
         }
     };
     let is_group = call.name.is("group")
@@ -140,6 +145,22 @@ fn command<'a>(reader: &mut Reader<'a>, call: Call<'a>, function: Tok<'a>) -> Op
     name.filter(|_| {
         call.name.is("command") && call.name.prev().is(".") && !call.name.behind(2).is("click")
     })
+}
+
+/// Click and typer do not split camel case.
+fn command_name(function: &str) -> String {
+    function.trim_matches('_').to_lowercase().replace('_', "-")
+}
+
+/// What the command is called if the library is not typer, or is neither of the two.
+fn other_command_names(reader: &Reader, function: &str) -> Vec<String> {
+    let (name, is_click) = (command_name(function), reader.contains("click"));
+    if reader.contains("typer") && !is_click {
+        return Vec::new();
+    }
+    let shortened = DROPPED_ENDINGS.iter().filter_map(|ending| name.strip_suffix(ending));
+    let split = Some(function.to_kebab_case()).filter(|split| !is_click && *split != name);
+    shortened.map(str::to_owned).chain(split).collect()
 }
 
 fn registered<'a>(reader: &mut Reader<'a>, call: Call<'a>) {
@@ -155,7 +176,7 @@ fn registered<'a>(reader: &mut Reader<'a>, call: Call<'a>) {
             .last()
             .ident()
             .filter(|_| position == 0)
-            .map(str::to_kebab_case)
+            .map(command_name)
     };
     if let Some(name) = given.map_or_else(derived, |name| reader.command_name(name)) {
         reader.command(
@@ -193,13 +214,21 @@ fn parameters<'a>(reader: &mut Reader<'a>, list: Span<'a>, owner: &Option<String
         draft.default = draft.default.or(default
             .filter(|value| !value.text().starts_with("\"-"))
             .map(|value| reader.value(value)));
+        let is_switch = matches!(&draft.default, Some(Value::Literal(text)) if listed("true false", &text.to_lowercase()));
         if !draft.has_long_name() {
-            draft.derive(parameter.first().text());
-            draft.is_negatable = parameter.has("bool");
+            add_parameter(&mut draft, parameter.first().text());
+            // A type is inferred from the default, or may be an alias.
+            draft.is_negatable = parameter.has("bool") || is_switch;
         }
         draft.owner = owner.clone();
         reader.flag(draft, parameter.first().line());
     }
+}
+
+/// Versions of typer differ on whether they keep a parameter's capitals.
+fn add_parameter(draft: &mut Draft, name: &str) {
+    let flag = format!("--{}", name.trim_matches('_').replace('_', "-"));
+    draft.add_all([flag.as_str(), &flag.to_lowercase()]);
 }
 
 /// Names a typer option outside a decorated function after the parameter that it annotates.
@@ -210,7 +239,7 @@ fn name_after_parameter(draft: &mut Draft, option: Tok<'_>) {
         .find(|tok| tok.matches(&["<ident>", ":"]))
         .filter(|_| !draft.has_long_name())
     {
-        draft.derive(name.text());
+        add_parameter(draft, name.text());
         draft.is_negatable = name.until(option).has("bool");
     }
 }

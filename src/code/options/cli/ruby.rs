@@ -7,7 +7,10 @@ use crate::code::syntax::Call;
 pub(super) fn read(reader: &mut Reader) {
     if reader.contains_any(&["\"--", "'--"]) {
         for call in reader.calls(|name| matches!(name, "on" | "on_tail" | "on_head" | "option")) {
-            let draft = specs::draft(reader, call);
+            let mut draft = specs::draft(reader, call);
+            // OptionParser reads an underscore as a hyphen.
+            let respelt: Vec<_> = (draft.names.iter()).filter(|name| name.contains('_')).map(|name| name.replace('_', "-")).collect();
+            draft.names.extend(respelt);
             reader.flag(draft, call.name.line());
         }
     }
