@@ -14,6 +14,7 @@ mod plain;
 mod records;
 mod sentences;
 pub mod shell;
+mod slugs;
 mod standing;
 pub mod trees;
 
@@ -22,7 +23,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-pub use anchors::{Anchors, Slugs};
+pub use anchors::Anchors;
 pub use claim::Claim;
 pub use framing::{Framing, Mood, Owner, Time};
 pub use html::unescape;
@@ -30,6 +31,7 @@ pub use ignores::InlineIgnores;
 pub use names::{FILE_ENDINGS, List, Setting, is_distinct, is_placeholder, name_tokens};
 pub use records::is_named_as_a_record;
 pub use sentences::sentence_ends;
+pub use slugs::Slugs;
 pub use standing::{
     Standing, is_agent_file, is_at_root, is_checked_by_default, is_doc, is_in_a_usual_place,
     is_markdown, is_readme,

@@ -86,6 +86,7 @@ pub(super) fn load(project: &Project) -> Vec<DocFile> {
     let Project { tree, settings, .. } = project;
     let is_wanted = |file: &&File| {
         (standing::is_checked(project, file)
+            || project.sites().is_checked_page(file)
             || docs::is_doc(&file.path) && settings.docs.matches(&file.path))
             && file.kind != FileKind::Submodule
             && !settings.exclude.matches(&file.path)

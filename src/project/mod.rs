@@ -5,6 +5,7 @@ mod docs;
 mod manifests;
 mod parts;
 mod scan;
+pub mod sites;
 mod standing;
 
 use std::collections::BTreeSet;

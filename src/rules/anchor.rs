@@ -1,23 +1,23 @@
-use std::cell::OnceCell;
-
 use rustc_hash::FxHashMap;
 
+use super::resolve::headings::{Page, anchors_of};
 use super::resolve::links::{Destination, LocalLink, Resolver, local_links};
 use super::{Rule, rule};
-use crate::base::{rewrite, text};
-use crate::docs::{self, Anchors, Claim, Doc, Slugs};
-use crate::history::{Definition, Edit, Exchange};
+use crate::base::{paths, rewrite, text};
+use crate::docs::{self, Claim, Doc, Slugs};
+use crate::history::Edit;
 use crate::project::{DocFile, Project};
-use crate::repo::File;
-use crate::witness::slip::{self, Lexicon};
+use crate::witness::slip;
 use crate::witness::{Evidence, Finding, Reason, Refutation, Verdict, Witness, holds};
+use crate::world::sites::{GENERATED_IDS, Generator};
 
 rule! {
     /// A link points at a heading that its page does not have.
     ///
     /// A page's headings and declared ids are a closed list. Headings get GitHub's ids, and on a
-    /// MkDocs or VitePress site that site's ids count too. On other sites only letters and digits
-    /// are compared. Where a commit reworded the heading, the new id is suggested.
+    /// MkDocs, VitePress, Docusaurus or mdBook site that site's ids count too. On other sites, on
+    /// GitLab, and where a config changes the rule, only letters and digits are compared. Where a
+    /// commit reworded the heading or moved it to another page, the new address is offered.
     ///
     /// ```markdown
     /// See [repairs](#repair).
@@ -25,13 +25,11 @@ rule! {
     /// ## Repairs
     /// ```
     ///
-    /// Left alone: `#top`, line numbers, fragments of files that are not Markdown, and pages into
-    /// which a site includes other text.
+    /// Left alone: `#top`, line numbers, fragments of files that are not Markdown, ids that a
+    /// theme adds, pages into which a site includes other text or components, and the docs that it
+    /// includes. Under Sphinx, where `#label` may be on any page, only history or a near miss counts.
     Anchor = "anchor"
 }
-
-/// How many of a page's latest edits are searched for the heading.
-const EDITS_SEARCHED: usize = 6;
 
 impl Rule for Anchor {
     type What = LocalLink;
@@ -57,10 +55,7 @@ impl Rule for Anchor {
 
     fn judge(project: &Project, claims: &[Claim<LocalLink>]) -> Vec<Verdict> {
         let mut pages = Pages::new(project);
-        claims
-            .iter()
-            .map(|link| pages.of(link)?.judge(project, link))
-            .collect()
+        claims.iter().map(|link| pages.judge(link)).collect()
     }
 }
 
@@ -85,7 +80,8 @@ pub fn following(project: &Project, fixes: &[Finding]) -> Vec<Finding> {
     let mut pages = Pages::new(project);
     let mut new_ids = FxHashMap::default();
     let mut follow = |link: Claim<LocalLink>| {
-        let page = pages.of(&link).ok()?;
+        let path = pages.read(&link).ok()?;
+        let page = &pages.known[&path];
         let (line, mended) = (
             page.line_of(&link.fragment)?,
             renamed.get(page.path.as_str())?,
@@ -120,7 +116,7 @@ fn with_fragment(link: &Claim<LocalLink>, id: &str) -> String {
 struct Pages<'a> {
     project: &'a Project,
     resolver: Resolver<'a>,
-    known: FxHashMap<String, Option<Page>>,
+    known: FxHashMap<String, Page>,
 }
 
 impl<'a> Pages<'a> {
@@ -132,215 +128,162 @@ impl<'a> Pages<'a> {
         }
     }
 
-    /// The page that a link leads to. If there is none, that is for the `link` rule to say.
-    fn of(&mut self, link: &Claim<LocalLink>) -> Result<&Page, Reason> {
+    /// Reads the page that a link leads to, and gives its path. If there is none, that is for the
+    /// `link` rule to say.
+    fn read(&mut self, link: &Claim<LocalLink>) -> Result<String, Reason> {
         let project = self.project;
         let Destination::Found(path) = self.resolver.resolve(&link.doc, link)? else {
             return Err(Reason::NoWitness);
         };
-        let file = project
-            .tree
-            .file(&path)
-            .filter(|file| docs::is_markdown(&file.path))
-            .ok_or(Reason::OpenList)?;
-        let read = |path: &String| {
-            let anchors = project
-                .doc(path)
-                .map(DocFile::anchors)
-                .or_else(|| anchors_of(project, file))?;
-            let site = self.resolver.sites.of(path).map(|site| site.slugs());
-            let rule = site.or(link.in_page.then_some(Slugs::Loose));
-            Some(Page {
-                is_open: rule.is_some() && anchors.is_open,
-                ..Page::new(path, anchors, rule.unwrap_or(Slugs::GitHub))
-            })
+        if !self.known.contains_key(&path) {
+            let file = (project.tree.file(&path))
+                .filter(|file| docs::is_markdown(&file.path))
+                .ok_or(Reason::OpenList)?;
+            let anchors = (project.doc(&path).map(DocFile::anchors))
+                .or_else(|| anchors_of(project, file))
+                .ok_or(Reason::Unreadable)?;
+            // GitLab's rule has changed between its versions.
+            let is_on_gitlab =
+                project.tree.contains(".gitlab-ci.yml") && !project.tree.contains(".github");
+            let rule = match project.sites().of(&path) {
+                Some(site) => site.slugs(),
+                None if link.in_page || is_on_gitlab => Slugs::Loose,
+                None => Slugs::GitHub,
+            };
+            self.known
+                .insert(path.clone(), Page::new(&path, anchors, rule));
+        }
+        Ok(path)
+    }
+
+    fn judge(&mut self, link: &Claim<LocalLink>) -> Verdict {
+        let path = self.read(link)?;
+        let (page, fragment) = (&self.known[&path], &link.fragment);
+        if let Some(line) = page.line_of(fragment) {
+            return holds(Evidence::line(&path, line));
+        }
+        let generator = self.project.sites().of(&path).map(|site| site.generator);
+        Reason::OpenList.when(
+            may_be_added(page, generator, fragment)
+                || link.path.is_empty() && self.resolver.is_piece(&link.doc, link),
+        )?;
+        let may_be_a_label = generator == Some(Generator::Sphinx) && link.path.is_empty();
+        let declares_it = |doc: &&DocFile| {
+            doc.anchors()
+                .ids
+                .iter()
+                .any(|id| id.eq_ignore_ascii_case(fragment))
         };
-        self.known
-            .entry(path)
-            .or_insert_with_key(read)
-            .as_ref()
-            .ok_or(Reason::Unreadable)
-    }
-}
-
-struct Page {
-    path: String,
-    rule: Slugs,
-    /// A site includes other text in it.
-    is_open: bool,
-    /// The ids to suggest, with their lines.
-    ids: Vec<Definition>,
-    /// The line of each id: the site's, GitHub's and the declared ones.
-    lines: FxHashMap<String, u32>,
-    lexicon: Lexicon,
-    /// The suggested ids by their letters and digits.
-    respellings: OnceCell<FxHashMap<String, Vec<String>>>,
-    /// Its latest versions, newest first, each with the edit that ended it and that edit's
-    /// successors by the line of the old heading.
-    past: OnceCell<Vec<(Page, Edit, FxHashMap<u32, String>)>>,
-}
-
-impl Page {
-    fn new(path: &str, anchors: Anchors, rule: Slugs) -> Self {
-        let mut lines: FxHashMap<_, _> = anchors.slugs(rule).into_iter().collect();
-        let ids = anchors.slugs(if rule == Slugs::Loose {
-            Slugs::GitHub
-        } else {
-            rule
-        });
-        if rule != Slugs::GitHub {
-            lines.extend(anchors.slugs(Slugs::GitHub));
+        let mut others = self.project.docs().iter().take_while(|_| may_be_a_label);
+        if let Some(doc) = others.find(declares_it) {
+            return holds(Evidence::path(&doc.path));
         }
-        lines.extend(anchors.ids.iter().map(|id| (id.to_lowercase(), 1)));
-        // Emoji may carry a selector, which a link need not.
-        let selected = lines.iter().filter(|(id, _)| id.contains('\u{fe0f}'));
-        for (id, line) in selected
-            .map(|(id, line)| (id.replace('\u{fe0f}', ""), *line))
-            .collect::<std::collections::BTreeSet<_>>()
-        {
-            lines.entry(id).or_insert(line);
-        }
-        let lexicon = Lexicon::new(ids.iter().map(|(id, _)| id));
-        Self {
-            path: path.to_owned(),
-            rule,
-            is_open: false,
-            ids,
-            lines,
-            lexicon,
-            respellings: OnceCell::new(),
-            past: OnceCell::new(),
-        }
+        let refutation = self.refutation(page, link);
+        Reason::OpenList.when(may_be_a_label && refutation.witness == Witness::ClosedList)?;
+        refutation.into()
     }
 
-    fn line_of(&self, fragment: &str) -> Option<u32> {
-        // GitHub finds a heading whatever the fragment's letter case.
-        let id = fragment.trim_start_matches("user-content-").to_lowercase();
-        let loose = || {
-            self.lines
-                .get(&Slugs::Loose.slug(&id))
-                .filter(|_| self.rule == Slugs::Loose)
-        };
-        self.lines.get(&id).or_else(loose).copied()
-    }
-
-    fn judge(&self, project: &Project, link: &Claim<LocalLink>) -> Verdict {
-        let (path, fragment) = (&self.path, &link.fragment);
-        if let Some(line) = self.line_of(fragment) {
-            return holds(Evidence::line(path, line));
-        }
-        Reason::OpenList.when(self.is_open)?;
+    fn refutation(&self, page: &Page, link: &Claim<LocalLink>) -> Refutation {
+        let (path, fragment) = (&page.path, &link.fragment);
         let place = if **path == *link.doc {
             "this page".into()
         } else {
             format!("`{path}`")
         };
         let message = format!("{place} has no heading `#{fragment}`");
-        let cited = |id: &str| Some((id.to_owned(), Evidence::line(path, self.line_of(id)?)));
-        let removal = self
-            .past(project)
-            .iter()
-            .find_map(|(old, edit, successors)| {
-                Some((
-                    edit,
-                    successors
-                        .get(&old.line_of(fragment)?)
-                        .and_then(|id| cited(id)),
-                ))
-            });
-        let (refutation, meant) = match (removal, self.near_miss(fragment).and_then(cited)) {
-            (Some((edit, Some((id, at)))), _) => (
-                Refutation::history(message, &format!("renamed to `#{id}`"), edit, at),
-                Some(id),
-            ),
-            (_, Some((id, at))) => (
-                Refutation::new(Witness::NearMiss, message, at).label(format!("there is `#{id}`")),
-                Some(id),
-            ),
-            (Some((edit, None)), None) => (Refutation::removed(message, edit, None), None),
-            (None, None) => (
-                Refutation::unlisted(message, Evidence::path(path)).label("no heading has this id"),
-                None,
-            ),
-        };
-        refutation
-            .suggest(meant.map(|id| with_fragment(link, &id)))
-            .into()
+        if let Some(line) = page.fenced_line_of(fragment) {
+            return Refutation::unlisted(message, Evidence::line(path, line))
+                .label("that line is inside a code block");
+        }
+        let cited = |id: &str| Some((id.to_owned(), Evidence::line(path, page.line_of(id)?)));
+        let removal = page.removal(self.project, fragment);
+        let heir = removal.and_then(|(edit, heir)| Some((edit, cited(heir?)?)));
+        let moved =
+            removal.and_then(|(edit, _)| Some((edit, self.new_home(page, edit, fragment)?)));
+        let near = page.near_miss(fragment).and_then(cited);
+        // A site whose rule is not known may spell the id in another way.
+        let is_exact = |id: &str| page.rule != Slugs::Loose || is_plain(id);
+        match (heir, near, moved, removal) {
+            (Some((edit, (id, at))), _, None, _) => {
+                let is_sure =
+                    is_exact(&id) && page.is_same_section(self.project, edit, fragment, &id);
+                let did = if is_sure { "renamed to" } else { "replaced by" };
+                Refutation::history(message, &format!("{did} `#{id}`"), edit, at)
+                    .suggest(Some(with_fragment(link, &id)))
+                    .sure_if(is_sure)
+            }
+            (_, Some((id, at)), None, _) => Refutation::new(Witness::NearMiss, message, at)
+                .label(format!("there is `#{id}`"))
+                .suggest(Some(with_fragment(link, &id)))
+                .sure_if(is_exact(&id)),
+            (_, _, Some((edit, at)), _) => {
+                let address =
+                    paths::relative(paths::parent(&link.doc), &at.path).replace(' ', "%20");
+                let did = format!("moved to `{}`", at.path);
+                Refutation::history(message, &did, edit, at)
+                    .guess(Some(format!("{address}#{fragment}")))
+            }
+            (.., Some((edit, _))) => Refutation::removed(message, edit, None),
+            _ => {
+                Refutation::unlisted(message, Evidence::path(path)).label("no heading has this id")
+            }
+        }
     }
 
-    fn near_miss(&self, fragment: &str) -> Option<&str> {
-        let respellings = self.respellings.get_or_init(|| {
-            let mut by_letters = FxHashMap::<_, Vec<_>>::default();
-            self.ids.iter().for_each(|(id, _)| {
-                by_letters
-                    .entry(Slugs::Loose.slug(id))
-                    .or_default()
-                    .push(id.clone())
+    /// The heading in the one other doc that got it from the same commit.
+    fn new_home(&self, page: &Page, edit: &Edit, fragment: &str) -> Option<Evidence> {
+        let project = self.project;
+        let changes = project.history().changes_beside(edit).iter();
+        let gained = changes
+            .filter(|change| change.path != page.path)
+            .filter_map(|change| {
+                let line_in =
+                    |anchors| Page::new(&change.path, anchors, page.rule).line_of(fragment);
+                let line = line_in(project.doc(&change.path)?.anchors())?;
+                let old = change
+                    .old
+                    .and_then(|id| anchors_of(project, &project.tree.version(&change.path, id)));
+                old.and_then(line_in)
+                    .is_none()
+                    .then_some((&change.path, line))
             });
-            by_letters
-        });
-        let respelt = respellings
-            .get(&Slugs::Loose.slug(fragment))
-            .and_then(slip::only);
-        respelt
-            .map(String::as_str)
-            .or_else(|| self.lexicon.nearest(fragment))
-    }
-
-    fn past(&self, project: &Project) -> &[(Self, Edit, FxHashMap<u32, String>)] {
-        let version = |id| {
-            Some(Self::new(
-                &self.path,
-                anchors_of(project, &project.tree.version(&self.path, id))?,
-                self.rule,
-            ))
-        };
-        let before = |edit: Edit| {
-            let (old, new) = (version(edit.old)?, edit.new.and_then(version));
-            let exchange = Exchange::new(&old.ids, new.as_ref().map_or(&[], |new| &new.ids));
-            let successors = exchange.gone.iter().zip(project.history().successors(
-                &edit,
-                &exchange,
-                usize::MAX,
-            ));
-            let successors = successors
-                .filter_map(|((_, line), id)| Some((*line, id?.to_owned())))
-                .collect();
-            Some((old, edit, successors))
-        };
-        self.past.get_or_init(|| {
-            project
-                .history()
-                .edits_of(&self.path)
-                .take(EDITS_SEARCHED)
-                .filter_map(before)
-                .collect()
-        })
+        slip::only(gained).map(|(path, line)| Evidence::line(path, line))
     }
 }
 
-fn anchors_of(project: &Project, file: &File) -> Option<Anchors> {
-    project
-        .per_file("anchors", &[file], |path, text| {
-            Ok(Doc::parse(path, text)?.anchors())
-        })
-        .pop()?
-        .ok()
+/// Could the renderer give the page this id, although its text does not?
+fn may_be_added(page: &Page, generator: Option<Generator>, fragment: &str) -> bool {
+    let anchors = &page.anchors;
+    let is_footnote = anchors.has_footnotes
+        && ["fn", "footnote", "fr-"]
+            .iter()
+            .any(|start| fragment.starts_with(start));
+    let has_own_components =
+        anchors.has_components && !generator.is_some_and(Generator::is_modelled);
+    let is_themes = GENERATED_IDS
+        .split(' ')
+        .any(|start| fragment.starts_with(start));
+    is_footnote
+        || page.rule != Slugs::GitHub && (anchors.is_open || has_own_components || is_themes)
+}
+
+/// Do all renderers agree on such an id?
+fn is_plain(id: &str) -> bool {
+    id.split('-')
+        .all(|word| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase()))
 }
 
 /// A fragment that the browser or the forge provides.
 fn is_built_in(fragment: &str) -> bool {
-    let is_line = fragment
-        .strip_prefix('L')
-        .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    is_line
-        || text::listed(
-            "top readme start-of-content repo-content-pjax-container",
-            &fragment.to_lowercase(),
-        )
+    const IDS: &str = "top readme start-of-content repo-content-pjax-container gh-dark-mode-only gh-light-mode-only";
+    let is_lines = fragment.starts_with('L')
+        && fragment.ends_with(|c: char| c.is_ascii_digit())
+        && fragment
+            .chars()
+            .all(|c| c.is_ascii_digit() || "LC-".contains(c));
+    is_lines
+        || text::listed(IDS, &fragment.to_lowercase())
         || fragment.is_empty()
         || fragment.starts_with([':', '/', '!'])
-        || ["fn-", "fn:", "fnref", "user-content-fn", "gh-"]
-            .iter()
-            .any(|start| fragment.starts_with(start))
+        || fragment.starts_with("user-content-fn")
 }

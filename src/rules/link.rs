@@ -21,7 +21,8 @@ rule! {
     /// On any other site, only links that name a file are checked.
     ///
     /// Left alone: web addresses, files that git ignores, paths inside submodules, placeholders, and
-    /// pages that a site's build may generate.
+    /// pages that a site's build, one of its plugins or a script may generate. In a doc that a site
+    /// includes in another page, a link may count from that page.
     Link = "link"
 }
 
@@ -56,12 +57,12 @@ impl Rule for Link {
 }
 
 fn judge(project: &Project, resolver: &Resolver, link: &Claim<LocalLink>) -> Verdict {
-    let (path, base) = match resolver.resolve(&link.doc, link)? {
+    let (path, base, mount) = match resolver.resolve(&link.doc, link)? {
         Destination::Found(path) => return holds(Evidence::path(&path)),
-        Destination::Missing { path, base } => (path, base),
+        Destination::Missing { path, base, mount } => (path, base, mount),
     };
     let page = format!("{path}.md");
-    let is_route = paths::extension(&path).is_empty() && resolver.sites.of(&link.doc).is_some();
+    let is_route = paths::extension(&path).is_empty() && project.sites().of(&link.doc).is_some();
     let mut absence = Absence::of(project, if is_route { &page } else { &path });
     if absence.witness == Witness::ClosedList {
         let is_a_word = !link.path.contains(['.', '/'])
@@ -82,17 +83,32 @@ fn judge(project: &Project, resolver: &Resolver, link: &Claim<LocalLink>) -> Ver
             .text()
             .find(['?', '#'])
             .map_or("", |at| &link.text()[at..]);
-        let address = respelt(&link.path, &base, meant);
+        let address = match respelt(&link.path, &base, meant) {
+            inside if inside.starts_with('/') => mount + &inside,
+            other => other,
+        };
         address
             .replace(' ', "%20")
             .replace('(', "%28")
             .replace(')', "%29")
             + rest
     });
-    let message = format!("the link's target `{}` does not exist", link.path);
+    // From another folder, the words of a dead link may be the path of a file that exists.
+    let message = if base.is_empty() || link.path.starts_with('/') {
+        format!("the link's target `{}` does not exist", link.path)
+    } else {
+        format!("the link leads to `{path}`, which does not exist")
+    };
+    // A site does not serve the files outside its folder.
+    let is_reachable = |meant: &String| {
+        project
+            .sites()
+            .of(&link.doc)
+            .is_none_or(|site| paths::is_within(meant, &site.pages))
+    };
     absence
         .refutation(message)
         .suggest(suggestion)
-        .sure_if(absence.is_sure)
+        .sure_if(absence.is_sure && absence.meant.iter().all(is_reachable))
         .into()
 }

@@ -2,5 +2,6 @@
 
 pub mod packages;
 pub mod ports;
+pub mod sites;
 pub mod tools;
 pub mod variables;

@@ -28,7 +28,10 @@ pub(super) fn read(text: &str, manifest: &mut Manifest) {
             continue;
         }
         let unmodified = (code.trim_start_matches("override ")).trim_start_matches("export ");
-        let first = unmodified.split([' ', '\t', '(']).next().unwrap_or_default();
+        let first = unmodified
+            .split([' ', '\t', '('])
+            .next()
+            .unwrap_or_default();
         match first {
             "define" => (open_defines, in_rule) = (open_defines + 1, false),
             "endef" => open_defines = open_defines.saturating_sub(1),
@@ -85,8 +88,16 @@ fn statement(code: &str, line: u32, variables: &mut Variables, manifest: &mut Ma
 
 /// Does it hand make more text to read, other than an assignment?
 fn evaluates(code: &str) -> bool {
-    let mut texts = code.split("$(eval").skip(1).chain(code.split("${eval").skip(1));
-    texts.any(|text| !text.split_whitespace().nth(1).is_some_and(|word| word.ends_with('=')))
+    let mut texts = code
+        .split("$(eval")
+        .skip(1)
+        .chain(code.split("${eval").skip(1));
+    texts.any(|text| {
+        !text
+            .split_whitespace()
+            .nth(1)
+            .is_some_and(|word| word.ends_with('='))
+    })
 }
 
 /// A condition is silent if a message is all that it can come to.
@@ -175,7 +186,8 @@ impl Variables {
             expanded.push_str(before);
             let is_in_word = |c: char| !c.is_whitespace();
             let is_part = expanded.ends_with(is_in_word) || after.starts_with(is_in_word);
-            let known = (self.values.get(name)).filter(|_| !is_part || !self.unsettled.contains(name));
+            let known =
+                (self.values.get(name)).filter(|_| !is_part || !self.unsettled.contains(name));
             let value = known
                 .filter(|_| self.produced < Self::MAX_PRODUCED)
                 .map_or("*", String::as_str);

@@ -80,13 +80,17 @@ impl Interface {
 
     /// Does another library add flags or subcommands that no file here declares?
     pub fn has_foreign_groups(&self) -> bool {
-        let own: FxHashSet<_> = self.all(|options| &options.groups).map(|it| it.fact).collect();
+        let own: FxHashSet<_> = self
+            .all(|options| &options.groups)
+            .map(|it| it.fact)
+            .collect();
         let mut borrowed = self.all(|options| &options.borrowed_groups);
         borrowed.any(|names| !names.iter().any(|name| own.contains(name)))
     }
 
     pub fn normalises_names(&self) -> bool {
-        self.files().any(|file| file.leniency == Leniency::Normalised)
+        self.files()
+            .any(|file| file.leniency == Leniency::Normalised)
     }
 
     /// Is this a name that a settings library derives in this file, and so may give a prefix?

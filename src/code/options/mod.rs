@@ -14,8 +14,8 @@ mod value;
 pub use interface::{Interface, Located};
 pub use literals::Literals;
 pub use model::{
-    Affix, Command, Exposure, Flag, Leniency, Options, Origin, Port, Setting, Usage, Value, Variable,
-    is_flag, is_shouted, is_word,
+    Affix, Command, Exposure, Flag, Leniency, Options, Origin, Port, Setting, Usage, Value,
+    Variable, is_flag, is_shouted, is_word,
 };
 
 use crate::code::syntax::Source;

@@ -24,7 +24,8 @@ pub struct Allowances<'a, 'p> {
 
 impl Allowances<'_, '_> {
     pub fn cover(&self, name: &str) -> bool {
-        let is_implied = |file: &ManifestFile| self.call.list.is_implied(name, file, &self.project.tree);
+        let is_implied =
+            |file: &ManifestFile| self.call.list.is_implied(name, file, &self.project.tree);
         self.scope.homes.iter().copied().any(is_implied)
             || !self.scope.is_exact && self.holders().any(is_implied)
             || self.is_found_by_its_tool(name)
@@ -37,10 +38,15 @@ impl Allowances<'_, '_> {
             all.filter(move |found| found.what == what)
         };
         match self.call.lookup {
-            Lookup::Abbreviated => definitions(Defined::Task).any(|task| abbreviates(name, &task.name)),
-            Lookup::OrExtra => definitions(Defined::Feature).any(|extra| extra.covers(&python_name(name))),
+            Lookup::Abbreviated => {
+                definitions(Defined::Task).any(|task| abbreviates(name, &task.name))
+            }
+            Lookup::OrExtra => {
+                definitions(Defined::Feature).any(|extra| extra.covers(&python_name(name)))
+            }
             Lookup::OrFile => RUNNABLE.split(' ').any(|ending| {
-                self.is_at_hand(&format!("{name}.{ending}")) || self.is_at_hand(&format!("{name}/index.{ending}"))
+                self.is_at_hand(&format!("{name}.{ending}"))
+                    || self.is_at_hand(&format!("{name}/index.{ending}"))
             }),
             Lookup::Exact | Lookup::OrTurboTask | Lookup::InModule(_) => false,
         }
@@ -52,17 +58,22 @@ impl Allowances<'_, '_> {
             List::NpmPackage => {
                 let folder = format!("/{}/", name.trim_end_matches('/'));
                 let is_alias = |file: &ManifestFile| {
-                    file.short_name() == Some(name) || format!("/{}/", file.folder()).contains(&folder)
+                    file.short_name() == Some(name)
+                        || format!("/{}/", file.folder()).contains(&folder)
                 };
                 self.is_program(name) || self.holders().any(is_alias)
             }
             List::CargoPackage | List::PythonPackage | List::PythonTask => self.is_program(name),
             List::Program | List::Tool => {
-                self.is_program(name) || self.is_in(List::NpmPackage, name) || self.is_in(List::PythonTask, name)
+                self.is_program(name)
+                    || self.is_in(List::NpmPackage, name)
+                    || self.is_in(List::PythonTask, name)
             }
             List::NpmScript => self.call.proof != Proof::Absence && self.is_program(name),
             List::Container => self.is_in(List::Service, name),
-            List::MakeTarget => MAKEFILE_SOURCES.split(' ').any(|file| self.is_at_hand(file)),
+            List::MakeTarget => MAKEFILE_SOURCES
+                .split(' ')
+                .any(|file| self.is_at_hand(file)),
             _ => false,
         }
     }
@@ -71,10 +82,16 @@ impl Allowances<'_, '_> {
         let brings = |file: &ManifestFile, package: &str| {
             // Outside npm, a plugin such as `pytest-cov` brings its host's program along.
             let is_plugin = file.kind.ecosystem() != Some(Ecosystem::Npm) && package.contains(name);
-            package == name || program_of(package) == name || paths::name(package) == name || is_plugin
+            package == name
+                || program_of(package) == name
+                || paths::name(package) == name
+                || is_plugin
         };
-        let has_dependency = (self.project.manifests().iter())
-            .any(|file| file.dependencies.iter().any(|found| brings(file, &found.name)));
+        let has_dependency = (self.project.manifests().iter()).any(|file| {
+            file.dependencies
+                .iter()
+                .any(|found| brings(file, &found.name))
+        });
         has_dependency || self.is_in(List::Program, name) || listed(FOREIGN_PROGRAMS, name)
     }
 

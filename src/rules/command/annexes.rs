@@ -18,14 +18,20 @@ struct Annex {
 
 impl Annex {
     const fn at(places: &'static str) -> Self {
-        Self { places, line_mark: "", opener: None }
+        Self {
+            places,
+            line_mark: "",
+            opener: None,
+        }
     }
 
     fn is_at(&self, path: &str) -> bool {
-        self.places.split(' ').any(|place| match place.strip_suffix('*') {
-            Some(piece) => path.contains(piece),
-            None => paths::name(path) == place,
-        })
+        self.places
+            .split(' ')
+            .any(|place| match place.strip_suffix('*') {
+                Some(piece) => path.contains(piece),
+                None => paths::name(path) == place,
+            })
     }
 
     fn may_define(&self, text: &str, name: &str) -> bool {
@@ -40,10 +46,23 @@ impl Annex {
 const PNPM: Annex = Annex::at("package.yaml package.json5");
 const TURBO: Annex = Annex::at("turbo.json turbo.jsonc");
 const CARGO_LOCK: Annex = Annex::at("Cargo.lock");
-const POE: Annex = Annex { opener: Some("include"), ..Annex::at("poe_tasks.*") };
-const MISE_CONFIG: Annex = Annex { opener: Some("includes"), ..Annex::at("mise/conf.d/* mise/config.*") };
-const MISE_SCRIPTS: Annex = Annex { line_mark: "alias", ..Annex::at("mise-tasks/* mise/tasks/*") };
-const COMPOSE_SETTINGS: Annex = Annex { line_mark: "COMPOSE_FILE", opener: Some("COMPOSE_FILE"), ..Annex::at(".env .env.example .env.sample .env.template .env.dist .envrc") };
+const POE: Annex = Annex {
+    opener: Some("include"),
+    ..Annex::at("poe_tasks.*")
+};
+const MISE_CONFIG: Annex = Annex {
+    opener: Some("includes"),
+    ..Annex::at("mise/conf.d/* mise/config.*")
+};
+const MISE_SCRIPTS: Annex = Annex {
+    line_mark: "alias",
+    ..Annex::at("mise-tasks/* mise/tasks/*")
+};
+const COMPOSE_SETTINGS: Annex = Annex {
+    line_mark: "COMPOSE_FILE",
+    opener: Some("COMPOSE_FILE"),
+    ..Annex::at(".env .env.example .env.sample .env.template .env.dist .envrc")
+};
 
 pub fn may_define(project: &Project, call: &Call, name: &str) -> bool {
     let annexes: &[Annex] = match call.list {
@@ -56,7 +75,11 @@ pub fn may_define(project: &Project, call: &Call, name: &str) -> bool {
         _ => &[],
     };
     annexes.iter().any(|annex| {
-        let mut files = project.tree.files().iter().filter(|file| annex.is_at(&file.path));
+        let mut files = project
+            .tree
+            .files()
+            .iter()
+            .filter(|file| annex.is_at(&file.path));
         files.any(|file| match project.text(&file.path) {
             Some(Ok(text)) => annex.may_define(&text, name),
             _ => true,

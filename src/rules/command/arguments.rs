@@ -66,8 +66,15 @@ impl Arguments {
     }
 
     /// The values that come before an operand, and so are not meant for the program that it names.
-    pub fn values_before<'a>(&'a self, names: &'a str, operand: usize) -> impl Iterator<Item = &'a Word> {
-        let end = self.operands.get(operand).map_or(u32::MAX, |word| word.start);
+    pub fn values_before<'a>(
+        &'a self,
+        names: &'a str,
+        operand: usize,
+    ) -> impl Iterator<Item = &'a Word> {
+        let end = self
+            .operands
+            .get(operand)
+            .map_or(u32::MAX, |word| word.start);
         self.values(names).filter(move |value| value.start < end)
     }
 

@@ -153,11 +153,19 @@ impl<'a> Catalog<'a> {
 
     /// Follows the namespaces with which a name starts, such as just's modules, to the file that
     /// must have the rest of it.
-    pub fn descend<'n>(&self, list: List, mut scope: Scope<'a>, mut name: &'n str) -> Result<(Scope<'a>, &'n str), Reason> {
+    pub fn descend<'n>(
+        &self,
+        list: List,
+        mut scope: Scope<'a>,
+        mut name: &'n str,
+    ) -> Result<(Scope<'a>, &'n str), Reason> {
         while matches!(list, List::JustRecipe | List::TaskfileTask) {
             let definitions = self.definitions(list, &scope.homes);
-            let mut covering = (definitions.patterns.iter()).filter(|(_, pattern)| pattern.covers(name));
-            let (Some((file, pattern)), None, None) = (covering.next(), covering.next(), definitions.named(name)) else {
+            let mut covering =
+                (definitions.patterns.iter()).filter(|(_, pattern)| pattern.covers(name));
+            let (Some((file, pattern)), None, None) =
+                (covering.next(), covering.next(), definitions.named(name))
+            else {
                 break;
             };
             let Some(rest) = (pattern.name.strip_suffix('*'))
@@ -180,7 +188,8 @@ impl<'a> Catalog<'a> {
     /// The manifest that another names by its path, its folder or, for a just module, its stem.
     fn included(&self, file: &ManifestFile, relative: &str) -> Option<&'a ManifestFile> {
         let path = paths::join(file.folder(), relative)?;
-        let in_folder = (FOLDER_MANIFESTS.split_whitespace()).filter_map(|name| paths::join(&path, name));
+        let in_folder =
+            (FOLDER_MANIFESTS.split_whitespace()).filter_map(|name| paths::join(&path, name));
         [path.clone(), format!("{path}.just")]
             .into_iter()
             .chain(in_folder)
@@ -233,7 +242,9 @@ impl<'a> Catalog<'a> {
         let edit = files.iter().find_map(|path| history.deletion(path))?;
         let moved = history.destination(&edit, |path| tree.contains(path));
         Some(Removal {
-            successor: moved.as_ref().and_then(|moved| list.implied_by(&moved.path, home)),
+            successor: moved
+                .as_ref()
+                .and_then(|moved| list.implied_by(&moved.path, home)),
             moved_to: moved.map(|moved| moved.path),
             edit,
         })

@@ -72,7 +72,9 @@ pub fn claims(doc: &Doc) -> Vec<Claim<Call>> {
                 continue;
             }
             // The variable may name other files than the usual ones.
-            if list == List::Service && *sets_compose_file.get_or_insert_with(|| doc.text.contains("COMPOSE_FILE")) {
+            if list == List::Service
+                && *sets_compose_file.get_or_insert_with(|| doc.text.contains("COMPOSE_FILE"))
+            {
                 continue;
             }
             let framing = doc.framing(&place).stated();

@@ -152,9 +152,11 @@ enum GoFile {
 
 impl GoFile {
     fn read(text: &str) -> Self {
-        let is_constraint = |line: &&str| line.starts_with("//go:build") || line.starts_with("// +build");
+        let is_constraint =
+            |line: &&str| line.starts_with("//go:build") || line.starts_with("// +build");
         let constraint = text.lines().find(is_constraint);
-        let is_main = (text.lines()).any(|line| line.split_whitespace().take(2).eq(["package", "main"]));
+        let is_main =
+            (text.lines()).any(|line| line.split_whitespace().take(2).eq(["package", "main"]));
         match constraint {
             Some(line) if line.ends_with(" ignore") || !is_main => Self::Aside,
             _ if is_main => Self::Main,

@@ -90,16 +90,27 @@ impl<'a> Judge<'a> {
         let outer = self.locator.scope(claim)?;
         let (scope, name) = self.catalog.descend(list, outer.clone(), &whole)?;
         // After a recipe, and not a module, the word is an argument.
-        let namespace = (whole.get(module.len()..whole.len() - name.len())).ok_or(Reason::AnothersName)?;
+        let namespace =
+            (whole.get(module.len()..whole.len() - name.len())).ok_or(Reason::AnothersName)?;
         let definitions = self.catalog.definitions(list, &scope.homes);
         let elsewhere = self.catalog.anywhere(list, name);
-        if let Some(entry) = elsewhere.filter(|_| !scope.is_exact).or_else(|| definitions.named(name)) {
+        if let Some(entry) = elsewhere
+            .filter(|_| !scope.is_exact)
+            .or_else(|| definitions.named(name))
+        {
             return holds(cite(entry));
         }
         let removal = self.catalog.removal(list, name, &scope);
-        let allowances = Allowances { project: self.project, catalog: &self.catalog, call: claim, scope: &scope };
-        Reason::AnothersName.when(removal.is_none() && claim.proof == Proof::History || allowances.cover(name))?;
-        Reason::OpenList.when(definitions.has_hole || annexes::may_define(self.project, claim, name))?;
+        let allowances = Allowances {
+            project: self.project,
+            catalog: &self.catalog,
+            call: claim,
+            scope: &scope,
+        };
+        Reason::AnothersName
+            .when(removal.is_none() && claim.proof == Proof::History || allowances.cover(name))?;
+        Reason::OpenList
+            .when(definitions.has_hole || annexes::may_define(self.project, claim, name))?;
         let missing = Missing {
             is_ours: self.locator.is_ours(claim, &outer, knows_list),
             claim,
@@ -117,8 +128,20 @@ impl<'a> Judge<'a> {
     }
 
     fn unlisted(&self, missing: &Missing<'a, '_>) -> Verdict {
-        let Missing { claim, name, namespace, definitions, is_ours, .. } = missing;
-        Reason::OpenList.when(definitions.patterns.iter().any(|(_, pattern)| pattern.covers(name)))?;
+        let Missing {
+            claim,
+            name,
+            namespace,
+            definitions,
+            is_ours,
+            ..
+        } = missing;
+        Reason::OpenList.when(
+            definitions
+                .patterns
+                .iter()
+                .any(|(_, pattern)| pattern.covers(name)),
+        )?;
         let nearest = missing.scope.homes.first().ok_or(Reason::NoWitness)?;
         let (noun, written) = (claim.list.holder().noun, &claim.text()[namespace.len()..]);
         let home = self.sole_home(missing);
@@ -126,15 +149,20 @@ impl<'a> Judge<'a> {
             Some(home) => format!("`{}` has no {noun} `{written}`", home.path),
             None => format!("the workspace has no {noun} `{written}`"),
         };
-        if let Some(meant) = definitions.nearest(name).filter(|_| *is_ours || !is_common(claim)) {
+        if let Some(meant) = definitions
+            .nearest(name)
+            .filter(|_| *is_ours || !is_common(claim))
+        {
             let nearest = format!("{namespace}{}", meant.1.name);
             return Refutation::slip(message, &nearest, cite(meant))
                 .label(format!("the nearest is `{nearest}`"))
                 .into();
         }
         Reason::ReadersProject.unless(*is_ours)?;
-        Reason::OpenList.unless(claim.proof == Proof::Absence || self.knows_every_crate(claim.list))?;
-        let own = home.and_then(|home| Some((home, home.defined(claim.list.holder().what).next()?)));
+        Reason::OpenList
+            .unless(claim.proof == Proof::Absence || self.knows_every_crate(claim.list))?;
+        let own =
+            home.and_then(|home| Some((home, home.defined(claim.list.holder().what).next()?)));
         let evidence = own.map_or(Evidence::path(&home.unwrap_or(nearest).path), cite);
         let label = missing.elsewhere.map_or("not defined".into(), |(file, _)| {
             format!("defined only elsewhere, as in `{}`", file.path)
@@ -157,11 +185,20 @@ impl<'a> Judge<'a> {
                 List::CargoExample => &["examples"],
                 _ => &[],
             };
-            let mut places = places.iter().filter_map(|place| paths::join(home.folder(), place));
-            home.defined(list.holder().what).next().is_some() || places.any(|path| tree.contains(&path))
+            let mut places = places
+                .iter()
+                .filter_map(|place| paths::join(home.folder(), place));
+            home.defined(list.holder().what).next().is_some()
+                || places.any(|path| tree.contains(&path))
         };
-        let packages = homes.iter().copied().filter(|home| home.name.is_some() && !is_package_list);
-        match (&packages.clone().collect::<Vec<_>>()[..], &packages.filter(has_some).collect::<Vec<_>>()[..]) {
+        let packages = homes
+            .iter()
+            .copied()
+            .filter(|home| home.name.is_some() && !is_package_list);
+        match (
+            &packages.clone().collect::<Vec<_>>()[..],
+            &packages.filter(has_some).collect::<Vec<_>>()[..],
+        ) {
             ([only], _) | (_, [only]) => Some(only),
             _ => None,
         }
@@ -171,13 +208,21 @@ impl<'a> Judge<'a> {
     fn knows_every_crate(&self, list: List) -> bool {
         let crates = || (self.project.manifests().iter()).filter(|file| file.kind == Kind::Cargo);
         let is_locked = |file: &ManifestFile| {
-            paths::join(file.folder(), "Cargo.lock").is_some_and(|lock| self.project.tree.contains(&lock))
+            paths::join(file.folder(), "Cargo.lock")
+                .is_some_and(|lock| self.project.tree.contains(&lock))
         };
-        list == List::CargoPackage && (crates().any(is_locked) || crates().all(|file| file.dependencies.is_empty()))
+        list == List::CargoPackage
+            && (crates().any(is_locked) || crates().all(|file| file.dependencies.is_empty()))
     }
 
     fn removed(&self, missing: &Missing, removal: Removal) -> Verdict {
-        let Missing { claim, name, namespace, definitions, .. } = missing;
+        let Missing {
+            claim,
+            name,
+            namespace,
+            definitions,
+            ..
+        } = missing;
         // A pattern may have taken the name over, unless it is a task that merely catches everything.
         let absorbs = |(_, pattern): &Entry| {
             (pattern.name != "*" || pattern.what != Defined::Task) && pattern.covers(name)
@@ -200,11 +245,23 @@ impl<'a> Judge<'a> {
             let evidence = listed.or(removal.moved_to.as_deref().map(Evidence::path))?;
             Some((format!("{namespace}{heir}"), evidence))
         });
-        let went_along = |(file, _): &Entry| self.project.history().change_beside(edit, &file.path).is_some();
-        let new_home = (missing.elsewhere.filter(went_along).map(|entry| (entry.0.path.clone(), cite(entry))))
-            .or(removal.moved_to.map(|path| (path.clone(), Evidence::path(&path))));
+        let went_along = |(file, _): &Entry| {
+            self.project
+                .history()
+                .change_beside(edit, &file.path)
+                .is_some()
+        };
+        let new_home = (missing
+            .elsewhere
+            .filter(went_along)
+            .map(|entry| (entry.0.path.clone(), cite(entry))))
+        .or(removal
+            .moved_to
+            .map(|path| (path.clone(), Evidence::path(&path))));
         let refutation = match new_home.filter(|_| heir.is_none()) {
-            Some((path, evidence)) => Refutation::history(message, &format!("moved to `{path}`"), edit, evidence),
+            Some((path, evidence)) => {
+                Refutation::history(message, &format!("moved to `{path}`"), edit, evidence)
+            }
             None => Refutation::removed(message, edit, heir),
         };
         match missing.elsewhere {

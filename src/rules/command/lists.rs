@@ -122,7 +122,10 @@ impl List {
 
     /// Does each package of a Cargo workspace have its own?
     pub fn is_cargo_part(self) -> bool {
-        matches!(self, List::CargoBin | List::CargoExample | List::CargoFeature)
+        matches!(
+            self,
+            List::CargoBin | List::CargoExample | List::CargoFeature
+        )
     }
 
     /// The folders, from a manifest's own, whose files each define a name by themselves.
@@ -144,9 +147,11 @@ impl List {
         match self {
             List::MiseTask if stem == "_default" => Some(folder.replace('/', ":")),
             List::MiseTask => Some(paths::join(folder, stem)?.replace('/', ":")),
-            _ => (inside.strip_suffix("/main.rs").or(inside.strip_suffix(".rs")))
-                .filter(|name| !name.contains('/'))
-                .map(str::to_owned),
+            _ => (inside
+                .strip_suffix("/main.rs")
+                .or(inside.strip_suffix(".rs")))
+            .filter(|name| !name.contains('/'))
+            .map(str::to_owned),
         }
     }
 
@@ -158,28 +163,44 @@ impl List {
         };
         let stem = &name.replace(':', "/");
         let mut found: Vec<_> = (self.implying_folders().split_whitespace())
-            .flat_map(|folder| endings.iter().map(move |end| format!("{folder}/{stem}{end}")))
+            .flat_map(|folder| {
+                endings
+                    .iter()
+                    .map(move |end| format!("{folder}/{stem}{end}"))
+            })
             .collect();
         match self {
             List::CargoBin if home.short_name() == Some(name) => found.push("src/main.rs".into()),
             List::Program => found.extend([format!("bin/{name}"), format!("exe/{name}")]),
             // make is content with a file that exists, and has rules that make one from its source.
             List::MakeTarget => {
-                let own = home.defined(Defined::Task).filter_map(|rule| rule.name.strip_prefix('.'));
-                found.extend(MAKE_SOURCES.split(' ').chain(own).map(|end| format!("{name}.{end}")));
+                let own = home
+                    .defined(Defined::Task)
+                    .filter_map(|rule| rule.name.strip_prefix('.'));
+                found.extend(
+                    MAKE_SOURCES
+                        .split(' ')
+                        .chain(own)
+                        .map(|end| format!("{name}.{end}")),
+                );
                 found.push(name.to_owned());
             }
             List::NpmScript if name == "start" => found.push("server.js".into()),
             _ => {}
         }
-        (found.iter().filter_map(|path| paths::join(home.folder(), path))).collect()
+        (found
+            .iter()
+            .filter_map(|path| paths::join(home.folder(), path)))
+        .collect()
     }
 
     /// Does the name work in this manifest's folder although the manifest does not list it?
     pub fn is_implied(self, name: &str, home: &ManifestFile, tree: &Snapshot) -> bool {
         // A Cargo target that names its source takes the place of the one that the file would be.
         let is_taken = |path: &str| {
-            let mut targets = home.defined(self.holder().what).filter(|_| self.is_cargo_part());
+            let mut targets = home
+                .defined(self.holder().what)
+                .filter(|_| self.is_cargo_part());
             targets.any(|target| paths::join(home.folder(), &target.body).as_deref() == Some(path))
         };
         let is_given = match self {
@@ -192,6 +213,9 @@ impl List {
             _ => false,
         };
         let paths = self.implying_paths(name, home);
-        is_given || paths.iter().any(|path| tree.contains(path) && !is_taken(path))
+        is_given
+            || paths
+                .iter()
+                .any(|path| tree.contains(path) && !is_taken(path))
     }
 }

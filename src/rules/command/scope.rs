@@ -65,13 +65,20 @@ impl<'a> Locator<'a> {
         let is_exact = match &claim.target {
             Target::Member(name) => return self.package(list, name).ok_or(Reason::AnothersName),
             Target::Files(files) => {
-                let find = |relative: &String| bases(&folder).find_map(|base| manifests.get(&paths::join(base, relative)?));
-                homes = files.iter().map(find).collect::<Option<_>>().ok_or(Reason::OpenList)?;
+                let find = |relative: &String| {
+                    bases(&folder).find_map(|base| manifests.get(&paths::join(base, relative)?))
+                };
+                homes = files
+                    .iter()
+                    .map(find)
+                    .collect::<Option<_>>()
+                    .ok_or(Reason::OpenList)?;
                 // Several compose files are merged.
                 list != List::Service
             }
             Target::Packages(_) => {
-                Reason::OpenList.unless(homes.first().is_some_and(|home| home.folder() == folder))?;
+                Reason::OpenList
+                    .unless(homes.first().is_some_and(|home| home.folder() == folder))?;
                 true
             }
             Target::Folder(_) => true,
@@ -151,7 +158,9 @@ impl<'a> Locator<'a> {
         let may_have_left = whereabouts.is_carried && claim.audience == Audience::Contributor;
         let folder = folder.or_else(|| may_have_left.then(|| paths::parent(doc).to_owned()))?;
         match &claim.target {
-            Target::Folder(relative) | Target::Packages(relative) => self.find_folder(&folder, relative),
+            Target::Folder(relative) | Target::Packages(relative) => {
+                self.find_folder(&folder, relative)
+            }
             _ => Some(folder),
         }
     }

@@ -77,24 +77,27 @@ impl<'a> Commands<'a> {
     /// The subcommands that go by this name or alias, or that the parser takes it for.
     pub fn named(&self, word: &str) -> &[Located<'a, Command>] {
         let stands_for = |name: &&&str| {
-            self.take_prefixes && abbreviates(word, name) || self.are_normalised && fold(word) == fold(name)
+            self.take_prefixes && abbreviates(word, name)
+                || self.are_normalised && fold(word) == fold(name)
         };
         let loosely = || {
             let is_lenient = (self.take_prefixes || self.are_normalised) && !word.is_empty();
             let names = is_lenient.then(|| self.by_name.keys())?;
             self.by_name.get(names.filter(stands_for).min()?)
         };
-        self.by_name.get(word).or_else(loosely).map_or(&[], Vec::as_slice)
+        self.by_name
+            .get(word)
+            .or_else(loosely)
+            .map_or(&[], Vec::as_slice)
     }
 
-    /// The file that declares the subcommand which a command line runs.
+    /// The file that declares a command line's first subcommand.
     pub fn home(&self, claim: &Claim<Usage>) -> Option<&'a str> {
         let Usage::Argument(run) = &claim.what else {
             return None;
         };
-        let mut invoked = run.leading.iter().map(|word| self.named(word));
-        // Groups often have subcommands of the same name, each in its own file.
-        let outer = invoked.next()?;
+        // A group may have a subcommand of the same name.
+        let outer = self.named(run.leading.first()?);
         let stem_is_name = |command: &&Located<Command>| paths::stem(command.path) == command.name;
         Some(outer.iter().find(stem_is_name).or(outer.first())?.path)
     }
@@ -136,7 +139,9 @@ impl<'a> Commands<'a> {
         } else {
             FEWEST
         };
-        let is_closed = !self.are_forwarded && !self.has_foreign_groups && self.coverage.is_closed(&position, fewest);
+        let is_closed = !self.are_forwarded
+            && !self.has_foreign_groups
+            && self.coverage.is_closed(&position, fewest);
         if let Some(removal) = self.tracer.removal(name, "") {
             // An edit that adds more subcommands than it removes may have moved this one into a group.
             let heir = self

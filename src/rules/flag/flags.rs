@@ -92,11 +92,13 @@ impl<'a> Flags<'a> {
         {
             let (name, is_found) = (claim.text(), !flags.named(claim.text()).is_empty());
             match &claim.what {
-                // A slip is no sign of flags that come from somewhere else.
+                // A slip or an abbreviation is no sign of flags that come from somewhere else.
                 Usage::Argument(run) => flags.passed.add(
                     flags.group(run, name),
                     name,
-                    is_found || flags.near_miss(name).is_some(),
+                    is_found
+                        || flags.near_miss(name).is_some()
+                        || flags.spellings.abbreviation(name).is_some(),
                 ),
                 Usage::Mention(mention) => {
                     flags
@@ -268,7 +270,9 @@ impl<'a> Flags<'a> {
                 .into();
         }
         let abbreviation = self.spellings.abbreviation(&name);
-        Reason::MadeAtRunTime.when(listed(CONSOLE_BUILT_IN, &name) || matches!(abbreviation, Some(Abbreviation::Taken)))?;
+        Reason::MadeAtRunTime.when(
+            listed(CONSOLE_BUILT_IN, &name) || matches!(abbreviation, Some(Abbreviation::Taken)),
+        )?;
         Reason::NoWitness.when(!spelled.is_empty() || is_loose && name.len() <= CHANCE_LENGTH)?;
         let message = format!("there is no flag `{written}`");
         if let Some((near, evidence)) = self.near_miss(&name) {
@@ -278,20 +282,33 @@ impl<'a> Flags<'a> {
                 .into();
         }
         Reason::OpenList.when(
-            certainty < Certainty::Closed || self.commands.has_foreign_groups || self.may_be_unread(&name, &holders),
+            certainty < Certainty::Closed
+                || self.commands.has_foreign_groups
+                || self.may_be_unread(&name, &holders),
         )?;
         let (label, evidence) = match abbreviation {
-            Some(Abbreviation::Ambiguous(first, second)) => (format!("it could be `{first}` or `{second}`"), self.cite(first)),
-            _ => ("the parser does not define it".into(), self.cite_parser(home)),
+            Some(Abbreviation::Ambiguous(first, second)) => (
+                format!("it could be `{first}` or `{second}`"),
+                self.cite(first),
+            ),
+            _ => (
+                "the parser does not define it".into(),
+                self.cite_parser(home),
+            ),
         };
-        Refutation::unlisted(message, evidence.ok_or(Reason::OpenList)?).label(label).into()
+        Refutation::unlisted(message, evidence.ok_or(Reason::OpenList)?)
+            .label(label)
+            .into()
     }
 
     /// The first flag of the file at `home`, or else of the one that has the most.
     fn cite_parser(&self, home: Option<&str>) -> Option<Evidence> {
-        let declared = |file: &Located<'a, Options>| file.fact.flags.iter().filter(|flag| flag.is_declared);
-        let parsers = (self.project.interface().files()).filter(|file| declared(file).next().is_some());
-        let parser = parsers.max_by_key(|file| (Some(file.path) == home, declared(file).count()))?;
+        let declared =
+            |file: &Located<'a, Options>| file.fact.flags.iter().filter(|flag| flag.is_declared);
+        let parsers =
+            (self.project.interface().files()).filter(|file| declared(file).next().is_some());
+        let parser =
+            parsers.max_by_key(|file| (Some(file.path) == home, declared(file).count()))?;
         Some(Evidence::line(parser.path, declared(&parser).next()?.line))
     }
 

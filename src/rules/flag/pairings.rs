@@ -8,7 +8,10 @@ use crate::witness::{Evidence, Refutation, Ruling};
 impl Flags<'_> {
     /// A flag that only other subcommands have.
     pub(super) fn misplaced(&self, run: &Run, name: &str) -> Option<Refutation> {
-        let is_understood = !self.computes_flags && !self.commands.are_forwarded && !self.commands.has_foreign_groups && name.len() > 2;
+        let is_understood = !self.computes_flags
+            && !self.commands.are_forwarded
+            && !self.commands.has_foreign_groups
+            && name.len() > 2;
         let owners: Vec<_> = self
             .named(name)
             .iter()
@@ -44,7 +47,9 @@ impl Flags<'_> {
         let (Ruling::Refuted(refutation), Usage::Argument(run)) = (&ruling, &claim.what) else {
             return ruling;
         };
-        let invoked: Vec<_> = (run.leading.iter().chain(&run.others)).flat_map(|word| self.commands.named(word)).collect();
+        let invoked: Vec<_> = (run.leading.iter().chain(&run.others))
+            .flat_map(|word| self.commands.named(word))
+            .collect();
         let has_commands = self.project.interface().commands().next().is_some();
         let is_stray = has_commands && invoked.is_empty() && !run.leading.is_empty();
         let is_invoked = |owner: &String| invoked.iter().any(|command| command.name == *owner);

@@ -24,11 +24,18 @@ pub enum Abbreviation<'a> {
 impl<'a> Spellings<'a> {
     pub fn new(interface: &'a Interface) -> Self {
         let are_normalised = interface.normalises_names();
-        let lenient = interface.files().filter(|file| are_normalised || file.leniency == Leniency::CamelCase);
-        let names = lenient.flat_map(|file| &file.fact.flags).flat_map(|flag| &flag.names);
+        let lenient = interface
+            .files()
+            .filter(|file| are_normalised || file.leniency == Leniency::CamelCase);
+        let names = lenient
+            .flat_map(|file| &file.fact.flags)
+            .flat_map(|flag| &flag.names);
         Self {
             interface,
-            by_letters: names.filter(|name| name.len() > 2).map(|name| (fold(name), name.as_str())).collect(),
+            by_letters: names
+                .filter(|name| name.len() > 2)
+                .map(|name| (fold(name), name.as_str()))
+                .collect(),
             are_normalised,
         }
     }
@@ -37,7 +44,8 @@ impl<'a> Spellings<'a> {
     pub fn declared(&self, written: &str) -> Option<&'a str> {
         let find = |name: &str| {
             let declared = *self.by_letters.get(&fold(name))?;
-            let is_recased = !name.contains(['_', '.']) && name.to_kebab_case() == declared.to_kebab_case();
+            let is_recased =
+                !name.contains(['_', '.']) && name.to_kebab_case() == declared.to_kebab_case();
             (name.starts_with("--") && (self.are_normalised || is_recased)).then_some(declared)
         };
         find(written).or_else(|| find(written.split_once('.')?.0))
@@ -49,7 +57,8 @@ impl<'a> Spellings<'a> {
         // Clap's setting reaches the flags of every module.
         let is_rust = |file: &Located<Options>| paths::extension(file.path) == "rs";
         let reaches_rust = files().any(|file| file.takes_abbreviations && is_rust(&file));
-        let lenient = files().filter(|file| file.takes_abbreviations || reaches_rust && is_rust(file));
+        let lenient =
+            files().filter(|file| file.takes_abbreviations || reaches_rust && is_rust(file));
         let mut ambiguity = None;
         for file in lenient.filter(|_| start.len() > 2) {
             let completed = |flag: &'a Flag| flag.names.iter().find(|name| name.starts_with(start));
@@ -58,8 +67,12 @@ impl<'a> Spellings<'a> {
                 continue;
             };
             // With subcommands, the two may be in different parsers.
-            let has_one_parser = self.interface.commands().next().is_none() && file.programs.len() < 2;
-            match fitting.find(|other| *other != first).filter(|_| has_one_parser) {
+            let has_one_parser =
+                self.interface.commands().next().is_none() && file.programs.len() < 2;
+            match fitting
+                .find(|other| *other != first)
+                .filter(|_| has_one_parser)
+            {
                 Some(second) => ambiguity = Some(Abbreviation::Ambiguous(first, second)),
                 None => return Some(Abbreviation::Taken),
             }

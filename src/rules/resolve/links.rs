@@ -3,17 +3,19 @@
 use std::cell::OnceCell;
 
 use percent_encoding::percent_decode_str;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::may_exist;
-use super::sites::{Generator, Site, Sites};
+use super::routes::{Routes, route_of};
 use crate::base::paths;
 use crate::base::text::listed;
-use crate::docs::{self, Claim, Doc, Framing};
+use crate::docs::{self, BlockKind, Claim, Doc, Framing};
 use crate::project::Project;
+use crate::project::sites::Site;
 use crate::repo::FileKind;
 use crate::witness::Reason;
+use crate::world::sites::Generator;
 
 const PAGE_ENDINGS: [&str; 7] = [
     "",
@@ -32,6 +34,15 @@ pub struct LocalLink {
     pub fragment: String,
     /// Does the doc look written for a site, whether or not the site's config is here?
     pub in_page: bool,
+    /// It has no title, and syntax that only a site shows: a build puts it into some page.
+    pub in_piece: bool,
+}
+
+impl LocalLink {
+    /// Is it an address on a site, and not the name of a source file?
+    pub fn is_route(&self) -> bool {
+        matches!(paths::extension(&self.path), "" | "html") || self.path.ends_with('/')
+    }
 }
 
 pub fn local_links(doc: &Doc) -> Vec<Claim<LocalLink>> {
@@ -53,6 +64,14 @@ pub fn local_links(doc: &Doc) -> Vec<Claim<LocalLink>> {
         .iter()
         .any(|key| doc.front_matter.contains(key));
     let in_page = has_page_header || paths::extension(doc.path) == "mdx";
+    let in_piece = !has_page_header
+        && !doc
+            .blocks
+            .iter()
+            .any(|block| block.kind == BlockKind::Heading(1))
+        && ["\n!!! ", "\n??? ", "\n=== \"", "\n:::"]
+            .iter()
+            .any(|mark| doc.text.contains(mark));
     let mut links: Vec<_> = doc
         .links
         .iter()
@@ -82,6 +101,7 @@ pub fn local_links(doc: &Doc) -> Vec<Claim<LocalLink>> {
                 path,
                 fragment: decode(fragment),
                 in_page,
+                in_piece,
             };
             Some(Claim::at(
                 doc.span(&link.place),
@@ -98,29 +118,28 @@ pub fn local_links(doc: &Doc) -> Vec<Claim<LocalLink>> {
 
 pub enum Destination {
     Found(String),
-    /// The path that it names, and the folder from which it was counted.
     Missing {
         path: String,
+        /// The folder from which it was counted.
         base: String,
+        /// The start of the address that stands for that folder, such as `/docs`.
+        mount: String,
     },
 }
 
 pub struct Resolver<'a> {
     project: &'a Project,
-    pub sites: &'a Sites,
-    /// For a doc's real path, the folders of the symlinks to it.
-    aliases: OnceCell<FxHashMap<String, Vec<&'a str>>>,
-    /// The last part of every route that some file could have.
-    route_ends: OnceCell<FxHashSet<String>>,
+    routes: Routes<'a>,
+    /// For a doc, the other paths at which its text is shown: symlinks, and pages that include it.
+    hosts: OnceCell<FxHashMap<String, Vec<&'a str>>>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(project: &'a Project) -> Self {
         Self {
             project,
-            sites: project.part(Sites::find),
-            aliases: OnceCell::new(),
-            route_ends: OnceCell::new(),
+            routes: Routes::new(project),
+            hosts: OnceCell::new(),
         }
     }
 
@@ -129,18 +148,18 @@ impl<'a> Resolver<'a> {
             return Ok(Destination::Found(doc.to_owned()));
         }
         let is_rooted = link.path.starts_with('/');
-        let site = self.sites.of(doc);
-        let base = match site {
-            Some(site) if is_rooted => &site.pages,
-            _ if is_rooted => "",
-            _ => paths::parent(doc),
+        let site = self.project.sites().of(doc);
+        let (base, mount) = match site {
+            Some(site) if is_rooted => (&*site.pages, self.mount(site, link)?),
+            _ if is_rooted => ("", ""),
+            _ => (paths::parent(doc), ""),
         };
         // From the root, `../../issues` leads to the forge's own pages.
-        let path = paths::join(base, &link.path).ok_or(Reason::AnothersName)?;
+        let path = paths::join(base, &link.path[mount.len()..]).ok_or(Reason::AnothersName)?;
         if let Some(found) = self.page(&path, site.is_some()) {
             return Ok(Destination::Found(found));
         }
-        let others = self.other_bases(doc, site, is_rooted);
+        let others = self.other_bases(doc, site, link);
         let mut elsewhere = others
             .iter()
             .filter_map(|base| paths::join(base, &link.path));
@@ -148,20 +167,48 @@ impl<'a> Resolver<'a> {
         let is_generated = || self.project.is_ignored(&format!("{}.md", route_of(&path)));
         Reason::MayExist
             .when(may_be(&path) || is_generated() || elsewhere.any(|path| may_be(&path)))?;
-        let is_route = matches!(paths::extension(&path), "" | "html") || link.path.ends_with('/');
-        let is_decidable = match site {
-            Some(site) => self.is_decidable_on(site, doc, link, &path, is_route),
+        let is_dead = match site {
+            Some(site) => self.routes.is_dead(site, doc, link, &path),
             // Pages that another repository's site publishes.
             None if link.in_page || paths::Role::of(doc) == paths::Role::Docs => {
-                !(is_rooted || is_route) || self.project.history().deletion(&path).is_some()
+                !(is_rooted || link.is_route()) || self.project.history().deletion(&path).is_some()
             }
             None => true,
         };
-        Reason::MayExist.unless(is_decidable)?;
+        Reason::MayExist.unless(is_dead)?;
         Ok(Destination::Missing {
             path,
             base: base.to_owned(),
+            mount: mount.to_owned(),
         })
+    }
+
+    /// The start of an absolute address under which the site serves its pages.
+    fn mount<'l>(&self, site: &Site, link: &'l LocalLink) -> Result<&'l str, Reason> {
+        if site.generator != Generator::Docusaurus {
+            return Ok("");
+        }
+        let bases = site.route_bases();
+        let base = (bases
+            .iter()
+            .filter(|base| paths::is_within(&link.path[1..], base)))
+        .max_by_key(|base| base.len());
+        let names_file = docs::is_markdown(&link.path);
+        // With versions, an address leads to a copy of the pages, and `next` to these.
+        let versions = paths::join(&site.home, "versions.json");
+        let has_versions = versions.is_some_and(|path| self.project.tree.contains(&path));
+        Reason::MayExist.when(!names_file && (has_versions || base.is_none()))?;
+        Ok(base
+            .filter(|base| !base.is_empty())
+            .map_or("", |base| &link.path[..=base.len()]))
+    }
+
+    /// Is the doc's text shown as a part of another page? A doc at the root is read on the forge too.
+    pub fn is_piece(&self, doc: &str, link: &LocalLink) -> bool {
+        let sites = self.project.sites();
+        let is_inlined = link.in_piece && sites.of(doc).is_none() && sites.iter().next().is_some();
+        let is_included = |host: &&str| self.project.doc(host).is_some();
+        !docs::is_at_root(doc) && (is_inlined || self.hosts(doc).iter().any(is_included))
     }
 
     /// The file or folder at a path. On a site, also the page that has it as its route.
@@ -175,147 +222,82 @@ impl<'a> Resolver<'a> {
             };
         }
         let route = route_of(path);
-        let mut pages = PAGE_ENDINGS
-            .iter()
-            .filter(|_| is_on_site)
-            .map(|ending| format!("{route}{ending}"));
+        // Sites serve a README as its folder's index.
+        let index = (route.strip_suffix("index"))
+            .filter(|folder| folder.is_empty() || folder.ends_with('/'));
+        let pages = PAGE_ENDINGS.iter().map(|ending| format!("{route}{ending}"));
         pages
+            .chain(index.map(|folder| format!("{folder}README.md")))
+            .filter(|_| is_on_site)
             .find(|page| tree.file(page).is_some())
             .or_else(|| tree.is_folder(path).then(|| path.to_owned()))
     }
 
     /// The other folders from which some reader would count the link.
-    fn other_bases(&self, doc: &str, site: Option<&Site>, is_rooted: bool) -> Vec<String> {
-        let mut bases: Vec<String> = self
-            .aliases()
-            .get(doc)
-            .into_iter()
-            .flatten()
-            .map(|folder| folder.to_string())
-            .collect();
-        if docs::is_agent_file(doc) || doc.starts_with(".github/") || is_rooted {
+    fn other_bases(&self, doc: &str, site: Option<&Site>, link: &LocalLink) -> Vec<String> {
+        let is_shown_there =
+            |host: &&&str| !docs::is_at_root(doc) || self.project.doc(host).is_none();
+        let hosts = self.hosts(doc).iter().filter(is_shown_there);
+        let mut bases: Vec<_> = hosts.map(|host| paths::parent(host).to_owned()).collect();
+        if self.is_piece(doc, link) {
+            bases.extend(self.project.sites().iter().map(|site| site.pages.clone()));
+        }
+        if docs::is_agent_file(doc) || doc.starts_with(".github/") || link.path.starts_with('/') {
             bases.extend(paths::ancestors(doc).map(str::to_owned));
         }
         if let Some(site) = site {
-            // With folder-style addresses, a page is one level deeper than its file.
-            bases.push(route_of(doc).to_owned());
-            bases.extend(
-                paths::ancestors(doc)
-                    .filter(|_| matches!(site.generator, Generator::Other | Generator::Docusaurus))
-                    .map(str::to_owned),
-            );
-            for folder in [&site.home, &site.pages] {
-                bases.extend(
-                    ["public", "static", ".vitepress/public"]
-                        .iter()
-                        .filter_map(|assets| paths::join(folder, assets)),
-                );
+            let is_modelled = site.generator.is_modelled();
+            // With folder-style addresses, a page is one level deeper than its file. A link to a
+            // source file is resolved before that.
+            let names_source =
+                is_modelled && docs::is_markdown(&link.path) && !link.path.starts_with('/');
+            if !names_source {
+                bases.push(route_of(doc).to_owned());
+            }
+            if !is_modelled || site.generator == Generator::Docusaurus {
+                bases.extend(paths::ancestors(doc).map(str::to_owned));
+            }
+            for folder in [&site.home, &site.pages]
+                .into_iter()
+                .filter(|_| !names_source)
+            {
+                let assets = ["public", "static", ".vitepress/public"].iter();
+                bases.extend(assets.filter_map(|assets| paths::join(folder, assets)));
             }
         }
         bases
     }
 
-    fn is_decidable_on(
-        &self,
-        site: &Site,
-        doc: &str,
-        link: &LocalLink,
-        path: &str,
-        is_route: bool,
-    ) -> bool {
-        let in_site = paths::relative(&site.pages, path);
-        let has_namesake = || self.route_ends().contains(&route_end(path));
-        // A page that the navigation lists, and no file provides, is made by the build.
-        if !in_site.is_empty()
-            && site.generator == Generator::MkDocs
-            && site.config.contains(&in_site)
-            && !site.has_plain_routes()
-        {
-            return false;
-        }
-        let is_translation = || {
-            paths::relative(&site.pages, doc)
-                .split(['/', '.'])
-                .any(|part| {
-                    part.split(['-', '_'])
-                        .next()
-                        .is_some_and(|code| code.len() == 2)
-                        && part != "md"
-                })
-        };
-        if !is_route && !link.path.starts_with('/') {
-            let is_plain = site.generator != Generator::Other && !is_translation();
-            return self.project.history().deletion(path).is_some()
-                || if has_namesake() {
-                    is_plain
-                } else {
-                    site.has_plain_routes()
-                        || site.generator == Generator::Other && docs::is_markdown(path)
-                };
-        }
-        let is_pages = match site.generator {
-            // Other addresses belong to its blog, its plug-ins and its generated indexes.
-            Generator::Docusaurus => {
-                (!link.path.starts_with('/') || link.path.starts_with("/docs/"))
-                    && !link.path.contains("category/")
-            }
-            // It leaves an absolute link alone, and the host may serve it.
-            Generator::MkDocs | Generator::MdBook => !link.path.starts_with('/'),
-            _ => true,
-        };
-        is_pages && site.has_plain_routes() && !has_namesake()
-    }
-
-    fn aliases(&self) -> &FxHashMap<String, Vec<&'a str>> {
-        self.aliases.get_or_init(|| {
+    fn hosts(&self, doc: &str) -> &[&'a str] {
+        let hosts = self.hosts.get_or_init(|| {
             let tree = &self.project.tree;
-            let mut aliases = FxHashMap::<_, Vec<_>>::default();
-            for link in tree
-                .files()
-                .iter()
+            let mut hosts = FxHashMap::<_, Vec<_>>::default();
+            let mut add = |doc: Option<String>, host: &'a str| {
+                hosts.entry(doc.unwrap_or_default()).or_default().push(host)
+            };
+            for link in (tree.files().iter())
                 .filter(|file| file.kind == FileKind::Symlink && docs::is_doc(&file.path))
             {
-                aliases
-                    .entry(tree.real_path(&link.path).unwrap_or_default())
-                    .or_default()
-                    .push(paths::parent(&link.path));
+                add(tree.real_path(&link.path), &link.path);
             }
-            aliases
-        })
-    }
-
-    fn route_ends(&self) -> &FxHashSet<String> {
-        self.route_ends.get_or_init(|| {
-            let files = self.project.tree.files().iter();
-            let published = files.filter(|file| {
-                self.sites.of(&file.path).is_some()
-                    || ["/static/", "/public/", "/pages/"]
-                        .iter()
-                        .any(|folder| file.path.contains(folder))
-            });
-            let named = published
-                .flat_map(|file| [route_end(&file.path), route_end(paths::parent(&file.path))]);
-            let declared = self
+            for page in self
                 .project
                 .docs()
                 .iter()
-                .flat_map(|doc| doc.anchors().routes)
-                .map(|route| route_end(&route));
-            named.chain(declared).collect()
-        })
+                .filter(|page| self.project.sites().of(&page.path).is_some())
+            {
+                for written in page.anchors().included {
+                    let relative = written.trim_start_matches("@site").trim_start_matches('@');
+                    let mut places =
+                        paths::ancestors(&page.path).filter_map(|base| paths::join(base, relative));
+                    add(
+                        places.find(|path| tree.contains(path) && *path != page.path),
+                        &page.path,
+                    );
+                }
+            }
+            hosts
+        });
+        hosts.get(doc).map_or(&[], Vec::as_slice)
     }
-}
-
-fn route_of(path: &str) -> &str {
-    let mut stems = [".html", ".mdx", ".md"]
-        .into_iter()
-        .filter_map(|ending| path.strip_suffix(ending));
-    stems.next().unwrap_or(path)
-}
-
-/// Generators drop a number that only orders the pages.
-fn route_end(path: &str) -> String {
-    let name = paths::stem(path.trim_end_matches('/'));
-    name.trim_start_matches(|c: char| c.is_ascii_digit() || "-_. ".contains(c))
-        .to_lowercase()
 }

@@ -1,7 +1,8 @@
 //! What `link`, `anchor` and `path` share: is a path there, and if not, what became of it?
 
+pub mod headings;
 pub mod links;
-pub mod sites;
+mod routes;
 
 use std::sync::{Mutex, PoisonError};
 
@@ -9,10 +10,14 @@ use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::base::paths;
+use crate::base::text::listed;
 use crate::history::Edit;
 use crate::project::Project;
 use crate::witness::slip::{self, Lexicon};
 use crate::witness::{Evidence, Refutation, Witness};
+
+/// Names that say nothing about what a file is.
+const USUAL_STEMS: &str = "__init__ index lib main mod package page readme route skill types utils";
 
 /// The names in each folder that was searched for a slip.
 #[derive(Default)]
@@ -70,6 +75,7 @@ impl Absence {
             .history()
             .destination(deletion, |path| tree.contains(path));
         let is_sure = moved.as_ref().is_some_and(|moved| moved.is_sure);
+        let strayed = moved.as_ref().map(|moved| moved.path.clone());
         let meant = moved.and_then(|moved| {
             let folder = moved.path.strip_suffix(&deletion.path[path.len()..])?;
             // One file that left a folder does not say where the folder went.
@@ -91,6 +97,18 @@ impl Absence {
             };
             is_whole.then(|| folder.to_owned())
         });
+        let namesake =
+            (strayed.is_none() && path == deletion.path).then(|| namesake(project, deletion));
+        if let Some(namesake) = namesake.flatten() {
+            return Self {
+                witness: Witness::History,
+                evidence: Evidence::path(&namesake).commit(deletion.commit),
+                label: format!("removed {}, which added `{namesake}`", deletion.when()),
+                deletion: Some(deletion.clone()),
+                meant: Some(namesake),
+                is_sure: false,
+            };
+        }
         let label = match &meant {
             Some(meant) if !is_sure => {
                 format!(
@@ -102,7 +120,14 @@ impl Absence {
                 format!("renamed to `{}` {}", paths::name(meant), deletion.when())
             }
             Some(meant) => format!("moved to `{meant}` {}", deletion.when()),
-            None => format!("deleted {}", deletion.when()),
+            None => match strayed {
+                Some(moved) => format!(
+                    "broken up {}, when `{}` became `{moved}`",
+                    deletion.when(),
+                    deletion.path
+                ),
+                None => format!("deleted {}", deletion.when()),
+            },
         };
         let evidence = Evidence::path(meant.as_deref().unwrap_or(path)).commit(deletion.commit);
         Self {
@@ -203,6 +228,16 @@ impl Absence {
             is_sure: false,
         }
     }
+}
+
+/// The one file of the same name that the commit added. It was rewritten too much to count as moved.
+fn namesake(project: &Project, deletion: &Edit) -> Option<String> {
+    let name = paths::name(&deletion.path);
+    let is_usual = listed(USUAL_STEMS, &paths::stem(name).to_lowercase());
+    let changes = project.history().changes_beside(deletion).iter();
+    let added = changes.filter(|change| change.old.is_none() && paths::name(&change.path) == name);
+    slip::only(added.map(|change| change.path.clone()))
+        .filter(|path| !is_usual && project.tree.contains(path))
 }
 
 /// The files whose path starts with these letters.

@@ -170,7 +170,9 @@ fn change(project: &Project, (file, _): Stated, claim: &Need, length: usize) -> 
         .find(|loss| match &loss.statement {
             Statement::Requires(runtime, range) if *runtime == claim.runtime => {
                 let floors = runtime.floors(range);
-                floors.iter().any(|floor| claim.version.agrees(floor, length))
+                floors
+                    .iter()
+                    .any(|floor| claim.version.agrees(floor, length))
             }
             _ => false,
         });

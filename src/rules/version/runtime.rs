@@ -6,7 +6,7 @@ use super::tokens::{Form, Mention};
 use crate::base::phrases::{Phrases, phrases};
 use crate::base::{paths, text};
 use crate::code::manifests::{Runtime, Version};
-use crate::docs::{self, BlockKind, Claim, Doc, Standing};
+use crate::docs::{self, BlockKind, Claim, Doc, Framing, Standing};
 
 /// Words of a heading or a lead-in under which a version is the project's requirement.
 static REQUIREMENT_TITLES: Phrases = Phrases::new(
@@ -130,17 +130,21 @@ fn claim(doc: &Doc, runtime: Runtime, mention: &Mention, is_alone: bool) -> Opti
         () => return None,
     };
     let version = runtime.normalise(mention.version.clone());
-    Some(mention.claim(
-        doc,
-        Need {
-            runtime,
-            version,
-            form: mention.form,
-            sentence,
-            firmness,
-            is_for_contributors,
-        },
-    ))
+    let need = Need {
+        runtime,
+        version,
+        form: mention.form,
+        sentence,
+        firmness,
+        is_for_contributors,
+    };
+    // What a tutorial lists as its prerequisites includes all that the project needs.
+    let claim = mention.claim(doc, need);
+    Some(if stated.is_listed {
+        claim.reframed(Framing::anchored)
+    } else {
+        claim
+    })
 }
 
 /// Do the words before a version keep it to one feature, release or kind of reader?
@@ -160,6 +164,8 @@ struct Statement {
     is_on_entry_page: bool,
     is_in_setup: bool,
     is_required: bool,
+    /// Under a heading or a lead-in such as "Requirements".
+    is_listed: bool,
     /// It is a badge, stands under "Requirements", or is required where the project is set up.
     is_headline: bool,
     /// A table that is not of requirements compares platforms or releases.
@@ -189,6 +195,7 @@ impl Statement {
             is_on_entry_page,
             is_in_setup,
             is_required,
+            is_listed,
             is_headline: mention.is_badge
                 || is_listed
                 || is_required && is_in_setup && is_on_entry_page,

@@ -130,14 +130,21 @@ fn field<'a>(reader: &mut Reader<'a>, item: Item<'a>, parent: Item<'a>) {
     if properties(item).next().is_none() {
         return;
     }
-    if property(item, "flatten").or(property(item, "subcommand")).is_some() {
+    if property(item, "flatten")
+        .or(property(item, "subcommand"))
+        .is_some()
+    {
         borrow_group(reader, item);
     }
     let name = spelling(item);
     let mut draft = draft(reader, &name, properties(item));
     if property(item, "env").is_some_and(Span::is_empty) {
-        let given = property(item, "name").or(property(item, "id")).and_then(Span::string);
-        draft.variables.push(given.unwrap_or(item.name).to_shouty_snake_case());
+        let given = property(item, "name")
+            .or(property(item, "id"))
+            .and_then(Span::string);
+        draft
+            .variables
+            .push(given.unwrap_or(item.name).to_shouty_snake_case());
     }
     let is_implied = ["option", "switch"]
         .iter()

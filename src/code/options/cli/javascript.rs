@@ -21,8 +21,17 @@ const TABLE_LIBRARIES: &[&str] = &[
 ];
 const UNDECLARED_LIBRARIES: &[&str] = &["minimist", "optimist", "'mri'", "\"mri\""];
 /// Libraries that take a flag only as it is declared, and those that take it in camel case too.
-const EXACT_LIBRARIES: &[&str] = &["commander", "@oclif", "command-line-args", "node:util", "'util'", "\"util\""];
-const LENIENT_LIBRARIES: &[&str] = &["yargs", "meow", "citty", "gunshi", "cleye", "clerc", "'cac'", "\"cac\"", "'sade'", "\"sade\""];
+const EXACT_LIBRARIES: &[&str] = &[
+    "commander",
+    "@oclif",
+    "command-line-args",
+    "node:util",
+    "'util'",
+    "\"util\"",
+];
+const LENIENT_LIBRARIES: &[&str] = &[
+    "yargs", "meow", "citty", "gunshi", "cleye", "clerc", "'cac'", "\"cac\"", "'sade'", "\"sade\"",
+];
 const TYPES: &[&str] = &[
     "boolean", "string", "number", "array", "count", "enum", "custom", "Boolean", "String",
     "Number",
@@ -47,7 +56,9 @@ pub(super) fn read(reader: &mut Reader) {
 }
 
 fn is_exact(reader: &Reader) -> bool {
-    let mut named = EXACT_LIBRARIES.iter().filter(|library| reader.contains(library));
+    let mut named = EXACT_LIBRARIES
+        .iter()
+        .filter(|library| reader.contains(library));
     // Node's `util` is imported for much else.
     named.any(|library| !library.contains("util") || reader.contains("parseArgs"))
         && !reader.contains_any(LENIENT_LIBRARIES)

@@ -29,12 +29,22 @@ const FORWARDS_COMMANDS: &str = "allow_external_subcommands external_subcommand 
 /// Settings with which a parser takes the start of a flag, or of a subcommand, for the whole.
 const ABBREVIATES_FLAGS: &[&str] = &["infer_long_args", "setAbbreviatedOptionsAllowed"];
 const ABBREVIATES_COMMANDS: &[&str] = &[
-    "infer_subcommands", "InferSubcommands", "EnablePrefixMatching", "PrefixMatchCommands", "setAbbreviatedSubcommandsAllowed",
+    "infer_subcommands",
+    "InferSubcommands",
+    "EnablePrefixMatching",
+    "PrefixMatchCommands",
+    "setAbbreviatedSubcommandsAllowed",
 ];
 /// Settings with which a parser rewrites the names that it is given.
 const NORMALISES: &[&str] = &[
-    "SetNormalizeFunc", "SetGlobalNormalizationFunc", "EnableCaseInsensitive", "token_normalize_func",
-    "setOptionsCaseInsensitive", "setSubcommandsCaseInsensitive", "tokenTransformer", "transformToken",
+    "SetNormalizeFunc",
+    "SetGlobalNormalizationFunc",
+    "EnableCaseInsensitive",
+    "token_normalize_func",
+    "setOptionsCaseInsensitive",
+    "setSubcommandsCaseInsensitive",
+    "tokenTransformer",
+    "transformToken",
 ];
 
 pub(super) fn read(reader: &mut Reader) {
@@ -50,8 +60,10 @@ pub(super) fn read(reader: &mut Reader) {
         _ => {}
     }
     if !reader.found.flags.is_empty() || !reader.found.commands.is_empty() {
-        let is_strict = setting(reader, &["allow_abbrev"]) == Some(false) || setting(reader, &["require_exact"]) == Some(true);
-        reader.found.takes_abbreviations = reader.contains_any(&["add_argument", "optparse", "OptionParser"]) && !is_strict;
+        let is_strict = setting(reader, &["allow_abbrev"]) == Some(false)
+            || setting(reader, &["require_exact"]) == Some(true);
+        reader.found.takes_abbreviations =
+            reader.contains_any(&["add_argument", "optparse", "OptionParser"]) && !is_strict;
         // Thor and Symfony's console always do.
         reader.found.takes_command_prefixes = !reader.found.commands.is_empty()
             && matches!(reader.source.language, Language::Ruby | Language::Php);

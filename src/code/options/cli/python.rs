@@ -12,7 +12,10 @@ use crate::code::syntax::{Call, Item, Span, Tok};
 const DROPPED_ENDINGS: [&str; 4] = ["-command", "-cmd", "-group", "-grp"];
 
 /// Click's ready-made options, and the flag that each has unless it is given another.
-const READY_MADE: [(&str, &str); 2] = [("confirmation_option", "--yes"), ("password_option", "--password")];
+const READY_MADE: [(&str, &str); 2] = [
+    ("confirmation_option", "--yes"),
+    ("password_option", "--password"),
+];
 
 pub(super) fn read(reader: &mut Reader) {
     if reader.contains_any(&[
@@ -86,12 +89,25 @@ fn decorated<'a>(reader: &mut Reader<'a>) {
             }
             "command" | "add_command" | "add_typer" => registered(reader, call),
             // Packages such as `click_log` bring options of their own.
-            _ if tok.behind(2).text().starts_with("click_") && !tok.is("option") && is_decorator() => {
-                reader.found.borrowed_groups.push(vec![tok.text().to_owned()]);
+            _ if tok.behind(2).text().starts_with("click_")
+                && !tok.is("option")
+                && is_decorator() =>
+            {
+                reader
+                    .found
+                    .borrowed_groups
+                    .push(vec![tok.text().to_owned()]);
             }
-            name @ ("option" | "Option" | "version_option" | "help_option" | "confirmation_option" | "password_option") => {
+            name @ ("option"
+            | "Option"
+            | "version_option"
+            | "help_option"
+            | "confirmation_option"
+            | "password_option") => {
                 let mut draft = specs::draft(reader, call);
-                let ready_made = READY_MADE.iter().find(|(known, _)| *known == name && draft.names.is_empty());
+                let ready_made = READY_MADE
+                    .iter()
+                    .find(|(known, _)| *known == name && draft.names.is_empty());
                 draft.add_all(ready_made.map(|(_, flag)| *flag));
                 let is_parameter = is_typer && tok.is("Option");
                 if is_parameter && tok.index < owned_until {
@@ -158,7 +174,9 @@ fn other_command_names(reader: &Reader, function: &str) -> Vec<String> {
     if reader.contains("typer") && !is_click {
         return Vec::new();
     }
-    let shortened = DROPPED_ENDINGS.iter().filter_map(|ending| name.strip_suffix(ending));
+    let shortened = DROPPED_ENDINGS
+        .iter()
+        .filter_map(|ending| name.strip_suffix(ending));
     let split = Some(function.to_kebab_case()).filter(|split| !is_click && *split != name);
     shortened.map(str::to_owned).chain(split).collect()
 }

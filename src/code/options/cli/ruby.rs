@@ -9,7 +9,10 @@ pub(super) fn read(reader: &mut Reader) {
         for call in reader.calls(|name| matches!(name, "on" | "on_tail" | "on_head" | "option")) {
             let mut draft = specs::draft(reader, call);
             // OptionParser reads an underscore as a hyphen.
-            let respelt: Vec<_> = (draft.names.iter()).filter(|name| name.contains('_')).map(|name| name.replace('_', "-")).collect();
+            let respelt: Vec<_> = (draft.names.iter())
+                .filter(|name| name.contains('_'))
+                .map(|name| name.replace('_', "-"))
+                .collect();
             draft.names.extend(respelt);
             reader.flag(draft, call.name.line());
         }

@@ -9,7 +9,8 @@ use crate::code::options::reader::Reader;
 use crate::code::syntax::{Call, Span};
 
 /// Their first argument is a flag's name, or a list of names.
-const NAMING: &str = "boolean string number array count normalize config option options positional help showHidden";
+const NAMING: &str =
+    "boolean string number array count normalize config option options positional help showHidden";
 /// They take a name and a value, or a table of both. Other libraries have such methods too, with
 /// one argument.
 const PAIRING: &str = "alias describe default choices nargs coerce";
@@ -21,7 +22,8 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>) {
     for call in calls.filter(|call| call.name.prev().is(".")) {
         let first = call.argument(0);
         let takes_table = call.name.is_any(&["option", "options"]);
-        reader.found.computes_flags |= call.name.is("options") && first.first().ident().is_some() || takes_table && first.has("...");
+        reader.found.computes_flags |= call.name.is("options") && first.first().ident().is_some()
+            || takes_table && first.has("...");
         for (name, fields) in declared(call) {
             if !name.contains(' ') && known.insert(fold(name)) {
                 described(reader, name, fields, call.name.line());
@@ -40,10 +42,15 @@ fn declared<'a>(call: Call<'a>) -> Vec<(&'a str, Span<'a>)> {
         "config" if is_table => Vec::new(),
         method if is_table => {
             let keys = first.unwrapped().pairs().filter_map(|(key, value)| {
-                let fields = if method.starts_with("option") { value.unwrapped() } else { none };
+                let fields = if method.starts_with("option") {
+                    value.unwrapped()
+                } else {
+                    none
+                };
                 Some((key.name()?, fields))
             });
-            keys.chain(plain(if method == "alias" { first } else { none })).collect()
+            keys.chain(plain(if method == "alias" { first } else { none }))
+                .collect()
         }
         "alias" if !call.argument(1).is_empty() => plain(call.arguments),
         method if listed(PAIRING, method) && call.argument(1).is_empty() => Vec::new(),

@@ -33,9 +33,15 @@ pub fn uses(words: &[Word]) -> Vec<Use> {
         }
         (verb, _) if !listed(BUILDING, verb) || arguments.has("--git") => return uses,
         (verb, _) => {
-            let proof = if listed(FOR_ANY_CRATE, verb) { Proof::Likeness } else { Proof::Absence };
+            let proof = if listed(FOR_ANY_CRATE, verb) {
+                Proof::Likeness
+            } else {
+                Proof::Absence
+            };
             // A package's id may go on with its version.
-            let names = arguments.values("-p --package").map(|id| part(id, id.text.split(['@', ':']).next().unwrap_or_default()));
+            let names = arguments
+                .values("-p --package")
+                .map(|id| part(id, id.text.split(['@', ':']).next().unwrap_or_default()));
             uses.extend(names.map(|name| Use::new(List::CargoPackage, &name, &Target::Any, proof)));
             match &uses[..] {
                 [only] => Target::Member(only.word.text.clone()),

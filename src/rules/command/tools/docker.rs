@@ -46,7 +46,11 @@ pub fn compose(words: &[Word]) -> Vec<Use> {
         "up" | "build" | "logs" | "pull" | "restart" | "start" | "stop" => usize::MAX,
         _ => 0,
     };
-    let target = if files.is_empty() { Target::Any } else { Target::Files(files) };
+    let target = if files.is_empty() {
+        Target::Any
+    } else {
+        Target::Files(files)
+    };
     let services = arguments.operands().iter().skip(1).take(count);
     services
         .map(|name| Use::new(List::Service, name, &target, Proof::Absence))

@@ -110,7 +110,9 @@ pub fn uses(words: &[Word]) -> Vec<Use> {
         "docker-compose" | "podman-compose" => docker::compose(rest),
         "python" | "python3" | "py" => python::interpreter(rest),
         "poe" => python::poe(rest),
-        tool @ ("pip" | "pip3" | "pipx" | "uv" | "uvx" | "poetry" | "pdm") => python::installer(tool, rest),
+        tool @ ("pip" | "pip3" | "pipx" | "uv" | "uvx" | "poetry" | "pdm") => {
+            python::installer(tool, rest)
+        }
         _ if inner.len() < words.len() => installed_program(program),
         _ => vec![Use::new(
             List::Program,

@@ -115,7 +115,9 @@ fn proof(tool: &str, verb: &str, name: &str) -> Proof {
     let runs_only_scripts = tool == "npm" || (tool == "pnpm" && verb == "run");
     match () {
         () if tool == "bun" && listed(BUN_LATE_BUILT_IN, verb) => Proof::History,
-        () if runs_only_scripts || name.contains(':') || listed(SCRIPT_NAMES, name) => Proof::Absence,
+        () if runs_only_scripts || name.contains(':') || listed(SCRIPT_NAMES, name) => {
+            Proof::Absence
+        }
         () => Proof::Likeness,
     }
 }

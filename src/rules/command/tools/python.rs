@@ -42,11 +42,17 @@ pub fn installer(tool: &str, words: &[Word]) -> Vec<Use> {
             .for_each(|word| requirement(word, &mut uses)),
         "install" | "sync" | "export" => {
             uses.extend(extras(arguments.values("-E --extra --extras")));
-            uses.extend(groups(tool, arguments.values("--group --only-group --with --only -G")));
+            uses.extend(groups(
+                tool,
+                arguments.values("--group --only-group --with --only -G"),
+            ));
         }
         "run" => {
             uses.extend(extras(arguments.values_before("--extra", verb + 1)));
-            uses.extend(groups(tool, arguments.values_before("--group --only-group", verb + 1)));
+            uses.extend(groups(
+                tool,
+                arguments.values_before("--group --only-group", verb + 1),
+            ));
             let lists = [List::PythonTask, List::Program].into_iter();
             uses.extend(lists.filter_map(|list| {
                 Some(Use::new(
@@ -74,8 +80,11 @@ fn groups<'a>(tool: &str, values: impl Iterator<Item = &'a Word>) -> impl Iterat
         _ => ("main", Lookup::Exact),
     };
     // A colon brings a file's path, or PDM's `:all`.
-    let names = (values.flat_map(items)).filter(move |name| name.text != ungrouped && !name.text.contains(':'));
-    names.map(move |name| Use::new(List::PythonGroup, &name, &Target::Any, Proof::Absence).by(lookup.clone()))
+    let names = (values.flat_map(items))
+        .filter(move |name| name.text != ungrouped && !name.text.contains(':'));
+    names.map(move |name| {
+        Use::new(List::PythonGroup, &name, &Target::Any, Proof::Absence).by(lookup.clone())
+    })
 }
 
 /// Reads `name`, `name[extra,…]` and `.[extra,…]`.

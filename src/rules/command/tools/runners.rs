@@ -139,12 +139,22 @@ pub fn composer(words: &[Word]) -> Vec<Use> {
             &target,
             Proof::Absence,
         ),
-        verb if COMPOSER_BUILT_IN.split_whitespace().any(|own| own.starts_with(verb)) => Vec::new(),
+        verb if COMPOSER_BUILT_IN
+            .split_whitespace()
+            .any(|own| own.starts_with(verb)) =>
+        {
+            Vec::new()
+        }
         verb => {
             // Plugins add commands, but none with these names.
             let is_script = listed("test tests lint format coverage", verb);
-            let proof = if is_script { Proof::Absence } else { Proof::Likeness };
-            let script = |name| Use::new(List::ComposerScript, name, &target, proof).by(Lookup::Abbreviated);
+            let proof = if is_script {
+                Proof::Absence
+            } else {
+                Proof::Likeness
+            };
+            let script =
+                |name| Use::new(List::ComposerScript, name, &target, proof).by(Lookup::Abbreviated);
             names(&arguments).take(1).map(script).collect()
         }
     }

@@ -1,0 +1,67 @@
+//! Documentation site generators: how each is recognised, and what its build adds.
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Generator {
+    MkDocs,
+    VitePress,
+    Docusaurus,
+    MdBook,
+    /// Its labels hold for the whole site.
+    Sphinx,
+    Other,
+}
+
+impl Generator {
+    /// Can its routes be worked out from the files?
+    pub fn is_modelled(self) -> bool {
+        !matches!(self, Self::Sphinx | Self::Other)
+    }
+
+    /// The pages that it makes at the site's root.
+    pub fn own_pages(self) -> &'static str {
+        match self {
+            Self::MkDocs => {
+                "404.html search.html sitemap.xml sitemap.xml.gz objects.inv llms.txt llms-full.txt"
+            }
+            Self::VitePress => "404 404.html sitemap.xml llms.txt llms-full.txt",
+            Self::MdBook => "404.html index.html print.html toc.html",
+            _ => "",
+        }
+    }
+}
+
+/// How a config file's name starts.
+pub const CONFIGS: [(&str, Generator); 5] = [
+    ("mkdocs. properdocs. zensical.toml", Generator::MkDocs),
+    ("docusaurus.config.", Generator::Docusaurus),
+    ("book.toml", Generator::MdBook),
+    ("conf.py _toc.yml myst.yml", Generator::Sphinx),
+    (
+        "_config.yml _config.yaml _quarto.yml _sidebar.md .eleventy. .gitbook.yaml .nojekyll astro.config. docfx.json \
+        docs.json docs.yml eleventy.config. gatsby-config. hugo. mint.json retype.yml rspress.config. sidebars. \
+        source.config. theme.config. _index.md",
+        Generator::Other,
+    ),
+];
+
+pub const CONFIG_FOLDERS: [(&str, Generator); 2] = [
+    (".vitepress", Generator::VitePress),
+    (".vuepress", Generator::Other),
+];
+
+/// Hugo's and Zola's configs have these plain names, and a `content` folder beside them.
+pub const PLAIN_CONFIGS: &str = "config.toml config.yaml config.yml config.json";
+
+/// Words of a config whose build makes pages that no file stands for.
+pub const MAKES_PAGES: &str =
+    "rewrites redirect gen-files typedoc openapi monorepo multirepo hooks: INHERIT";
+
+/// MkDocs's plugins that make no page, and leave links as they are. A `*` ends a family's name.
+pub const PLAIN_PLUGINS: &str = "autorefs awesome-nav awesome-pages enumerate-headings exclude exclude-search \
+    git-* glightbox include-markdown info literate-nav llmstxt macros markdown-exec markdownextradata mermaid2 meta \
+    meta-descriptions mike minify mkdocs-jupyter mkdocstrings offline open-in-new-tab optimize print-site privacy \
+    redirects rss search section-index social swagger-ui-tag table-reader tags termynal typeset";
+
+/// How the ids start that themes and extensions add to a page.
+pub const GENERATED_IDS: &str =
+    "_top __tabbed_ __codelineno- __code_ __span- __comments __consent footnote-label";
