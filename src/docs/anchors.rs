@@ -58,9 +58,16 @@ impl Anchors {
     pub fn other_slugs(&self, rule: Slugs) -> Vec<Title> {
         let mut found = self.numbered(rule, false, |text| text.trim().to_owned());
         if rule != Slugs::GitHub {
-            let rewrites: [fn(&str) -> String; 4] = [
+            let rewrites: [fn(&str) -> String; 5] = [
                 str::to_owned,
                 without_emoji_codes,
+                // VitePress takes an entity as it is written.
+                |text| {
+                    without_emoji_codes(text)
+                        .replace('&', "&amp;")
+                        .replace('<', "&lt;")
+                        .replace('>', "&gt;")
+                },
                 |text| without_emoji_codes(text).trim().to_owned(),
                 |text| text.trim().replace("---", "—").replace("--", "–"),
             ];

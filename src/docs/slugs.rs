@@ -31,11 +31,10 @@ impl Slugs {
             Self::GitHub | Self::Docusaurus if !lower.is_ascii() => {
                 DROPPED_BY_GITHUB.replace_all(&lower, "").replace(' ', "-")
             }
-            Self::GitHub | Self::Docusaurus | Self::MdBook => lower
-                .chars()
-                .filter(is_kept)
-                .collect::<String>()
-                .replace(' ', "-"),
+            Self::GitHub | Self::Docusaurus | Self::MdBook => {
+                let is_gap = |c: char| c == ' ' || self == Self::MdBook && c.is_whitespace();
+                lower.replace(is_gap, "-").chars().filter(is_kept).collect()
+            }
             Self::MkDocs => {
                 let ascii = heading
                     .nfkd()

@@ -38,7 +38,7 @@ pub const CONFIGS: [(&str, Generator); 5] = [
     ("conf.py _toc.yml myst.yml", Generator::Sphinx),
     (
         "_config.yml _config.yaml _quarto.yml _sidebar.md .eleventy. .gitbook.yaml .nojekyll astro.config. docfx.json \
-        docs.json docs.yml eleventy.config. gatsby-config. hugo. mint.json retype.yml rspress.config. sidebars. \
+        docs.json docs.yml eleventy.config. gatsby-config. hugo. mint.json mix.exs retype.yml rspress.config. sidebars. \
         source.config. theme.config. _index.md",
         Generator::Other,
     ),

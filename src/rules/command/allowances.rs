@@ -63,7 +63,18 @@ impl Allowances<'_, '_> {
                 };
                 self.is_program(name) || self.holders().any(is_alias)
             }
-            List::CargoPackage | List::PythonPackage | List::PythonTask => self.is_program(name),
+            // A dependency's own parts are named after it: `regex-syntax`.
+            List::CargoPackage => {
+                let mut dependencies = self.holders().flat_map(|file| &file.dependencies);
+                let is_part_of = |whole: &str| {
+                    name.strip_prefix(whole)
+                        .is_some_and(|rest| rest.starts_with(['-', '_']))
+                };
+                let is_foreign = |whole: &str| !self.is_in(List::CargoPackage, whole);
+                self.is_program(name)
+                    || dependencies.any(|found| is_part_of(&found.name) && is_foreign(&found.name))
+            }
+            List::PythonPackage | List::PythonTask => self.is_program(name),
             List::Program | List::Tool => {
                 self.is_program(name)
                     || self.is_in(List::NpmPackage, name)
@@ -71,6 +82,12 @@ impl Allowances<'_, '_> {
             }
             List::NpmScript => self.call.proof != Proof::Absence && self.is_program(name),
             List::Container => self.is_in(List::Service, name),
+            // A Makefile beside CMake's own file is a wrapper. Without one, CMake writes it.
+            List::MakeTarget
+                if self.scope.homes.is_empty() && self.is_at_hand("CMakeLists.txt") =>
+            {
+                true
+            }
             List::MakeTarget => MAKEFILE_SOURCES
                 .split(' ')
                 .any(|file| self.is_at_hand(file)),

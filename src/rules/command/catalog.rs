@@ -20,13 +20,15 @@ const MAX_INCLUDES: usize = 64;
 const MAX_RENAMES: usize = 8;
 
 pub type Entry<'a> = (&'a ManifestFile, &'a Definition);
+/// A list, and the paths of the manifests that are consulted for it.
+type Homes<'a> = (List, Vec<&'a str>);
 /// Every name of one list, in any manifest.
 type Index<'a> = FxHashMap<String, Entry<'a>>;
 
 pub struct Catalog<'a> {
     project: &'a Project,
     indexes: RefCell<FxHashMap<List, Index<'a>>>,
-    definitions: RefCell<FxHashMap<(List, Vec<&'a str>), Rc<Definitions<'a>>>>,
+    definitions: RefCell<FxHashMap<Homes<'a>, Rc<Definitions<'a>>>>,
     losses: RefCell<FxHashMap<String, Vec<Loss>>>,
     pasts: RefCell<FxHashMap<(List, String), Rc<Past>>>,
 }
@@ -159,7 +161,8 @@ impl<'a> Catalog<'a> {
         mut scope: Scope<'a>,
         mut name: &'n str,
     ) -> Result<(Scope<'a>, &'n str), Reason> {
-        while matches!(list, List::JustRecipe | List::TaskfileTask) {
+        let has_namespaces = matches!(list, List::JustRecipe | List::TaskfileTask);
+        while has_namespaces && name.contains(':') {
             let definitions = self.definitions(list, &scope.homes);
             let mut covering =
                 (definitions.patterns.iter()).filter(|(_, pattern)| pattern.covers(name));

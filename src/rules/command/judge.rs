@@ -15,6 +15,7 @@ use crate::base::paths;
 use crate::code::manifests::{Defined, Kind, ManifestFile};
 use crate::docs::Claim;
 use crate::project::Project;
+use crate::rules::resolve::Absence;
 use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
 
 /// A name that its list lacks.
@@ -262,7 +263,20 @@ impl<'a> Judge<'a> {
             Some((path, evidence)) => {
                 Refutation::history(message, &format!("moved to `{path}`"), edit, evidence)
             }
-            None => Refutation::removed(message, edit, heir),
+            None => match self
+                .project
+                .history()
+                .deletion(&edit.path)
+                .filter(|_| missing.scope.homes.is_empty())
+            {
+                // That the whole manifest is gone says more than when the name left it.
+                Some(deletion) => {
+                    let message =
+                        format!("there is no `{}` with the {noun} `{written}`", edit.path);
+                    Absence::deleted(self.project, &edit.path, &deletion).refutation(message)
+                }
+                None => Refutation::removed(message, edit, heir),
+            },
         };
         match missing.elsewhere {
             None => refutation.everywhere().into(),

@@ -42,6 +42,9 @@ enum Certainty {
     Closed,
 }
 
+/// A flag, how surely it is ours, and the file of its subcommand.
+type Question<'a> = (String, Certainty, Option<&'a str>);
+
 pub struct Flags<'a> {
     pub(super) project: &'a Project,
     pub(super) commands: &'a Commands<'a>,
@@ -55,7 +58,7 @@ pub struct Flags<'a> {
     passed: Coverage<'a, (&'a Program, Style, &'a [String])>,
     listings: Coverage<'a, (&'a str, Option<usize>)>,
     /// Docs repeat their flags, and each is judged once.
-    verdicts: RefCell<FxHashMap<(String, Certainty, Option<&'a str>), Verdict>>,
+    verdicts: RefCell<FxHashMap<Question<'a>, Verdict>>,
 }
 
 impl<'a> Flags<'a> {

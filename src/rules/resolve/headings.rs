@@ -16,6 +16,9 @@ use crate::witness::slip::{self, Lexicon};
 /// How many of a page's latest edits are searched for a heading.
 const EDITS_SEARCHED: usize = 6;
 
+/// A page as it was, the edit that ended that, and the new id for the line of each old heading.
+type Version = (Page, Edit, FxHashMap<u32, String>);
+
 pub struct Page {
     pub path: String,
     pub rule: Slugs,
@@ -29,9 +32,8 @@ pub struct Page {
     lexicon: Lexicon,
     /// The suggested ids by their letters and digits.
     respellings: OnceCell<FxHashMap<String, Vec<String>>>,
-    /// Its latest versions, newest first, each with the edit that ended it and that edit's
-    /// successors by the line of the old heading.
-    past: OnceCell<Vec<(Page, Edit, FxHashMap<u32, String>)>>,
+    /// Its latest versions, newest first.
+    past: OnceCell<Vec<Version>>,
 }
 
 impl Page {
@@ -169,7 +171,7 @@ impl Page {
             .or_else(|| self.lexicon.nearest(fragment))
     }
 
-    fn past(&self, project: &Project) -> &[(Self, Edit, FxHashMap<u32, String>)] {
+    fn past(&self, project: &Project) -> &[Version] {
         let version = |id| {
             Some(Self::new(
                 &self.path,

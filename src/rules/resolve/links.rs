@@ -173,6 +173,8 @@ impl<'a> Resolver<'a> {
             None if link.in_page || paths::Role::of(doc) == paths::Role::Docs => {
                 !(is_rooted || link.is_route()) || self.project.history().deletion(&path).is_some()
             }
+            // A tool such as rustdoc shows the doc among the pages that it makes.
+            None if is_api_page(&link.path) => self.project.history().deletion(&path).is_some(),
             None => true,
         };
         Reason::MayExist.unless(is_dead)?;
@@ -195,8 +197,9 @@ impl<'a> Resolver<'a> {
         .max_by_key(|base| base.len());
         let names_file = docs::is_markdown(&link.path);
         // With versions, an address leads to a copy of the pages, and `next` to these.
-        let versions = paths::join(&site.home, "versions.json");
-        let has_versions = versions.is_some_and(|path| self.project.tree.contains(&path));
+        let has_versions = (["versions.json", "versioned_docs"].iter())
+            .filter_map(|name| paths::join(&site.home, name))
+            .any(|path| self.project.tree.contains(&path));
         Reason::MayExist.when(!names_file && (has_versions || base.is_none()))?;
         Ok(base
             .filter(|base| !base.is_empty())
@@ -300,4 +303,9 @@ impl<'a> Resolver<'a> {
         });
         hosts.get(doc).map_or(&[], Vec::as_slice)
     }
+}
+
+/// `struct.Plan.html` and `Plan.Step.html` are named after a declaration.
+fn is_api_page(path: &str) -> bool {
+    paths::extension(path) == "html" && paths::stem(path).contains('.')
 }

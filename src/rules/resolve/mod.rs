@@ -9,6 +9,7 @@ use std::sync::{Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::base::names::fold;
 use crate::base::paths;
 use crate::base::text::listed;
 use crate::history::Edit;
@@ -18,6 +19,17 @@ use crate::witness::{Evidence, Refutation, Witness};
 
 /// Names that say nothing about what a file is.
 const USUAL_STEMS: &str = "__init__ index lib main mod package page readme route skill types utils";
+
+/// A file may change from one of these endings to another, and still be the same thing.
+const EXTENSION_FAMILIES: [&str; 7] = [
+    "js jsx mjs cjs ts tsx mts cts",
+    "json jsonc json5 toml yaml yml",
+    "md mdx markdown rst adoc txt",
+    "png jpg jpeg gif svg webp avif",
+    "css scss sass less",
+    "sh bash zsh",
+    "c cc cpp cxx",
+];
 
 /// The names in each folder that was searched for a slip.
 #[derive(Default)]
@@ -176,7 +188,14 @@ impl Absence {
                 "the file's name looks the same, but encodes its accents in another Unicode form"
                     .into()
             }
-            () => return Some(Self::near(meant)),
+            () => {
+                let is_sure = (path.split('/').zip(meant.split('/')))
+                    .all(|(name, other)| is_same_name(name, other));
+                return Some(Self {
+                    is_sure,
+                    ..Self::near(meant)
+                });
+            }
         };
         Some(Self {
             label,
@@ -184,12 +203,14 @@ impl Absence {
         })
     }
 
-    /// The one file beside it that differs only in its extension.
+    /// The one file beside it that differs only in its extension, and is of the same kind.
     pub fn retyped(project: &Project, path: &str) -> Option<Self> {
         let stem = path
             .strip_suffix(paths::extension(path))
             .filter(|stem| stem.ends_with('.'))?;
-        let is_twin = |other: &&str| !other[stem.len()..].contains(['.', '/']);
+        let is_twin = |other: &&str| {
+            !other[stem.len()..].contains(['.', '/']) && are_of_one_family(path, other)
+        };
         let twin = slip::only(starting_with(project, stem).filter(is_twin))?;
         Some(Self::near(twin.to_owned()))
     }
@@ -228,6 +249,27 @@ impl Absence {
             is_sure: false,
         }
     }
+}
+
+/// Is one name surely the other mistyped? A short word is one letter from other words.
+fn is_same_name(written: &str, meant: &str) -> bool {
+    const LONG_STEM: usize = 7;
+    let (stem, other) = (fold(paths::stem(written)), fold(paths::stem(meant)));
+    let is_plural = stem.trim_end_matches('s') == other.trim_end_matches('s');
+    let is_reordered = stem.len() == other.len()
+        && strsim::osa_distance(&stem, &other) < strsim::levenshtein(&stem, &other);
+    let is_slip = strsim::osa_distance(&stem, &other) == 1
+        && (is_reordered || stem.len().max(other.len()) >= LONG_STEM);
+    written.nfc().eq(meant.nfc()) || are_of_one_family(written, meant) && (is_plural || is_slip)
+}
+
+fn are_of_one_family(one: &str, other: &str) -> bool {
+    let (one, other) = (
+        paths::extension(one).to_lowercase(),
+        paths::extension(other).to_lowercase(),
+    );
+    one == other
+        || (EXTENSION_FAMILIES.iter()).any(|family| listed(family, &one) && listed(family, &other))
 }
 
 /// The one file of the same name that the commit added. It was rewritten too much to count as moved.

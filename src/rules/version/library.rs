@@ -25,6 +25,7 @@ pub struct Used {
     version: Version,
     /// It is an entry in a list of the project's technologies.
     is_in_stack: bool,
+    sentence: String,
 }
 
 pub fn claims(doc: &Doc, found: &[Mention]) -> Vec<Claim<Used>> {
@@ -46,6 +47,7 @@ pub fn claims(doc: &Doc, found: &[Mention]) -> Vec<Claim<Used>> {
                     package: package.to_owned(),
                     version: mention.version.clone(),
                     is_in_stack,
+                    sentence: mention.sentence(doc),
                 },
             )
         })
@@ -122,6 +124,7 @@ pub fn judge(project: &Project, doc: &str, written: &str, claim: &Used) -> Verdi
         .first()
         .ok_or(Reason::NotComparable)?
         .truncated(claim.version.0.len());
+    Reason::Partial.when(actual.0.len() > 1 && super::gives_too(&claim.sentence, &actual))?;
     let message = format!(
         "the project uses `{}` {actual}, not {written}",
         claim.package

@@ -80,6 +80,7 @@ pub fn judge(project: &Project, doc: &str, written: &str, claim: &Need) -> Verdi
         return holds(Evidence::line(&file.path, other.line));
     }
     Reason::Partial.unless(is_too_low || is_own(&home) && must_be_exact(claim))?;
+    Reason::Partial.when(super::gives_too(&claim.sentence, &floor.truncated(length)))?;
     let change = change(project, home, claim, 2);
     Reason::NoWitness.when(change.is_none() && claim.runtime.is_advisory(&floor))?;
     // A README among scripts may state what those need.
@@ -96,8 +97,11 @@ pub fn judge(project: &Project, doc: &str, written: &str, claim: &Need) -> Verdi
         "the minimum {} version is {floor}, not {written}",
         claim.runtime.title()
     );
+    // Where the doc asks for more, it may be the manifest that is behind.
+    let is_sure = is_too_low || change.is_some();
     refutation(message, home, change)
         .suggest((claim.form != Form::First).then(|| floor.to_string()))
+        .sure_if(is_sure)
         .into()
 }
 

@@ -9,6 +9,7 @@ mod tokens;
 use serde::{Deserialize, Serialize};
 
 use super::{Rule, rule};
+use crate::code::manifests;
 use crate::docs::{Claim, Doc};
 use crate::history::Edit;
 use crate::project::Project;
@@ -33,7 +34,7 @@ rule! {
     ///
     /// A version that one feature needs, that is recommended, or that belongs to an older release
     /// is left alone. So is a stricter requirement for contributors, and any version that another
-    /// of the project's packages asks for. A pin is never taken for a minimum. A `go` directive below
+    /// of the project's packages asks for. So is a sentence that gives the right version too. A pin is never taken for a minimum. A `go` directive below
     /// 1.21 is only advice, so it counts only if a commit changed it from the doc's version.
     Version = "version"
 }
@@ -70,6 +71,17 @@ impl Rule for Version {
         };
         claims.iter().map(judge).collect()
     }
+}
+
+/// A sentence that has the right version too gives the other one for some other purpose. A bare
+/// number may be a count.
+fn gives_too(sentence: &str, actual: &manifests::Version) -> bool {
+    let dotted = sentence
+        .split(|c: char| !c.is_ascii_digit() && c != '.')
+        .filter_map(manifests::Version::parse);
+    dotted
+        .filter(|version| version.0.len() > 1)
+        .any(|version| version.0.starts_with(&actual.0))
 }
 
 /// The manifest's path, line and words, and the edit after which they were no longer the doc's.

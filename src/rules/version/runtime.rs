@@ -29,6 +29,9 @@ static PARTIAL: Phrases = Phrases::new(
     feature features option flag plugin extra experimental native natively tested since until added \
     introduced available e.g example bug issue cannot older previous prior but except however while branch",
 );
+/// Words that introduce the versions of one machine, and not the ones that are needed.
+static SAMPLE_SETUPS: Phrases =
+    Phrases::new("configuration example tested benchmark benchmarks machine assume assuming");
 /// Words in the path of a doc about other people's code, or about one release.
 static FOREIGN_PAGES: Phrases = Phrases::new("migration upgrade fork forks external faq");
 
@@ -111,7 +114,11 @@ fn claim(doc: &Doc, runtime: Runtime, mention: &Mention, is_alone: bool) -> Opti
     let is_qualified = PARTIAL.occur_in(after) || phrases!("for").occur_in(after);
     // "On Python 3.11, …" tells what happens there.
     let is_circumstance = text::listed("on in with for of from", &mention.qualifier)
-        && !phrases!("works runs written built").occur_in(before);
+        && !phrases!("works runs written built").occur_in(before)
+        || !is_minimum
+            && doc
+                .lead_in(mention.block)
+                .is_some_and(|lead_in| SAMPLE_SETUPS.occur_in(&lead_in.plain));
     let is_passing = stated.is_headline
         || is_minimum && stated.is_on_entry_page && (stated.is_required || stated.is_in_setup);
     let firmness = match () {

@@ -306,6 +306,25 @@ pub(super) fn described<'a>(reader: &mut Reader<'a>, name: &str, fields: Span<'a
 
 /// With minimist and its like, a flag exists by being read: `argv.port`.
 fn undeclared(reader: &mut Reader) {
+    // Its settings name more, and give them aliases.
+    let settings = reader.source.all().tokens().filter(|key| {
+        key.is_any(&["alias", "boolean", "string", "default"])
+            && key.next().is(":")
+            && key.ahead(2).is_any(&["{", "["])
+    });
+    for key in settings {
+        let table = key.ahead(2).group();
+        let values = table
+            .tokens()
+            .filter(|tok| !key.is("default") && tok.string().is_some());
+        for name in table.pairs().map(|(name, _)| name).chain(values) {
+            let draft = Draft {
+                is_negatable: true,
+                ..Draft::named(name.name().unwrap_or_default())
+            };
+            reader.flag(draft, name.line());
+        }
+    }
     for argv in reader
         .source
         .find(&["argv"])

@@ -86,7 +86,13 @@ pub(super) fn read(reader: &mut Reader) {
 fn setting(reader: &Reader, names: &[&'static str]) -> Option<bool> {
     let named = names.iter().filter(|name| reader.contains(name));
     named
-        .flat_map(|name| reader.source.all().tokens().filter(|tok| tok.is(name)))
+        .flat_map(|name| {
+            reader
+                .source
+                .all()
+                .tokens()
+                .filter(|tok| tok.name() == Some(name))
+        })
         .map(|tok| !tok.ahead(2).is_any(&["false", "False"]))
         .max()
 }
