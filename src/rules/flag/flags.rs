@@ -116,7 +116,7 @@ impl<'a> Flags<'a> {
     /// Go spells a long flag with one dash or two.
     pub(super) fn named(&self, name: &str) -> &[Located<'a, Flag>] {
         let other = || {
-            if name.len() == 3 {
+            if name.len() == 3 && name.starts_with("--") {
                 self.by_name.get(&name[1..])
             } else {
                 self.by_name.get(canonical(name).as_str())

@@ -45,7 +45,13 @@ pub(super) fn read(reader: &mut Reader) {
         tables(reader);
     }
     if reader.contains_any(UNDECLARED_LIBRARIES) {
-        undeclared(reader);
+        settings(reader);
+        properties(reader, &["argv"]);
+    } else if reader.contains("argv")
+        && reader.contains_any(&["startsWith(\"--\")", "startsWith('--')"])
+    {
+        // A loop of its own puts any flag into a table.
+        properties(reader, &["argv", "args", "flags"]);
     }
     if reader.contains("yargs") {
         yargs::read(reader);
@@ -304,15 +310,14 @@ pub(super) fn described<'a>(reader: &mut Reader<'a>, name: &str, fields: Span<'a
     reader.flag(draft, line);
 }
 
-/// With minimist and its like, a flag exists by being read: `argv.port`.
-fn undeclared(reader: &mut Reader) {
-    // Its settings name more, and give them aliases.
-    let settings = reader.source.all().tokens().filter(|key| {
+/// The flags and aliases that minimist and its like are told of.
+fn settings(reader: &mut Reader) {
+    let keys = reader.source.all().tokens().filter(|key| {
         key.is_any(&["alias", "boolean", "string", "default"])
             && key.next().is(":")
             && key.ahead(2).is_any(&["{", "["])
     });
-    for key in settings {
+    for key in keys {
         let table = key.ahead(2).group();
         let values = table
             .tokens()
@@ -325,18 +330,29 @@ fn undeclared(reader: &mut Reader) {
             reader.flag(draft, name.line());
         }
     }
-    for argv in reader
-        .source
-        .find(&["argv"])
-        .filter(|argv| argv.next().is_any(&[".", "["]) && !argv.prev().is("."))
-    {
-        if let Some(name) = argv.ahead(2).name().filter(|_| !argv.ahead(3).is("(")) {
+}
+
+/// Without declarations, a flag exists by being read: `argv.port`.
+fn properties(reader: &mut Reader, tables: &[&str]) {
+    let reads = reader.source.all().tokens().filter(|table| {
+        table.is_any(tables) && table.next().is_any(&[".", "["]) && !table.prev().is(".")
+    });
+    for table in reads {
+        let is_flag = |name: &&str| *name != "length" && !table.ahead(3).is("(");
+        // In `args[index]`, the name is a variable's.
+        let key = table.ahead(2);
+        let name = if table.next().is("[") {
+            key.string()
+        } else {
+            key.ident()
+        };
+        if let Some(name) = name.filter(is_flag) {
             reader.flag(
                 Draft {
                     is_negatable: true,
                     ..Draft::named(name)
                 },
-                argv.line(),
+                table.line(),
             );
             reader.found.computes_flags = true;
         }
