@@ -24,6 +24,15 @@ pub enum Slugs {
 }
 
 impl Slugs {
+    /// The rule by which to write an id: a loose one can only compare them.
+    pub fn spelling(self) -> Self {
+        if self == Self::Loose {
+            Self::Docusaurus
+        } else {
+            self
+        }
+    }
+
     pub fn slug(self, heading: &str) -> String {
         let lower = heading.to_lowercase();
         let is_kept = |c: &char| c.is_alphanumeric() || matches!(c, ' ' | '-' | '_');

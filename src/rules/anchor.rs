@@ -1,10 +1,12 @@
+use std::cell::OnceCell;
+
 use rustc_hash::FxHashMap;
 
 use super::resolve::headings::{Page, anchors_of};
 use super::resolve::links::{Destination, LocalLink, Resolver, local_links};
 use super::{Rule, rule};
 use crate::base::{paths, rewrite, text};
-use crate::docs::{self, Claim, Doc, Slugs};
+use crate::docs::{self, Anchors, Claim, Doc, Slugs};
 use crate::history::Edit;
 use crate::project::{DocFile, Project};
 use crate::witness::slip;
@@ -30,6 +32,9 @@ rule! {
     /// includes. Under Sphinx, where `#label` may be on any page, only history or a near miss counts.
     Anchor = "anchor"
 }
+
+/// How many of the docs that a commit changed are searched for a heading that moved.
+const MOST_DOCS_SEARCHED: usize = 64;
 
 impl Rule for Anchor {
     type What = LocalLink;
@@ -117,6 +122,7 @@ struct Pages<'a> {
     project: &'a Project,
     resolver: Resolver<'a>,
     known: FxHashMap<String, Page>,
+    labels: OnceCell<FxHashMap<String, &'a str>>,
 }
 
 impl<'a> Pages<'a> {
@@ -125,6 +131,7 @@ impl<'a> Pages<'a> {
             project,
             resolver: Resolver::new(project),
             known: FxHashMap::default(),
+            labels: OnceCell::new(),
         }
     }
 
@@ -168,19 +175,26 @@ impl<'a> Pages<'a> {
                 || link.path.is_empty() && self.resolver.is_piece(&link.doc, link),
         )?;
         let may_be_a_label = generator == Some(Generator::Sphinx) && link.path.is_empty();
-        let declares_it = |doc: &&DocFile| {
-            doc.anchors()
-                .ids
-                .iter()
-                .any(|id| id.eq_ignore_ascii_case(fragment))
-        };
-        let mut others = self.project.docs().iter().take_while(|_| may_be_a_label);
-        if let Some(doc) = others.find(declares_it) {
-            return holds(Evidence::path(&doc.path));
+        if let Some(doc) = may_be_a_label.then(|| self.label_home(fragment)).flatten() {
+            return holds(Evidence::path(doc));
         }
         let refutation = self.refutation(page, link);
         Reason::OpenList.when(may_be_a_label && refutation.witness == Witness::ClosedList)?;
         refutation.into()
+    }
+
+    /// The doc that declares a label.
+    fn label_home(&self, label: &str) -> Option<&'a str> {
+        let labels = self.labels.get_or_init(|| {
+            let declared = |doc: &'a DocFile| {
+                doc.anchors()
+                    .ids
+                    .into_iter()
+                    .map(|id| (id.to_lowercase(), &*doc.path))
+            };
+            self.project.docs().iter().flat_map(declared).collect()
+        });
+        labels.get(&label.to_lowercase()).copied()
     }
 
     fn refutation(&self, page: &Page, link: &Claim<LocalLink>) -> Refutation {
@@ -234,19 +248,25 @@ impl<'a> Pages<'a> {
     fn new_home(&self, page: &Page, edit: &Edit, fragment: &str) -> Option<Evidence> {
         let project = self.project;
         let changes = project.history().changes_beside(edit).iter();
-        let gained = changes
-            .filter(|change| change.path != page.path)
-            .filter_map(|change| {
-                let line_in =
-                    |anchors| Page::new(&change.path, anchors, page.rule).line_of(fragment);
-                let line = line_in(project.doc(&change.path)?.anchors())?;
-                let old = change
-                    .old
-                    .and_then(|id| anchors_of(project, &project.tree.version(&change.path, id)));
-                old.and_then(line_in)
-                    .is_none()
-                    .then_some((&change.path, line))
-            });
+        let others =
+            changes.filter(|change| change.path != page.path && docs::is_markdown(&change.path));
+        let line_in = |anchors: Anchors| {
+            let ids = anchors.slugs(page.rule.spelling());
+            Some(
+                ids.iter()
+                    .find(|(id, _)| id.eq_ignore_ascii_case(fragment))?
+                    .1,
+            )
+        };
+        let gained = others.take(MOST_DOCS_SEARCHED).filter_map(|change| {
+            let line = line_in(project.doc(&change.path)?.anchors())?;
+            let old = change
+                .old
+                .and_then(|id| anchors_of(project, &project.tree.version(&change.path, id)));
+            old.and_then(line_in)
+                .is_none()
+                .then_some((&change.path, line))
+        });
         slip::only(gained).map(|(path, line)| Evidence::line(path, line))
     }
 }

@@ -38,11 +38,7 @@ pub struct Page {
 
 impl Page {
     pub fn new(path: &str, anchors: Anchors, rule: Slugs) -> Self {
-        let ids = anchors.slugs(if rule == Slugs::Loose {
-            Slugs::Docusaurus
-        } else {
-            rule
-        });
+        let ids = anchors.slugs(rule.spelling());
         let declared = anchors.ids.iter().map(|id| (key(id), 1));
         Self {
             path: path.to_owned(),

@@ -31,17 +31,28 @@ impl<'a> Routes<'a> {
 
     /// Is a link to a path that has no file surely dead on this site?
     pub fn is_dead(&self, site: &Site, doc: &str, link: &LocalLink, path: &str) -> bool {
-        let was_deleted = || self.project.history().deletion(path).is_some();
-        if self.is_built(site, path) || self.is_scripted(site, path) && !was_deleted() {
-            return false;
-        }
+        let was_deleted = self.project.history().deletion(path).is_some();
+        self.needs_a_file(site, doc, link, path, was_deleted)
+            && !self.is_built(site, path)
+            && (was_deleted || !self.is_scripted(site, path))
+    }
+
+    /// Could no other file, and no other part of the site, have this address?
+    fn needs_a_file(
+        &self,
+        site: &Site,
+        doc: &str,
+        link: &LocalLink,
+        path: &str,
+        was_deleted: bool,
+    ) -> bool {
         let is_rooted = link.path.starts_with('/');
         let has_namesake = || self.ends().contains(&route_end(path));
         if !link.is_route() && !is_rooted {
             let is_plain = site.generator.is_modelled()
                 && !site.has_unknown_plugin()
                 && !is_translation(site, doc);
-            return was_deleted()
+            return was_deleted
                 || if has_namesake() {
                     is_plain
                 } else {
