@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::claim::{Mention, Run, Usage};
 use super::commands::Commands;
-use super::spellings::{Abbreviation, Spellings};
+use super::spellings::{Abbreviation, Spellings, Style, canonical, style};
 use crate::base::paths::{self, Role};
 use crate::base::text::listed;
 use crate::code::SourceFile;
@@ -368,29 +368,6 @@ impl<'a> Flags<'a> {
     fn near_miss(&self, name: &str) -> Option<(String, Evidence)> {
         let near = format!("--{}", self.lexicon.nearest(name.strip_prefix("--")?)?);
         self.cite(&near).map(|evidence| (near, evidence))
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Style {
-    Long,
-    Short,
-    OneDash,
-}
-
-fn style(name: &str) -> Style {
-    match name.len() {
-        _ if name.starts_with("--") => Style::Long,
-        2 => Style::Short,
-        _ => Style::OneDash,
-    }
-}
-
-fn canonical(name: &str) -> String {
-    if style(name) == Style::OneDash {
-        format!("-{name}")
-    } else {
-        name.to_owned()
     }
 }
 

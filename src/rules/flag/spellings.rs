@@ -80,3 +80,27 @@ impl<'a> Spellings<'a> {
         ambiguity
     }
 }
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Style {
+    Long,
+    Short,
+    OneDash,
+}
+
+pub fn style(name: &str) -> Style {
+    match name.len() {
+        _ if name.starts_with("--") => Style::Long,
+        2 => Style::Short,
+        _ => Style::OneDash,
+    }
+}
+
+/// With two dashes, if it is longer than a letter.
+pub fn canonical(name: &str) -> String {
+    if style(name) == Style::OneDash {
+        format!("-{name}")
+    } else {
+        name.to_owned()
+    }
+}
