@@ -82,6 +82,8 @@ pub enum Role {
     Vendored,
 }
 
+const TEST_ENDINGS: [&str; 4] = ["_tests", "-tests", "Tests", ".Test"];
+
 impl Role {
     pub fn of(path: &str) -> Self {
         let mut role = Self::Product;
@@ -114,9 +116,21 @@ impl Role {
             "example" | "examples" | "Examples" | "sample" | "samples" | "demo" | "demos"
             | "playground" | "docs_src" => Self::Example,
             "docs" | "doc" | "documentation" => Self::Docs,
+            _ if TEST_ENDINGS.iter().any(|end| folder.ends_with(end)) => Self::Test,
             _ => Self::Product,
         }
     }
+}
+
+/// Are its files copied into someone else's project?
+pub fn is_template(path: &str) -> bool {
+    const FOLDERS: &str =
+        "template templates _templates stubs scaffold scaffolds skeleton boilerplate";
+    parent(path).split('/').any(|folder| {
+        super::text::listed(FOLDERS, folder)
+            || folder.starts_with("template-")
+            || folder.contains("{{")
+    })
 }
 
 fn is_test_name(name: &str) -> bool {
@@ -124,7 +138,9 @@ fn is_test_name(name: &str) -> bool {
         "_test", "_tests", "_spec", ".test", ".spec", ".stories", "Test", "Tests",
     ];
     let stem = stem(name);
+    let runner = stem.strip_suffix(".config");
     matches!(stem, "tests" | "conftest")
+        || matches!(runner, Some("playwright" | "cypress" | "jest" | "vitest"))
         || stem.starts_with("test_")
         || ENDINGS.iter().any(|ending| stem.ends_with(ending))
 }

@@ -20,6 +20,9 @@ const DECLARES_VALUE: &str = "define const val var let final static COLUMN colum
 /// Words after which a name is used, although it looks like `Type name`.
 const NOT_TYPES: &str = "return new else throw await case in of is as yield import using extends implements with do and or not";
 
+/// Words after which a string is a module's name, or in Terraform a provider's type.
+const NAMES_ANOTHERS: [&str; 5] = ["from", "import", "data", "resource", "provider"];
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Declared {
     pub kind: Kind,
@@ -83,6 +86,7 @@ pub fn of(path: &str, text: &str) -> Result<Vec<Declared>, String> {
     }
     match language.class() {
         Class::Config if is_for_another_tool(path) => {}
+        _ if paths::stem(path).ends_with(".config") => {}
         Class::Config => settings_keys(text, &mut found),
         Class::Template => {}
         // The strings of `setup.py` are other people's packages.
@@ -156,7 +160,7 @@ fn in_strings(source: &Source, found: &mut Vec<Declared>) {
             text.split(['/', '?'])
                 .filter(|part| is_name(part))
                 .for_each(|part| add(Kind::Route, part));
-        } else if is_word(text.trim_start_matches(':')) && !tok.prev().is_any(&["from", "import"]) {
+        } else if is_word(text.trim_start_matches(':')) && !tok.prev().is_any(&NAMES_ANOTHERS) {
             let name = text
                 .trim_start_matches(':')
                 .rsplit('.')

@@ -21,11 +21,12 @@ pub static PAST_AFTER: Phrases = Phrases::new(
 pub static LINKING: Phrases =
     Phrases::new("is are was were has have had been be got now since also will");
 /// How the description of an entry starts: "`a`: **removed** in 2.0".
-pub static PAST_DESCRIPTION: Phrases =
-    Phrases::new("removed obsolete no_longer renamed_to replaced_by moved_to superseded now");
+pub static PAST_DESCRIPTION: Phrases = Phrases::new(
+    "removed deleted obsolete no_longer renamed_to replaced_by moved_to superseded now",
+);
 /// Anywhere in a sentence: "**Prior to** 2.0, the server read `a`".
 pub static PAST_ANYWHERE: Phrases = Phrases::new(
-    "prior_to earlier_versions older_versions previous_versions migrating_from upgrading_from \
+    "prior_to earlier_versions older_versions previous_versions older_builds older_releases earlier_releases migrating_from upgrading_from \
      used_to_be used_to_live entfernt umbenannt supprimé supprimée renommé eliminado eliminada \
      removido removida rimosso удалён удален удалена 已删除 已移除 削除され",
 );

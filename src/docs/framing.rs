@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cues::*;
 use super::{Block, BlockKind, Doc, Place, Standing};
-use crate::base::phrases::Phrases;
+use crate::base::phrases::{Phrases, phrases};
 use crate::base::{paths, text};
 
 /// How many words away from a name a cue still describes it.
@@ -275,9 +275,12 @@ impl Doc<'_> {
         let after = self.own_words(&(place.end..sentence.end), usize::MAX);
         let is_struck = before.matches("~~").count() % 2 == 1;
         let clause = Clause::new(&before, &after);
+        let address = address_after(self.slice(&(place.end..sentence.end)));
+        let is_permalink = address.is_some_and(|it| it.split('/').any(is_commit_id));
+        let is_yours = Clause::is_led_by(phrases!("your"), &before, MAKING_REACH);
         Framing {
             time: time(
-                is_struck || clause.is_past(),
+                is_struck || is_permalink || clause.is_past(),
                 written.starts_with("[ ]") || clause.is_planned(),
                 clause.is_unsure(),
             ),
@@ -286,7 +289,11 @@ impl Doc<'_> {
                 clause.is_to_be_made(),
                 clause.is_supposed(),
             ),
-            owner: if READERS.occur_in(&before) || READERS.occur_in(&after) {
+            owner: if is_yours
+                || address.is_some()
+                || READERS.occur_in(&before)
+                || READERS.occur_in(&after)
+            {
                 Owner::Reader
             } else {
                 Owner::Project
@@ -325,6 +332,17 @@ impl Doc<'_> {
         add(self.slice(&(from..place.end)));
         words.replace(" - ", " — ").replace('\n', " ")
     }
+}
+
+/// The web address of the link in whose text a name stands, given what follows the name.
+fn address_after(after: &str) -> Option<&str> {
+    let (label, rest) = after.split_once("](")?;
+    let address = rest.split(')').next()?;
+    (!label.contains('[') && address.starts_with("http")).then_some(address)
+}
+
+fn is_commit_id(part: &str) -> bool {
+    part.len() == 40 && part.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 fn time(is_past: bool, is_planned: bool, is_unsure: bool) -> Time {
@@ -443,6 +461,7 @@ impl<'t> Clause<'t> {
             || self.is_called(&PAST_AFTER)
             || self.tail.starts_with("used to ")
             || is_described
+            || self.before.ends_with(')') && PAST_AFTER.end(self.before)
             || is_replaced
             || is_narrated
             || PAST_OPENING.start(self.before)
@@ -475,7 +494,9 @@ impl<'t> Clause<'t> {
 
     fn is_denied(&self) -> bool {
         let lead = self.lead.trim_end_matches(" the").trim_end_matches(" a");
-        DENIAL.end(lead) || DENIED_AFTER.start(self.tail)
+        // "Not Acme Kit's `a`" denies as "not `a`" does.
+        let is_anothers = lead.ends_with("'s") && Self::is_led_by(&DENIAL, lead, NEAR);
+        DENIAL.end(lead) || is_anothers || DENIED_AFTER.start(self.tail)
     }
 
     /// The verb may lie beyond a "to": "the report is written to `a`".

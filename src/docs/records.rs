@@ -3,7 +3,7 @@
 
 use super::{Block, BlockKind, Doc};
 use crate::base::paths;
-use crate::base::phrases::Phrases;
+use crate::base::phrases::{Phrases, phrases};
 use crate::base::text::{self, listed};
 
 const OPENING_BLOCKS: usize = 8;
@@ -13,7 +13,7 @@ const FEWEST_ENTRIES: usize = 3;
 
 /// Folders that hold only what is past, or forms to fill in.
 const ARCHIVES: &str = "changelog changelogs .changeset release-notes release_notes releasenotes blog blogs \
-    _posts posts adr adrs decisions decision-records rfc rfcs proposals archive archived archives _archive \
+    _posts posts adr adrs decisions decision-records rfc rfcs keps peps proposals archive archived archives _archive \
     versioned_docs old deprecated postmortems retrospectives brainstorms worktrees issue_template \
     pull_request_template discussion_template";
 static ARCHIVE_NAMES: Phrases = Phrases::new(
@@ -85,9 +85,15 @@ impl Doc<'_> {
             || opening().take(1).any(|title| names_a_release(&title.plain));
         let steps = count(&|block| {
             let text = self.slice(&block.place);
+            // A checklist is filled in anew by each reader.
+            let is_checklist = || {
+                self.headings_over(block)
+                    .any(|it| phrases!("checklist*").occur_in(&it.plain))
+            };
             ["[x]", "[ ]", "✅"]
                 .iter()
                 .any(|mark| text.starts_with(mark))
+                && !is_checklist()
                 || block.plain.starts_with("Phase ")
         });
         let entries = count(&|block| {

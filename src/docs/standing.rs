@@ -4,14 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::Doc;
 use super::records::{is_archived, is_named_as_a_record};
+use crate::base::names::parts;
 use crate::base::paths::{self, Role};
 use crate::base::phrases::Phrases;
 use crate::base::text::listed;
 use crate::repo::File;
 
-/// Their files become part of someone else's project.
-const TEMPLATE_FOLDERS: &str =
-    "template templates _templates stubs scaffold scaffolds skeleton boilerplate";
 const OWN_OUTPUT: [&str; 2] = [".claude/_extracted-", ".claude/rules/project-context.md"];
 
 /// Words of the path of a doc for contributors.
@@ -48,7 +46,7 @@ impl Standing {
             Self::Portable
         } else if is_agent_file(path) {
             Self::Instructions
-        } else if COMPARISONS.occur_in(path) {
+        } else if COMPARISONS.occur_in(&parts(path).collect::<Vec<_>>().join(" ")) {
             Self::Record
         } else if CONTRIBUTORS.occur_in(path) {
             Self::Instructions
@@ -63,7 +61,12 @@ impl Standing {
 impl Doc<'_> {
     pub fn standing(&self) -> Standing {
         *self.standing.get_or_init(|| match Standing::of(self.path) {
-            standing if is_agent_file(self.path) => standing,
+            standing
+                if is_agent_file(self.path)
+                    || is_at_root(self.path) && standing == Standing::Instructions =>
+            {
+                standing
+            }
             standing if is_readme(self.path) && !is_named_as_a_record(self.path) => standing,
             _ if self.reads_as_a_record() => Standing::Record,
             standing => standing,
@@ -136,13 +139,10 @@ pub fn is_in_a_usual_place(file: &File) -> bool {
         && (Role::of(&format!("{}/a", paths::parent(paths::parent(&file.path)))) == Role::Test
             || path.contains("fixture")
             || path.contains("testdata"));
-    let is_template = |folder: &str| {
-        listed(TEMPLATE_FOLDERS, folder) || folder.starts_with("template-") || folder.contains("{{")
-    };
     is_in_scope
         && !is_fixture
         && (is_instruction(&path) || !is_archived(&path))
-        && !folders().any(is_template)
+        && !paths::is_template(&path)
         && !OWN_OUTPUT.iter().any(|prefix| path.starts_with(prefix))
 }
 

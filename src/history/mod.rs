@@ -109,7 +109,7 @@ impl History {
     }
 
     /// The values that the same edits swapped, newest first. `edit` gives the edit of one.
-    pub fn swaps(&self) -> impl Iterator<Item = (Swap, impl Fn() -> Option<Edit>)> {
+    pub fn swaps(&self) -> impl Iterator<Item = (Swap, impl Fn() -> Option<Edit> + Copy)> {
         self.lines()
             .swaps
             .iter()

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::marks::{self, Mark};
 use super::moves::Additions;
 use crate::base::log;
-use crate::base::paths::Role;
+use crate::base::paths::{self, Role};
 use crate::base::progress::Progress;
 use crate::cache::{self, Bytes, Cache, Key, Sections};
 use crate::code;
@@ -275,7 +275,21 @@ fn record(parent: Option<Id>, changes: &[Change]) -> Vec<u8> {
 fn is_traced(change: &Change) -> bool {
     change.old.is_some_and(|id| {
         let file = crate::repo::File::new(change.path.clone(), id, FileKind::Regular);
-        file.role == Role::Product && code::is_source(&file)
+        // A chart's or a site's templates are the product's own, but a generator's are the reader's.
+        let is_text = ["yaml", "yml", "tpl", "html", "j2"].contains(&paths::extension(&file.path));
+        let is_readers = paths::is_template(&file.path) && !is_text;
+        file.role == Role::Product
+            && code::is_source(&file)
+            && !is_readers
+            && !is_catalogue(&file.path)
+    })
+}
+
+/// Translations, whose keys and words are the same in every file but one.
+fn is_catalogue(path: &str) -> bool {
+    let mut folders = paths::parent(path).split('/');
+    folders.any(|folder| {
+        crate::base::text::listed("locales locale lang i18n translations l10n", folder)
     })
 }
 

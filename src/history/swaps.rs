@@ -30,6 +30,11 @@ impl Swap {
         &self.line[self.value.clone()]
     }
 
+    /// The line before the value, and after it.
+    pub fn sides(&self) -> (&str, &str) {
+        (&self.line[..self.value.start], &self.line[self.value.end..])
+    }
+
     /// Does this line of a text belong to the same thing as the swapped one? Only a line that
     /// names nothing of its own, such as `default = 5`, needs asking.
     pub fn has_owner_of(&self, text: &str, line: &str) -> bool {
@@ -82,7 +87,14 @@ pub fn between(old_text: &str, dropped: &[&str], added: &[&str]) -> Vec<Swap> {
         |line| last_string(line).into_iter().collect(),
     ];
     let is_short = |line: &&&str| line.len() <= LONGEST_LINE;
-    let mut dropped: Vec<_> = dropped.iter().filter(is_short).copied().collect();
+    let tests = old_text.find("#[cfg(test)]\nmod ").unwrap_or(usize::MAX);
+    let is_product = |line: &&str| crate::base::text::offset(old_text, line) < tests;
+    let mut dropped: Vec<_> = dropped
+        .iter()
+        .filter(is_short)
+        .copied()
+        .filter(is_product)
+        .collect();
     let mut swaps = Vec::new();
     for find in finders.into_iter().filter(|_| !added.is_empty()) {
         let mut by_frame = FxHashMap::<_, Vec<_>>::default();
@@ -137,6 +149,9 @@ fn is_respelling(old: &str, new: &str) -> bool {
     };
     old.replace('_', "")
         .eq_ignore_ascii_case(&new.replace('_', ""))
+        || new
+            .strip_prefix(old)
+            .is_some_and(|rest| rest.starts_with(','))
         || extends(new, old)
         || extends(old, new)
 }

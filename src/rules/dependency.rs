@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Rule, rule};
 use crate::base::names::fold;
 use crate::base::paths::{self, Role};
-use crate::base::phrases::Phrases;
+use crate::base::phrases::{Phrases, phrases};
 use crate::base::text::{self, listed};
 use crate::code::Word;
 use crate::code::manifests::technologies::GROUPS;
@@ -110,6 +110,7 @@ fn claims_in(doc: &Doc, block: &Block) -> Vec<Claim<Use>> {
         let is_firm_cue = cue.is_some_and(|cue: &str| FIRM_CUES.occur_in(cue));
         let is_configured = is_for_contributors && CONFIGURED.iter().any(|(tool, _)| *tool == name);
         if !(is_firm_cue || is_listed || is_for_contributors && cue.is_some() || is_configured)
+            || phrases!("recommend*").occur_in(&before)
             || HEDGES.occur_in(
                 before
                     .strip_prefix("in ")
@@ -160,7 +161,9 @@ fn names(text: &str) -> Vec<&str> {
         {
             names.push(&text[offset(first)..offset(word) + word.len()]);
         }
-        names.extend((is_capital || is_marked || follows_cue).then_some(word));
+        // In "uses standard serializers", the word after the cue describes the next.
+        let is_last = !after.starts_with(' ') || phrases!("for and to as with in on").start(after);
+        names.extend((is_capital || is_marked || follows_cue && is_last).then_some(word));
         previous = is_capital.then_some(word);
     }
     names

@@ -1,6 +1,7 @@
 //! Which witness is enough under which framing and standing.
 
 use super::{Reason, Refutation, Witness};
+use crate::code::words;
 use crate::docs::{Framing, Mood, Owner, Span, Standing, Time};
 use crate::project::Project;
 
@@ -70,6 +71,20 @@ pub fn is_enough(
                 .history()
                 .said_before(edit, file, claim.line, &claim.text),
         )?;
+        Reason::Portable.when(
+            framing.standing == Standing::Portable
+                && !claim.text.contains('/')
+                && !knows_us(project, doc, &edit.path),
+        )?;
         admits(framing, Proof::Change)
+    })
+}
+
+/// Does a skill name the project, or the file that changed? One that was copied in does neither.
+fn knows_us(project: &Project, doc: &str, changed: &str) -> bool {
+    let names = project.manifests().repository_names();
+    project.doc(doc).is_some_and(|doc| {
+        let has_all = |text: &str| words(text).all(|word| doc.has(word));
+        names.is_empty() || has_all(changed) || names.iter().any(|name| has_all(name))
     })
 }

@@ -1,34 +1,52 @@
 //! A value was swapped. This needs no knowledge of a library: a line of code changed from one
 //! number, version, boolean or string to another, and a doc holds the old one beside the same key.
+//!
+//! A value near a word proves little, so the doc must stand to the line in one of the ways that
+//! [`Tie`] lists.
 
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
-use crate::base::names::{is_compound, parts};
+use crate::base::names::{fold, is_compound, parts};
 use crate::base::phrases::phrases;
 use crate::base::text::{self, listed};
+use crate::code::Word;
 use crate::code::manifests::Runtime;
+use crate::code::options::is_shouted;
 use crate::code::words::vocabulary;
-use crate::code::{SourceFile, Word};
 use crate::docs::{Block, BlockKind, Doc, Place, name_tokens};
-use crate::history::{Swap, is_value};
+use crate::history::{Swap, is_value, values};
 
 /// Words of code, and of names, that tell nothing of what a value is for.
 const FILLERS: &str = "default defaults value val t arg long short const let var pub static final public private export self this \
     return new get set env environ getenv os process int str string bool boolean number float u8 u16 u32 u64 i32 i64 usize f32 f64 \
     uint int32 int64 time duration some or unwrap from parse field option optional type name is of the to a an at in v ver version \
-    max min num ms secs seconds millis required least than";
-/// How many words may stand between a key of one word and its value.
+    max min num ms secs seconds millis required least than variable define add argument";
+/// How many words may stand between "default" and its value.
 const NEAR: usize = 3;
-/// A line with more words than this before its value is a sentence.
-const LONGEST_STATEMENT: usize = 8;
+/// A text that shares so many telling words in a row with a line was copied from it.
+const COPIED_WORDS: usize = 3;
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tie {
+    /// The doc has the line's own wording: pasted help, a message, a comment.
+    Copy,
+    /// It gives the value as the default of that very key.
+    Default,
+    /// It gives the version of the same package or image.
+    Version,
+    /// It pins that version in a command or a sample, where any other may do as well.
+    Pin,
+    /// A sentence gives the number, and has every word of a constant's name.
+    Limit,
+}
 
 /// The words by which a doc may name what a swapped value is for.
-pub struct Keys {
-    /// Names of several words, which no text has by chance.
-    names: Vec<Word>,
-    /// For each name, its telling words.
-    phrases: Vec<Vec<Word>>,
-    /// The words next to the value, nearest first.
+pub struct Keys<'s> {
+    swap: &'s Swap,
+    /// What the line gives the value to. A comment, a sentence or a sum gives it to nothing.
+    pub names: Vec<&'s str>,
+    /// The telling words on either side of the value, nearest first.
     before: Vec<Word>,
     after: Vec<Word>,
 }
@@ -39,222 +57,281 @@ fn is_telling(word: &str) -> bool {
         && !listed(FILLERS, &word.to_lowercase())
 }
 
-fn telling<'t>(words: impl Iterator<Item = &'t str>) -> impl Iterator<Item = Word> {
-    words.filter(|word| is_telling(word)).map(Word::new)
+fn telling(text: &str) -> Vec<Word> {
+    let words = parts(text).filter(|word| is_telling(word));
+    words.map(Word::new).collect()
 }
 
+/// Two or three numbers. Four are an address.
 pub fn is_version(value: &str) -> bool {
     let mut numbers = value.split('.');
-    value.contains('.') && numbers.all(|number| number.parse::<u32>().is_ok())
+    (1..=2).contains(&value.matches('.').count()) && numbers.all(|it| it.parse::<u32>().is_ok())
 }
 
 fn is_number(value: &str) -> bool {
     value.starts_with(|c: char| c.is_ascii_digit()) && is_value(value)
 }
 
-impl Keys {
-    pub fn of(swap: &Swap) -> Self {
-        let (before, after) = (&swap.line[..swap.value.start], &swap.line[swap.value.end..]);
+/// Is the value the whole of what a statement assigns or passes?
+fn is_assigned(before: &str, after: &str) -> bool {
+    let is_comment = ["//", "# ", "* ", "/*", "-- ", "<"]
+        .iter()
+        .any(|it| before.starts_with(it));
+    let open_quote = before
+        .rfind(['"', '\''])
+        .filter(|_| before.matches(['"', '\'']).count() % 2 == 1);
+    let is_in_a_sentence = open_quote
+        .is_some_and(|at| text::words(&before[at..]).count() > 1 && before[at..].contains(' '));
+    let lead = before
+        .trim_end_matches('v')
+        .trim_end_matches([' ', '\t', '"', '\'']);
+    let follows_a_word =
+        before.ends_with([' ', '\t', '"', '\'']) && lead.ends_with(char::is_alphanumeric);
+    let is_operand = lead.ends_with("==") && before.ends_with(' ')
+        || after.trim_start().starts_with(['+', '*', '/']) && !after.contains("//");
+    !is_comment
+        && !is_in_a_sentence
+        && !is_operand
+        && !lead.starts_with("assert")
+        && (follows_a_word || lead.ends_with(['=', ':', ',', '(', '>', '~', '^', '@', '|', '?']))
+}
+
+impl<'s> Keys<'s> {
+    pub fn of(swap: &'s Swap) -> Self {
+        let (before, after) = swap.sides();
         let is_key = |name: &&str| parts(name).any(is_telling);
-        let mut names: Vec<_> = name_tokens(before).filter(is_key).collect();
-        // In a sentence, only a name is a key. In code, so is the last word before the value.
-        let (count, is_prose) = (names.len(), before.split(' ').count() > LONGEST_STATEMENT);
-        names = names
-            .into_iter()
-            .zip(1..)
-            .filter(|(name, number)| is_compound(name) || *number == count && !is_prose)
-            .map(|(name, _)| name)
-            .collect();
+        let keys: Vec<_> = name_tokens(before).filter(is_key).collect();
+        // The name next to the value, and any before it that is no plain word.
+        let named = keys.iter().rev().enumerate();
+        let named = named.filter(|(at, name)| *at == 0 || is_compound(name) && !name.contains(':'));
+        let mut names: Vec<_> = named.map(|(_, name)| *name).collect();
         // `default = 5` belongs to what its block or its attribute is for.
-        let is_anonymous = count == 0
-            || phrases!("default").occur_in(before)
-                && !is_prose
-                && !names.iter().any(|name| is_compound(name));
-        if is_anonymous {
+        if keys.is_empty()
+            || phrases!("default*").occur_in(before) && !keys.iter().any(|it| is_compound(it))
+        {
             names.extend(name_tokens(&swap.owner).filter(is_key).take(2));
         }
-        let without_default = |name: &&str| {
-            Word::new(
-                &parts(name)
-                    .filter(|part| !part.eq_ignore_ascii_case("default"))
-                    .collect::<String>(),
-            )
-        };
-        let compound = names.iter().filter(|name| {
-            parts(name)
-                .filter(|part| !part.eq_ignore_ascii_case("default"))
-                .count()
-                > 1
-        });
-        let mut leading: Vec<_> = telling(parts(before)).collect();
+        names.retain(|_| is_assigned(before, after));
+        let mut leading = telling(before);
         leading.reverse();
-        leading.truncate(2);
         Self {
-            names: compound
-                .flat_map(|name| [Word::new(name), without_default(name)])
-                .collect(),
-            phrases: names
-                .iter()
-                .map(|name| telling(parts(name)).collect())
-                .collect(),
+            swap,
+            names,
             before: leading,
-            after: telling(parts(after)).take(2).collect(),
+            after: telling(after),
         }
-    }
-
-    /// Does the file have one of the keys?
-    pub fn are_in(&self, file: &SourceFile) -> bool {
-        self.names.iter().any(|name| file.mentions(*name))
     }
 
     /// Could a text that has these words name the key?
     pub fn may_be_in(&self, has: impl Fn(Word) -> bool) -> bool {
-        let mut beside = self.before.first().into_iter().chain(&self.names);
+        let mut beside = self.before.first().into_iter().chain(self.after.first());
         beside.any(|word| has(*word))
-            || self
-                .phrases
-                .iter()
-                .any(|words| words.iter().all(|word| has(*word)))
-            || self.after.first().is_some_and(|word| has(*word))
+            || self.is_own_version()
+            || (self.names.iter()).any(|name| telling(name).into_iter().all(&has))
+    }
+
+    /// `version = "1.2"`, which names no package but the one that it is in.
+    pub fn is_own_version(&self) -> bool {
+        let mut words = parts(self.swap.sides().0);
+        is_version(self.swap.old()) && words.any(|word| word.eq_ignore_ascii_case("version"))
     }
 
     /// The places at which a doc gives the swap's old value to the same key.
-    pub fn stale_places(&self, doc: &Doc, swap: &Swap) -> Vec<Place> {
-        let old = swap.old();
-        let is_whole = |place: &Place| {
-            let (before, after) = (&doc.text[..place.start], &doc.text[place.end..]);
-            let goes_on = |rest: &str| rest.starts_with(|c: char| c.is_alphanumeric() || c == '_');
-            // `.ralph/PROMPT.md` is not `PROMPT.md`, and neither "1-based" nor "1,000" has the number 1.
-            let joins = |c: char| {
-                c.is_alphanumeric() || "_.".contains(c) || !is_number(old) && "/-".contains(c)
-            };
-            let continues = if is_number(old) && old.len() > 1 {
-                ".,"
-            } else {
-                ".,-/"
-            };
-            !before.trim_end_matches('v').ends_with(joins)
-                && !goes_on(after)
-                && !after
-                    .strip_prefix(|c| continues.contains(c))
-                    .is_some_and(goes_on)
-        };
+    pub fn stale_places(&self, doc: &Doc) -> Vec<(Place, Tie)> {
+        let old = self.swap.old();
         let lower = doc.text.to_ascii_lowercase();
+        let wanted = old.to_ascii_lowercase();
         let places = lower
-            .match_indices(&old.to_ascii_lowercase())
-            .map(|(at, _)| at..at + old.len())
-            .collect::<Vec<_>>();
-        let is_stale = |place: &Place| {
-            let block = doc.block_at(place.start).filter(|block| block.is_written());
-            is_whole(place) && block.is_some_and(|block| self.is_beside(doc, block, place, swap))
+            .match_indices(&wanted)
+            .map(|(at, _)| at..at + old.len());
+        let tied = |place: Place| {
+            let block = doc.block_at(place.start).filter(|it| it.is_written())?;
+            let tie = self.tie(doc, block, &place)?;
+            Some((place, tie))
         };
-        places.into_iter().filter(is_stale).collect()
+        places
+            .filter(|place| is_whole(doc, place))
+            .filter_map(tied)
+            .collect()
     }
 
-    fn is_beside(&self, doc: &Doc, block: &Block, place: &Place, swap: &Swap) -> bool {
+    fn tie(&self, doc: &Doc, block: &Block, place: &Place) -> Option<Tie> {
         let sentence = doc.sentence(place);
         let (before, after) = (
             doc.slice(&(sentence.start..place.start)),
             doc.slice(&(place.end..sentence.end)),
         );
-        let (code_before, old, code_after) = (
-            &swap.line[..swap.value.start],
-            swap.old(),
-            &swap.line[swap.value.end..],
-        );
-        // "1.2 or later" stays true, unless the code's is a minimum too.
-        let is_bound = is_minimum(before, after);
+        let (old, is_in_sample) = (self.swap.old(), block.language().is_some());
+        // "From 1.2 to 1.3" tells of the change itself.
+        let tells_of_it = values(doc.slice(&sentence))
+            .any(|it| doc.slice(&sentence)[it] == self.swap.new)
+            && is_version(old);
         if is_dated(before)
-            || is_bound && !is_minimum(code_before, code_after)
-            || is_in_an_address(before) && !is_in_an_address(code_before)
+            || tells_of_it
+            || is_in_an_address(before) && !is_in_an_address(self.swap.sides().0)
         {
-            return false;
+            return None;
         }
-        let leading: Vec<_> = telling(parts(before)).collect();
-        let shared_before = self
-            .before
-            .iter()
-            .zip(leading.iter().rev())
-            .take_while(|(a, b)| a == b)
-            .count();
-        let shared_after = self
-            .after
-            .iter()
-            .zip(telling(parts(after)))
-            .take_while(|(a, b)| *a == b)
-            .count();
+        let is_default = says_default(doc, block, place);
+        if self.is_copied(before, after, is_in_sample && !is_default) {
+            return Some(Tie::Copy);
+        }
+        if is_default && self.is_named_by(key_of(doc, block, place)) {
+            return Some(Tie::Default);
+        }
+        if is_version(old) || is_number(old) && before.ends_with([':', '@']) {
+            return self.version_tie(doc, block, place, before, after);
+        }
+        let nearby: FxHashSet<_> = vocabulary(doc.slice(&sentence)).collect();
+        let is_described = |name: &&str| {
+            let words = telling(name);
+            words.len() > 1 && words.iter().all(|word| nearby.contains(word))
+        };
+        let is_limit = is_number(old)
+            && (old.len() > 1 || is_default)
+            && !is_in_sample
+            && !before.trim_end().ends_with(['=', '-'])
+            && self.names.iter().any(is_described);
+        is_limit.then_some(Tie::Limit)
+    }
+
+    /// A sample shares a few words with the code by being code itself.
+    fn is_copied(&self, before: &str, after: &str, is_in_sample: bool) -> bool {
+        let (leading, trailing) = (telling(before), telling(after));
+        let same = |a: &mut dyn Iterator<Item = &Word>, b: &[Word]| {
+            a.zip(b).take_while(|(a, b)| a == b).count()
+        };
+        let shared =
+            same(&mut leading.iter().rev(), &self.before) + same(&mut trailing.iter(), &self.after);
+        let is_whole_line = shared == leading.len() + trailing.len() && self.names.is_empty();
+        let is_value = is_value(self.swap.old()) || !self.names.is_empty();
+        is_value
+            && (shared >= COPIED_WORDS + usize::from(is_in_sample) || is_whole_line && shared > 1)
+    }
+
+    /// The same words, but for fillers and for the prefix of a variable.
+    fn is_named_by(&self, key: &str) -> bool {
+        let written = telling(key);
+        let is_it = |name: &&str| {
+            let words = telling(name);
+            let has_prefix =
+                is_shouted(key) && written.len() == words.len() + 1 || key.contains('.');
+            written == words || has_prefix && written.ends_with(&words)
+        };
+        !written.is_empty() && self.names.iter().any(is_it)
+    }
+
+    /// Docs name versions for many reasons: "Kiln 1.2 adds glazes" stays true. Only a pin, a table,
+    /// a requirement or what the project is built on must follow the code.
+    fn version_tie(
+        &self,
+        doc: &Doc,
+        block: &Block,
+        place: &Place,
+        before: &str,
+        after: &str,
+    ) -> Option<Tie> {
+        let (code_before, code_after) = self.swap.sides();
+        let is_tabled = matches!(block.kind, BlockKind::Row { .. });
+        let is_pin = before.trim_end_matches('v').ends_with([':', '@']) || before.ends_with("==");
+        let is_bound = is_minimum(before, after);
+        let last = parts(before)
+            .filter(|word| is_telling(word))
+            .last()
+            .map(Word::new);
+        let is_it = |name: &&str| {
+            let words = telling(name);
+            let package = name_tokens(before)
+                .filter(|it| parts(it).any(is_telling))
+                .last();
+            package.is_some_and(|it| {
+                telling(it).ends_with(&words) || words.ends_with(&telling(it)) && is_pin
+            }) || is_tabled && telling(subject_of(doc, block, place)) == words
+                || is_tabled && words.len() == 1 && last == words.first().copied()
+        };
+        let is_of_it = self.names.iter().any(is_it)
+            || self.is_own_version()
+                && is_tabled
+                && self
+                    .names
+                    .iter()
+                    .any(|name| fold(before).contains(&fold(name)));
         // `node:12-slim` is the same image only with the same ending.
-        let ending = |after: &str| {
+        let ending = |after: &'_ str| {
             after
                 .split(|c: char| !c.is_alphanumeric() && c != '-')
                 .next()
                 .map(str::to_owned)
         };
-        if shared_before > 0
-            && before.ends_with([':', '@'])
-            && code_before.ends_with([':', '@'])
-            && old.len() > 1
+        let is_range = |before: &str| before.trim_end().ends_with(['^', '~']);
+        if !is_of_it
+            || is_pin && ending(after) != ending(code_after)
+            || is_bound && !is_minimum(code_before, code_after)
+            || is_range(before) && !is_range(code_before)
+            || is_one_of_several(doc, block, place)
         {
-            return ending(after) == ending(code_after);
+            return None;
         }
-
-        let subject = subject_of(doc, block, place);
-        let nearby: FxHashSet<_> = [doc.slice(&sentence), subject]
-            .into_iter()
-            .flat_map(vocabulary)
-            .collect();
-        let is_entry = |word: &Word| {
-            Word::new(subject) == *word || parts(subject).last().map(Word::new) == Some(*word)
-        };
-        let is_near = |word: &Word| {
-            leading.iter().rev().take(NEAR).any(|other| other == word)
-                || telling(parts(after)).next() == Some(*word)
-        };
-        let is_named = self.names.iter().any(|name| nearby.contains(name));
-        let is_described = self.phrases.iter().any(|words| match &words[..] {
-            [word] => is_entry(word) || is_near(word),
-            words => words.iter().all(|word| nearby.contains(word)),
-        });
-        let (is_default, is_in_sample) =
-            (says_default(doc, block, place), block.language().is_some());
-        if is_version(old) {
-            // Docs name the versions of a runtime, and of the project, for many reasons: "Kiln 1.2
-            // adds glazes" stays true. Only a pin, a table or a requirement must follow the code.
-            let is_of_runtime =
-                parts(code_before).any(|word| Runtime::named(&word.to_lowercase()).is_some());
-            let is_own = self.before.is_empty()
-                || phrases!("version").occur_in(&parts(code_before).collect::<Vec<_>>().join(" "));
-            let is_pin = before.trim_end_matches('v').ends_with([':', '@', '=']) && !is_bound;
-            let is_need = !is_in_sample && (is_bound || phrases!("requir* needs").occur_in(before));
-            let is_tabled = matches!(block.kind, BlockKind::Row { .. });
-            let is_loose = before.ends_with(['^', '~']) && !code_before.ends_with(['^', '~']);
-            let must_follow = if is_of_runtime {
-                is_need
-            } else {
-                !is_own || is_pin || is_need || is_tabled
-            };
-            return (shared_before > 0 || is_named || is_described) && must_follow && !is_loose;
+        let is_of_runtime =
+            parts(code_before).any(|word| Runtime::named(&word.to_lowercase()).is_some());
+        let is_need =
+            is_bound || phrases!("requir* needs based_on built_on uses pinned").occur_in(before);
+        match (block.language(), is_pin) {
+            (Some(_), _) => is_pin.then_some(Tie::Pin),
+            (None, true) if self.is_own_version() => Some(Tie::Pin),
+            (None, true) => Some(Tie::Version),
+            (None, false) => (is_need || is_tabled && !is_of_runtime).then_some(Tie::Version),
         }
-        if !is_number(old) {
-            return is_default && (is_named || self.phrases.iter().flatten().any(is_entry));
-        }
-        // A sample may choose any number, but pasted help says which is the default.
-        let is_said_of_it = is_default
-            || old.len() > 1
-                && self
-                    .phrases
-                    .iter()
-                    .any(|words| words.len() > 1 || words.iter().any(is_entry));
-        let is_keyed = shared_before + shared_after >= 2
-            || is_named && (is_default || old.len() > 1)
-            || is_described && is_said_of_it;
-        is_keyed && (is_default || !is_in_sample)
     }
+}
+
+/// `.ralph/PROMPT.md` is not `PROMPT.md`, and neither "1-based" nor "1,000" has the number 1.
+fn is_whole(doc: &Doc, place: &Place) -> bool {
+    let (before, value, after) = (
+        &doc.text[..place.start],
+        doc.slice(place),
+        &doc.text[place.end..],
+    );
+    let goes_on = |rest: &str| rest.starts_with(|c: char| c.is_alphanumeric() || c == '_');
+    let joins =
+        |c: char| c.is_alphanumeric() || "_.".contains(c) || !is_number(value) && "/-".contains(c);
+    let continues = if is_number(value) && value.len() > 1 {
+        ".,"
+    } else {
+        ".,-/"
+    };
+    !before.trim_end_matches('v').ends_with(joins)
+        && !goes_on(after)
+        && !after
+            .strip_prefix(|c| continues.contains(c))
+            .is_some_and(goes_on)
+}
+
+/// Does the row above or below say the same of another version? Then the table is a history.
+fn is_one_of_several(doc: &Doc, block: &Block, place: &Place) -> bool {
+    let BlockKind::Row { header, .. } = block.kind else {
+        return false;
+    };
+    let words = |row: &Block| telling(row.plain.split_whitespace().next().unwrap_or_default());
+    let rows = doc.blocks[header + 1..].iter();
+    let mut rows = rows.take_while(
+        |row| matches!(row.kind, BlockKind::Row { header: other, .. } if other == header),
+    );
+    rows.any(|row| {
+        let text = doc.slice(&row.place);
+        let has_another =
+            values(text).any(|it| is_version(&text[it.clone()]) && text[it] != *doc.slice(place));
+        row.place != block.place
+            && words(row) == words(block)
+            && has_another
+            && telling(&row.plain) == telling(&block.plain)
+    })
 }
 
 fn is_minimum(before: &str, after: &str) -> bool {
     after.starts_with('+')
         || before.contains(">=")
+        || before.contains("~>")
         || phrases!("or_later or_newer or_higher or_greater or_above and_newer and_later and_above")
             .start(after)
         || phrases!("minimum at_least msrv rust_version").occur_in(before)
@@ -262,10 +339,14 @@ fn is_minimum(before: &str, after: &str) -> bool {
 
 /// "Since 1.2" and "before Python 3.8" stay true.
 fn is_dated(before: &str) -> bool {
-    let mut cues =
-        phrases!("since until added_in new_in introduced_in before after as_of from starting_with")
-            .find(before);
-    cues.any(|(place, _)| text::words(&before[place.end..]).count() <= 2)
+    let cues = phrases!(
+        "since until added_in new_in introduced_in before after as_of starting_with upgrading"
+    );
+    let is_near = |(place, _): (Place, _)| name_tokens(&before[place.end..]).count() <= 2;
+    cues.find(before).any(is_near)
+        || phrases!("from")
+            .find(before)
+            .any(|it| is_near(it.clone()) && &before[it.0] != "FROM")
 }
 
 fn is_in_an_address(before: &str) -> bool {
@@ -274,30 +355,41 @@ fn is_in_an_address(before: &str) -> bool {
         .is_some_and(|(_, rest)| rest.contains('/'))
 }
 
+/// The key whose default this is: that of its entry, or else the code span before it.
+fn key_of<'t>(doc: &Doc<'t>, block: &Block, place: &Place) -> &'t str {
+    let sentence = doc.sentence(place);
+    let spans = doc.literals_in(&(sentence.start..place.start)).iter();
+    let mut spans = spans.filter(|it| it.end < place.start);
+    match subject_of(doc, block, place) {
+        subject
+            if !subject.is_empty()
+                && (block.language().is_some() || doc.entry(block).is_some()) =>
+        {
+            subject
+        }
+        subject => spans.next_back().map_or(subject, |it| doc.slice(it)),
+    }
+}
+
 /// The name that the value's entry is about: of its item, its row, its help text or its heading.
 fn subject_of<'t>(doc: &Doc<'t>, block: &Block, place: &Place) -> &'t str {
     const HELP_LINES: usize = 8;
     if block.language().is_some() {
-        let lines = doc
-            .slice(&(block.place.start..place.start))
-            .lines()
-            .rev()
-            .take(HELP_LINES);
-        let mut entries = lines.filter(|line| line.trim_start().starts_with('-'));
-        return entries
-            .next()
+        let lines = doc.slice(&(block.place.start..place.start)).lines();
+        let mut lines = lines.rev().take(HELP_LINES);
+        let entry = lines.find(|line| line.trim_start().starts_with('-'));
+        return entry
             .and_then(|line| name_tokens(line).find(|name| name.starts_with("--")))
             .unwrap_or_default();
     }
-    let outer = [block.item, block.heading]
+    let outer = [block.item, block.heading].into_iter().flatten();
+    let mut around = std::iter::once(block).chain(outer.map(|index| &doc.blocks[index]));
+    let entry = around.find_map(|block| doc.entry(block));
+    let names = entry.map(|entry| doc.slice(&entry).split([' ', '=', ',']));
+    names
         .into_iter()
         .flatten()
-        .map(|index| &doc.blocks[index]);
-    let entry = std::iter::once(block)
-        .chain(outer)
-        .find_map(|block| doc.entry(block));
-    entry
-        .and_then(|entry| name_tokens(doc.slice(&entry)).next())
+        .find(|name| name.len() > 2)
         .unwrap_or_default()
 }
 
@@ -308,19 +400,23 @@ fn says_default(doc: &Doc, block: &Block, place: &Place) -> bool {
         doc.slice(&(sentence.start..place.start)),
         doc.slice(&(place.end..sentence.end)),
     );
-    let is_led = phrases!("default*")
-        .find(before)
-        .any(|(cue, _)| text::words(&before[cue.end..]).count() <= NEAR + 1);
-    let is_said = is_led || phrases!("default by_default is_the_default").start(after);
+    let is_led = phrases!("default*").find(before).any(|(cue, _)| {
+        let between = &before[cue.end..];
+        text::words(between).count() <= NEAR
+            && !between.contains('|')
+            && between.matches('`').count() <= 2
+            && !before[..cue.start].ends_with('_')
+            && !between.starts_with('_')
+    });
+    let is_said = is_led
+        || phrases!("default by_default is_the_default")
+            .start(after.split('|').next().unwrap_or(after));
     let BlockKind::Row { cells, header } = &block.kind else {
         return is_said;
     };
-    let column = cells
-        .iter()
-        .position(|cell| place.start < cell.place.end)
-        .unwrap_or_default();
+    let column = cells.iter().position(|cell| place.start < cell.place.end);
     let title = match &doc.blocks[*header].kind {
-        BlockKind::Row { cells, .. } => cells.get(column),
+        BlockKind::Row { cells, .. } => cells.get(column.unwrap_or_default()),
         _ => None,
     };
     is_said || title.is_some_and(|title| phrases!("default*").occur_in(&title.plain))

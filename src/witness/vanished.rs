@@ -16,11 +16,14 @@ use crate::code::symbols::{Kind, Presence, is_word_list};
 use crate::code::{SourceFile, Word, app, manifests, words};
 use crate::docs::{self, Setting};
 use crate::history::Edit;
-use crate::project::Project;
+use crate::project::{DocFile, Project};
 use crate::repo::{Change, Id};
 
 /// In a hunk of at most this many lines, the new name took the old one's place whatever it is.
 const SMALL_HUNK: usize = 2;
+
+const SMALL_COMMIT: usize = 20;
+const DATA_ENTRIES: usize = 40;
 
 type Declarations = Rc<FxHashMap<Word, Vec<Declared>>>;
 
@@ -135,7 +138,20 @@ impl<'a> OwnNames<'a> {
             });
             PathWords(named.flat_map(words).collect())
         };
-        self.project.part(collect).0.contains(&Word::new(name))
+        // The task `test:unit` may be the file `test/unit`.
+        let known = &self.project.part(collect).0;
+        known.contains(&Word::new(name)) || name.contains(':') && self.is_a_path(name)
+    }
+
+    fn is_a_path(&self, task: &str) -> bool {
+        let end = format!("/{}", task.replace(':', "/"));
+        let mut files = self.project.tree.files().iter();
+        files.any(|file| {
+            file.path
+                .strip_suffix(".sh")
+                .unwrap_or(&file.path)
+                .ends_with(&end)
+        })
     }
 
     /// The declaration that a doc's name stood for, if no code holds the name any more.
@@ -144,6 +160,9 @@ impl<'a> OwnNames<'a> {
         Reason::MayHaveMoved
             .when(self.is_in_a_path(written) || self.stays_in_the_schema(written, &gone.removal))?;
         Reason::MadeAtRunTime.when(self.is_made_by_reflection(written, &gone.removal))?;
+        // A long list of strings is data: the models of a vendor, the entries of an index.
+        Reason::AnothersName
+            .when(gone.may_be_borrowed() && gone.removal.others() >= DATA_ENTRIES)?;
         // A parser may now derive `--no-color` from `color`.
         let positive = written
             .strip_prefix("--no-")
@@ -269,6 +288,8 @@ impl<'a> OwnNames<'a> {
     fn went_to_a_library(&self, removal: &Removal, kind: Kind) -> bool {
         let all = self.project.manifests();
         let ours = all.repository_names();
+        // A large commit adds libraries for many reasons.
+        let is_small = self.project.history().changes_beside(&removal.edit).len() <= SMALL_COMMIT;
         let is_trade = |change: &Change| {
             let read = |id: Option<Id>| self.project.manifest_at(&change.path, id?);
             let Some((old, new)) = read(change.old).zip(read(change.new)) else {
@@ -286,7 +307,12 @@ impl<'a> OwnNames<'a> {
                 match old.dependency(&dependency.name) {
                     Some(before) => is_sister && before.version != dependency.version,
                     // Only a library of the same makers would have the same strings.
-                    None => is_sister || !is_borrowable(kind),
+                    None => {
+                        is_sister
+                            || !is_borrowable(kind)
+                                && (is_small
+                                    || shared_parts(&dependency.name, &removal.edit.path) > 0)
+                    }
                 }
             })
         };
@@ -305,6 +331,27 @@ impl Gone {
     /// Could the name be another party's, which the code only passed on? A rename shows it to be ours.
     pub fn may_be_borrowed(&self) -> bool {
         is_borrowable(self.declared.kind) && self.heir.is_none()
+    }
+
+    /// A short name of a member or a parameter recurs in many samples. It is ours in a doc that
+    /// names its owner too.
+    pub fn may_be_a_namesake(&self, doc: &DocFile, setting: &Setting) -> bool {
+        let Declared {
+            kind, name, owner, ..
+        } = &self.declared;
+        matches!(kind, Kind::Member | Kind::Parameter)
+            && (setting.is_in_block || !setting.is_code)
+            && !setting.is_entry
+            && parts(name).count() <= 2
+            && !owner.is_empty()
+            && !doc.has(owner.as_str())
+    }
+
+    /// Did only a workflow read it? What a sample sets is then for some other tool.
+    pub fn is_of_a_workflow(&self) -> bool {
+        let path = &self.removal.edit.path;
+        self.declared.kind == Kind::Variable
+            && (path.starts_with('.') || path.contains("pipeline") && path.ends_with("ml"))
     }
 
     /// See [`Removal::went_to`].

@@ -51,6 +51,7 @@ reasons! {
     Portable = "a skill or a command may be written for any project",
     Placeholder = "it is a name for the reader to replace",
     WrittenLater = "it was written after its namesake had gone, and may mean something else",
+    ReadElsewhere = "the code no longer reads it, but a library or a tool that it still uses may",
     AnothersName = "it may belong to another program or library",
     CommonName = "the name is too common to be told from a namesake",
     MadeAtRunTime = "the code may put it together when it runs",

@@ -50,7 +50,7 @@ impl<'a> Literals<'a> {
             .is_ok()
     }
 
-    pub fn values_of(&self, key: &str) -> impl Iterator<Item = String> {
+    pub fn values_of(&self, key: &str) -> impl Iterator<Item = String> + use<> {
         let wanted = fingerprint(&fold(key));
         let values: Assignments = cache::decode(self.values).unwrap_or_default();
         values

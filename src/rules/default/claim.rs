@@ -77,7 +77,9 @@ fn row<'a>(doc: &Doc<'a>, cells: &[Cell], column: Option<usize>) -> Option<Pair<
     );
     let value = match column {
         Some(column) => phrase::value_at(text(cells.get(column)?))
-            .filter(|(_, after)| after.is_empty() || after.starts_with(" ("))
+            .filter(|(value, after)| {
+                (after.is_empty() || after.starts_with(" (")) && !is_type(value)
+            })
             .map(|(value, _)| value)?,
         None => match cells
             .iter()
@@ -90,6 +92,12 @@ fn row<'a>(doc: &Doc<'a>, cells: &[Cell], column: Option<usize>) -> Option<Pair<
         },
     };
     Some((keys, value))
+}
+
+/// A column may give the type, with the default in brackets.
+fn is_type(value: &str) -> bool {
+    let types = "str string int integer float number bool boolean list dict array object";
+    crate::base::text::listed(types, value.split('[').next().unwrap_or(value))
 }
 
 /// The keys of a cell or a heading that holds nothing else.

@@ -19,6 +19,9 @@ const MAX_DEFINITIONS: usize = 4;
 /// How many edits of a file are searched for the documented value.
 const MAX_EDITS: usize = 24;
 
+/// How many defaults on either side show whose a flag is.
+const NEIGHBOURS: usize = 4;
+
 struct Judge<'a> {
     project: &'a Project,
     /// By the `fold` of the key, without a leading "default".
@@ -80,7 +83,26 @@ pub fn verdicts(project: &Project, claims: &[Claim<Keyed>]) -> Vec<Verdict> {
         }
     }
     for (index, key, settings) in open {
-        verdicts[index] = judge.differing(&claims[index], key, &settings);
+        verdicts[index] = {
+            let claim = &claims[index];
+            let is_beside =
+                |other: &&Claim<Keyed>| (&other.doc, other.section) == (&claim.doc, claim.section);
+            let before = claims[..index]
+                .iter()
+                .rev()
+                .take(NEIGHBOURS)
+                .take_while(is_beside);
+            let after = claims[index + 1..]
+                .iter()
+                .take(NEIGHBOURS)
+                .take_while(is_beside);
+            judge.differing(
+                claim,
+                key,
+                &settings,
+                &before.chain(after).collect::<Vec<_>>(),
+            )
+        };
     }
     verdicts
 }
@@ -91,6 +113,7 @@ impl<'a> Judge<'a> {
         claim: &Claim<Keyed>,
         key: &str,
         settings: &[Located<'a, Setting>],
+        neighbours: &[&Claim<Keyed>],
     ) -> Verdict {
         let (doc, documented) = (&*claim.doc, claim.text());
         let values = settings
@@ -112,6 +135,9 @@ impl<'a> Judge<'a> {
                 (*setting, *value)
             });
         if changed.is_none() {
+            Reason::AnothersName.when(
+                setting.origin == Origin::Flag && self.are_strangers(neighbours, setting.path),
+            )?;
             Reason::CommonName
                 .when(setting.origin == Origin::Name && !self.is_about(doc, key, setting.path))?;
             Reason::Partial
@@ -142,6 +168,21 @@ impl<'a> Judge<'a> {
             .suggest(text.filter(|_| distinct.len() == 1))
             .sure_if(is_sure == Some(true) && is_same_setting)
             .into()
+    }
+
+    /// Are the flags listed beside this one unknown to its file? Then it is another program's.
+    fn are_strangers(&self, neighbours: &[&Claim<Keyed>], path: &str) -> bool {
+        let is_declared_there = |key: &String| {
+            let mut flags = self.project.interface().flags();
+            flags.any(|flag| flag.path == path && flag.names.contains(key))
+        };
+        let flags = neighbours
+            .iter()
+            .filter(|it| it.keys.iter().any(|key| key.starts_with("--")));
+        let known = flags
+            .clone()
+            .filter(|it| it.keys.iter().any(is_declared_there));
+        flags.clone().count() > 1 && known.count() * 3 < flags.count()
     }
 
     /// Many things share a name such as `read_timeout`. Does the doc mean the one in this file?

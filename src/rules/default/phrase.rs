@@ -134,6 +134,15 @@ pub fn value_at(text: &str) -> Option<(&str, &str)> {
         let end = after + 1 + unit.len();
         return Some((&text[..end], &text[end..]));
     }
+    // A claim cannot cross a line end, and the number is nothing without its unit.
+    let wrapped = text[after..].strip_prefix(['\r', '\n']);
+    if wrapped
+        .and_then(|rest| crate::base::text::words(rest).next())
+        .is_some_and(is_unit)
+        && value.parse::<f64>().is_ok()
+    {
+        return None;
+    }
     let bare = value.trim_matches(['"', '\'']);
     (!bare.is_empty() && !bare.contains('\n')).then_some((bare, &text[after..]))
 }

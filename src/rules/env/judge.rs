@@ -6,9 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claim::Variable;
 use super::known::{Known, first_word, tails};
-use crate::base::names::shared_parts;
+use crate::base::names::{fold, shared_parts};
 use crate::base::paths::Role;
-use crate::base::text;
+use crate::base::{secrets, text};
 use crate::code::SourceFile;
 use crate::code::options::Usage;
 use crate::code::syntax::Language;
@@ -162,7 +162,16 @@ impl<'a> Judge<'a> {
         let heir = heir.filter(|(heir, _)| !is_foreign || shared_parts(heir, name) > 0);
         if heir.is_none() {
             Reason::AnothersName.when(is_foreign || self.is_in_a_workflow(name))?;
-            Reason::MadeAtRunTime.when(self.is_now_a_key(name))?;
+            Reason::ReadElsewhere
+                .when(self.is_of_dependency(name) || self.is_of_a_service(name))?;
+            let tables = self.project.code().mentioning(name).into_iter();
+            let mut tables = tables.filter(|file| {
+                Language::of(&file.path) == Some(Language::Toml) && file.literals().has(name)
+            });
+            let is_tabled =
+                tables.any(|file| file.role == Role::Product && !file.path.starts_with('.'));
+            Reason::MadeAtRunTime
+                .when(is_tabled || self.is_now_a_key(name) || self.is_put_together(name))?;
             Reason::CommonName
                 .unless(name.contains('_') || claim.is_variable && docs::is_at_root(&claim.doc))?;
         }
@@ -176,6 +185,7 @@ impl<'a> Judge<'a> {
         let name = claim.text();
         Reason::NoWitness
             .unless((claim.is_variable || claim.listing.is_some()) && name.contains('_'))?;
+        Reason::MadeAtRunTime.when(self.is_put_together(name))?;
         let message = format!("nothing reads the variable `{name}`");
         let holders = self.project.code().mentioning(name);
         // A sample `.env` repeats a doc's slip, and other files may hand it to another program.
@@ -192,12 +202,20 @@ impl<'a> Judge<'a> {
                 .sure_if(!meant.starts_with(&format!("{name}_")))
                 .into();
         }
-        Reason::AnothersName.when(is_well_known(name) || self.is_of_dependency(name))?;
+        Reason::AnothersName.when(
+            is_well_known(name) || self.is_of_dependency(name) || self.is_of_a_service(name),
+        )?;
         // Any spelling counts, since a library that is not understood may derive it from a field.
         let is_closed = self
             .groups(claim)
             .any(|(group, least)| self.coverage.is_closed(&group, least));
         Reason::OpenList.unless(holders.is_empty() && is_closed)?;
+        // Among the project's variables, a list may well have another program's.
+        let family = first_word(name);
+        let is_kin = self.known.own_prefix(name).is_some()
+            || self.siblings.contains_key(&(&claim.doc, Some(family)))
+            || self.project.code().mentioning(family).is_empty();
+        Reason::AnothersName.unless(is_kin)?;
         Reason::MadeAtRunTime.when(self.may_be_joined(name) || self.may_be_nested_key(name))?;
         let sibling = [Some(first_word(name)), None]
             .into_iter()
@@ -213,6 +231,53 @@ impl<'a> Judge<'a> {
         Refutation::unlisted(message, evidence.ok_or(Reason::OpenList)?)
             .label("it is not among those that the code reads")
             .into()
+    }
+
+    /// Does the code spell out its prefix and the rest apart, or read it without its `_FILE`?
+    fn is_put_together(&self, name: &str) -> bool {
+        let spells = |text: &str| {
+            let files = self.project.code().mentioning(text);
+            files.iter().any(|file| {
+                file.role == Role::Product && !only_sets(&file.path) && file.literals().has(text)
+            })
+        };
+        let is_joined = |prefix: &str| {
+            let rest = &name[prefix.len() + 1..];
+            let is_flag = || {
+                self.project
+                    .interface()
+                    .flags()
+                    .any(|flag| fold(flag.name()) == fold(rest))
+            };
+            (spells(prefix) || spells(&name[..=prefix.len()])) && (spells(rest) || is_flag())
+        };
+        self.known.own_prefix(name).is_some_and(is_joined)
+            || name
+                .strip_suffix("_FILE")
+                .is_some_and(|base| self.known.definition(base).is_some())
+    }
+
+    /// Is it the key to a service that the code still names, and whose client reads it by itself?
+    fn is_of_a_service(&self, name: &str) -> bool {
+        let service = first_word(name);
+        let is_named = || {
+            self.project
+                .code()
+                .mentioning(service)
+                .iter()
+                .any(|file| file.role == Role::Product)
+        };
+        let is_shared = || {
+            self.known
+                .read
+                .keys()
+                .any(|other| first_word(other) == service)
+        };
+        secrets::names_credential(name)
+            && !secrets::names_credential(service)
+            && self.known.own_prefix(name).is_none()
+            && is_named()
+            && !is_shared()
     }
 
     /// Is it put together from parts? A lone letter or digit is one, and so is an end that the code spells out.

@@ -130,7 +130,13 @@ fn passing(doc: &Doc, link_labels: &FxHashSet<&str>, mentions: &mut Vec<Claim<Me
         {
             let place = doc.place_of(word);
             let is_new = !known.contains(&(doc.line(place.start), paths::name(word).to_owned()));
-            if is_new && !targets.contains(&place.start) && !link_labels.contains(word) {
+            let follows_a_blank =
+                word.starts_with('/') && doc.text[..place.start].ends_with(['>', '*']);
+            if is_new
+                && !follows_a_blank
+                && !targets.contains(&place.start)
+                && !link_labels.contains(word)
+            {
                 mentions.extend(mention(
                     doc,
                     word.strip_prefix('/').unwrap_or(word),
@@ -165,7 +171,14 @@ fn in_command(
         if index > 0
             && (listed(MAKERS, program) || is_copy || before == "-o" || before.starts_with("--out"))
         {
-            made.insert(word.text.trim_start_matches("./").to_owned());
+            // `docker -f FILE` and `npx tsx FILE` only read it.
+            if !(before == "-f" && program != "rm" || listed(INTERPRETERS, before)) {
+                made.insert(word.text.trim_start_matches("./").to_owned());
+            }
+            continue;
+        }
+        // To a package manager, `test/unit` is a script's name.
+        if before == "run" && listed("npm pnpm yarn", program) {
             continue;
         }
         let is_run = index == 0 || listed(INTERPRETERS, before) || before == "run";

@@ -7,6 +7,7 @@ use super::resolve::{Absence, may_exist, respelt, starting_with};
 use super::{Rule, rule};
 use crate::base::paths::{self, Role};
 use crate::base::text::listed;
+use crate::code::syntax::Language;
 use crate::docs::{self, Claim, Doc, Mood, Owner};
 use crate::history::Edit;
 use crate::project::Project;
@@ -201,6 +202,7 @@ impl<'a> Judge<'a> {
         let is_run_here = is_exact
             && (claim.form == Form::Run
                 || claim.form == Form::Argument && docs::is_at_root(&claim.doc));
+        Reason::CommonName.when(self.may_be_a_namesake(claim, deletion, is_exact))?;
         Reason::CommonName.unless(is_distinct || is_at_home || is_run_here)?;
         Reason::MayExist.when(is_lone && run_time::is_used(self.project, claim))?;
         // The reader may be meant to make such a file anew, unless ours plainly moved.
@@ -224,6 +226,35 @@ impl<'a> Judge<'a> {
                 refutation.if_mentioned_before()
             },
         ))
+    }
+
+    /// A name alone may be that of any such file: the reader's settings, or what a program printed.
+    fn may_be_a_namesake(&self, claim: &Claim<Mention>, deletion: &Edit, is_exact: bool) -> bool {
+        if claim.form == Form::Run
+            || claim.framing.is_for_contributors() && claim.framing.owner == Owner::Project
+        {
+            return false;
+        }
+        let name = paths::name(&claim.path);
+        let is_data = Language::of(name).is_none_or(|language| !language.is_program());
+        if !is_bare(claim) {
+            return claim.form == Form::Passing && listed("txt csv", paths::extension(name));
+        }
+        let mut namesakes = self.project.history().deletions_named(name);
+        let is_a_kind = namesakes.any(|other| {
+            other.depth == deletion.depth
+                && other.path != deletion.path
+                && paths::name(&other.path) == name
+        });
+        let is_common_data = !docs::is_doc(name) && !paths::stem(name).contains(['.', '-']);
+        let is_beside = paths::is_within(&deletion.path, paths::parent(&claim.doc))
+            && !docs::is_at_root(&claim.doc);
+        is_data && claim.framing.owner == Owner::Reader
+            || !is_exact
+                && !is_beside
+                && (is_a_kind
+                    || is_data && is_common_data
+                    || claim.form == Form::Passing && !is_data)
     }
 
     /// The newest deletion of a path that ends as the mention does, with the rest as its base.
@@ -317,7 +348,11 @@ impl<'a> Judge<'a> {
                 .any(|file| kind.is_empty() || paths::extension(&file.path) == kind)
         };
         let is_script = claim.form == Form::Run && paths::name(folder).starts_with("script");
-        let is_listed = !is_open && (self.is_ours(claim) || is_script) && has_its_kind();
+        // A guide tells its reader to make folders such as `docs/notes/` in a project of their own.
+        let may_be_made =
+            !claim.framing.is_for_contributors() && kind.is_empty() && !listing.contains('/');
+        let is_listed =
+            !is_open && !may_be_made && (self.is_ours(claim) || is_script) && has_its_kind();
         let is_where_scripts_are = paths::name(folder) == "bin" && tree.is_folder(folder)
             || kind == "sh" && folder == base;
         let is_own_script =

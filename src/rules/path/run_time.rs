@@ -32,6 +32,7 @@ pub fn judge(project: &Project, tracer: &Tracer, claim: &Claim<Mention>) -> Opti
     let refutation = match uses(project, name).next() {
         Some((meant, evidence)) => {
             Refutation::slip(format!("the code knows no file `{name}`"), &meant, evidence)
+                .sure_if(false)
         }
         // Only a rename counts: code that merely stopped spelling a name may put it together.
         None => {

@@ -55,7 +55,9 @@ impl<'j> Known<'j> {
                 }
                 // That rule takes a test's use of a name for life.
                 Ok(Ruling::Holds(_)) if it.rule == "symbol" => {}
-                Ok(Ruling::Holds(_)) | Err(Reason::MadeAtRunTime) => _ = known.alive.insert(name),
+                Ok(Ruling::Holds(_)) | Err(Reason::MadeAtRunTime | Reason::ReadElsewhere) => {
+                    _ = known.alive.insert(name)
+                }
                 Err(Reason::AnothersName) if it.rule == "symbol" => {
                     _ = known.foreign.insert((name, &it.claim.doc))
                 }
@@ -116,7 +118,9 @@ pub fn names(project: &Project, judged: &[Judged]) -> Vec<Judged> {
         let name = claim.text();
         Reason::AnothersName.when(is_shouted(name) && is_well_known(name))?;
         let gone = match own.vanished(name, &claim.setting) {
-            Err(Reason::NoWitness) if claim.setting.is_code || claim.setting.is_entry => {
+            Err(Reason::NoWitness)
+                if claim.setting.is_code && !claim.setting.is_in_path || claim.setting.is_entry =>
+            {
                 return Ok((
                     "symbol",
                     own.deleted_folder(name)
@@ -134,6 +138,10 @@ pub fn names(project: &Project, judged: &[Judged]) -> Vec<Judged> {
         Reason::AnothersName.when(
             gone.may_be_borrowed() && !described.contains(name) && !claim.setting.is_in_path,
         )?;
+        Reason::AnothersName.when(gone.is_of_a_workflow() && claim.setting.is_in_block)?;
+        let doc = project.doc(&claim.doc);
+        Reason::CommonName
+            .when(doc.is_some_and(|doc| gone.may_be_a_namesake(doc, &claim.setting)))?;
         Reason::MadeAtRunTime.when(gone.went_to(project, hints.builders(name)))?;
         Ok((rule_for(name, gone.declared.kind), gone.refutation(name)))
     };
@@ -216,7 +224,14 @@ fn mentions_of(doc: &Doc, wanted: &[Word]) -> Vec<Claim<Mention>> {
             is_labelled: labels.start(after) || labels.end(before),
         }
     };
-    let places = doc.names(|name| wanted.contains(&Word::new(name)) && !docs::is_placeholder(name));
+    let mut places =
+        doc.names(|name| wanted.contains(&Word::new(name)) && !docs::is_placeholder(name));
+    // `<packageName>` is a blank to fill in, and `<Package>` a component.
+    places.retain(|place| {
+        let is_between =
+            doc.text[..place.start].ends_with('<') && doc.text[place.end..].starts_with('>');
+        !(is_between && doc.slice(place).starts_with(char::is_lowercase))
+    });
     places
         .iter()
         .map(|place| doc.claim(place, mention(place)))

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::base::names::is_compound;
 use crate::base::paths::{self, Role};
 use crate::base::phrases::phrases;
 use crate::cache::Key;
@@ -10,7 +11,7 @@ use crate::docs::{Claim, Doc};
 use crate::history::{self, Edit, Swap};
 use crate::project::Project;
 use crate::rules::Judged;
-use crate::witness::swapped::{Keys, is_version};
+use crate::witness::swapped::{Keys, Tie, is_version};
 use crate::witness::{Evidence, Reason, Refutation, Ruling, Verdict, policy};
 
 /// The word by which a doc's vocabulary has the value.
@@ -29,6 +30,12 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
         .swaps()
         .filter_map(|(swap, edit)| Some((word_of(swap.old())?, swap, edit)))
         .collect();
+    let mut origins = FxHashMap::<_, Vec<_>>::default();
+    for (_, swap, edit) in &swaps {
+        let (before, after) = swap.sides();
+        let line = [before, &swap.new, after].concat();
+        origins.entry(line).or_default().push(*edit);
+    }
     let mut seen = FxHashSet::default();
     swaps.retain(|(_, swap, _)| seen.insert((swap.line.clone(), swap.owner.clone())));
     let wanted: Vec<_> = swaps.iter().map(|(word, ..)| *word).collect();
@@ -60,37 +67,46 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
         let asked: Vec<_> = indexes.iter().map(|index| &swaps[*index].1).collect();
         let search = |doc: &Doc| {
             let stale = indexes.iter().zip(0..).flat_map(|(index, number)| {
-                let places = keys[*index].stale_places(doc, &swaps[*index].1);
-                places
-                    .into_iter()
-                    .map(move |place| doc.claim(&place, number))
+                let places = keys[*index].stale_places(doc).into_iter();
+                places.map(move |(place, tie)| doc.claim(&place, (number, tie)))
             });
-            stale.collect::<Vec<Claim<usize>>>()
+            stale.collect::<Vec<Claim<(usize, Tie)>>>()
         };
         for claim in super::search(project, &doc.path, &asked, search) {
-            let index = indexes[claim.what];
+            let (index, tie) = (indexes[claim.what.0], claim.what.1);
             let (_, swap, edit) = &swaps[index];
-            if !held.contains(&(&claim.doc, claim.span.line, claim.span.column)) {
-                let verdict = verdicts.entry(index).or_insert_with(|| {
-                    judge(
-                        project,
-                        swap,
-                        &keys[index],
-                        &edit().ok_or(Reason::Unreadable)?,
-                    )
-                });
-                let is_anothers =
-                    edit().is_some_and(|edit| has_its_own(project, &doc.path, &edit.path));
-                let verdict = policy::is_open_to_proof(claim.framing)
-                    .and(Reason::Partial.when(is_anothers))
-                    .and(verdict.clone());
-                found.push(Judged::new(
-                    project,
-                    rule_for(swap),
-                    claim.map(drop),
-                    verdict,
-                ));
-            }
+            let place = (&*claim.doc, claim.span.line, claim.span.column);
+            let Some(edit) = edit().filter(|_| !held.contains(&place)) else {
+                continue;
+            };
+            let verdict = verdicts
+                .entry((index, tie == Tie::Copy))
+                .or_insert_with(|| judge(project, swap, &keys[index], tie, &edit));
+            // The commit that gave the code the old value shows whether the doc follows it.
+            let mut earlier = origins
+                .get(&swap.line)
+                .into_iter()
+                .flatten()
+                .filter_map(|edit| edit());
+            let origin = earlier.find(|it| it.depth > edit.depth && it.path == edit.path);
+            let history = project.history();
+            let goes_its_own_way = tie == Tie::Pin
+                && origin.is_some_and(|it| history.change_beside(&it, &doc.path).is_none());
+            // The files of tools set things for themselves.
+            let is_of_a_tool = edit.path.starts_with('.') && !doc.has(paths::stem(&edit.path));
+            let verdict = policy::is_open_to_proof(claim.framing)
+                .and(Reason::Example.when(goes_its_own_way))
+                .and(
+                    Reason::Partial
+                        .when(is_of_a_tool || has_its_own(project, &doc.path, &edit.path)),
+                )
+                .and(verdict.clone());
+            found.push(Judged::new(
+                project,
+                rule_for(swap, tie),
+                claim.map(drop),
+                verdict,
+            ));
         }
     }
     found
@@ -104,61 +120,66 @@ fn has_its_own(project: &Project, doc: &str, changed: &str) -> bool {
     })
 }
 
-fn judge(project: &Project, swap: &Swap, keys: &Keys, edit: &Edit) -> Verdict {
+fn judge(project: &Project, swap: &Swap, keys: &Keys, tie: Tie, edit: &Edit) -> Verdict {
     let file = project.tree.file(&edit.path).ok_or(Reason::MayHaveMoved)?;
     // The line may have changed again since, or have a twin that did not change.
-    let now: Vec<(String, u32)> =
-        project
-            .cache
-            .memo(Key::new("swapped line", (file.id, swap)), || {
-                let text = project.tree.text(file).unwrap_or_default();
-                let lines = text
-                    .lines()
-                    .zip(1..)
-                    .filter(|(line, _)| swap.has_owner_of(&text, line));
-                lines
-                    .filter_map(|(line, number)| Some((swap.value_in(line)?.to_owned(), number)))
-                    .collect()
-            });
+    let key = Key::new("swapped line", (file.id, swap));
+    let now: Vec<(String, u32)> = project.cache.memo(key, || {
+        let text = project.tree.text(file).unwrap_or_default();
+        let lines = text.lines().zip(1..);
+        lines
+            .filter(|(line, _)| swap.has_owner_of(&text, line))
+            .filter_map(|(line, number)| Some((swap.value_in(line)?.to_owned(), number)))
+            .collect()
+    });
     let (value, line) = now.first().ok_or(Reason::MayHaveMoved)?;
     // Lines that differ only in their value are a list, in which one entry went and another came.
     Reason::Partial.when(
         now.iter()
             .any(|(other, _)| other == swap.old() || other != value),
     )?;
-    Reason::NotComparable.when(value.contains(['$', '{']))?;
-    // A long number is no coincidence where another file has it, and the key too.
-    let still_has_it = |other: &&SourceFile| {
-        other.role == Role::Product && other.path != edit.path && keys.are_in(other)
-    };
-    let is_long = swap.old().len() > 3 && swap.old().parse::<u64>().is_ok();
-    Reason::Partial.when(
-        is_long
-            && project
-                .code()
-                .mentioning(swap.old())
-                .iter()
-                .any(still_has_it),
-    )?;
+    // No doc should follow the code to a version that is not released.
+    let is_unreleased = is_version(swap.old()) && !is_version(value);
+    Reason::NotComparable.when(value.contains(['$', '{']) || is_unreleased)?;
+    Reason::Partial.when(tie != Tie::Copy && is_set_elsewhere(project, swap, keys, &edit.path))?;
     let message = format!("the code has `{value}` here, not `{}`", swap.old());
-    let refutation =
-        Refutation::history(message, "changed", edit, Evidence::line(&edit.path, *line));
-    refutation
-        .suggest(Some(
-            if history::is_value(value) && !swap.old().contains('_') {
-                value.replace('_', "")
-            } else {
-                value.clone()
-            },
-        ))
+    let text = match history::is_value(value) && !swap.old().contains('_') {
+        true => value.replace('_', ""),
+        false => value.clone(),
+    };
+    Refutation::history(message, "changed", edit, Evidence::line(&edit.path, *line))
+        .suggest(Some(text))
         .if_mentioned_before()
         .into()
 }
 
+/// Does the product still give the key the old value, or so many that it has none of its own?
+fn is_set_elsewhere(project: &Project, swap: &Swap, keys: &Keys, changed: &str) -> bool {
+    const MOST_VALUES: usize = 2;
+    let is_long = swap.old().len() > 3 && swap.old().parse::<u64>().is_ok();
+    keys.names
+        .iter()
+        .filter(|_| !keys.is_own_version())
+        .any(|name| {
+            let mut files = project.code().mentioning(*name);
+            files.retain(|file| file.role == Role::Product && !file.path.starts_with('.'));
+            let values = files
+                .iter()
+                .flat_map(|file| file.literals().values_of(name));
+            let values: FxHashSet<_> = values.map(|value| value.to_lowercase()).collect();
+            // A long number is no coincidence where another file has it, and the key too.
+            let has_it = |file: &&SourceFile| file.path != changed && file.mentions(swap.old());
+            values.contains(&swap.old().to_lowercase())
+                || values.len() > MOST_VALUES && !is_compound(name)
+                || is_long && is_compound(name) && files.iter().any(has_it)
+        })
+}
+
 /// The rule under which users know such a finding, and may ignore it.
-fn rule_for(swap: &Swap) -> &'static str {
+fn rule_for(swap: &Swap, tie: Tie) -> &'static str {
     match () {
-        () if is_version(swap.old()) || phrases!("version").occur_in(&swap.line) => "version",
+        () if matches!(tie, Tie::Version | Tie::Pin) => "version",
+        () if tie == Tie::Copy && is_version(swap.old()) => "version",
         () if phrases!("port expose").occur_in(&swap.line) => "port",
         () => "default",
     }

@@ -48,7 +48,9 @@ impl<'a> Judge<'a> {
         if recognised * 3 < written.len() * 2 {
             return Vec::new();
         }
+        // No doc is written for a private type.
         let is_certain = is_closed
+            && !accepted[0].definition.owner.starts_with('_')
             && known.len() >= 3
             && (recognised >= 6 || known.iter().any(|it| is_compound(it.name)));
         let owner = accepted[0].definition.owner;

@@ -258,6 +258,8 @@ impl<'a> Judge<'a> {
         };
         Reason::AnothersName.when(is_well_known(it.name))?;
         let gone = self.own.vanished(it.name, &setting)?;
+        let doc = self.project.doc(&claim.doc);
+        Reason::CommonName.when(doc.is_some_and(|doc| gone.may_be_a_namesake(doc, &setting)))?;
         // Those are for the sweep and the `env` rule, which know more of them.
         Reason::NoWitness.when(
             gone.declared.kind == Kind::Variable || gone.may_be_borrowed() && setting.is_in_block,

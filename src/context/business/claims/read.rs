@@ -26,7 +26,7 @@ static DENIALS: [Denial; 7] = [
         ),
         || Says::Free,
         Phrases::new(
-            "free_tier free_plan trial up_to personal individual* students open_source_projects core community free_of_bugs free_from free_software",
+            "free_tier free_plan trial up_to personal individual* students open_source_projects core community free_of_bugs free_to_use free_from free_software",
         ),
     ),
     (
