@@ -116,7 +116,11 @@ impl Role {
             "example" | "examples" | "Examples" | "sample" | "samples" | "demo" | "demos"
             | "playground" | "docs_src" => Self::Example,
             "docs" | "doc" | "documentation" => Self::Docs,
-            _ if TEST_ENDINGS.iter().any(|end| folder.ends_with(end)) => Self::Test,
+            _ if TEST_ENDINGS.iter().any(|end| folder.ends_with(end))
+                || folder.contains(".Tests.") =>
+            {
+                Self::Test
+            }
             _ => Self::Product,
         }
     }

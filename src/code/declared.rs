@@ -96,6 +96,12 @@ pub fn of(path: &str, text: &str) -> Result<Vec<Declared>, String> {
             in_code(&source, &mut found);
         }
     }
+    let strings = source
+        .all()
+        .tokens()
+        .filter(|tok| tok.prev().is_any(&NAMES_ANOTHERS));
+    let anothers: FxHashSet<_> = strings.filter_map(|tok| tok.string()).collect();
+    found.retain(|it| it.kind != Kind::Text || !anothers.contains(it.name.as_str()));
     let mut seen = FxHashSet::default();
     found.retain(|it| seen.insert((it.name.clone(), it.owner.clone(), it.kind)));
     Ok(found)
@@ -160,7 +166,7 @@ fn in_strings(source: &Source, found: &mut Vec<Declared>) {
             text.split(['/', '?'])
                 .filter(|part| is_name(part))
                 .for_each(|part| add(Kind::Route, part));
-        } else if is_word(text.trim_start_matches(':')) && !tok.prev().is_any(&NAMES_ANOTHERS) {
+        } else if is_word(text.trim_start_matches(':')) {
             let name = text
                 .trim_start_matches(':')
                 .rsplit('.')

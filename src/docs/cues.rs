@@ -26,7 +26,7 @@ pub static PAST_DESCRIPTION: Phrases = Phrases::new(
 );
 /// Anywhere in a sentence: "**Prior to** 2.0, the server read `a`".
 pub static PAST_ANYWHERE: Phrases = Phrases::new(
-    "prior_to earlier_versions older_versions previous_versions older_builds older_releases earlier_releases migrating_from upgrading_from \
+    "prior_to earlier_versions older_versions previous_versions are_removed_in is_removed_in was_removed_in were_removed_in been_removed_in older_builds older_releases earlier_releases migrating_from upgrading_from \
      used_to_be used_to_live entfernt umbenannt supprimé supprimée renommé eliminado eliminada \
      removido removida rimosso удалён удален удалена 已删除 已移除 削除され",
 );
@@ -46,7 +46,7 @@ pub static PLANNED_OPENING: Phrases =
 
 /// Right before a name: "use `a`, **not** `b`".
 pub static DENIAL: Phrases = Phrases::new(
-    "no not never instead_of rather_than unlike avoid not_use don't_use never_use not_call \
+    "no not never instead_of rather_than as_opposed_to unlike avoid not_use don't_use never_use not_call \
      don't_call never_call not_run don't_run never_run not_add don't_add not_create don't_create",
 );
 /// Right after a name: "`a` **does not exist**".

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::cues::*;
-use super::{Block, BlockKind, Doc, Place, Standing};
+use super::{Block, BlockKind, Doc, Place, Standing, is_distinct};
 use crate::base::phrases::{Phrases, phrases};
 use crate::base::{paths, text};
 
@@ -276,6 +276,9 @@ impl Doc<'_> {
         let is_struck = before.matches("~~").count() % 2 == 1;
         let clause = Clause::new(&before, &after);
         let address = address_after(self.slice(&(place.end..sentence.end)));
+        // The name of a runtime often links to its home.
+        let address = address
+            .filter(|_| is_distinct(self.slice(place)) || self.literal_at(place.start).is_some());
         let is_permalink = address.is_some_and(|it| it.split('/').any(is_commit_id));
         let is_yours = Clause::is_led_by(phrases!("your"), &before, MAKING_REACH);
         Framing {

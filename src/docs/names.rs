@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Block, BlockKind, Doc, Place};
 use crate::base::names::is_compound;
 use crate::base::text::{self, listed};
+use crate::code::syntax::Language;
 
 /// What joins a member to its owner.
 const ACCESS: [&str; 4] = [".", "::", "->", "#"];
@@ -22,6 +23,8 @@ pub struct Setting {
     pub is_in_path: bool,
     /// The name before it in `owner.name`.
     pub owner: Option<String>,
+    /// The language of its sample, if that is a program.
+    pub language: Option<Language>,
 }
 
 /// Tells a doc's lists apart.
@@ -128,7 +131,14 @@ impl Doc<'_> {
                 || goes_on_as_path
                 || ending.is_some_and(|ending| listed(FILE_ENDINGS, ending)),
             owner: owner.filter(|owner| !owner.is_empty()).map(str::to_owned),
+            language: self.language_at(place),
         }
+    }
+
+    /// The programming language of the sample that holds a place.
+    pub fn language_at(&self, place: &Place) -> Option<Language> {
+        let file = Language::file_for_fence(self.block_at(place.start)?.language()?)?;
+        Language::of(file).filter(|language| language.is_program())
     }
 
     /// The name that a list item, a row or a heading starts with, and so is about.
@@ -225,5 +235,14 @@ pub fn is_placeholder(name: &str) -> bool {
     name.contains(['<', '>', '{', '}', '$', '*', '…'])
         || name.contains("...")
         || name.contains("path/to")
+        || is_shouted_blank(name)
         || text::words(name).any(|word| is_made_up(word) || is_camel(word))
+}
+
+/// `providers/PROVIDER_NAME.js`: no program's file is named so.
+fn is_shouted_blank(path: &str) -> bool {
+    let stem = crate::base::paths::stem(path);
+    stem.contains('_')
+        && !stem.contains(char::is_lowercase)
+        && Language::of(path).is_some_and(Language::is_program)
 }

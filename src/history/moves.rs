@@ -94,6 +94,14 @@ impl History {
         None
     }
 
+    /// The path and the content that the same commit gave a file which it deleted.
+    pub fn moved_to(&self, deletion: &Edit) -> Option<(String, Id)> {
+        let additions = self.steps[deletion.depth].additions();
+        let (_, path) = self.renamed_to(&deletion.path, deletion.old, additions)?;
+        let id = self.change_beside(deletion, &path)?.new?;
+        Some((path, id))
+    }
+
     /// The likeness in per cent, and the new path.
     fn renamed_to(&self, path: &str, old: Id, additions: &Additions) -> Option<(usize, String)> {
         if let Some(copies) = additions.by_content.get(&old) {

@@ -165,3 +165,9 @@ pub fn claims(doc: &Doc) -> (Vec<Vec<u8>>, Vec<Word>) {
     let claims = ALL.iter().map(|rule| (rule.claims)(doc, &mut words));
     (claims.collect(), words)
 }
+
+#[test]
+fn the_settings_know_every_rule() {
+    let names: Vec<_> = ALL.iter().map(|rule| rule.name).collect();
+    assert_eq!(names, crate::settings::RULES);
+}

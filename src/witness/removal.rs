@@ -87,9 +87,11 @@ impl<'a> Tracer<'a> {
     fn loss(&self, edit: &Edit, class: &str) -> Option<Rc<Loss>> {
         let old = (self.list)(&edit.path, edit.old, class).filter(|old| !old.is_empty())?;
         // A version that cannot be read may well define the name.
-        let new = edit
-            .new
-            .map_or(Some(Vec::new()), |id| (self.list)(&edit.path, id, class))?;
+        let moved = || self.project.history().moved_to(edit);
+        let new = match edit.new.map(|id| (edit.path.clone(), id)).or_else(moved) {
+            Some((path, id)) => (self.list)(&path, id, class)?,
+            None => Vec::new(),
+        };
         let exchange = Exchange::new(&old, &new);
         let successors = self
             .project

@@ -106,8 +106,11 @@ impl<'s> Keys<'s> {
         let named = named.filter(|(at, name)| *at == 0 || is_compound(name) && !name.contains(':'));
         let mut names: Vec<_> = named.map(|(_, name)| *name).collect();
         // `default = 5` belongs to what its block or its attribute is for.
-        if keys.is_empty()
-            || phrases!("default*").occur_in(before) && !keys.iter().any(|it| is_compound(it))
+        let is_anonymous =
+            parts(before).any(|word| listed("default value version", &word.to_lowercase()));
+        if is_anonymous
+            && !keys.iter().any(|it| is_compound(it))
+            && (keys.is_empty() || !is_version(swap.old()))
         {
             names.extend(name_tokens(&swap.owner).filter(is_key).take(2));
         }
@@ -204,19 +207,22 @@ impl<'s> Keys<'s> {
         let shared =
             same(&mut leading.iter().rev(), &self.before) + same(&mut trailing.iter(), &self.after);
         let is_whole_line = shared == leading.len() + trailing.len() && self.names.is_empty();
-        let is_value = is_value(self.swap.old()) || !self.names.is_empty();
+        // Any description of a key shares its words, and a switch has only two values.
+        let is_value =
+            is_number(self.swap.old()) || before.ends_with(last_words(self.swap.sides().0));
         is_value
             && (shared >= COPIED_WORDS + usize::from(is_in_sample) || is_whole_line && shared > 1)
     }
 
     /// The same words, but for fillers and for the prefix of a variable.
     fn is_named_by(&self, key: &str) -> bool {
-        let written = telling(key);
+        let (written, last) = (telling(key), telling(key.rsplit('.').next().unwrap_or(key)));
         let is_it = |name: &&str| {
             let words = telling(name);
-            let has_prefix =
-                is_shouted(key) && written.len() == words.len() + 1 || key.contains('.');
-            written == words || has_prefix && written.ends_with(&words)
+            let has_prefix = is_shouted(key) && written.len() == words.len() + 1;
+            written == words
+                || last == words && last.len() > 1
+                || has_prefix && written.ends_with(&words)
         };
         !written.is_empty() && self.names.iter().any(is_it)
     }
@@ -283,6 +289,17 @@ impl<'s> Keys<'s> {
             (None, false) => (is_need || is_tabled && !is_of_runtime).then_some(Tie::Version),
         }
     }
+}
+
+/// The end of a text, from the start of its last word but one.
+fn last_words(text: &str) -> &str {
+    let words: Vec<_> = text::words(text).collect();
+    let start = words
+        .iter()
+        .rev()
+        .nth(1)
+        .map_or(0, |word| text::offset(text, word));
+    &text[start..]
 }
 
 /// `.ralph/PROMPT.md` is not `PROMPT.md`, and neither "1-based" nor "1,000" has the number 1.

@@ -13,6 +13,7 @@ use crate::base::paths::{self, Role};
 use crate::code::declared::{self, Declared};
 use crate::code::options::is_shouted;
 use crate::code::symbols::{Kind, Presence, is_word_list};
+use crate::code::syntax::Language;
 use crate::code::{SourceFile, Word, app, manifests, words};
 use crate::docs::{self, Setting};
 use crate::history::Edit;
@@ -147,10 +148,8 @@ impl<'a> OwnNames<'a> {
         let end = format!("/{}", task.replace(':', "/"));
         let mut files = self.project.tree.files().iter();
         files.any(|file| {
-            file.path
-                .strip_suffix(".sh")
-                .unwrap_or(&file.path)
-                .ends_with(&end)
+            let mut places = paths::upwards(&file.path);
+            places.any(|place| place.strip_suffix(".sh").unwrap_or(place).ends_with(&end))
         })
     }
 
@@ -333,18 +332,24 @@ impl Gone {
         is_borrowable(self.declared.kind) && self.heir.is_none()
     }
 
-    /// A short name of a member or a parameter recurs in many samples. It is ours in a doc that
-    /// names its owner too.
+    /// A sample in another language has names of its own. A short name of a member or a parameter
+    /// recurs in many samples, and is ours where the doc names its owner too, or reaches it through one.
     pub fn may_be_a_namesake(&self, doc: &DocFile, setting: &Setting) -> bool {
         let Declared {
             kind, name, owner, ..
         } = &self.declared;
-        matches!(kind, Kind::Member | Kind::Parameter)
+        let languages = setting.language.zip(Language::of(&self.removal.edit.path));
+        let is_translated = !is_borrowable(*kind)
+            && !matches!(kind, Kind::Key | Kind::Variable | Kind::Flag | Kind::Entry)
+            && languages.is_some_and(|(sample, ours)| !sample.can_call(ours));
+        let is_short = matches!(kind, Kind::Member | Kind::Parameter)
             && (setting.is_in_block || !setting.is_code)
             && !setting.is_entry
-            && parts(name).count() <= 2
-            && !owner.is_empty()
-            && !doc.has(owner.as_str())
+            && parts(name).count() <= 2;
+        let is_tied = !owner.is_empty() && doc.has(owner.as_str())
+            || setting.owner.is_some() && *kind == Kind::Member
+            || self.heir.is_some();
+        is_translated || is_short && !is_tied
     }
 
     /// Did only a workflow read it? What a sample sets is then for some other tool.

@@ -292,6 +292,18 @@ impl Language {
         self.class() == Class::Config
     }
 
+    /// Can code in this language use the other's names as they are? A native library may have
+    /// bindings in any language.
+    pub fn can_call(self, other: Self) -> bool {
+        let is_on_the_jvm =
+            |it| matches!(it, Self::Java | Self::Kotlin | Self::Scala | Self::Groovy);
+        let is_native = matches!(other, Self::Rust | Self::C | Self::Zig);
+        self == other
+            || !other.is_program()
+            || is_native
+            || is_on_the_jvm(self) && is_on_the_jvm(other)
+    }
+
     pub fn has_outline(self) -> bool {
         self.row().outline.is_some()
     }

@@ -27,6 +27,10 @@ rule! {
     /// - `--retries`: how often to try (default: 5)
     /// ```
     ///
+    /// Where no library is recognised, a section's true defaults show how to read the others. A value
+    /// that a commit swapped is reported where the doc gives it as that key's default, copies the
+    /// line's wording, or names every word of its constant.
+    ///
     /// A default that is computed, or that is empty or zero in the code and may stand for another,
     /// is left alone, and so is one that some other file assigns to the same key. A setting whose
     /// name is a single word needs history.

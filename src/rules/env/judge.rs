@@ -23,6 +23,8 @@ use crate::world::variables::is_well_known;
 /// How many names of the project's own prefix, or of one listing, must be read to close the list.
 const FEWEST_OF_PREFIX: usize = 2;
 const FEWEST_IN_LISTING: usize = 4;
+/// So many neighbours show that the code adds their prefix when it runs.
+const FEWEST_JOINED: usize = 3;
 
 #[derive(PartialEq, Eq, Hash)]
 enum Group<'a> {
@@ -38,6 +40,8 @@ struct Judge<'a> {
     documented: FxHashSet<(&'a str, &'a str)>,
     /// For each doc, and for each first word in it, a documented variable that the code reads.
     siblings: FxHashMap<(&'a str, Option<&'a str>), Evidence>,
+    /// By their first word, the documented names of which the code spells only the rest.
+    joined: FxHashMap<&'a str, FxHashSet<&'a str>>,
     names: OnceCell<Names>,
 }
 
@@ -60,6 +64,7 @@ pub fn verdicts(project: &Project, claims: &[Claim<Variable>]) -> Vec<Verdict> {
             .map(|claim| (&*claim.doc, claim.text()))
             .collect(),
         siblings: FxHashMap::default(),
+        joined: FxHashMap::default(),
         names: OnceCell::new(),
     };
     let mut uses = FxHashMap::default();
@@ -67,6 +72,15 @@ pub fn verdicts(project: &Project, claims: &[Claim<Variable>]) -> Vec<Verdict> {
         let name = claim.text();
         let found = uses.entry(name).or_insert_with(|| judge.use_of(name));
         let definition = judge.definition(name);
+        if !matches!(found, Ok(Some(_)))
+            && tails(name).nth(1).is_some_and(|rest| judge.spells(rest))
+        {
+            judge
+                .joined
+                .entry(first_word(name))
+                .or_default()
+                .insert(name);
+        }
         // A list of error codes or of constants has no name that is read as a variable.
         let is_found = definition.is_some() || claim.is_variable && matches!(found, Ok(Some(_)));
         if (claim.is_variable || claim.listing.is_some())
@@ -214,7 +228,8 @@ impl<'a> Judge<'a> {
         let family = first_word(name);
         let is_kin = self.known.own_prefix(name).is_some()
             || self.siblings.contains_key(&(&claim.doc, Some(family)))
-            || self.project.code().mentioning(family).is_empty();
+            || self.project.code().mentioning(family).is_empty()
+                && !secrets::names_credential(name);
         Reason::AnothersName.unless(is_kin)?;
         Reason::MadeAtRunTime.when(self.may_be_joined(name) || self.may_be_nested_key(name))?;
         let sibling = [Some(first_word(name)), None]
@@ -233,28 +248,36 @@ impl<'a> Judge<'a> {
             .into()
     }
 
-    /// Does the code spell out its prefix and the rest apart, or read it without its `_FILE`?
+    /// Does the code spell out the rest apart from the prefix, or read it without its `_FILE`?
     fn is_put_together(&self, name: &str) -> bool {
-        let spells = |text: &str| {
-            let files = self.project.code().mentioning(text);
-            files.iter().any(|file| {
-                file.role == Role::Product && !only_sets(&file.path) && file.literals().has(text)
-            })
+        let prefix = self.known.own_prefix(name).unwrap_or(first_word(name));
+        let rest = name[prefix.len()..].trim_start_matches('_');
+        let is_flag = || {
+            let mut flags = self.project.interface().flags();
+            self.spells(prefix) && flags.any(|flag| fold(flag.name()) == fold(rest))
         };
-        let is_joined = |prefix: &str| {
-            let rest = &name[prefix.len() + 1..];
-            let is_flag = || {
-                self.project
-                    .interface()
-                    .flags()
-                    .any(|flag| fold(flag.name()) == fold(rest))
-            };
-            (spells(prefix) || spells(&name[..=prefix.len()])) && (spells(rest) || is_flag())
-        };
-        self.known.own_prefix(name).is_some_and(is_joined)
+        let is_indexed = name
+            .split('_')
+            .any(|part| part.parse::<u8>().is_ok_and(|index| index < 2));
+        self.joined
+            .get(first_word(name))
+            .is_some_and(|names| names.len() >= FEWEST_JOINED)
+            && self.spells(rest)
+            || self.known.own_prefix(name).is_some()
+                && (is_flag() || self.spells(&name[..=prefix.len()]) && self.spells(rest))
+            || is_indexed && self.known.own_prefix(name).is_some()
             || name
                 .strip_suffix("_FILE")
                 .is_some_and(|base| self.known.definition(base).is_some())
+    }
+
+    fn spells(&self, text: &str) -> bool {
+        let files = self.project.code().mentioning(text);
+        let may_read = |file: &&SourceFile| file.role == Role::Product && !only_sets(&file.path);
+        files
+            .into_iter()
+            .filter(may_read)
+            .any(|file| file.literals().has(text))
     }
 
     /// Is it the key to a service that the code still names, and whose client reads it by itself?

@@ -27,7 +27,7 @@ rule! {
     ///
     /// The variables are a closed list for a name that no file holds, if it has the project's own
     /// prefix or stands in a table, and the code reads nearly all the names like it. Variables of
-    /// well-known tools and libraries, names that the code puts together at run time, and those
+    /// well-known tools and libraries, the key to a service that the code still uses, names that the code puts together at run time, and those
     /// that the doc's own snippets use are left alone.
     Env = "env"
 }

@@ -8,7 +8,7 @@ use super::{Rule, rule};
 use crate::base::paths::{self, Role};
 use crate::base::text::listed;
 use crate::code::syntax::Language;
-use crate::docs::{self, Claim, Doc, Mood, Owner};
+use crate::docs::{self, Claim, Doc, Mood, Owner, Standing};
 use crate::history::Edit;
 use crate::project::Project;
 use crate::witness::{Evidence, Reason, Refutation, Verdict, Witness, holds};
@@ -238,7 +238,11 @@ impl<'a> Judge<'a> {
         let name = paths::name(&claim.path);
         let is_data = Language::of(name).is_none_or(|language| !language.is_program());
         if !is_bare(claim) {
-            return claim.form == Form::Passing && listed("txt csv", paths::extension(name));
+            // In a guide's sample, `src/math.sh` is whatever the reader has there.
+            let is_shallow =
+                claim.path.matches('/').count() < 2 && claim.framing.standing == Standing::Guide;
+            return claim.form == Form::Passing
+                && (is_shallow || listed("txt csv", paths::extension(name)));
         }
         let mut namesakes = self.project.history().deletions_named(name);
         let is_a_kind = namesakes.any(|other| {

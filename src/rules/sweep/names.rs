@@ -26,6 +26,8 @@ struct Mention {
     is_declared: bool,
     /// The words next to it call it a command, a script or the like.
     is_labelled: bool,
+    /// Other folders stand before it, and not just the slash of a command.
+    is_deep_in_a_path: bool,
     /// The program that a flag is given to.
     user: Option<Program>,
 }
@@ -119,7 +121,7 @@ pub fn names(project: &Project, judged: &[Judged]) -> Vec<Judged> {
         Reason::AnothersName.when(is_shouted(name) && is_well_known(name))?;
         let gone = match own.vanished(name, &claim.setting) {
             Err(Reason::NoWitness)
-                if claim.setting.is_code && !claim.setting.is_in_path || claim.setting.is_entry =>
+                if claim.setting.is_code && !claim.is_deep_in_a_path || claim.setting.is_entry =>
             {
                 return Ok((
                     "symbol",
@@ -217,10 +219,14 @@ fn mentions_of(doc: &Doc, wanted: &[Word]) -> Vec<Claim<Mention>> {
         Mention {
             setting: doc.setting(place),
             is_anothers: is_remote || flag::follows_a_tool(doc, place),
-            is_declared: declared.contains(doc.slice(place)),
+            is_declared: declared.contains(doc.slice(place))
+                || doc.setting(place).is_in_block && before.trim() == "function",
             user: Some(place)
                 .filter(|place| doc.slice(place).starts_with('-'))
                 .and_then(|place| flag::user_at(doc, place)),
+            is_deep_in_a_path: before.ends_with('/')
+                && !before.ends_with("`/")
+                && !before.ends_with(" /"),
             is_labelled: labels.start(after) || labels.end(before),
         }
     };
@@ -228,9 +234,15 @@ fn mentions_of(doc: &Doc, wanted: &[Word]) -> Vec<Claim<Mention>> {
         doc.names(|name| wanted.contains(&Word::new(name)) && !docs::is_placeholder(name));
     // `<packageName>` is a blank to fill in, and `<Package>` a component.
     places.retain(|place| {
-        let is_between =
-            doc.text[..place.start].ends_with('<') && doc.text[place.end..].starts_with('>');
-        !(is_between && doc.slice(place).starts_with(char::is_lowercase))
+        let (before, after) = (&doc.text[..place.start], &doc.text[place.end..]);
+        let is_blank = before.ends_with('<')
+            && after.starts_with('>')
+            && doc.slice(place).starts_with(char::is_lowercase);
+        let is_slot = before.ends_with('{')
+            && after
+                .strip_prefix('}')
+                .is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+        !is_blank && !is_slot
     });
     places
         .iter()

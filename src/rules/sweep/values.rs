@@ -92,13 +92,16 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
             let history = project.history();
             let goes_its_own_way = tie == Tie::Pin
                 && origin.is_some_and(|it| history.change_beside(&it, &doc.path).is_none());
-            // The files of tools set things for themselves.
-            let is_of_a_tool = edit.path.starts_with('.') && !doc.has(paths::stem(&edit.path));
+            // A tool's file and a sample file set things for themselves.
+            let is_apart = edit.path.starts_with('.')
+                || phrases!("example sample").occur_in(paths::name(&edit.path));
+            let is_anothers =
+                is_apart && (tie == Tie::Default || !doc.has(paths::stem(&edit.path)));
             let verdict = policy::is_open_to_proof(claim.framing)
                 .and(Reason::Example.when(goes_its_own_way))
                 .and(
                     Reason::Partial
-                        .when(is_of_a_tool || has_its_own(project, &doc.path, &edit.path)),
+                        .when(is_anothers || has_its_own(project, &doc.path, &edit.path)),
                 )
                 .and(verdict.clone());
             found.push(Judged::new(

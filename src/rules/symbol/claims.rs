@@ -38,6 +38,7 @@ pub struct Mention {
     pub form: Form,
     pub is_called: bool,
     pub list: Option<List>,
+    pub language: Option<Language>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -98,6 +99,7 @@ pub fn claim(
             form,
             is_called,
             list,
+            language: doc.language_at(&doc.place_of(text)),
         },
     );
     match claim.framing.mood {

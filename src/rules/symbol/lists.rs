@@ -73,9 +73,9 @@ impl<'a> Judge<'a> {
 
     /// The odd one out in a list that mirrors a file.
     pub(super) fn stray_entry(&self, it: NameRef, mirror: &Mirror<'a>) -> Option<Refutation> {
-        if let Some(refutation) =
-            self.slip(it, &mirror.files, |meant| meant.len() >= SHORTEST_SLIPPED)
-        {
+        if let Some(refutation) = self.slip(it, &mirror.files, |meant| {
+            meant.chars().filter(char::is_ascii_alphabetic).count() >= SHORTEST_SLIPPED
+        }) {
             return Some(refutation);
         }
         let is_left_out = |found: &Found| {

@@ -38,6 +38,10 @@ impl Judge<'_> {
             .symbols
             .type_named(owner)
             .filter(|_| self.starts_with_our_type(it))?;
+        let languages = it.claim.language.zip(Language::of(&declared.file.path));
+        if languages.is_some_and(|(sample, ours)| !sample.can_call(ours)) {
+            return None;
+        }
         let (members, is_closed) = self.symbols.members(owner);
         // A type is also a namespace, which others add to; only Go gives its members capitals.
         let is_constant = name.starts_with(char::is_uppercase)

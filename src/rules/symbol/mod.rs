@@ -30,7 +30,8 @@ rule! {
     ///
     /// Names are taken from code spans, lists and tables, and from sample code and sample YAML, TOML
     /// and JSON. Spellings that libraries derive, such as `maxSize` for `max_size`, count as one name.
-    /// A name in a comment or an error message is no definition.
+    /// A name in a comment or an error message is no definition. Once a name is known to be gone, its
+    /// other mentions are reported too, in any language and in pasted help.
     ///
     /// | Witness | Example |
     /// |---|---|
@@ -38,7 +39,7 @@ rule! {
     /// | closed list | `from ours import Missing`; `Client.fetch_all`, which `Client` lacks; a key that the settings type lacks; the one entry of a list that the code lacks |
     /// | near miss | `reponse-time`, and the code has `response-time` |
     ///
-    /// Left alone: other libraries' names, names that a sample declares itself, names that the code
+    /// Left alone: other libraries' names, names that a sample declares itself or has in another language, names that the code
     /// builds at run time, types that inherit from another library, and text about the past.
     Symbol = "symbol"
 }
@@ -255,6 +256,7 @@ impl<'a> Judge<'a> {
             is_entry: claim.is_entry(),
             is_in_path: false,
             owner: it.owner.map(str::to_owned),
+            language: claim.language,
         };
         Reason::AnothersName.when(is_well_known(it.name))?;
         let gone = self.own.vanished(it.name, &setting)?;
