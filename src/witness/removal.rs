@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::{Evidence, Refutation, slip};
-use crate::code::SourceFile;
+use crate::code::{SourceFile, words};
 use crate::history::{Definition, Edit, Exchange};
 use crate::project::Project;
 use crate::repo::Id;
@@ -87,10 +87,9 @@ impl<'a> Tracer<'a> {
     fn loss(&self, edit: &Edit, class: &str) -> Option<Rc<Loss>> {
         let old = (self.list)(&edit.path, edit.old, class).filter(|old| !old.is_empty())?;
         // A version that cannot be read may well define the name.
-        let moved = || self.project.history().moved_to(edit);
-        let new = match edit.new.map(|id| (edit.path.clone(), id)).or_else(moved) {
-            Some((path, id)) => (self.list)(&path, id, class)?,
-            None => Vec::new(),
+        let new = match edit.new {
+            Some(id) => (self.list)(&edit.path, id, class)?,
+            None => self.moved_along(edit, &old),
         };
         let exchange = Exchange::new(&old, &new);
         let successors = self
@@ -103,6 +102,17 @@ impl<'a> Tracer<'a> {
             gone: gone.collect(),
             added: exchange.added,
         }))
+    }
+
+    /// The names that a deleted file still has in its new place, however they are read there.
+    fn moved_along(&self, deletion: &Edit, names: &[Definition]) -> Vec<Definition> {
+        let moved = self.project.history().moved_to(deletion);
+        let file = moved.and_then(|(path, id)| self.project.code_at(&path, id));
+        let is_there = |(name, _): &&Definition| {
+            file.as_ref()
+                .is_some_and(|file| words(name).all(|word| file.mentions(word)))
+        };
+        names.iter().filter(is_there).cloned().collect()
     }
 
     /// What the name has become through any later renames. `current` finds a name's definition.

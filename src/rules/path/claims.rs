@@ -168,13 +168,12 @@ fn in_command(
             .checked_sub(1)
             .map_or("", |before| command.words[before].text.as_str());
         let is_copy = listed("cp mv", program) && index + 1 == command.words.len();
-        if index > 0
-            && (listed(MAKERS, program) || is_copy || before == "-o" || before.starts_with("--out"))
-        {
-            // `docker -f FILE` and `npx tsx FILE` only read it.
-            if !(before == "-f" && program != "rm" || listed(INTERPRETERS, before)) {
-                made.insert(word.text.trim_start_matches("./").to_owned());
-            }
+        // `docker -f FILE` and `npx tsx FILE` only read it.
+        let is_read =
+            before == "-f" && !listed("rm curl ln", program) || listed(INTERPRETERS, before);
+        let is_output = is_copy || before == "-o" || before.starts_with("--out");
+        if index > 0 && (listed(MAKERS, program) && !is_read || is_output) {
+            made.insert(word.text.trim_start_matches("./").to_owned());
             continue;
         }
         // To a package manager, `test/unit` is a script's name.
