@@ -82,7 +82,7 @@ pub enum Role {
     Vendored,
 }
 
-const TEST_ENDINGS: [&str; 4] = ["_tests", "-tests", "Tests", ".Test"];
+const TEST_ENDINGS: [&str; 4] = ["_tests", "-tests", "Tests", "Test"];
 
 impl Role {
     pub fn of(path: &str) -> Self {

@@ -17,7 +17,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::Xxh3Default;
 
-pub use record::{Bytes, Sections, decode, encode};
+pub use record::{Bytes, Sections, decode, encode, section};
 pub use segment::Segment;
 
 use crate::base::log;

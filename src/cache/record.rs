@@ -102,12 +102,16 @@ impl Sections {
         is_listed.then_some(offset(index)?..offset(index + 1)?)
     }
 
-    /// A section that was left empty gives the default. Damage never gets past a segment's checksum,
-    /// so one that does not decode was asked for as the wrong type, and must not pass for empty.
     pub fn get<'a, T: Deserialize<'a> + Default>(&'a self, index: usize) -> T {
-        match self.raw(index) {
-            [] => T::default(),
-            bytes => decode(bytes).expect("a section is read as the type that was written"),
-        }
+        section(self.raw(index))
+    }
+}
+
+/// A part of a record. One that was left empty gives the default. Damage never gets past a segment's
+/// checksum, so one that does not decode was asked for as the wrong type, and must not pass for empty.
+pub fn section<'a, T: Deserialize<'a> + Default>(bytes: &'a [u8]) -> T {
+    match bytes {
+        [] => T::default(),
+        bytes => decode(bytes).expect("a section is read as the type that was written"),
     }
 }

@@ -102,6 +102,15 @@ pub fn of(path: &str, text: &str) -> Result<Vec<Declared>, String> {
         .filter(|tok| tok.prev().is_any(&NAMES_ANOTHERS));
     let anothers: FxHashSet<_> = strings.filter_map(|tok| tok.string()).collect();
     found.retain(|it| it.kind != Kind::Text || !anothers.contains(it.name.as_str()));
+    // What a class overrides is named by its parent.
+    let overriding = source
+        .all()
+        .tokens()
+        .filter(|tok| tok.is("override") || tok.is_any(&["Override", "@Override"]));
+    let lines: FxHashSet<_> = overriding
+        .flat_map(|tok| [tok.line(), tok.ahead(2).line()])
+        .collect();
+    found.retain(|it| it.kind != Kind::Member || !lines.contains(&it.line));
     let mut seen = FxHashSet::default();
     found.retain(|it| seen.insert((it.name.clone(), it.owner.clone(), it.kind)));
     Ok(found)

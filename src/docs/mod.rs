@@ -28,7 +28,7 @@ pub use claim::Claim;
 pub use framing::{Framing, Mood, Owner, Time};
 pub use html::unescape;
 pub use ignores::InlineIgnores;
-pub use names::{FILE_ENDINGS, List, Setting, is_distinct, is_placeholder, name_tokens};
+pub use names::{FILE_ENDINGS, LABELS, List, Setting, is_distinct, is_placeholder, name_tokens};
 pub use records::is_named_as_a_record;
 pub use sentences::sentence_ends;
 pub use slugs::Slugs;

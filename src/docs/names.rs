@@ -4,11 +4,18 @@ use serde::{Deserialize, Serialize};
 
 use super::{Block, BlockKind, Doc, Place};
 use crate::base::names::is_compound;
+use crate::base::phrases::Phrases;
 use crate::base::text::{self, listed};
 use crate::code::syntax::Language;
 
 /// What joins a member to its owner.
 const ACCESS: [&str; 4] = [".", "::", "->", "#"];
+
+pub static LABELS: Phrases = Phrases::new(
+    "tool tools event events key keys option options setting settings parameter parameters field fields table tables \
+    metric metrics hook hooks rule rules column columns config configuration command commands subcommand subcommands \
+    skill skills feature features",
+);
 
 /// How a name stands in its text.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -19,6 +26,8 @@ pub struct Setting {
     pub is_called: bool,
     /// It is what a list item, a row, a heading or a line of help text is about.
     pub is_entry: bool,
+    /// Its sentence speaks of a tool, a key, a command or the like, or it follows a program's name.
+    pub is_labelled: bool,
     /// It is a part of a path or an address.
     pub is_in_path: bool,
     /// The name before it in `owner.name`.
@@ -127,6 +136,12 @@ impl Doc<'_> {
                 || block
                     .and_then(|block| self.entry(block))
                     .is_some_and(|entry| entry.contains(&place.start)),
+            is_labelled: LABELS.occur_in(before)
+                || LABELS.occur_in(after)
+                || is_in_block
+                || self
+                    .literal_at(place.start)
+                    .is_some_and(|it| self.slice(it).contains(' ')),
             is_in_path: before.ends_with('/') && !before.ends_with("</")
                 || goes_on_as_path
                 || ending.is_some_and(|ending| listed(FILE_ENDINGS, ending)),

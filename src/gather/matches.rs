@@ -123,7 +123,7 @@ impl<'a> Matches<'a> {
         for (file, bytes) in files.iter().zip(&scanned) {
             let Ok(bytes) = bytes else { continue };
             self.catalogues += 1;
-            for message in cache::decode::<Vec<Message>>(bytes).unwrap_or_default() {
+            for message in cache::section::<Vec<Message>>(bytes) {
                 let terms = (0..query.terms.len()).filter(|at| message.has(query.terms[*at]));
                 let terms: Vec<_> = terms.collect();
                 for term in &terms {

@@ -115,7 +115,7 @@ impl History {
             .iter()
             .enumerate()
             .flat_map(move |(depth, swaps)| {
-                let swaps: Vec<(usize, Swap)> = cache::decode(swaps).unwrap_or_default();
+                let swaps: Vec<(usize, Swap)> = cache::section(swaps);
                 swaps
                     .into_iter()
                     .map(move |(index, swap)| (swap, move || self.edit(depth, index)))

@@ -35,7 +35,7 @@ pub enum Tie {
     Default,
     /// It gives the version of the same package or image.
     Version,
-    /// It pins that version in a command or a sample, where any other may do as well.
+    /// It has the value in a command or a sample, where any other may do as well.
     Pin,
     /// A sentence gives the number, and has every word of a constant's name.
     Limit,
@@ -87,7 +87,8 @@ fn is_assigned(before: &str, after: &str) -> bool {
         .trim_end_matches([' ', '\t', '"', '\'']);
     let follows_a_word =
         before.ends_with([' ', '\t', '"', '\'']) && lead.ends_with(char::is_alphanumeric);
-    let is_operand = lead.ends_with("==") && before.ends_with(' ')
+    let is_operand = (lead.ends_with("==") || lead.ends_with(" >") || lead.ends_with(" >="))
+        && before.ends_with(' ')
         || after.trim_start().starts_with(['+', '*', '/']) && !after.contains("//");
     !is_comment
         && !is_in_a_sentence
@@ -177,12 +178,16 @@ impl<'s> Keys<'s> {
         }
         let is_default = says_default(doc, block, place);
         if self.is_copied(before, after, is_in_sample && !is_default) {
-            return Some(Tie::Copy);
+            return Some(if is_in_sample && !is_default {
+                Tie::Pin
+            } else {
+                Tie::Copy
+            });
         }
         if is_default && self.is_named_by(key_of(doc, block, place)) {
             return Some(Tie::Default);
         }
-        if is_version(old) || is_number(old) && before.ends_with([':', '@']) {
+        if is_version(old) || is_number(old) && is_tagged(before) {
             return self.version_tie(doc, block, place, before, after);
         }
         let nearby: FxHashSet<_> = vocabulary(doc.slice(&sentence)).collect();
@@ -201,6 +206,12 @@ impl<'s> Keys<'s> {
     /// A sample shares a few words with the code by being code itself.
     fn is_copied(&self, before: &str, after: &str, is_in_sample: bool) -> bool {
         let (leading, trailing) = (telling(before), telling(after));
+        // The words of `acme-glaze-4` are one name, which many texts have.
+        let chain = before
+            .rsplit([' ', '\n', '`'])
+            .next()
+            .filter(|_| before.ends_with('-'));
+        let in_name = chain.map_or(0, |chain| telling(chain).len());
         let same = |a: &mut dyn Iterator<Item = &Word>, b: &[Word]| {
             a.zip(b).take_while(|(a, b)| a == b).count()
         };
@@ -211,7 +222,8 @@ impl<'s> Keys<'s> {
         let is_value =
             is_number(self.swap.old()) || before.ends_with(last_words(self.swap.sides().0));
         is_value
-            && (shared >= COPIED_WORDS + usize::from(is_in_sample) || is_whole_line && shared > 1)
+            && (shared.saturating_sub(in_name) >= COPIED_WORDS + usize::from(is_in_sample)
+                || is_whole_line && shared > 1)
     }
 
     /// The same words, but for fillers and for the prefix of a variable.
@@ -239,7 +251,7 @@ impl<'s> Keys<'s> {
     ) -> Option<Tie> {
         let (code_before, code_after) = self.swap.sides();
         let is_tabled = matches!(block.kind, BlockKind::Row { .. });
-        let is_pin = before.trim_end_matches('v').ends_with([':', '@']) || before.ends_with("==");
+        let is_pin = is_tagged(before) || before.ends_with("==");
         let is_bound = is_minimum(before, after);
         let last = parts(before)
             .filter(|word| is_telling(word))
@@ -289,6 +301,12 @@ impl<'s> Keys<'s> {
             (None, false) => (is_need || is_tabled && !is_of_runtime).then_some(Tie::Version),
         }
     }
+}
+
+/// `node:` and `setup@v` take a tag, and `[:` takes an index.
+fn is_tagged(before: &str) -> bool {
+    let name = before.trim_end_matches('v').strip_suffix([':', '@']);
+    name.is_some_and(|name| name.ends_with(char::is_alphanumeric))
 }
 
 /// The end of a text, from the start of its last word but one.

@@ -347,9 +347,16 @@ impl Gone {
             && !setting.is_entry
             && parts(name).count() <= 2;
         let is_tied = !owner.is_empty() && doc.has(owner.as_str())
-            || setting.owner.is_some() && *kind == Kind::Member
+            || (setting.owner.as_ref())
+                .is_some_and(|written| owner.is_empty() || shared_parts(written, owner) > 0)
             || self.heir.is_some();
-        is_translated || is_short && !is_tied
+        // A string with hyphens or colons is as often a package, a header or a model.
+        let is_any_string = self.may_be_borrowed()
+            && *kind == Kind::Text
+            && name.contains(['-', ':'])
+            && !setting.is_entry
+            && !setting.is_labelled;
+        is_translated || is_short && !is_tied || is_any_string
     }
 
     /// Did only a workflow read it? What a sample sets is then for some other tool.

@@ -39,7 +39,7 @@ impl<'a> Literals<'a> {
     }
 
     pub fn unpack(bytes: &'a [u8]) -> Self {
-        postcard::from_bytes(bytes).unwrap_or_default()
+        cache::section(bytes)
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -52,7 +52,7 @@ impl<'a> Literals<'a> {
 
     pub fn values_of(&self, key: &str) -> impl Iterator<Item = String> + use<> {
         let wanted = fingerprint(&fold(key));
-        let values: Assignments = cache::decode(self.values).unwrap_or_default();
+        let values: Assignments = cache::section(self.values);
         values
             .into_iter()
             .filter(move |(key, _)| *key == wanted)

@@ -113,7 +113,7 @@ impl SourceFile {
     }
 
     pub fn definitions(&self) -> Vec<Definition<'_>> {
-        cache::decode(self.symbol_record().2).unwrap_or_default()
+        cache::section(self.symbol_record().2)
     }
 
     /// How firmly the file has the name, in any of its spellings.

@@ -24,8 +24,8 @@ pub(super) fn halves(folded: &str, length: usize) -> [Word; 2] {
         )
     };
     [
-        marked(&folded[..half], 0),
-        marked(&folded[folded.len() - half..], 1),
+        marked(folded.get(..half).unwrap_or(folded), 0),
+        marked(folded.get(folded.len() - half..).unwrap_or(folded), 1),
     ]
 }
 
@@ -45,6 +45,11 @@ pub(super) fn affix(part: &str) -> Word {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_half_may_end_within_a_letter() {
+        assert_ne!(halves("gößeöl", 9), halves("größen", 8));
+    }
 
     #[test]
     fn a_slip_leaves_one_half_alone() {

@@ -7,13 +7,17 @@ use crate::base::paths;
 use crate::base::phrases::Phrases;
 use crate::base::text::listed;
 use crate::docs::{
-    self, Block, Claim, Doc, FILE_ENDINGS, Framing, Mood, Place, ShellCommand, Standing,
+    self, Block, Claim, Doc, FILE_ENDINGS, Framing, Mood, Owner, Place, ShellCommand, Standing,
 };
 use crate::world::tools::{INTERPRETERS, MAKERS};
 
 static LOCATING: Phrases = Phrases::new(
     "lives_in live_in is_in are_in defined_in implemented_in located found_in see reading_at entry_point kept_in",
 );
+
+/// A path in a sentence about "the template repository" is not in this one.
+static REPOSITORIES: Phrases = Phrases::new("repository repo");
+static OURS: Phrases = Phrases::new("this the our git at from per");
 
 #[derive(Serialize, Deserialize)]
 pub struct Mention {
@@ -229,7 +233,12 @@ fn describe(doc: &Doc, place: &Place, form: Form) -> Claim<Mention> {
         dir: String::new(),
         locates: LOCATING.occur_in(doc.slice(&(doc.sentence(place).start..place.start))),
     };
-    let claim = doc.claim(place, mention);
+    let mut claim = doc.claim(place, mention);
+    let sentence = doc.slice(&doc.sentence(place));
+    let is_of_a_repository = |(cue, _): (Place, _)| !OURS.end(&sentence[..cue.start]);
+    if sentence.contains("://github.com/") || REPOSITORIES.find(sentence).any(is_of_a_repository) {
+        claim.framing.owner = Owner::Reader;
+    }
     if form == Form::Import {
         claim.reframed(|it| Framing {
             mood: it.mood,

@@ -205,6 +205,7 @@ impl<'a> Judge<'a> {
         Reason::CommonName.when(self.may_be_a_namesake(claim, deletion, is_exact))?;
         Reason::CommonName.unless(is_distinct || is_at_home || is_run_here)?;
         Reason::MayExist.when(is_lone && run_time::is_used(self.project, claim))?;
+        Reason::MayExist.when(self.was_a_built_program(deletion, path))?;
         // The reader may be meant to make such a file anew, unless ours plainly moved.
         Reason::ToBeMade.when(claim.framing.mood == Mood::ToBeMade && !has_moved)?;
         let refutation = refutation(claim, path, &absence, Some(base));
@@ -226,6 +227,16 @@ impl<'a> Judge<'a> {
                 refutation.if_mentioned_before()
             },
         ))
+    }
+
+    /// One that was committed by mistake is built anew by whoever follows the doc.
+    fn was_a_built_program(&self, deletion: &Edit, path: &str) -> bool {
+        let is_text = || {
+            let old = self.project.tree.version(path, deletion.old);
+            let mut read = self.project.per_file("is text", &[&old], |_, _| Ok(()));
+            read.pop().is_some_and(|it| it.is_ok())
+        };
+        deletion.path == path && paths::extension(path).is_empty() && !is_text()
     }
 
     /// A name alone may be that of any such file: the reader's settings, or what a program printed.

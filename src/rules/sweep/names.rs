@@ -25,7 +25,7 @@ struct Mention {
     /// The doc's own samples declare it.
     is_declared: bool,
     /// The words next to it call it a command, a script or the like.
-    is_labelled: bool,
+    is_called_a_command: bool,
     /// Other folders stand before it, and not just the slash of a command.
     is_deep_in_a_path: bool,
     /// The program that a flag is given to.
@@ -80,7 +80,8 @@ impl<'j> Known<'j> {
         let is_meant = if docs::is_distinct(&name) {
             is_marked
         } else {
-            let is_named = setting.is_entry && is_marked || setting.is_code && claim.is_labelled;
+            let is_named =
+                setting.is_entry && is_marked || setting.is_code && claim.is_called_a_command;
             is_named && self.refuted_in.contains(&(name.as_str(), &claim.doc))
         };
         (is_meant && !setting.is_in_path && !claim.is_declared)
@@ -227,7 +228,7 @@ fn mentions_of(doc: &Doc, wanted: &[Word]) -> Vec<Claim<Mention>> {
             is_deep_in_a_path: before.ends_with('/')
                 && !before.ends_with("`/")
                 && !before.ends_with(" /"),
-            is_labelled: labels.start(after) || labels.end(before),
+            is_called_a_command: labels.start(after) || labels.end(before),
         }
     };
     let mut places =

@@ -6,7 +6,7 @@ use crate::base::names::is_compound;
 use crate::base::paths::{self, Role};
 use crate::base::phrases::phrases;
 use crate::cache::Key;
-use crate::code::{SourceFile, Word, words};
+use crate::code::{SourceFile, Word, manifests, words};
 use crate::docs::{Claim, Doc};
 use crate::history::{self, Edit, Swap};
 use crate::project::Project;
@@ -91,7 +91,10 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
             let origin = earlier.find(|it| it.depth > edit.depth && it.path == edit.path);
             let history = project.history();
             let goes_its_own_way = tie == Tie::Pin
-                && origin.is_some_and(|it| history.change_beside(&it, &doc.path).is_none());
+                && origin.map_or(
+                    !keys[index].is_own_version() || !manifests::is_manifest(&edit.path),
+                    |it| history.change_beside(&it, &doc.path).is_none(),
+                );
             // A tool's file and a sample file set things for themselves.
             let is_apart = edit.path.starts_with('.')
                 || phrases!("example sample").occur_in(paths::name(&edit.path));

@@ -4,11 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::samples;
 use crate::base::names::is_compound;
-use crate::base::phrases::Phrases;
 use crate::base::text::{self, listed};
 use crate::code::symbols::is_name;
 use crate::code::syntax::Language;
-use crate::docs::{Block, Claim, Doc, Framing, List, Mood, Place, is_placeholder};
+use crate::docs::{Block, Claim, Doc, Framing, LABELS, List, Mood, Place, is_placeholder};
 
 /// Endings that make a dotted name a file or a host, beside the extensions of source files.
 const NOT_MEMBERS: &str = "md mdx txt csv log lock png jpg svg gif pdf zip gz exe jar so db sqlite pem crt sock jsonl bak mod sum \
@@ -26,10 +25,6 @@ const KEYWORDS: [&str; 10] = [
     "type ",
 ];
 const LONGEST_TITLE: usize = 400;
-static LABELS: Phrases = Phrases::new(
-    "tool tools event events key keys option options setting settings parameter parameters field fields table tables \
-    metric metrics hook hooks rule rules column columns config configuration",
-);
 const METHODS: &str = "GET POST PUT PATCH DELETE";
 
 /// One name, or a path of them such as `Client.fetch` or `server.tls.cert`.

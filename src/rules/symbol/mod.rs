@@ -254,6 +254,13 @@ impl<'a> Judge<'a> {
             is_in_block: !is_imported && !matches!(claim.form, Form::Named { .. }),
             is_called: claim.is_called || is_imported,
             is_entry: claim.is_entry(),
+            is_labelled: !matches!(
+                claim.form,
+                Form::Named {
+                    is_labelled: false,
+                    ..
+                }
+            ),
             is_in_path: false,
             owner: it.owner.map(str::to_owned),
             language: claim.language,

@@ -137,7 +137,7 @@ fn cited(file: &SourceFile) -> impl Iterator<Item = (String, Evidence)> {
 }
 
 fn routes(file: &SourceFile) -> Vec<Definition> {
-    let groups: Vec<app::Routes> = cache::decode(file.evidence(Part::Routes)).unwrap_or_default();
+    let groups: Vec<app::Routes> = cache::section(file.evidence(Part::Routes));
     groups
         .into_iter()
         .flat_map(|group| group.routes)
