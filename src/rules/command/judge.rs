@@ -11,11 +11,14 @@ use super::lists::List;
 use super::scope::{Locator, Scope, is_common};
 use super::tools::{Lookup, Proof, Target};
 use super::{annexes, files};
+use crate::base::names::shared_parts;
 use crate::base::paths;
 use crate::code::manifests::{Defined, Kind, ManifestFile};
 use crate::docs::Claim;
+use crate::history::Edit;
 use crate::project::Project;
 use crate::rules::resolve::Absence;
+use crate::witness::slip::is_slip;
 use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
 
 /// A name that its list lacks.
@@ -241,6 +244,8 @@ impl<'a> Judge<'a> {
             (_, Some(_)) => format!("`{}` no longer has the {noun} `{written}`", edit.path),
             (_, None) => format!("the {noun} `{written}` no longer exists"),
         };
+        let is_sure =
+            (removal.successor.iter()).all(|heir| self.still_does_the_same(missing, edit, heir));
         let heir = removal.successor.and_then(|heir| {
             let listed = definitions.named(&claim.list.normalise(&heir)).map(cite);
             let evidence = listed.or(removal.moved_to.as_deref().map(Evidence::path))?;
@@ -275,13 +280,30 @@ impl<'a> Judge<'a> {
                         format!("there is no `{}` with the {noun} `{written}`", edit.path);
                     Absence::deleted(self.project, &edit.path, &deletion).refutation(message)
                 }
-                None => Refutation::removed(message, edit, heir),
+                None => Refutation::removed(message, edit, heir).sure_if(is_sure),
             },
         };
         match missing.elsewhere {
             None => refutation.everywhere().into(),
             Some(_) => refutation.into(),
         }
+    }
+
+    /// A task that took an unrelated name may since have been given other work.
+    fn still_does_the_same(&self, missing: &Missing, edit: &Edit, heir: &str) -> bool {
+        let name = missing.name;
+        let task = missing
+            .definitions
+            .named(heir)
+            .filter(|(_, it)| it.what == Defined::Task);
+        let runs_what_it_ran = |(_, task): Entry| {
+            let old = self.project.manifest_at(&edit.path, edit.old);
+            old.is_some_and(|old| {
+                old.defined(Defined::Task)
+                    .any(|it| it.name == name && it.body == task.body)
+            })
+        };
+        shared_parts(name, heir) > 0 || is_slip(name, heir) || task.is_none_or(runs_what_it_ran)
     }
 
     /// An application's docs have no other project to speak of.
