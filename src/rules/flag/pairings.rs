@@ -3,7 +3,7 @@
 use super::claim::{Mention, Run, Usage};
 use super::flags::Flags;
 use crate::docs::Claim;
-use crate::witness::{Evidence, Refutation, Ruling};
+use crate::witness::{Evidence, Refutation, Ruling, Witness};
 
 impl Flags<'_> {
     /// A flag that only other subcommands have.
@@ -54,7 +54,19 @@ impl Flags<'_> {
         let is_stray = has_commands && invoked.is_empty() && !run.leading.is_empty();
         let is_invoked = |owner: &String| invoked.iter().any(|command| command.name == *owner);
         let mut meant = self.named(refutation.mend.text().unwrap_or("--")).iter();
-        let is_at_hand = meant.any(|flag| flag.owner.as_ref().is_none_or(is_invoked));
+        // A flag without a known owner may be any subcommand's, so its file has to tell.
+        let is_near = |path: &str| {
+            let mut files = self.project.interface().files();
+            refutation.witness == Witness::History
+                || invoked.is_empty()
+                || invoked.iter().any(|command| command.path == path)
+                || files.any(|file| file.path == path && !file.programs.is_empty())
+        };
+        let is_at_hand = meant.any(|flag| {
+            flag.owner
+                .as_ref()
+                .map_or_else(|| is_near(flag.path), is_invoked)
+        });
         refutation.clone().sure_if(is_at_hand && !is_stray).into()
     }
 
