@@ -146,6 +146,7 @@ impl<'a> Judge<'a> {
                 .iter()
                 .any(|(_, pattern)| pattern.covers(name)),
         )?;
+        Reason::ReadersProject.when(self.locator.is_own_tool(claim.list))?;
         let nearest = missing.scope.homes.first().ok_or(Reason::NoWitness)?;
         let (noun, written) = (claim.list.holder().noun, &claim.text()[namespace.len()..]);
         let home = self.sole_home(missing);

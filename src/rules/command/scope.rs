@@ -174,13 +174,6 @@ impl<'a> Locator<'a> {
     /// Is the command surely meant to be run on this repository?
     pub fn is_ours(&self, claim: &Claim<Call>, scope: &Scope, knows_list: bool) -> bool {
         let doc = &*claim.doc;
-        // A task runner's own docs are full of other people's tasks.
-        let is_own_tool = match claim.list {
-            List::JustRecipe => self.is_repository("just"),
-            List::TaskfileTask => self.is_repository("task"),
-            List::MiseTask => self.is_repository("mise"),
-            _ => false,
-        };
         let is_named = matches!(
             claim.target,
             Target::Published(_) | Target::Member(_) | Target::Files(_)
@@ -209,11 +202,21 @@ impl<'a> Locator<'a> {
             }
             Audience::User | Audience::Builder => knows_list && !is_common(claim),
         };
-        !is_own_tool
+        !self.is_own_tool(claim.list)
             && (is_addressed
                 || is_named
                 || claim.whereabouts.cloned.is_some()
                 || home.is_some_and(is_located))
+    }
+
+    /// A task runner's own docs are full of other people's tasks.
+    pub fn is_own_tool(&self, list: List) -> bool {
+        match list {
+            List::JustRecipe => self.is_repository("just"),
+            List::TaskfileTask => self.is_repository("task"),
+            List::MiseTask => self.is_repository("mise"),
+            _ => false,
+        }
     }
 
     fn is_repository(&self, name: &str) -> bool {

@@ -116,10 +116,23 @@ impl<'a> Commands<'a> {
             return holds(evidence);
         }
         let is_group = |parent: &String| self.named(parent).iter().all(|parent| parent.is_group);
-        Reason::OpenList.unless(
-            parents.last().is_none_or(is_group)
-                || self.coverage.is_closed(&position, FEWEST_FOR_A_GROUP),
-        )?;
+        // A subcommand that hands its arguments on may run a program with subcommands like ours.
+        let hands_on = |parent: &String| {
+            let mut forwarding = self
+                .project
+                .interface()
+                .files()
+                .filter(|file| file.forwards_flags);
+            forwarding.any(|file| {
+                self.named(parent)
+                    .iter()
+                    .any(|parent| parent.path == file.path)
+            })
+        };
+        Reason::OpenList.unless(parents.last().is_none_or(|parent| {
+            is_group(parent)
+                || self.coverage.is_closed(&position, FEWEST_FOR_A_GROUP) && !hands_on(parent)
+        }))?;
 
         let mut holders = self.project.code().mentioning(name);
         holders.retain(|file| file.role == Role::Product);

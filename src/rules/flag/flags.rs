@@ -18,7 +18,7 @@ use crate::project::Project;
 use crate::rules::invocation::Program;
 use crate::witness::neighbours::Coverage;
 use crate::witness::slip::Lexicon;
-use crate::witness::{Evidence, Reason, Refutation, Removal, Tracer, Verdict, holds};
+use crate::witness::{Evidence, Reason, Refutation, Tracer, Verdict, holds};
 use crate::world::tools::{BUILT_IN_FLAGS, CONSOLE_BUILT_IN};
 
 /// How many flags of a command line or a listing must be found to close their list: where all of
@@ -33,7 +33,7 @@ const CHANCE_LENGTH: usize = 10;
 
 /// How surely a flag is meant to be the project's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Certainty {
+pub(super) enum Certainty {
     /// It stands alone in running text.
     Loose,
     /// It is passed to the project's program, or listed among its flags.
@@ -259,6 +259,7 @@ impl<'a> Flags<'a> {
             let is_spelled = spelled.iter().any(|file| {
                 paths::extension(&file.path) == paths::extension(path) && file.path != *path
             });
+            Reason::MadeAtRunTime.when(heir.is_none() && self.may_be_derived(path, &name))?;
             Reason::MayHaveMoved.when(
                 heir.is_none()
                     && (is_spelled || self.has_moved(&removal, &name, &holders, certainty)),
@@ -325,38 +326,6 @@ impl<'a> Flags<'a> {
             |file: &&SourceFile| file.literals().has(bare) && (bare.contains('-') || parses(file));
         holders.iter().any(is_quoted)
             || self.computes_flags && (is_negation || bare.contains('-') && !holders.is_empty())
-    }
-
-    /// Did the commit only move the flag, to a kind of definition that is not understood?
-    fn has_moved(
-        &self,
-        removal: &Removal,
-        name: &str,
-        holders: &[&SourceFile],
-        certainty: Certainty,
-    ) -> bool {
-        let is_sweeping = removal.others() > 2 && certainty < Certainty::Closed;
-        // Running text may speak of a script that lives on elsewhere, or of a flag that is handed on.
-        let was_declared = || {
-            let old = self
-                .project
-                .code_at(&removal.edit.path, removal.edit.old)
-                .and_then(|file| file.options());
-            old.is_some_and(|old| {
-                old.flags
-                    .iter()
-                    .any(|flag| flag.is_declared && flag.names.iter().any(|other| other == name))
-            })
-        };
-        let may_live_on =
-            || removal.edit.new.is_none() && is_sweeping || !holders.is_empty() && !was_declared();
-        let may_define = |file: &&SourceFile| {
-            is_sweeping
-                || file.literals().has(name)
-                || self.computes_flags && file.literals().has(name.trim_start_matches('-'))
-        };
-        certainty == Certainty::Loose && may_live_on()
-            || removal.went_to(self.project, holders.iter().copied().filter(may_define))
     }
 
     /// `-xvf` and `-j4` are short flags run together, or with a value.

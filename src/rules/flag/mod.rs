@@ -3,6 +3,7 @@
 mod claim;
 mod commands;
 mod flags;
+mod moves;
 mod pairings;
 mod spellings;
 

@@ -105,7 +105,7 @@ fn claim(doc: &Doc, runtime: Runtime, mention: &Mention, is_alone: bool) -> Opti
     let (before, after) = sentence
         .split_once(doc.slice(&mention.place))
         .unwrap_or_default();
-    if is_for_a_part(before) {
+    if is_for_a_part(before) || is_in_a_footnote(doc, mention) {
         return None;
     }
     let is_for_contributors = doc.framing_around(mention.block).is_for_contributors();
@@ -158,11 +158,17 @@ fn claim(doc: &Doc, runtime: Runtime, mention: &Mention, is_alone: bool) -> Opti
 fn is_for_a_part(before: &str) -> bool {
     // "If you build from source, you need…" is a condition that every contributor meets.
     let is_conditional = PARTIAL.occur_in(before) && !before.contains("from source");
-    let is_footnote = before.starts_with(|c: char| "¹²³†‡^".contains(c));
     is_conditional
-        || is_footnote
         || phrases!("not support_requires support_needs").occur_in(before)
         || names_a_release(before)
+}
+
+fn is_in_a_footnote(doc: &Doc, mention: &Mention) -> bool {
+    let before = doc.slice(&(mention.block.place.start..mention.place.start));
+    let line = before.rsplit('\n').next().unwrap_or_default().trim_start();
+    line.starts_with(|c: char| "¹²³⁴†‡^".contains(c))
+        || line.starts_with("\\*")
+        || line.starts_with("<sup>")
 }
 
 /// Where and how a version is stated.

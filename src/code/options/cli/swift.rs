@@ -9,6 +9,10 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>) {
     if !reader.contains_any(&["ArgumentParser", "ParsableCommand"]) {
         return;
     }
+    // A keyword is a name only between backticks, and the outline passes over it.
+    for property in reader.source.find(&["var", "`", "<ident>", "`"]) {
+        reader.flag(Draft::named(property.ahead(2).text()), property.line());
+    }
     for item in reader.source.outline() {
         if item.bases().any(|base| base.text().ends_with("Command")) {
             command(reader, item);
