@@ -280,7 +280,8 @@ impl Doc<'_> {
         let address = address
             .filter(|_| is_distinct(self.slice(place)) || self.literal_at(place.start).is_some());
         let is_permalink = address.is_some_and(|it| it.split('/').any(is_commit_id));
-        let is_yours = Clause::is_led_by(phrases!("your"), &before, MAKING_REACH);
+        let is_yours =
+            !place.is_empty() && Clause::is_led_by(phrases!("your"), &before, MAKING_REACH);
         Framing {
             time: time(
                 is_struck || is_permalink || clause.is_past(),

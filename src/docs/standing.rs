@@ -48,7 +48,7 @@ impl Standing {
             Self::Instructions
         } else if COMPARISONS.occur_in(&parts(path).collect::<Vec<_>>().join(" ")) {
             Self::Record
-        } else if CONTRIBUTORS.occur_in(path) {
+        } else if is_for_contributors(path) {
             Self::Instructions
         } else if is_readme(path) || is_at_root(path) {
             Self::FrontPage
@@ -72,6 +72,15 @@ impl Doc<'_> {
             standing => standing,
         })
     }
+}
+
+/// `docs/development.md` is, but `docs/plugin-app-development.md` is for those who build on the project.
+fn is_for_contributors(path: &str) -> bool {
+    let mut names = paths::parent(path).split('/').chain([paths::stem(path)]);
+    names.any(|name| {
+        let is_topic = |cue: &str| cue.starts_with("develop") && parts(name).count() > 2;
+        CONTRIBUTORS.find(name).any(|(_, cue)| !is_topic(cue))
+    })
 }
 
 pub fn is_readme(path: &str) -> bool {

@@ -21,7 +21,7 @@ const WORDS: usize = 2;
 const NAMES: usize = 3;
 const VOCABULARY: usize = 4;
 const GENERATED: usize = 5;
-const RECORD_SIGNS: usize = 6;
+const PROFILE: usize = 6;
 const FIRST_RULE: usize = 7;
 
 pub struct DocFile {
@@ -44,8 +44,8 @@ impl DocFile {
         self.sections.get(GENERATED)
     }
 
-    pub(super) fn signs_of_a_record(&self) -> usize {
-        self.sections.get(RECORD_SIGNS)
+    pub(super) fn profile(&self) -> standing::Profile {
+        self.sections.get(PROFILE)
     }
 
     /// The words that the rules will look for in the code.
@@ -140,7 +140,7 @@ fn extract(path: &str, text: &str, read_claims: ClaimReader) -> Result<Vec<u8>, 
         cache::encode(&names),
         words::sorted(words::vocabulary(text).chain(values).collect()),
         cache::encode(&doc.generated_lines()),
-        cache::encode(&doc.signs_of_a_record()),
+        cache::encode(&standing::Profile::of(&doc)),
     ];
     Ok(Sections::pack(shared.into_iter().chain(claims)))
 }

@@ -1,18 +1,46 @@
 //! What a doc's history and its neighbours say of its standing.
 
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use super::{DocFile, Project};
-use crate::base::paths;
+use crate::base::{paths, text};
 use crate::code::Word;
 use crate::code::manifests::Kind;
-use crate::docs::{self, Standing};
+use crate::docs::{self, BlockKind, Doc, Standing};
 use crate::repo::File;
 
 /// A doc that so many commits have edited is kept up.
 const FEWEST_EDITS: usize = 3;
 /// In a shorter history, few docs have had the time to be edited.
 const FEWEST_COMMITS: usize = 30;
+
+/// What a doc's own text brings to the question.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Profile {
+    is_record: bool,
+    has_sign_of_a_record: bool,
+    /// The first word of its title, which in a front page is the project's name.
+    title: String,
+}
+
+impl Profile {
+    pub fn of(doc: &Doc) -> Self {
+        let first = doc
+            .blocks
+            .iter()
+            .find(|it| it.kind == BlockKind::Heading(1));
+        let title = doc.html_headings.first().or(first.map(|it| &it.plain));
+        let word = title.and_then(|title| text::words(title).find(|word| word.len() > 3));
+        Self {
+            // The links of an upgrade guide are followed, and those of a report are not.
+            is_record: doc.standing() == Standing::Record
+                && Standing::of(doc.path) != Standing::Record,
+            has_sign_of_a_record: doc.signs_of_a_record() > 0,
+            title: word.unwrap_or_default().to_owned(),
+        }
+    }
+}
 
 pub(super) fn is_checked(project: &Project, file: &File) -> bool {
     let is_kept_up = || {
@@ -31,7 +59,7 @@ pub(super) fn assign(project: &Project, docs: &mut [DocFile]) {
         }
         if paths::ancestors(&doc.path).any(|folder| foreign.contains(folder)) {
             doc.standing = Some(Standing::Vendored);
-        } else if is_left_behind(project, doc) {
+        } else if doc.profile().is_record || is_left_behind(project, doc) {
             doc.standing = Some(Standing::Record);
         }
     }
@@ -39,14 +67,14 @@ pub(super) fn assign(project: &Project, docs: &mut [DocFile]) {
 
 /// That nobody has edited it since it was added is a second sign of a record.
 fn is_left_behind(project: &Project, doc: &DocFile) -> bool {
-    doc.signs_of_a_record() > 0
+    doc.profile().has_sign_of_a_record
         && !docs::is_readme(&doc.path)
         && !docs::is_agent_file(&doc.path)
         && project.history().length() >= FEWEST_COMMITS
         && project.history().edits_of(&doc.path).next().is_none()
 }
 
-/// The folders with a licence that is not ours, and a README that does not know the project's name.
+/// The folders with a licence that is not ours, and no doc that knows the project's name.
 fn foreign_folders<'a>(project: &'a Project, docs: &[DocFile]) -> FxHashSet<&'a str> {
     let manifests = project.manifests();
     let licences = manifests.iter().filter(|file| file.kind == Kind::License);
@@ -65,18 +93,30 @@ fn foreign_folders<'a>(project: &'a Project, docs: &[DocFile]) -> FxHashSet<&'a 
             .ok()
     };
     let ours: Vec<_> = ours.iter().map(|file| wording(&file.path)).collect();
-    let names = manifests.repository_names();
+    let mut names = manifests.repository_names();
+    let front = docs
+        .iter()
+        .filter(|doc| docs::is_readme(&doc.path) && docs::is_at_root(&doc.path));
+    let has_name = !names.is_empty();
+    names.extend(
+        front
+            .map(|doc| doc.profile().title)
+            .filter(|it| !it.is_empty() && !has_name),
+    );
     let members: FxHashSet<_> = manifests
         .workspaces()
         .flat_map(|it| manifests.members_of(it))
         .map(|it| it.folder())
         .collect();
-    let readmes = docs.iter().filter(|doc| docs::is_readme(&doc.path));
-    let knowing = readmes.filter(|doc| names.iter().any(|name| doc.has(name.as_str())));
-    let knowing: FxHashSet<_> = knowing.map(|doc| paths::parent(&doc.path)).collect();
+    let knowing = docs
+        .iter()
+        .filter(|doc| names.iter().any(|name| doc.has(name.as_str())));
+    let knowing: FxHashSet<_> = knowing
+        .flat_map(|doc| paths::ancestors(&doc.path))
+        .collect();
     let foreign = others.into_iter().filter(|file| {
         let folder = paths::parent(&file.path);
-        (!ours.is_empty() || !names.is_empty())
+        (!ours.is_empty() || has_name)
             && folder.split('/').all(|name| !name.starts_with("doc"))
             && !members.contains(folder)
             && !knowing.contains(folder)

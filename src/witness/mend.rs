@@ -80,8 +80,8 @@ fn is_same_thing(project: &Project, edit: &Edit, old: &str, new: &str, now: &Evi
         let today = version(project, &file.path, file.id);
         let nearest = today.nearest(new, line as usize - 1);
         let mut after = Vec::from_iter(nearest.map(|at| today.declaration(at, &names)));
-        // The declaration may have been edited since.
-        if let Some(then) = edit.new.filter(|id| *id != file.id) {
+        // The declaration may have been edited since. Under a new name, that may have changed what it is.
+        if let Some(then) = edit.new.filter(|id| *id != file.id && is_alike) {
             let then = version(project, &edit.path, then);
             let first = then.lines_with(new).next();
             after.extend(first.map(|at| then.declaration(at, &names)));

@@ -295,7 +295,7 @@ impl<'s> Keys<'s> {
         let is_need =
             is_bound || phrases!("requir* needs based_on built_on uses pinned").occur_in(before);
         match (block.language(), is_pin) {
-            (Some(_), _) => is_pin.then_some(Tie::Pin),
+            (Some(_), _) => (is_pin && self.is_own_version()).then_some(Tie::Pin),
             (None, true) if self.is_own_version() => Some(Tie::Pin),
             (None, true) => Some(Tie::Version),
             (None, false) => (is_need || is_tabled && !is_of_runtime).then_some(Tie::Version),
@@ -342,24 +342,18 @@ fn is_whole(doc: &Doc, place: &Place) -> bool {
             .is_some_and(goes_on)
 }
 
-/// Does the row above or below say the same of another version? Then the table is a history.
+/// Does a row or an item beside it say the same of another version? Then the list is a history.
 fn is_one_of_several(doc: &Doc, block: &Block, place: &Place) -> bool {
-    let BlockKind::Row { header, .. } = block.kind else {
-        return false;
-    };
-    let words = |row: &Block| telling(row.plain.split_whitespace().next().unwrap_or_default());
-    let rows = doc.blocks[header + 1..].iter();
-    let mut rows = rows.take_while(
-        |row| matches!(row.kind, BlockKind::Row { header: other, .. } if other == header),
-    );
-    rows.any(|row| {
-        let text = doc.slice(&row.place);
-        let has_another =
-            values(text).any(|it| is_version(&text[it.clone()]) && text[it] != *doc.slice(place));
-        row.place != block.place
-            && words(row) == words(block)
-            && has_another
-            && telling(&row.plain) == telling(&block.plain)
+    let at = doc
+        .blocks
+        .partition_point(|other| other.place.start < block.place.start);
+    let mut beside = [at.wrapping_sub(1), at + 1]
+        .into_iter()
+        .filter_map(|at| doc.blocks.get(at));
+    beside.any(|other| {
+        let text = doc.slice(&other.place);
+        let has_it = values(text).any(|it| text[it] == *doc.slice(place));
+        !has_it && !other.plain.is_empty() && telling(&other.plain) == telling(&block.plain)
     })
 }
 

@@ -159,6 +159,8 @@ impl<'a> OwnNames<'a> {
         Reason::MayHaveMoved
             .when(self.is_in_a_path(written) || self.stays_in_the_schema(written, &gone.removal))?;
         Reason::MadeAtRunTime.when(self.is_made_by_reflection(written, &gone.removal))?;
+        Reason::AnothersName
+            .when(gone.may_be_borrowed() && self.is_an_adapter(&gone.removal.edit.path))?;
         // A long list of strings is data: the models of a vendor, the entries of an index.
         Reason::AnothersName
             .when(gone.may_be_borrowed() && gone.removal.others() >= DATA_ENTRIES)?;
@@ -254,6 +256,19 @@ impl<'a> OwnNames<'a> {
         };
         is_alike
             || removal.others() == 0 && removal.successor.as_deref() == Some(name) && is_lone_edit()
+    }
+
+    /// Does the file lie in a folder named after a dependency? Its strings are then that one's names.
+    fn is_an_adapter(&self, path: &str) -> bool {
+        let manifests = self.project.manifests();
+        let is_member = |name: &str| {
+            manifests
+                .iter()
+                .any(|file| file.package_name() == Some(name))
+        };
+        let folder = Word::new(paths::name(paths::parent(path)));
+        let mut dependencies = manifests.dependencies();
+        dependencies.any(|(_, it)| Word::new(&it.name) == folder && !is_member(&it.name))
     }
 
     /// A test still calls it, and its file now makes members without naming them.

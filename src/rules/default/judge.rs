@@ -135,6 +135,8 @@ impl<'a> Judge<'a> {
                 (*setting, *value)
             });
         if changed.is_none() {
+            // A sample `.env` shows one way to set it.
+            Reason::Example.when(Language::of(setting.path) == Some(Language::Dotenv))?;
             Reason::AnothersName.when(
                 setting.origin == Origin::Flag && self.are_strangers(neighbours, setting.path),
             )?;

@@ -296,11 +296,14 @@ impl<'a> Judge<'a> {
                 .keys()
                 .any(|other| first_word(other) == service)
         };
+        let is_in_use = match name.ends_with("_API_KEY") {
+            true => is_named() || is_shared(),
+            false => is_named() && !is_shared(),
+        };
         secrets::names_credential(name)
             && !secrets::names_credential(service)
             && self.known.own_prefix(name).is_none()
-            && is_named()
-            && !is_shared()
+            && is_in_use
     }
 
     /// Is it put together from parts? A lone letter or digit is one, and so is an end that the code spells out.

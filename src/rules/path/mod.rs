@@ -51,7 +51,10 @@ impl Rule for Path {
     }
 
     fn words(claim: &Claim<Mention>) -> Vec<&str> {
-        run_time::name(claim).into_iter().collect()
+        vec![
+            paths::stem(claim.path.trim_end_matches('/')),
+            paths::name(claim.text()),
+        ]
     }
 
     fn judge(project: &Project, claims: &[Claim<Mention>]) -> Vec<Verdict> {
@@ -240,36 +243,59 @@ impl<'a> Judge<'a> {
     }
 
     /// A name alone may be that of any such file: the reader's settings, or what a program printed.
+    /// And a project that uses its own tool has the same files as its users.
     fn may_be_a_namesake(&self, claim: &Claim<Mention>, deletion: &Edit, is_exact: bool) -> bool {
+        let framing = claim.framing;
+        if is_bare(claim) && !is_exact && framing.mood == Mood::Example {
+            return true;
+        }
         if claim.form == Form::Run
-            || claim.framing.is_for_contributors() && claim.framing.owner == Owner::Project
+            || framing.is_for_contributors() && framing.owner == Owner::Project
         {
             return false;
         }
         let name = paths::name(&claim.path);
-        let is_data = Language::of(name).is_none_or(|language| !language.is_program());
+        let is_beside = paths::is_within(&deletion.path, paths::parent(&claim.doc))
+            && !docs::is_at_root(&claim.doc);
+        let is_tools = deletion.path.starts_with('.')
+            && !deletion.path.starts_with(".github/")
+            && deletion.path.contains('/');
+        let is_aid = (is_tools || Role::of(&deletion.path) == Role::Test)
+            && (!is_exact || run_time::is_spelled(self.project, claim));
+        if is_aid
+            && !is_beside
+            && !claim.locates
+            && !paths::is_within(
+                &claim.doc,
+                deletion.path.split('/').next().unwrap_or_default(),
+            )
+        {
+            return true;
+        }
         if !is_bare(claim) {
             // In a guide's sample, `src/math.sh` is whatever the reader has there.
             let is_shallow =
-                claim.path.matches('/').count() < 2 && claim.framing.standing == Standing::Guide;
+                claim.path.matches('/').count() < 2 && framing.standing == Standing::Guide;
             return claim.form == Form::Passing
                 && (is_shallow || listed("txt csv", paths::extension(name)));
         }
-        let mut namesakes = self.project.history().deletions_named(name);
-        let is_a_kind = namesakes.any(|other| {
+        let is_data = Language::of(name).is_none_or(|language| !language.is_program());
+        let is_its_twin = |other: Edit| {
             other.depth == deletion.depth
                 && other.path != deletion.path
                 && paths::name(&other.path) == name
-        });
-        let is_common_data = !docs::is_doc(name) && !paths::stem(name).contains(['.', '-']);
-        let is_beside = paths::is_within(&deletion.path, paths::parent(&claim.doc))
-            && !docs::is_at_root(&claim.doc);
-        is_data && claim.framing.owner == Owner::Reader
-            || !is_exact
-                && !is_beside
-                && (is_a_kind
-                    || is_data && is_common_data
-                    || claim.form == Form::Passing && !is_data)
+        };
+        let is_a_kind = self
+            .project
+            .history()
+            .deletions_named(name)
+            .any(is_its_twin);
+        let is_vague = match is_data {
+            true => !docs::is_doc(name) && !paths::stem(name).contains(['.', '-']),
+            false => claim.form == Form::Passing,
+        };
+        is_data && framing.owner == Owner::Reader
+            || !is_exact && !is_beside && (is_a_kind || is_vague)
     }
 
     /// The newest deletion of a path that ends as the mention does, with the rest as its base.

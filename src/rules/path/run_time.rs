@@ -19,6 +19,16 @@ pub fn is_used(project: &Project, claim: &Claim<Mention>) -> bool {
     name(claim).is_some_and(|name| uses(project, name).any(|(used, _)| used == name))
 }
 
+/// Does one file of the product have the name and its folder's? Then it may make the path.
+pub fn is_spelled(project: &Project, claim: &Claim<Mention>) -> bool {
+    let path = claim.path.trim_end_matches('/');
+    let folder = paths::name(paths::parent(path));
+    let files = project.code().mentioning(paths::stem(path));
+    files.iter().any(|file| {
+        file.role == Role::Product && !file.path.starts_with('.') && file.mentions(folder)
+    })
+}
+
 pub fn tracer(project: &Project) -> Tracer<'_> {
     Tracer::new(project, |file, _| file.file_names())
 }

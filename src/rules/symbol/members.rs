@@ -132,7 +132,9 @@ impl Judge<'_> {
             .type_named(name)
             .filter(|_| Language::of(&file.path) == Some(Language::Ruby) && is_compound(name))?;
         let is_nested = it.claim.span.text.contains(&format!("{owner}::{name}"));
-        (is_nested && file.presence(owner) < Presence::Used).then(|| {
+        let mut dependencies = self.project.manifests().dependencies();
+        let is_a_library = dependencies.any(|(_, it)| Word::new(&it.name) == Word::new(owner));
+        (is_nested && !is_a_library && file.presence(owner) < Presence::Used).then(|| {
             let evidence = Evidence::line(&file.path, found.definition.line);
             Refutation::unlisted(format!("`{name}` is not declared in `{owner}`"), evidence)
                 .label("it is declared elsewhere")
