@@ -17,17 +17,18 @@ const ARCHIVES: &str = "changelog changelogs .changeset release-notes release_no
     versioned_docs old deprecated postmortems retrospectives brainstorms worktrees issue_template \
     pull_request_template discussion_template";
 static ARCHIVE_NAMES: Phrases = Phrases::new(
-    "changelog changelogs releasenotes release_notes whats_new adr rfc prd postmortem retrospective third_party",
+    "changelog changelogs releasenotes release_notes whats_new adr rfc prd postmortem retrospective",
 );
 /// Folders and words that a record most often has, and the manual of a feature may have too.
 const RECORD_FOLDERS: &str = "changes releases news plans plan planning specs legacy history versions research reports feature-state";
-static RECORD_NAMES: Phrases =
-    Phrases::new("changes history news releases proposal plan incident incidents spike phase");
+static RECORD_NAMES: Phrases = Phrases::new(
+    "changes history news releases proposal plan incident incidents spike phase third_party",
+);
 /// Words of a path that a manual has as often as a record.
 static PERHAPS_RECORDS: Phrases = Phrases::new(
     "investigation* spec fix fixes verification keps audit analysis findings summary updates migration \
      journal implementation review report progress status notes plan* design refactor* todo roadmap \
-     assessment evaluation complete results",
+     assessment evaluation results",
 );
 /// How a record labels its circumstances: "Date: …".
 static FIELDS: Phrases =
@@ -69,7 +70,9 @@ pub fn is_named_as_a_record(path: &str) -> bool {
 
 impl Doc<'_> {
     pub(super) fn reads_as_a_record(&self) -> bool {
-        let is_named_so = PERHAPS_RECORDS.occur_in(self.path) || is_named_as_a_record(self.path);
+        let is_named_so = PERHAPS_RECORDS.occur_in(self.path)
+            || phrases!("complete completed").end(paths::stem(self.path))
+            || is_named_as_a_record(self.path);
         usize::from(is_named_so) + self.signs_of_a_record() >= 2
     }
 

@@ -103,7 +103,9 @@ fn every_rule_reads_a_wording_alike() {
         let mut expected: Vec<_> = THINGS
             .iter()
             .map(|(rule, _)| *rule)
-            .filter(|rule| is_stated || UNCONDITIONAL.contains(rule))
+            .filter(|rule| {
+                is_stated || UNCONDITIONAL.contains(rule) && !wording.starts_with("Date")
+            })
             .collect();
         // A record or a skill may well be under a licence of its own.
         let is_apart = doc.starts_with(".claude") || wording.starts_with("Date");

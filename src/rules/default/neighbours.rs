@@ -19,6 +19,9 @@ const FEWEST_TRUE: usize = 3;
 /// How many of the files that hold most of the keys are tried.
 const MOST_HOMES: usize = 2;
 
+/// What a file gives one key, each with its line.
+type Values = Vec<(String, u32)>;
+
 pub fn read_like_the_rest(project: &Project, claims: &[Claim<Keyed>], verdicts: &mut [Verdict]) {
     let mut start = 0;
     for section in claims.chunk_by(|a, b| (&a.doc, a.section) == (&b.doc, b.section)) {
@@ -73,7 +76,7 @@ fn read(
     let true_values: Vec<_> = true_ones.map(|(value, _)| value).collect();
     let differing = rows().filter(|(_, values)| !values.is_empty()).count() - true_values.len();
     let is_varied = true_values.iter().collect::<FxHashSet<_>>().len() >= FEWEST_TRUE;
-    let verdict = |((claim, values), key): ((&Claim<Keyed>, &Vec<(String, u32)>), &&str)| match (
+    let verdict = |((claim, values), key): ((&Claim<Keyed>, &Values), &&str)| match (
         values.iter().find(|(value, _)| is_true(claim, value)),
         &values[..],
     ) {
@@ -101,7 +104,7 @@ fn read(
 }
 
 /// For each key, the value of every line that has the key and then ends in one literal.
-fn stated_values(text: &str, keys: &[&str]) -> Vec<Vec<(String, u32)>> {
+fn stated_values(text: &str, keys: &[&str]) -> Vec<Values> {
     let positions: FxHashMap<_, _> = keys.iter().map(|key| Word::new(key)).zip(0..).collect();
     let mut found = vec![Vec::new(); keys.len()];
     for (line, number) in text.lines().zip(1..) {

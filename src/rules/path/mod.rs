@@ -5,6 +5,7 @@ mod run_time;
 
 use super::resolve::{Absence, may_exist, respelt, starting_with};
 use super::{Rule, rule};
+use crate::base::names::parts;
 use crate::base::paths::{self, Role};
 use crate::base::text::listed;
 use crate::code::syntax::Language;
@@ -326,7 +327,9 @@ impl<'a> Judge<'a> {
     }
 
     fn never_there(&self, claim: &Claim<Mention>) -> Result<(Reading, Refutation), Reason> {
-        Reason::Placeholder.when(docs::is_placeholder(&claim.path))?;
+        // "Add `tools/tool_name.rb`."
+        let has_a_blank = parts(&claim.path).any(|word| word.eq_ignore_ascii_case("name"));
+        Reason::Placeholder.when(has_a_blank || docs::is_placeholder(&claim.path))?;
         let is_own_run = claim.form == Form::Run && claim.framing.is_for_contributors();
         let is_concrete = has_extension(&claim.path) || claim.path.ends_with('/') || is_own_run;
         let leads_somewhere =

@@ -127,10 +127,10 @@ pub fn read(doc: &Doc) -> Vec<(Span, Says)> {
                 let is_about_interface =
                     !matches!(says(), Says::EnglishOnly) || !NOT_THE_INTERFACE.occur_in(&lower);
                 let found = phrases.find(&lower).next().filter(|(at, _)| {
-                    !phrases!("not isn't longer").occur_in(&lower[..at.start])
-                        && is_about_interface
-                        && !narrowing.occur_in(&lower)
-                        && !(is_about_price && has_paid_offer)
+                    let is_taken_back = phrases!("not isn't longer").occur_in(&lower[..at.start])
+                        || narrowing.occur_in(&lower)
+                        || is_about_price && has_paid_offer;
+                    is_about_interface && !is_taken_back
                 });
                 if let Some((at, entry)) = found {
                     // Of a word's start, only that start is quoted.
