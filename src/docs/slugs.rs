@@ -11,7 +11,7 @@ use unicode_normalization::char::is_combining_mark;
 static DROPPED_BY_GITHUB: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"[^\w\- ]|\p{Cf}").expect("it is a valid pattern"));
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Slugs {
     GitHub,
     /// GitHub's rule, on a heading that may declare its id.

@@ -1,4 +1,4 @@
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 use rustc_hash::FxHashMap;
 
@@ -6,8 +6,8 @@ use super::resolve::headings::{Page, anchors_of};
 use super::resolve::links::{Destination, LocalLink, Resolver, local_links};
 use super::{Rule, rule};
 use crate::base::{paths, rewrite, text};
-use crate::docs::{self, Anchors, Claim, Doc, Slugs};
-use crate::history::Edit;
+use crate::docs::{self, Claim, Doc, Slugs};
+use crate::history::{Edit, Exchange};
 use crate::project::{DocFile, Project};
 use crate::witness::slip;
 use crate::witness::{Evidence, Finding, Reason, Refutation, Verdict, Witness, holds};
@@ -118,11 +118,15 @@ fn with_fragment(link: &Claim<LocalLink>, id: &str) -> String {
     format!("{}#{id}", link.text().split('#').next().unwrap_or_default())
 }
 
+type Gains = FxHashMap<String, Vec<Evidence>>;
+
 struct Pages<'a> {
     project: &'a Project,
     resolver: Resolver<'a>,
     known: FxHashMap<String, Page>,
     labels: OnceCell<FxHashMap<String, &'a str>>,
+    /// By how far back a commit lies.
+    gains: RefCell<FxHashMap<(usize, Slugs), Gains>>,
 }
 
 impl<'a> Pages<'a> {
@@ -132,6 +136,7 @@ impl<'a> Pages<'a> {
             resolver: Resolver::new(project),
             known: FxHashMap::default(),
             labels: OnceCell::new(),
+            gains: RefCell::default(),
         }
     }
 
@@ -211,16 +216,16 @@ impl<'a> Pages<'a> {
         }
         let cited = |id: &str| Some((id.to_owned(), Evidence::line(path, page.line_of(id)?)));
         let removal = page.removal(self.project, fragment);
-        let heir = removal.and_then(|(edit, heir)| Some((edit, cited(heir?)?)));
+        let heir =
+            removal.and_then(|(edit, heir)| Some((edit, cited(&heir?.id)?, heir?.is_same_section)));
         let moved =
             removal.and_then(|(edit, _)| Some((edit, self.new_home(page, edit, fragment)?)));
         let near = page.near_miss(fragment).and_then(cited);
         // A site whose rule is not known may spell the id in another way.
         let is_exact = |id: &str| page.rule != Slugs::Loose || is_plain(id);
         match (heir, near, moved, removal) {
-            (Some((edit, (id, at))), _, None, _) => {
-                let is_sure =
-                    is_exact(&id) && page.is_same_section(self.project, edit, fragment, &id);
+            (Some((edit, (id, at), is_same_section)), _, None, _) => {
+                let is_sure = is_exact(&id) && is_same_section;
                 let did = if is_sure { "renamed to" } else { "replaced by" };
                 Refutation::history(message, &format!("{did} `#{id}`"), edit, at)
                     .suggest(Some(with_fragment(link, &id)))
@@ -246,29 +251,31 @@ impl<'a> Pages<'a> {
 
     /// The heading in the one other doc that got it from the same commit.
     fn new_home(&self, page: &Page, edit: &Edit, fragment: &str) -> Option<Evidence> {
-        let project = self.project;
-        let changes = project.history().changes_beside(edit).iter();
-        let others =
-            changes.filter(|change| change.path != page.path && docs::is_markdown(&change.path));
-        let line_in = |anchors: Anchors| {
-            let ids = anchors.slugs(page.rule.spelling());
-            Some(
-                ids.iter()
-                    .find(|(id, _)| id.eq_ignore_ascii_case(fragment))?
-                    .1,
-            )
-        };
-        let gained = others.take(MOST_DOCS_SEARCHED).filter_map(|change| {
-            let line = line_in(project.doc(&change.path)?.anchors())?;
-            let old = change
-                .old
-                .and_then(|id| anchors_of(project, &project.tree.version(&change.path, id)));
-            old.and_then(line_in)
-                .is_none()
-                .then_some((&change.path, line))
-        });
-        slip::only(gained).map(|(path, line)| Evidence::line(path, line))
+        let mut gains = self.gains.borrow_mut();
+        let rule = page.rule.spelling();
+        let gained = (gains.entry((edit.depth, rule)))
+            .or_insert_with(|| gains_beside(self.project, edit, rule));
+        let others = gained.get(&fragment.to_lowercase())?.iter();
+        slip::only(others.filter(|at| at.path != page.path)).cloned()
     }
+}
+
+/// The headings that an edit's commit gave to docs, by their ids.
+fn gains_beside(project: &Project, edit: &Edit, rule: Slugs) -> Gains {
+    let changes = project.history().changes_beside(edit).iter();
+    let changed = changes.filter_map(|change| Some((project.doc(&change.path)?, change.old)));
+    let mut gains = Gains::default();
+    for (doc, old) in changed.take(MOST_DOCS_SEARCHED) {
+        let old = old.and_then(|id| anchors_of(project, &project.tree.version(&doc.path, id)));
+        let old = old.unwrap_or_default().slugs(rule);
+        for (id, line) in Exchange::new(&old, &doc.anchors().slugs(rule)).added {
+            gains
+                .entry(id)
+                .or_default()
+                .push(Evidence::line(&doc.path, line));
+        }
+    }
+    gains
 }
 
 /// Could the renderer give the page this id, although its text does not?

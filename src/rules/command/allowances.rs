@@ -10,6 +10,7 @@ use crate::base::paths;
 use crate::base::text::listed;
 use crate::code::manifests::{Defined, Ecosystem, ManifestFile, python_name};
 use crate::project::Project;
+use crate::rules::resolve::starting_with;
 use crate::world::tools::{FOREIGN_PROGRAMS, MAKEFILE_SOURCES};
 
 /// The endings that bun tries after a name.
@@ -82,17 +83,29 @@ impl Allowances<'_, '_> {
             }
             List::NpmScript => self.call.proof != Proof::Absence && self.is_program(name),
             List::Container => self.is_in(List::Service, name),
-            // A Makefile beside CMake's own file is a wrapper. Without one, CMake writes it.
-            List::MakeTarget
-                if self.scope.homes.is_empty() && self.is_at_hand("CMakeLists.txt") =>
-            {
-                true
-            }
-            List::MakeTarget => MAKEFILE_SOURCES
-                .split(' ')
-                .any(|file| self.is_at_hand(file)),
+            List::MakeTarget => self.is_makefile_generated() || self.has_suffix_rule(name),
             _ => false,
         }
+    }
+
+    /// A Makefile beside CMake's own file is a wrapper. Without one, CMake writes it.
+    fn is_makefile_generated(&self) -> bool {
+        MAKEFILE_SOURCES
+            .split(' ')
+            .any(|file| self.is_at_hand(file))
+            || self.scope.homes.is_empty() && self.is_at_hand("CMakeLists.txt")
+    }
+
+    /// With a rule `.txt:`, make builds `notes` from `notes.txt`.
+    fn has_suffix_rule(&self, name: &str) -> bool {
+        let rules = self
+            .catalog
+            .definitions(List::MakeTarget, &self.scope.homes);
+        let stem = (self.scope.homes.first()).and_then(|home| paths::join(home.folder(), name));
+        stem.is_some_and(|stem| {
+            starting_with(self.project, &format!("{stem}."))
+                .any(|source| rules.named(&source[stem.len()..]).is_some())
+        })
     }
 
     fn is_program(&self, name: &str) -> bool {

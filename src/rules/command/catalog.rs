@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::lists::List;
 use super::scope::{Scope, bases};
 use crate::base::paths;
-use crate::code::manifests::{Definition, ManifestFile};
+use crate::code::manifests::{Defined, Definition, ManifestFile};
 use crate::history::Edit;
 use crate::project::{Loss, Project, Statement};
 use crate::witness::Reason;
@@ -49,6 +49,7 @@ pub struct Removal {
 pub struct Definitions<'a> {
     pub plain: Vec<Entry<'a>>,
     pub patterns: Vec<Entry<'a>>,
+    pub internal: Vec<Entry<'a>>,
     /// An included file is not in the repository.
     pub has_hole: bool,
     by_name: Index<'a>,
@@ -133,6 +134,8 @@ impl<'a> Catalog<'a> {
                     .filter(|item| item.what == what && item.is_pattern())
                     .map(|pattern| (file, pattern)),
             );
+            let internal = (file.definitions.iter()).filter(|it| it.what == Defined::InternalTask);
+            found.internal.extend(internal.map(|task| (file, task)));
             for include in &file.includes {
                 match self
                     .included(file, &include.text)

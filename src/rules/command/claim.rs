@@ -8,7 +8,7 @@ use super::shell_state::{ShellState, Whereabouts};
 use super::tools::{self, Lookup, Proof, Target, Use};
 use crate::base::phrases::phrases;
 use crate::base::text::listed;
-use crate::docs::{Block, Claim, Doc, Framing, Owner, Standing, is_placeholder};
+use crate::docs::{Block, BlockKind, Claim, Doc, Framing, Mood, Owner, Standing, is_placeholder};
 use crate::world::tools::EVERYDAY;
 
 /// Words that stand for a name in a description of a command.
@@ -77,7 +77,18 @@ pub fn claims(doc: &Doc) -> Vec<Claim<Call>> {
             {
                 continue;
             }
-            let framing = doc.framing(&place).stated();
+            let mut framing = doc.framing(&place).stated();
+            // A table may show any project's commands, unless it is written for contributors or
+            // the command heads its row.
+            if let BlockKind::Row { cells, .. } = &block.kind
+                && cells
+                    .first()
+                    .is_some_and(|first| first.place.end < place.start)
+                && !framing.is_for_contributors()
+                && framing.mood == Mood::Stated
+            {
+                framing.mood = Mood::Example;
+            }
             let (audience, whereabouts) = (
                 audience(doc, block, framing, &shell),
                 shell.whereabouts.clone(),
@@ -103,7 +114,11 @@ fn is_name(word: &str, list: List) -> bool {
     let checked = word.trim_end_matches("/...");
     checked.chars().all(in_name)
         && !checked.ends_with([':', '.', '-'])
-        && !(is_shouted || is_placeholder(checked) || listed(STAND_INS, word))
+        && !(is_shouted
+            || is_placeholder(checked)
+            || listed(STAND_INS, word)
+            || word.ends_with("-name")
+            || word.ends_with("_name"))
         && (list != List::Program || !word.contains('/'))
 }
 

@@ -320,10 +320,8 @@ impl<'a> Judge<'a> {
 
 /// A task that is there, but not for the command line.
 fn internal(missing: &Missing) -> Option<Refutation> {
-    let entry = missing.scope.homes.iter().find_map(|&home| {
-        let mut tasks = (home.definitions.iter()).filter(|task| task.what == Defined::InternalTask);
-        Some((home, tasks.find(|task| task.covers(missing.name))?))
-    });
+    let mut tasks = missing.definitions.internal.iter().copied();
+    let entry = tasks.find(|(_, task)| task.covers(missing.name));
     let message = format!("the task `{}` is internal", missing.claim.text());
     let refutation = Refutation::unlisted(message, cite(entry.filter(|_| missing.is_ours)?));
     Some(refutation.label("only other tasks can run it"))

@@ -174,15 +174,7 @@ impl List {
             List::Program => found.extend([format!("bin/{name}"), format!("exe/{name}")]),
             // make is content with a file that exists, and has rules that make one from its source.
             List::MakeTarget => {
-                let own = home
-                    .defined(Defined::Task)
-                    .filter_map(|rule| rule.name.strip_prefix('.'));
-                found.extend(
-                    MAKE_SOURCES
-                        .split(' ')
-                        .chain(own)
-                        .map(|end| format!("{name}.{end}")),
-                );
+                found.extend(MAKE_SOURCES.split(' ').map(|end| format!("{name}.{end}")));
                 found.push(name.to_owned());
             }
             List::NpmScript if name == "start" => found.push("server.js".into()),

@@ -116,8 +116,12 @@ pub fn user_at(doc: &Doc, place: &Place) -> Option<Program> {
             let (program, arguments) =
                 invocation::launched(words).filter(|_| !words[0].text.starts_with('-'))?;
             let first = words.len() - arguments.len();
-            let is_handed_on =
-                index < first || words[first..index].iter().any(|word| word.text == "--");
+            let is_quoted = doc
+                .slice(&(0..shell.place(&words[index]).start))
+                .ends_with(['"', '\'']);
+            let is_handed_on = index < first
+                || is_quoted
+                || words[first..index].iter().any(|word| word.text == "--");
             Some(if is_handed_on {
                 Program::Other
             } else {

@@ -91,6 +91,18 @@ impl<'a> Commands<'a> {
             .map_or(&[], Vec::as_slice)
     }
 
+    /// Is it known which subcommand a line runs, if the program has any?
+    pub fn resolve(&self, run: &Run) -> bool {
+        let mut expects_one = !self.by_name.is_empty();
+        for word in run.leading.iter().take_while(|word| is_subcommand(word)) {
+            match self.named(word) {
+                [] => return !expects_one,
+                found => expects_one = found.iter().all(|command| command.is_group),
+            }
+        }
+        true
+    }
+
     /// The file that declares a command line's first subcommand.
     pub fn home(&self, claim: &Claim<Usage>) -> Option<&'a str> {
         let Usage::Argument(run) = &claim.what else {

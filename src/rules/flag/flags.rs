@@ -38,7 +38,9 @@ pub(super) enum Certainty {
     Loose,
     /// It is passed to the project's program, or listed among its flags.
     Ours,
-    /// And the flags around it show that the parser's list is complete.
+    /// And the listing around it has nearly only our flags. It may still tell of another program's.
+    Listed,
+    /// In a command line, the flags around it show that the parser's list is complete.
     Closed,
 }
 
@@ -149,6 +151,7 @@ impl<'a> Flags<'a> {
                 .entry((name.to_owned(), certainty, home))
                 .or_insert_with(|| self.unknown(name, certainty, home))
                 .clone()
+                .and_then(|ruling| self.of_its_program(ruling, claim))
                 .map(|ruling| self.doubting(ruling, claim));
         };
         let mispaired = match &claim.what {
@@ -173,7 +176,10 @@ impl<'a> Flags<'a> {
                 .leading
                 .iter()
                 .any(|word| self.commands.named(word).is_empty());
-        if self.passed.is_closed(&self.group(run, name), fewest) && !may_forward {
+        if self.passed.is_closed(&self.group(run, name), fewest)
+            && !may_forward
+            && self.commands.resolve(run)
+        {
             Certainty::Closed
         } else {
             Certainty::Ours
@@ -196,7 +202,7 @@ impl<'a> Flags<'a> {
         };
         match () {
             // Any script's list of letters looks like ours.
-            () if is_closed(fewest) && style(name) != Style::Short => Ok(Certainty::Closed),
+            () if is_closed(fewest) && style(name) != Style::Short => Ok(Certainty::Listed),
             () if is_closed(FEWEST) => Ok(Certainty::Ours),
             () if mention.listing.is_some() && self.listings.missing(&group) > MOST_STRANGERS => {
                 Err(Reason::OpenList)
@@ -259,6 +265,8 @@ impl<'a> Flags<'a> {
             let is_spelled = spelled.iter().any(|file| {
                 paths::extension(&file.path) == paths::extension(path) && file.path != *path
             });
+            // Any script may once have had the letter.
+            Reason::CommonName.when(heir.is_none() && style(written) == Style::Short)?;
             Reason::MadeAtRunTime.when(heir.is_none() && self.may_be_derived(path, &name))?;
             Reason::MayHaveMoved.when(
                 heir.is_none()

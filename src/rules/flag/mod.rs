@@ -38,9 +38,10 @@ rule! {
     /// tool build --out-dir dist
     /// ```
     ///
-    /// The list counts as closed only if it holds nearly every other name that the docs give to
-    /// the same program or list in the same place. A flag in running text needs history or a near
-    /// miss. Aliases, negations and `--help` are accepted, and so are abbreviations and other spellings
+    /// The list counts as closed only in a command line whose subcommand is known, and if it holds
+    /// nearly every other name that the docs give to the same program. A flag in a table, a list or
+    /// running text needs history or a near miss.
+    /// Aliases, negations and `--help` are accepted, and so are abbreviations and other spellings
     /// where the parser takes them. Flags flattened in from another crate leave the list open. Other programs' flags, all that follows
     /// `--`, and names in a passage about the past are left alone.
     Flag = "flag"

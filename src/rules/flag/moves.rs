@@ -15,7 +15,7 @@ impl Flags<'_> {
         holders: &[&SourceFile],
         certainty: Certainty,
     ) -> bool {
-        let is_sweeping = removal.others() > 2 && certainty < Certainty::Closed;
+        let is_sweeping = removal.others() > 2 && certainty < Certainty::Listed;
         // Running text may speak of a script that lives on elsewhere, or of a flag that is handed on.
         let was_declared = || {
             let old = self

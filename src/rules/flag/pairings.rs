@@ -2,8 +2,10 @@
 
 use super::claim::{Mention, Run, Usage};
 use super::flags::Flags;
+use crate::base::paths;
 use crate::docs::Claim;
-use crate::witness::{Evidence, Refutation, Ruling, Witness};
+use crate::rules::invocation::Program;
+use crate::witness::{Evidence, Reason, Refutation, Ruling, Verdict, Witness};
 
 impl Flags<'_> {
     /// A flag that only other subcommands have.
@@ -40,6 +42,26 @@ impl Flags<'_> {
             Refutation::unlisted(message, Evidence::line(own.path, own.line))
                 .label(format!("it belongs to `{}`", owners.first()?)),
         )
+    }
+
+    /// That one script lost a flag says nothing of another, which does not use it.
+    pub(super) fn of_its_program(&self, ruling: Ruling, claim: &Claim<Usage>) -> Verdict {
+        if let (Ruling::Refuted(refutation), Usage::Argument(run)) = (&ruling, &claim.what)
+            && let (Some(edit), Program::Named(script)) = (&refutation.edit, &run.program)
+            && paths::name(&edit.path) != paths::name(script)
+        {
+            let mut parsers = self
+                .project
+                .interface()
+                .files()
+                .filter(|file| !file.flags.is_empty());
+            let own = parsers
+                .find(|file| script.contains('.') && paths::name(file.path) == paths::name(script));
+            let own = own.and_then(|file| self.project.code().file(file.path));
+            Reason::AnothersName
+                .when(own.is_some_and(|file| !file.mentions(paths::stem(&edit.path))))?;
+        }
+        Ok(ruling)
     }
 
     /// Makes a guess of a replacement that the line's own subcommand may not have.

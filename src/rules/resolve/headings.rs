@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::base::names::{parts, shared_parts};
@@ -17,7 +18,15 @@ use crate::witness::slip::{self, Lexicon};
 const EDITS_SEARCHED: usize = 6;
 
 /// A page as it was, the edit that ended that, and the new id for the line of each old heading.
-type Version = (Page, Edit, FxHashMap<u32, String>);
+type Version = (Page, Edit, FxHashMap<u32, Heir>);
+
+/// The id that took another's place.
+#[derive(Serialize, Deserialize)]
+pub struct Heir {
+    pub id: String,
+    /// The heading was only reworded, and no other section stands there.
+    pub is_same_section: bool,
+}
 
 pub struct Page {
     pub path: String,
@@ -29,6 +38,7 @@ pub struct Page {
     lines: FxHashMap<String, u32>,
     /// And of those that GitHub, or the site with other settings, would give.
     other_lines: OnceCell<FxHashMap<String, u32>>,
+    fenced: OnceCell<FxHashMap<String, u32>>,
     lexicon: Lexicon,
     /// The suggested ids by their letters and digits.
     respellings: OnceCell<FxHashMap<String, Vec<String>>>,
@@ -47,6 +57,7 @@ impl Page {
                 .chain(ids.iter().map(|(id, line)| (key(id), *line)))
                 .collect(),
             other_lines: OnceCell::new(),
+            fenced: OnceCell::new(),
             lexicon: Lexicon::new(ids.iter().map(|(id, _)| id)),
             respellings: OnceCell::new(),
             past: OnceCell::new(),
@@ -104,48 +115,21 @@ impl Page {
 
     /// The line of a heading that would have the id, but that a stray fence has made code.
     pub fn fenced_line_of(&self, fragment: &str) -> Option<u32> {
-        let mut fenced = self.anchors.fenced.iter();
-        Some(
-            fenced
-                .find(|(title, _)| self.rule.slug(title) == self.rule.slug(fragment))?
-                .1,
-        )
+        let lines = self.fenced.get_or_init(|| {
+            let titles = self.anchors.fenced.iter().rev();
+            titles
+                .map(|(title, line)| (self.rule.slug(title), *line))
+                .collect()
+        });
+        lines.get(&self.rule.slug(fragment)).copied()
     }
 
     /// The edit that took the id away, and the id that took its place.
-    pub fn removal(&self, project: &Project, fragment: &str) -> Option<(&Edit, Option<&String>)> {
+    pub fn removal(&self, project: &Project, fragment: &str) -> Option<(&Edit, Option<&Heir>)> {
         let mut past = self.past(project).iter();
         past.find_map(|(old, edit, successors)| {
             Some((edit, successors.get(&old.line_of(fragment)?)))
         })
-    }
-
-    /// Was the heading only reworded, or did another section take its place?
-    pub fn is_same_section(&self, project: &Project, edit: &Edit, old: &str, new: &str) -> bool {
-        let opening = |version: Option<Id>, id: &str| {
-            let file = project.tree.version(&self.path, version?);
-            let line = Self::new(&self.path, anchors_of(project, &file)?, self.rule).line_of(id)?;
-            let text = project.tree.text(&file).ok()?;
-            let mut below = text.lines().skip(line as usize);
-            below
-                .find(|line| line.contains(char::is_alphanumeric))
-                .map(str::to_owned)
-        };
-        let key = Key::new(
-            "same section",
-            (
-                edit.old,
-                edit.new,
-                old,
-                new,
-                self.rule as u8,
-                project.tree.repo.extent(),
-            ),
-        );
-        let keeps_its_text = || opening(Some(edit.old), old) == opening(edit.new, new);
-        let (old_words, new_words) = (parts(old).count(), parts(new).count());
-        let keeps_its_words = shared_parts(old, new) * 2 > old_words.max(new_words);
-        keeps_its_words || slip::is_slip(old, new) || project.cache.memo(key, keeps_its_text)
     }
 
     pub fn near_miss(&self, fragment: &str) -> Option<&str> {
@@ -168,35 +152,67 @@ impl Page {
     }
 
     fn past(&self, project: &Project) -> &[Version] {
-        let version = |id| {
-            Some(Self::new(
-                &self.path,
-                anchors_of(project, &project.tree.version(&self.path, id))?,
-                self.rule,
+        let before = |edit: Edit| {
+            let old = self.version(project, edit.old)?;
+            let question = (&self.path, edit.old, edit.new, self.rule as u8);
+            let key = Key::new("heirs of headings", (question, project.tree.repo.extent()));
+            let heirs = (project.cache).memo(key, || old.heirs(project, &edit).unwrap_or_default());
+            Some((old, edit, heirs.into_iter().collect()))
+        };
+        let edits = || project.history().edits_of(&self.path).take(EDITS_SEARCHED);
+        self.past
+            .get_or_init(|| edits().filter_map(before).collect())
+    }
+
+    fn version(&self, project: &Project, id: Id) -> Option<Self> {
+        let anchors = anchors_of(project, &project.tree.version(&self.path, id))?;
+        Some(Self::new(&self.path, anchors, self.rule))
+    }
+
+    /// What an edit of this version put in the place of its headings, by their lines.
+    fn heirs(&self, project: &Project, edit: &Edit) -> Option<Vec<(u32, Heir)>> {
+        let new = self.version(project, edit.new?)?;
+        let text = |id| {
+            project
+                .tree
+                .text(&project.tree.version(&self.path, id))
+                .ok()
+        };
+        let (old_text, new_text) = (text(edit.old)?, text(edit.new?)?);
+        let (old_lines, new_lines): (Vec<_>, Vec<_>) =
+            (old_text.lines().collect(), new_text.lines().collect());
+        let exchange = Exchange::new(&self.ids, &new.ids);
+        let successors = project.history().successors(edit, &exchange, usize::MAX);
+        let heir = |((old, line), id): (&Definition, Option<&str>)| {
+            let id = id?;
+            let keeps_its_words =
+                shared_parts(old, id) * 2 > parts(old).count().max(parts(id).count());
+            let keeps_its_text =
+                opening(&old_lines, *line) == opening(&new_lines, new.line_of(id)?);
+            let is_same_section = keeps_its_words || keeps_its_text || slip::is_slip(old, id);
+            Some((
+                *line,
+                Heir {
+                    id: id.to_owned(),
+                    is_same_section,
+                },
             ))
         };
-        let before = |edit: Edit| {
-            let (old, new) = (version(edit.old)?, edit.new.and_then(version));
-            let exchange = Exchange::new(&old.ids, new.as_ref().map_or(&[], |new| &new.ids));
-            let successors = exchange.gone.iter().zip(project.history().successors(
-                &edit,
-                &exchange,
-                usize::MAX,
-            ));
-            let successors = successors
-                .filter_map(|((_, line), id)| Some((*line, id?.to_owned())))
-                .collect();
-            Some((old, edit, successors))
-        };
-        self.past.get_or_init(|| {
-            project
-                .history()
-                .edits_of(&self.path)
-                .take(EDITS_SEARCHED)
-                .filter_map(before)
-                .collect()
-        })
+        Some(
+            exchange
+                .gone
+                .iter()
+                .zip(successors)
+                .filter_map(heir)
+                .collect(),
+        )
     }
+}
+
+/// The first line with words under a heading.
+fn opening<'a>(lines: &[&'a str], heading: u32) -> Option<&'a str> {
+    let mut below = lines.get(heading as usize..)?.iter().copied();
+    below.find(|line| line.contains(char::is_alphanumeric))
 }
 
 pub fn anchors_of(project: &Project, file: &File) -> Option<Anchors> {

@@ -105,7 +105,10 @@ fn claim(doc: &Doc, runtime: Runtime, mention: &Mention, is_alone: bool) -> Opti
     let (before, after) = sentence
         .split_once(doc.slice(&mention.place))
         .unwrap_or_default();
-    if is_for_a_part(before) || is_in_a_footnote(doc, mention) {
+    if is_for_a_part(before)
+        || is_in_a_footnote(doc, mention)
+        || matches!(mention.block.kind, BlockKind::Heading(_)) && !mention.is_badge
+    {
         return None;
     }
     let is_for_contributors = doc.framing_around(mention.block).is_for_contributors();
@@ -119,9 +122,12 @@ fn claim(doc: &Doc, runtime: Runtime, mention: &Mention, is_alone: bool) -> Opti
             && doc
                 .lead_in(mention.block)
                 .is_some_and(|lead_in| SAMPLE_SETUPS.occur_in(&lead_in.plain));
-    let is_passing = stated.is_headline
-        || is_minimum && stated.is_on_entry_page && (stated.is_required || stated.is_in_setup);
+    let is_passing =
+        stated.is_headline || is_minimum && stated.is_on_entry_page && stated.is_required;
+    let is_in_passing = !mention.is_badge && is_in_parentheses(doc, mention);
     let firmness = match () {
+        () if is_in_passing && is_alone && is_passing => Firmness::Aside,
+        () if is_in_passing => return None,
         () if stated.is_headline && is_alone && !is_qualified && !stated.is_tabled => {
             Firmness::Headline
         }
@@ -163,6 +169,15 @@ fn is_for_a_part(before: &str) -> bool {
         || names_a_release(before)
 }
 
+/// "(comes with Ruby 3.3)", and not "Ruby (3.3 or later)".
+fn is_in_parentheses(doc: &Doc, mention: &Mention) -> bool {
+    let before = doc.slice(&(doc.sentence(&mention.place).start..mention.place.start));
+    let opened = before.rsplit_once('(').map(|(_, inside)| inside);
+    opened.is_some_and(|inside| {
+        !inside.contains(')') && text::words(inside).count() > 1 && !REQUIRING.occur_in(inside)
+    })
+}
+
 fn is_in_a_footnote(doc: &Doc, mention: &Mention) -> bool {
     let before = doc.slice(&(mention.block.place.start..mention.place.start));
     let line = before.rsplit('\n').next().unwrap_or_default().trim_start();
@@ -175,7 +190,6 @@ fn is_in_a_footnote(doc: &Doc, mention: &Mention) -> bool {
 struct Statement {
     /// In a README, a contributors' guide or a page on installing.
     is_on_entry_page: bool,
-    is_in_setup: bool,
     is_required: bool,
     /// Under a heading or a lead-in such as "Requirements".
     is_listed: bool,
@@ -206,7 +220,6 @@ impl Statement {
             REQUIRING.occur_in(sentence) || describes_us && phrases!("uses").occur_in(sentence);
         Self {
             is_on_entry_page,
-            is_in_setup,
             is_required,
             is_listed,
             is_headline: mention.is_badge
