@@ -3,6 +3,7 @@
 
 mod anchors;
 mod claim;
+mod clause;
 mod cues;
 mod framing;
 mod generated;
