@@ -98,7 +98,9 @@ impl Role {
             }
             in_package |= matches!(folder, "java" | "kotlin");
         }
-        if role == Self::Product && is_test_name(name(path)) {
+        let is_cucumbers =
+            path.contains("features/support/") || path.contains("/step_definitions/");
+        if role == Self::Product && (is_cucumbers || is_test_name(name(path))) {
             return Self::Test;
         }
         role
@@ -108,14 +110,14 @@ impl Role {
         match folder {
             "node_modules" | "vendor" | "vendored" | "_vendor" | "third_party" | "third-party"
             | "thirdparty" | "bower_components" | "site-packages" | "Pods" | ".yarn" | ".venv"
-            | "dist" => Self::Vendored,
+            | "dist" | "_build" => Self::Vendored,
             "test" | "tests" | "Tests" | "__tests__" | "spec" | "e2e" | "testdata"
             | "test-data" | "test_data" | "fixtures" | "fixture" | "__fixtures__" | "Fixtures"
             | "Snapshots" | "__mocks__" | "__snapshots__" | "cassettes" | "cypress" | "benches"
             | "benchmarks" | "androidTest" => Self::Test,
-            "example" | "examples" | "Examples" | "sample" | "samples" | "demo" | "demos"
-            | "playground" | "docs_src" => Self::Example,
-            "docs" | "doc" | "documentation" => Self::Docs,
+            "example" | "examples" | "Example" | "Examples" | "Demo" | "sample" | "samples"
+            | "demo" | "demos" | "playground" | "docs_src" => Self::Example,
+            "docs" | "doc" | "documentation" | "Docs" | "Documentation" => Self::Docs,
             _ if TEST_ENDINGS.iter().any(|end| folder.ends_with(end))
                 || folder.contains(".Tests.") =>
             {
@@ -138,8 +140,8 @@ pub fn is_template(path: &str) -> bool {
 }
 
 fn is_test_name(name: &str) -> bool {
-    const ENDINGS: [&str; 8] = [
-        "_test", "_tests", "_spec", ".test", ".spec", ".stories", "Test", "Tests",
+    const ENDINGS: [&str; 9] = [
+        ".fuzz", "_test", "_tests", "_spec", ".test", ".spec", ".stories", "Test", "Tests",
     ];
     let stem = stem(name);
     let runner = stem.strip_suffix(".config");

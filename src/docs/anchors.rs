@@ -180,6 +180,8 @@ impl Doc<'_> {
                         "{} {tab}",
                         above.map_or("", |heading| &heading.plain)
                     ));
+                } else if let Some(title) = panel_title(text) {
+                    add(title);
                 }
             }
         }
@@ -208,6 +210,17 @@ fn tab_title(line: &str) -> Option<&str> {
             .trim_start_matches(['/', ' '])
             .strip_prefix("tab |")
     })
+}
+
+/// Sites open a panel or a step with a run of marks and its title, perhaps after an icon:
+/// `==- :gear: Options`.
+fn panel_title(line: &str) -> Option<&str> {
+    let (marks, title) = line.split_once(' ')?;
+    let is_opening = marks.len() >= 3 && marks.chars().all(|c| "=-+>|".contains(c));
+    let after_icon = title
+        .strip_prefix(':')
+        .and_then(|rest| rest.split_once(':'));
+    is_opening.then(|| after_icon.map_or(title, |(_, rest)| rest.trim_start_matches("&nbsp;")))
 }
 
 /// The paths of docs that a line has, without a section's name after them.

@@ -1,7 +1,7 @@
 //! The part of a sentence that is about one name, and what its words say of that name.
 
 use super::cues::*;
-use crate::base::phrases::Phrases;
+use crate::base::phrases::{Phrases, phrases};
 use crate::base::text;
 
 /// How many words away from a name a cue still describes it.
@@ -111,6 +111,8 @@ impl<'t> Clause<'t> {
             || PAST_OPENING.start(self.before)
             || PAST_ANYWHERE.occur_in(self.before)
             || PAST_ANYWHERE.occur_in(self.after)
+            || names_an_older_release(self.before)
+            || names_an_older_release(self.after)
     }
 
     /// What a thing is for says nothing of the thing: "use `a` to list what was removed".
@@ -140,7 +142,11 @@ impl<'t> Clause<'t> {
         let lead = self.lead.trim_end_matches(" the").trim_end_matches(" a");
         // "Not Acme Kit's `a`" denies as "not `a`" does.
         let is_anothers = lead.ends_with("'s") && Self::is_led_by(&DENIAL, lead, NEAR);
-        DENIAL.end(lead) || is_anothers || DENIED_AFTER.start(self.tail)
+        DENIAL.end(lead)
+            || is_anothers
+            || Self::is_led_by(&ABSENCE, lead, NEAR)
+            || MISTAKES.occur_in(self.before)
+            || DENIED_AFTER.start(self.tail)
     }
 
     /// The verb may lie beyond a "to": "the report is written to `a`".
@@ -153,6 +159,7 @@ impl<'t> Clause<'t> {
         Self::is_led_by(&MAKING, stretch, MAKING_REACH)
             || self.is_called(&MAKING)
             || self.after.starts_with('(') && MAKING.start(self.after)
+            || phrases!("copied_to").end(self.before)
     }
 
     pub fn is_supposed(&self) -> bool {
@@ -172,4 +179,16 @@ impl<'t> Clause<'t> {
 
 fn is_break(c: char) -> bool {
     matches!(c, ',' | ';' | ':' | '(' | ')' | '|' | '—' | '–')
+}
+
+/// "Before v7", "in Kiln 6.x".
+fn names_an_older_release(words: &str) -> bool {
+    let is_numbered = |word: &str| {
+        let number = word.trim_start_matches('v');
+        number.starts_with(|c: char| c.is_ascii_digit()) && (number != word || word.contains('.'))
+    };
+    phrases!("before until in").find(words).any(|(place, cue)| {
+        let mut next = words[place.end..].split_whitespace().take(2);
+        next.any(|word| is_numbered(word) && (cue != "in" || word.contains(".x")))
+    })
 }

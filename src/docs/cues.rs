@@ -30,6 +30,10 @@ pub static PAST_ANYWHERE: Phrases = Phrases::new(
      used_to_be used_to_live entfernt umbenannt supprimé supprimée renommé eliminado eliminada \
      removido removida rimosso удалён удален удалена 已删除 已移除 削除され",
 );
+/// Right under a title: "This feature **has been removed**".
+pub static REMOVAL_NOTICE: Phrases = Phrases::new(
+    "has_been_removed have_been_removed was_removed were_removed is_no_longer are_no_longer",
+);
 /// Opening a sentence: "**Previously**, the server read `a` and then `b`".
 pub static PAST_OPENING: Phrases = Phrases::new("previously formerly originally historically");
 /// In another clause, or under a title: "`a` is **deprecated**". The thing may be there or not.
@@ -49,6 +53,10 @@ pub static DENIAL: Phrases = Phrases::new(
     "no not never instead_of rather_than as_opposed_to unlike avoid not_use don't_use never_use not_call \
      don't_call never_call not_run don't_run never_run not_add don't_add not_create don't_create",
 );
+/// Close before a name: "**there is no** top-level `a`".
+pub static ABSENCE: Phrases = Phrases::new("there_is_no there's_no there_are_no has_no have_no");
+/// Anywhere in a sentence: "it catches **typos** like `a`".
+pub static MISTAKES: Phrases = Phrases::new("typo typos misspel*");
 /// Right after a name: "`a` **does not exist**".
 pub static DENIED_AFTER: Phrases =
     Phrases::new("does_not_exist doesn't_exist do_not_exist don't_exist");

@@ -153,9 +153,12 @@ impl Doc<'_> {
                 }
             }
         };
-        let framing = self
+        let mut framing = self
             .lead_in(block)
             .map_or(above, |lead_in| above.and(self.introduced_by(lead_in)));
+        if self.heads_a_notice_of_removal(block) || is_a_release_note(block) {
+            framing.time = Time::Past;
+        }
         self.framings
             .0
             .borrow_mut()
@@ -190,6 +193,27 @@ impl Doc<'_> {
             },
             standing,
         })
+    }
+
+    /// A section that opens with "This has been removed" is kept for those on an older release.
+    fn heads_a_notice_of_removal(&self, block: &Block) -> bool {
+        const OPENING_BLOCKS: usize = 2;
+        let is_heading = |block: &Block| matches!(block.kind, BlockKind::Heading(_));
+        let is_notice = |below: &Block| {
+            REMOVAL_NOTICE.find(&below.plain).any(|(place, _)| {
+                let subject = below.plain[..place.start].rsplit(['.', ':', ']']).next();
+                let subject = subject.unwrap_or_default().trim();
+                let is_this = phrases!("this these").start(subject);
+                text::words(subject).count() <= 4 && is_this
+                    || !subject.is_empty() && block.plain.contains(subject)
+            })
+        };
+        let opening = || {
+            let next = (self.blocks).partition_point(|it| it.place.start <= block.place.start);
+            let below = self.blocks[next..].iter().take(OPENING_BLOCKS);
+            below.take_while(|it| !is_heading(it))
+        };
+        is_heading(block) && opening().any(is_notice)
     }
 
     /// What follows "These were removed:" stands at the end of that sentence.
@@ -248,7 +272,11 @@ impl Doc<'_> {
         let is_taken_out = block.language() == Some("diff") && line.starts_with('-');
         Framing {
             time: time(
-                is_taken_out || is_past(own) || is_past(caption) || PAST_DESCRIPTION.start(own),
+                is_taken_out
+                    || is_past(own)
+                    || is_past(caption)
+                    || PAST_DESCRIPTION.start(own)
+                    || phrases!("removed_in").occur_in(own),
                 PLANNED_OPENING.start(own),
                 UNSURE.occur_in(own),
             ),
@@ -284,7 +312,7 @@ impl Doc<'_> {
             ),
             mood: mood(
                 clause.is_denied(),
-                clause.is_to_be_made(),
+                clause.is_to_be_made() || self.is_called_generated(&sentence),
                 clause.is_supposed(),
             ),
             owner: if is_yours
@@ -298,6 +326,14 @@ impl Doc<'_> {
             },
             standing: Standing::Guide,
         }
+    }
+
+    /// "Never edit `a`. **It is generated.**"
+    fn is_called_generated(&self, sentence: &Place) -> bool {
+        let end = self.block_at(sentence.start).map_or(0, |it| it.place.end);
+        let next = self.slice(&(sentence.end..end.min(sentence.end + 40)));
+        phrases!("it_is_generated it's_generated they_are_generated these_are_generated")
+            .start(next)
     }
 
     /// A stretch of text with a mark for each name: `create_user` is not the sentence's own word.
@@ -337,6 +373,15 @@ fn address_after(after: &str) -> Option<&str> {
     let (label, rest) = after.split_once("](")?;
     let address = rest.split(')').next()?;
     (!label.contains('[') && address.starts_with("http")).then_some(address)
+}
+
+/// "0.43.0: a parser for PDFs".
+fn is_a_release_note(block: &Block) -> bool {
+    let label = block
+        .plain
+        .split_once(": ")
+        .map(|(label, _)| label.trim_start_matches('v'));
+    block.kind == BlockKind::Item && label.is_some_and(|it| semver::Version::parse(it).is_ok())
 }
 
 fn is_commit_id(part: &str) -> bool {

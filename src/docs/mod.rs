@@ -253,6 +253,18 @@ impl<'a> Doc<'a> {
         block.lead_in.map(|index| &self.blocks[index])
     }
 
+    /// Does a code block show what a program printed? That is an example, however real it once was.
+    pub fn is_output(&self, block: &Block) -> bool {
+        let has_prompt = || {
+            let mut lines = self.slice(&block.place).lines();
+            lines.any(|line| line.starts_with(['$', '%', '>', '❯']))
+        };
+        let is_text =
+            |language: &str| text::listed("text txt plain log output md markdown", language);
+        self.standing() != Standing::Instructions
+            && (block.language().is_some_and(is_text) || block.is_shell() && has_prompt())
+    }
+
     /// The code span that holds an offset.
     pub fn literal_at(&self, offset: usize) -> Option<&Place> {
         let after = self

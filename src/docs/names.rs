@@ -239,8 +239,8 @@ pub const FILE_ENDINGS: &str = "adoc astro bash bat c cc cfg cjs conf cpp crt cs
 /// Is this a name that the reader is meant to replace?
 pub fn is_placeholder(name: &str) -> bool {
     const WORDS: &str = "foo bar baz qux xxx xxxx xyz yyy yyyy nnn nnnn my your some something whatever placeholder \
-        myapp myproject mypackage myfile mymodule yourapp yourname filename somefile";
-    let is_made_up = |word: &str| listed(WORDS, &word.to_lowercase());
+        myapp myproject mypackage myfile mymodule filename somefile";
+    let is_made_up = |word: &str| listed(WORDS, &word.to_lowercase()) || word.starts_with("your");
     let is_camel = |word: &str| {
         ["My", "my", "Your", "your"].iter().any(|owner| {
             word.strip_prefix(owner)
@@ -249,9 +249,22 @@ pub fn is_placeholder(name: &str) -> bool {
     };
     name.contains(['<', '>', '{', '}', '$', '*', '…'])
         || name.contains("...")
-        || name.contains("path/to")
+        || name.to_lowercase().contains("path/to")
+        || has_a_counter(name)
         || is_shouted_blank(name)
         || text::words(name).any(|word| is_made_up(word) || is_camel(word))
+}
+
+/// `partNN.json` and `stepXX` stand for any number.
+fn has_a_counter(name: &str) -> bool {
+    text::words(name).any(|word| {
+        let start = word.strip_suffix("NN").or(word.strip_suffix("XX"));
+        start.is_some_and(|start| {
+            start
+                .trim_end_matches(['N', 'X'])
+                .ends_with(char::is_lowercase)
+        })
+    })
 }
 
 /// `providers/PROVIDER_NAME.js`: no program's file is named so.

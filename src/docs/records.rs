@@ -14,13 +14,14 @@ const FEWEST_ENTRIES: usize = 3;
 /// Folders that hold only what is past, or forms to fill in.
 const ARCHIVES: &str = "changelog changelogs .changeset release-notes release_notes releasenotes blog blogs \
     _posts posts adr adrs decisions decision-records rfc rfcs keps peps proposals archive archived archives _archive \
-    versioned_docs old deprecated postmortems retrospectives brainstorms worktrees issue_template \
+    versioned_docs old deprecated plans planning research reports postmortems retrospectives brainstorms worktrees issue_template \
     pull_request_template discussion_template";
 static ARCHIVE_NAMES: Phrases = Phrases::new(
     "changelog changelogs releasenotes release_notes whats_new adr rfc prd postmortem retrospective",
 );
 /// Folders and words that a record most often has, and the manual of a feature may have too.
-const RECORD_FOLDERS: &str = "changes releases news plans plan planning specs legacy history versions research reports feature-state";
+const RECORD_FOLDERS: &str =
+    "changes releases news plan specs legacy history versions feature-state";
 static RECORD_NAMES: Phrases = Phrases::new(
     "changes history news releases proposal plan incident incidents spike phase third_party",
 );
@@ -30,6 +31,8 @@ static PERHAPS_RECORDS: Phrases = Phrases::new(
      journal implementation review report progress status notes plan* design refactor* todo roadmap \
      assessment evaluation results",
 );
+/// How a record's title ends: "Storage refactor **plan**".
+static KINDS_OF_RECORD: Phrases = Phrases::new("plan proposal postmortem investigation findings");
 /// How a record labels its circumstances: "Date: …".
 static FIELDS: Phrases =
     Phrases::new("date status created completed author authors issue problem root_cause summary");
@@ -110,6 +113,9 @@ impl Doc<'_> {
         let told = count(&|block| DEEDS.start(&block.plain) || INTENTIONS.occur_in(&block.plain));
         let signs = [
             is_dated || is_of_a_release,
+            opening()
+                .take(1)
+                .any(|title| is_heading(title) && KINDS_OF_RECORD.end(&title.plain)),
             opening().any(is_field),
             steps >= FEWEST_STEPS,
             count(&|block| is_heading(block) && SECTIONS.occur_in(&block.plain)) >= 2,

@@ -6,7 +6,7 @@ use super::Doc;
 use super::records::{is_archived, is_named_as_a_record};
 use crate::base::names::parts;
 use crate::base::paths::{self, Role};
-use crate::base::phrases::Phrases;
+use crate::base::phrases::{Phrases, phrases};
 use crate::base::text::listed;
 use crate::repo::File;
 
@@ -46,7 +46,7 @@ impl Standing {
             Self::Portable
         } else if is_agent_file(path) {
             Self::Instructions
-        } else if COMPARISONS.occur_in(&parts(path).collect::<Vec<_>>().join(" ")) {
+        } else if compares_versions(path) {
             Self::Record
         } else if is_for_contributors(path) {
             Self::Instructions
@@ -72,6 +72,13 @@ impl Doc<'_> {
             standing => standing,
         })
     }
+}
+
+/// `migrations.md` may be about a database, but `4-to-5-migration.md` is not.
+fn compares_versions(path: &str) -> bool {
+    let words = parts(path).collect::<Vec<_>>().join(" ");
+    COMPARISONS.occur_in(&words)
+        || phrases!("migrat*").occur_in(&words) && phrases!("to from guide").occur_in(&words)
 }
 
 /// `docs/development.md` is, but `docs/plugin-app-development.md` is for those who build on the project.

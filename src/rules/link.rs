@@ -67,7 +67,8 @@ fn judge(project: &Project, resolver: &Resolver, link: &Claim<LocalLink>) -> Ver
     if absence.witness == Witness::ClosedList {
         let is_a_word = !link.path.contains(['.', '/'])
             && !is_route
-            && link.path.starts_with(char::is_lowercase);
+            && link.path.contains(char::is_lowercase)
+            && (link.path.starts_with(char::is_lowercase) || is_in_a_crate(project, &link.doc));
         // It may have been written as if the doc were at the root.
         match paths::join("", &link.path).filter(|path| project.tree.file(path).is_some()) {
             Some(meant) => absence = Absence::near(meant),
@@ -111,4 +112,9 @@ fn judge(project: &Project, resolver: &Resolver, link: &Claim<LocalLink>) -> Ver
         .suggest(suggestion)
         .sure_if(absence.is_sure && absence.meant.iter().all(is_reachable))
         .into()
+}
+
+/// rustdoc shows a crate's README, and takes `Client` for a link to that type.
+fn is_in_a_crate(project: &Project, doc: &str) -> bool {
+    paths::join(paths::parent(doc), "Cargo.toml").is_some_and(|it| project.tree.contains(&it))
 }

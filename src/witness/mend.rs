@@ -88,6 +88,12 @@ fn is_same_thing(project: &Project, edit: &Edit, old: &str, new: &str, now: &Evi
         }
         let before = version(project, &edit.path, edit.old);
         before.lines_with(old).any(|at| {
+            // Help that changed with the name tells of another thing: "Reuse it", "Recreate it".
+            let is_told_anew =
+                nearest.is_some_and(|now| before.repeats(at, old) && today.repeats(now, new));
+            if !is_alike && old.starts_with('-') && is_told_anew {
+                return false;
+            }
             let was = before.declaration(at, &names);
             after.iter().any(|is| {
                 let kept = was.intersection(is).count();
@@ -158,17 +164,32 @@ impl Version {
         having.min_by_key(|at| at.abs_diff(line))
     }
 
-    /// The words of a line, of the comments and attributes above it and of what it goes on with.
+    /// Does a declaration's text use the first word of its name again?
+    fn repeats(&self, at: usize, name: &str) -> bool {
+        let first = parts(name).next().unwrap_or_default();
+        let all = self.lines_of(at, &words(name)).flat_map(|line| parts(line));
+        all.filter(|word| word.eq_ignore_ascii_case(first)).count() > 1
+    }
+
     fn declaration(&self, at: usize, except: &FxHashSet<String>) -> FxHashSet<String> {
+        let all = self.lines_of(at, except).flat_map(|line| words(line));
+        all.filter(|word| !except.contains(word)).collect()
+    }
+
+    /// A line, the comments and attributes above it, and what it goes on with.
+    fn lines_of(
+        &self,
+        at: usize,
+        name: &FxHashSet<String>,
+    ) -> impl Iterator<Item = &String> + use<'_> {
         let indent = |line: &str| line.len() - line.trim_start().len();
         let own = &self.lines[at];
         // A name on a line of its own is an argument, and its siblings say what it is.
-        let least = indent(own) + usize::from(!words(own).is_subset(except) || !own.ends_with(','));
+        let least = indent(own) + usize::from(!words(own).is_subset(name) || !own.ends_with(','));
         let above = self.lines[..at].iter().rev().take(REACH);
         let above = above.take_while(|line| line.trim_start().starts_with(['/', '#', '@', '*']));
         let below = self.lines[at + 1..].iter().take(REACH);
-        let below = below.take_while(|line| indent(line) >= least);
-        let all = above.chain([own]).chain(below).flat_map(|line| words(line));
-        all.filter(|word| !except.contains(word)).collect()
+        let below = below.take_while(move |line| indent(line) >= least);
+        above.chain([own]).chain(below)
     }
 }

@@ -4,10 +4,13 @@ use super::{Reason, Refutation, Witness};
 use crate::code::words;
 use crate::docs::{Framing, Mood, Owner, Span, Standing, Time};
 use crate::project::Project;
+use Proof::{Change, OlderChange, Rename, Slip};
 
 /// The witnesses, from the one that is hardest to explain away to the easiest.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Proof {
+    /// As the next, and the commit shows what took its place.
+    Rename,
     /// The doc said it, and then a commit made it false. The words cannot be about that commit.
     Change,
     /// A commit made it false before the doc said it.
@@ -17,32 +20,38 @@ enum Proof {
     List,
 }
 
-type Row = (fn(Framing) -> bool, Option<Proof>, Reason);
+type Row = (fn(Framing) -> bool, &'static [Proof], Reason);
 
-/// Where a row applies, the weakest proof that is still enough, and why a weaker one is not.
+/// Where a row applies, the proofs that are enough, and why another is not.
 #[rustfmt::skip]
-const POLICY: [Row; 10] = [
-    (|it| it.standing == Standing::Vendored, None,                Reason::Vendored),
-    (|it| it.time == Time::Past,             None,                Reason::Past),
-    (|it| it.time == Time::Planned,          None,                Reason::Planned),
-    (|it| it.mood == Mood::Denied,           None,                Reason::Denied),
-    (|it| it.standing == Standing::Record,   None,                Reason::Record),
-    (|it| it.time == Time::Unsure,           Some(Proof::Change), Reason::MaybePast),
-    (|it| it.owner == Owner::Reader,         Some(Proof::Change), Reason::ReadersProject),
-    (|it| it.standing == Standing::Portable, Some(Proof::Change), Reason::Portable),
-    (|it| it.mood == Mood::ToBeMade,         Some(Proof::Slip),   Reason::ToBeMade),
-    (|it| it.mood == Mood::Example,          Some(Proof::Slip),   Reason::Example),
+const POLICY: [Row; 11] = [
+    (|it| it.standing == Standing::Vendored, &[],                                  Reason::Vendored),
+    (|it| it.time == Time::Past,             &[],                                  Reason::Past),
+    (|it| it.time == Time::Planned,          &[],                                  Reason::Planned),
+    (|it| it.mood == Mood::Denied,           &[],                                  Reason::Denied),
+    (|it| it.standing == Standing::Record,   &[],                                  Reason::Record),
+    (|it| it.time == Time::Unsure,           &[Rename, Change],                    Reason::MaybePast),
+    (|it| it.owner == Owner::Reader,         &[Rename, Change],                    Reason::ReadersProject),
+    (|it| it.standing == Standing::Portable, &[Rename, Change],                    Reason::Portable),
+    (|it| it.mood == Mood::ToBeMade,         &[Rename, Change, OlderChange, Slip], Reason::ToBeMade),
+    (|it| it.mood == Mood::Example,          &[Rename, Change, OlderChange, Slip], Reason::Example),
+    (is_an_example_for_users,                &[Rename, Slip],                      Reason::Example),
 ];
 
+/// Such an example has the names of other libraries, and some that it makes up.
+fn is_an_example_for_users(framing: Framing) -> bool {
+    framing.mood == Mood::Example && !framing.is_for_contributors()
+}
+
 fn admits(framing: Framing, proof: Proof) -> Result<(), Reason> {
-    POLICY.iter().try_for_each(|(applies, weakest, reason)| {
-        reason.when(applies(framing) && Some(proof) > *weakest)
+    POLICY.iter().try_for_each(|(applies, enough, reason)| {
+        reason.when(applies(framing) && !enough.contains(&proof))
     })
 }
 
 /// Could any witness refute a claim that is framed so?
 pub fn is_open_to_proof(framing: Framing) -> Result<(), Reason> {
-    admits(framing, Proof::Change)
+    admits(framing, Rename)
 }
 
 /// Is this refutation enough for the claim?
@@ -54,8 +63,8 @@ pub fn is_enough(
     refutation: &Refutation,
 ) -> Result<(), Reason> {
     let proof = match refutation.witness {
-        Witness::History => Proof::OlderChange,
-        Witness::NearMiss => Proof::Slip,
+        Witness::History => OlderChange,
+        Witness::NearMiss => Slip,
         Witness::ClosedList | Witness::CounterExample => Proof::List,
     };
     let as_it_is =
@@ -76,7 +85,8 @@ pub fn is_enough(
                 && !claim.text.contains('/')
                 && !knows_us(project, doc, &edit.path),
         )?;
-        admits(framing, Proof::Change)
+        let has_heir = refutation.mend.text().is_some();
+        admits(framing, if has_heir { Rename } else { Change })
     })
 }
 

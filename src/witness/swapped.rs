@@ -177,6 +177,11 @@ impl<'s> Keys<'s> {
             return None;
         }
         let is_default = says_default(doc, block, place);
+        // A code span of several words is a command.
+        let is_in_sample = is_in_sample
+            || doc
+                .literal_at(place.start)
+                .is_some_and(|span| doc.slice(span).matches(' ').count() > 2);
         if self.is_copied(before, after, is_in_sample && !is_default) {
             return Some(if is_in_sample && !is_default {
                 Tie::Pin
@@ -251,6 +256,9 @@ impl<'s> Keys<'s> {
     ) -> Option<Tie> {
         let (code_before, code_after) = self.swap.sides();
         let is_tabled = matches!(block.kind, BlockKind::Row { .. });
+        if is_tabled && is_a_record_of_releases(doc, block, place) {
+            return None;
+        }
         let is_pin = is_tagged(before) || before.ends_with("==");
         let is_bound = is_minimum(before, after);
         let last = parts(before)
@@ -357,6 +365,28 @@ fn is_one_of_several(doc: &Doc, block: &Block, place: &Place) -> bool {
     })
 }
 
+/// A table that says since when a thing exists, or with which release it was measured.
+fn is_a_record_of_releases(doc: &Doc, row: &Block, place: &Place) -> bool {
+    let measuring = phrases!("benchmark* performance result results comparison");
+    let mut titles = doc
+        .headings_over(row)
+        .map(|it| it.plain.as_str())
+        .chain([doc.path]);
+    column_title(doc, row, place).is_some_and(|it| phrases!("since added introduced").occur_in(it))
+        || titles.any(|title| measuring.occur_in(title))
+}
+
+fn column_title<'d>(doc: &'d Doc, block: &Block, place: &Place) -> Option<&'d str> {
+    let BlockKind::Row { cells, header } = &block.kind else {
+        return None;
+    };
+    let BlockKind::Row { cells: titles, .. } = &doc.blocks[*header].kind else {
+        return None;
+    };
+    let column = cells.iter().position(|cell| place.start < cell.place.end);
+    Some(&titles.get(column.unwrap_or_default())?.plain)
+}
+
 fn is_minimum(before: &str, after: &str) -> bool {
     after.starts_with('+')
         || before.contains(">=")
@@ -440,13 +470,6 @@ fn says_default(doc: &Doc, block: &Block, place: &Place) -> bool {
     let is_said = is_led
         || phrases!("default by_default is_the_default")
             .start(after.split('|').next().unwrap_or(after));
-    let BlockKind::Row { cells, header } = &block.kind else {
-        return is_said;
-    };
-    let column = cells.iter().position(|cell| place.start < cell.place.end);
-    let title = match &doc.blocks[*header].kind {
-        BlockKind::Row { cells, .. } => cells.get(column.unwrap_or_default()),
-        _ => None,
-    };
-    is_said || title.is_some_and(|title| phrases!("default*").occur_in(&title.plain))
+    let title = column_title(doc, block, place);
+    is_said || title.is_some_and(|title| phrases!("default*").occur_in(title))
 }

@@ -159,6 +159,8 @@ impl<'a> OwnNames<'a> {
         Reason::MayHaveMoved
             .when(self.is_in_a_path(written) || self.stays_in_the_schema(written, &gone.removal))?;
         Reason::MadeAtRunTime.when(self.is_made_by_reflection(written, &gone.removal))?;
+        Reason::MayHaveMoved
+            .when(gone.heir.is_none() && self.is_still_called(written, &gone.removal))?;
         Reason::AnothersName
             .when(gone.may_be_borrowed() && self.is_an_adapter(&gone.removal.edit.path))?;
         // A long list of strings is data: the models of a vendor, the entries of an index.
@@ -194,6 +196,7 @@ impl<'a> OwnNames<'a> {
             .project
             .history()
             .edits_dropping(name)
+            .filter(|edit| !only_repeats_names(&edit.path))
             .filter_map(removed)
             .peekable();
         let depth = removals.peek().ok_or(Reason::NoWitness)?.0.edit.depth;
@@ -271,6 +274,19 @@ impl<'a> OwnNames<'a> {
         dependencies.any(|(_, it)| Word::new(&it.name) == folder && !is_member(&it.name))
     }
 
+    /// What a test or an example still calls, though it was edited since, comes from a library or is made at run time.
+    fn is_still_called(&self, name: &str, removal: &Removal) -> bool {
+        let calls_it = |file: &&SourceFile| {
+            let mut edits = self.project.history().edits_of(&file.path);
+            file.role != Role::Product
+                && file.presence(name) == Presence::Used
+                && edits
+                    .next()
+                    .is_some_and(|it| it.depth <= removal.edit.depth)
+        };
+        self.project.code().mentioning(name).iter().any(calls_it)
+    }
+
     /// A test still calls it, and its file now makes members without naming them.
     fn is_made_by_reflection(&self, name: &str, removal: &Removal) -> bool {
         const REFLECTION: [&str; 5] = [
@@ -342,6 +358,10 @@ impl<'a> OwnNames<'a> {
 }
 
 impl Gone {
+    pub fn has_heir(&self) -> bool {
+        self.heir.is_some()
+    }
+
     /// Could the name be another party's, which the code only passed on? A rename shows it to be ours.
     pub fn may_be_borrowed(&self) -> bool {
         is_borrowable(self.declared.kind) && self.heir.is_none()
@@ -370,7 +390,7 @@ impl Gone {
             && *kind == Kind::Text
             && name.contains(['-', ':'])
             && !setting.is_entry
-            && !setting.is_labelled;
+            && (setting.is_in_block || !setting.is_labelled);
         is_translated || is_short && !is_tied || is_any_string
     }
 
@@ -401,6 +421,12 @@ impl Gone {
             .refutation(noun, &name, heir)
             .if_mentioned_before()
     }
+}
+
+/// A scaffold has the names of the project that it starts, and a shell's completions list those
+/// that are defined elsewhere.
+fn only_repeats_names(path: &str) -> bool {
+    paths::is_template(path) || path.split(['/', '.']).any(|part| part == "completions")
 }
 
 /// A string or a mapping's key may be another party's name: a header, a model or a field of its API.

@@ -39,7 +39,7 @@ pub const CONFIGS: [(&str, Generator); 5] = [
     (
         "_config.yml _config.yaml _quarto.yml _sidebar.md .eleventy. .gitbook.yaml .nojekyll astro.config. docfx.json \
         docs.json docs.yml eleventy.config. gatsby-config. hugo. mint.json mix.exs retype.yml rspress.config. sidebars. \
-        source.config. theme.config. _index.md",
+        source.config. theme.config. writerside.cfg _index.md",
         Generator::Other,
     ),
 ];

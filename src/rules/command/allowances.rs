@@ -83,7 +83,11 @@ impl Allowances<'_, '_> {
             }
             List::NpmScript => self.call.proof != Proof::Absence && self.is_program(name),
             List::Container => self.is_in(List::Service, name),
-            List::MakeTarget => self.is_makefile_generated() || self.has_suffix_rule(name),
+            List::MakeTarget => {
+                self.is_makefile_generated()
+                    || self.has_suffix_rule(name)
+                    || self.has_its_own_make()
+            }
             _ => false,
         }
     }
@@ -94,6 +98,11 @@ impl Allowances<'_, '_> {
             .split(' ')
             .any(|file| self.is_at_hand(file))
             || self.scope.homes.is_empty() && self.is_at_hand("CMakeLists.txt")
+    }
+
+    /// A script of that name, put on the `PATH`, answers in place of the Makefile.
+    fn has_its_own_make(&self) -> bool {
+        self.is_at_hand("scripts/make") || self.is_at_hand("bin/make")
     }
 
     /// With a rule `.txt:`, make builds `notes` from `notes.txt`.

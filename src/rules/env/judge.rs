@@ -11,6 +11,7 @@ use crate::base::paths::Role;
 use crate::base::{secrets, text};
 use crate::code::SourceFile;
 use crate::code::options::Usage;
+use crate::code::symbols::Presence;
 use crate::code::syntax::Language;
 use crate::docs::{self, Claim};
 use crate::history::Definition;
@@ -189,10 +190,13 @@ impl<'a> Judge<'a> {
             Reason::CommonName
                 .unless(name.contains('_') || claim.is_variable && docs::is_at_root(&claim.doc))?;
         }
-        removal
-            .refutation("variable", name, heir)
-            .everywhere()
-            .into()
+        // A guide may tell of a variable that a sister project has read ever since.
+        let needs_prior_mention = heir.is_none() && !claim.framing.is_for_contributors();
+        Refutation {
+            needs_prior_mention,
+            ..removal.refutation("variable", name, heir).everywhere()
+        }
+        .into()
     }
 
     fn never_read(&self, claim: &Claim<Variable>) -> Verdict {
@@ -395,10 +399,18 @@ impl<'a> Judge<'a> {
             // A name of ours that is cut short is no other variable, even beside the whole one.
             let is_cut = |other: &&str| {
                 name.matches('_').count() > 1
+                    && !self.is_a_field(name)
                     && (is_left_out(other) || self.known.own_prefix(name).is_some())
             };
             slip::only(prefixed.chain(longer.filter(is_cut)))
         })
+    }
+
+    /// A field with a type of its own may be read whole, and not by that type's fields.
+    fn is_a_field(&self, name: &str) -> bool {
+        let files = self.project.code().mentioning(name);
+        (files.iter())
+            .any(|file| file.role == Role::Product && file.presence(name) >= Presence::Defined)
     }
 
     fn names(&self) -> Names {

@@ -180,7 +180,10 @@ impl<'a> Commands<'a> {
                     .change_beside(&removal.edit, &file.path)
                     .is_some_and(|change| change.old.is_none())
             };
-            let has_moved = (is_sweeping || is_parsed) && !is_closed || spelled().any(is_new);
+            let is_its_file =
+                |file: &SourceFile| fold(paths::stem(&file.path)).starts_with(&fold(name));
+            let has_moved = (is_sweeping || is_parsed) && !is_closed
+                || spelled().any(|file| is_new(file) || is_its_file(file));
             Reason::MayHaveMoved.when(heir.is_none() && has_moved)?;
             return removal
                 .refutation("subcommand", name, heir)

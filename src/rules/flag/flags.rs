@@ -270,7 +270,9 @@ impl<'a> Flags<'a> {
             Reason::MadeAtRunTime.when(heir.is_none() && self.may_be_derived(path, &name))?;
             Reason::MayHaveMoved.when(
                 heir.is_none()
-                    && (is_spelled || self.has_moved(&removal, &name, &holders, certainty)),
+                    && (is_spelled
+                        || is_declared_otherwise(&holders, path, &name)
+                        || self.has_moved(&removal, &name, &holders, certainty)),
             )?;
             return removal
                 .refutation(
@@ -281,6 +283,8 @@ impl<'a> Flags<'a> {
                 .everywhere()
                 .into();
         }
+        // `--env.NAME` sets any key of a mapping.
+        Reason::MadeAtRunTime.when(name.contains('.'))?;
         let abbreviation = self.spellings.abbreviation(&name);
         Reason::MadeAtRunTime.when(
             listed(CONSOLE_BUILT_IN, &name) || matches!(abbreviation, Some(Abbreviation::Taken)),
@@ -288,6 +292,9 @@ impl<'a> Flags<'a> {
         Reason::NoWitness.when(!spelled.is_empty() || is_loose && name.len() <= CHANCE_LENGTH)?;
         let message = format!("there is no flag `{written}`");
         if let Some((near, evidence)) = self.near_miss(&name) {
+            // Ruby's parser takes `_` for `-`.
+            Reason::MadeAtRunTime
+                .when(evidence.path.ends_with(".rb") && name.replace('_', "-") == near)?;
             let near = as_written(&near);
             return Refutation::slip(message, &near, evidence)
                 .label(format!("the program has `{near}`"))
@@ -346,6 +353,15 @@ impl<'a> Flags<'a> {
         let near = format!("--{}", self.lexicon.nearest(name.strip_prefix("--")?)?);
         self.cite(&near).map(|evidence| (near, evidence))
     }
+}
+
+/// The file that lost the flag, or one named after it, still has its bare name as a string.
+fn is_declared_otherwise(holders: &[&SourceFile], path: &str, name: &str) -> bool {
+    holders.iter().any(|file| {
+        paths::stem(&file.path).starts_with(paths::stem(path))
+            && paths::parent(&file.path) == paths::parent(path)
+            && file.literals().has(name.trim_start_matches('-'))
+    })
 }
 
 fn parses(file: &SourceFile) -> bool {

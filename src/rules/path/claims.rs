@@ -111,14 +111,14 @@ fn passing(doc: &Doc, link_labels: &FxHashSet<&str>, mentions: &mut Vec<Claim<Me
         .map(|it| (it.span.line, paths::name(&it.path).to_owned()))
         .collect();
     let targets: FxHashSet<_> = doc.links.iter().map(|link| link.place.start).collect();
-    // What a command printed is an example, however real its paths once were.
+    // A block that is no language, or that lists bare files, is most likely output too.
     let is_output = |block: &Block| {
         let mut lines = doc.slice(&block.place).lines();
-        block.is_shell()
-            && doc.standing() != Standing::Instructions
-            && lines.any(|line| {
-                has_extension(line) && !line.contains(' ') || line.starts_with(['$', '>', '❯'])
-            })
+        doc.is_output(block)
+            || doc.standing() != Standing::Instructions
+                && block.is_shell()
+                && (block.language() == Some("")
+                    || lines.any(|line| has_extension(line) && !line.contains(' ')))
     };
     for block in doc
         .blocks
@@ -164,7 +164,9 @@ fn in_command(
     };
     let is_drawing = program.ends_with('/')
         || !program.starts_with(|c: char| c.is_ascii_alphabetic() || c == '.');
-    if is_drawing || command.dir.starts_with(['/', '~', '$']) {
+    let is_a_report =
+        has_extension(program) && command.words.iter().any(|it| listed("→ ← => ->", &it.text));
+    if is_drawing || is_a_report || command.dir.starts_with(['/', '~', '$']) {
         return;
     }
     for (index, word) in command.words.iter().enumerate() {

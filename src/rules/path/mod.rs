@@ -42,7 +42,7 @@ rule! {
 const COMMON_STEMS: &str = "index main app config settings package package-lock tsconfig readme claude agents gemini skill \
     docker-compose compose mkdocs tox eslint.config vite.config webpack.config requirements setup pyproject cargo server test example mod lib utils types schema manifest";
 /// Folders that fill up when the program runs or is built.
-const OUTPUT_FOLDERS: &str = "build dist out output target bin tmp temp log logs data cache coverage generated gen storage uploads";
+const OUTPUT_FOLDERS: &str = "build dist out output target bin tmp temp log logs data cache coverage generated gen storage uploads scratch";
 
 impl Rule for Path {
     type What = Mention;
@@ -210,6 +210,8 @@ impl<'a> Judge<'a> {
         Reason::CommonName.unless(is_distinct || is_at_home || is_run_here)?;
         Reason::MayExist.when(is_lone && run_time::is_used(self.project, claim))?;
         Reason::MayExist.when(self.was_a_built_program(deletion, path))?;
+        // Git keeps no empty folder.
+        Reason::MayExist.when(listed("tmp temp scratch", paths::name(path)))?;
         // The reader may be meant to make such a file anew, unless ours plainly moved.
         Reason::ToBeMade.when(claim.framing.mood == Mood::ToBeMade && !has_moved)?;
         let refutation = refutation(claim, path, &absence, Some(base));
@@ -262,7 +264,9 @@ impl<'a> Judge<'a> {
             && !deletion.path.starts_with(".github/")
             && deletion.path.contains('/');
         let is_aid = (is_tools || Role::of(&deletion.path) == Role::Test)
-            && (!is_exact || run_time::is_spelled(self.project, claim));
+            && (!is_exact
+                || framing.owner == Owner::Reader
+                || run_time::is_spelled(self.project, claim));
         if is_aid
             && !is_beside
             && !claim.locates
@@ -295,7 +299,11 @@ impl<'a> Judge<'a> {
             true => !docs::is_doc(name) && !paths::stem(name).contains(['.', '-']),
             false => claim.form == Form::Passing,
         };
-        is_data && framing.owner == Owner::Reader
+        // The root holds the project's settings for its tools, and a reader has their own.
+        let is_at_any_root =
+            docs::is_at_root(&deletion.path) && !docs::is_doc(name) && !claim.locates;
+        is_at_any_root
+            || is_data && framing.owner == Owner::Reader
             || !is_exact && !is_beside && (is_a_kind || is_vague)
     }
 
@@ -330,6 +338,9 @@ impl<'a> Judge<'a> {
         // "Add `tools/tool_name.rb`."
         let has_a_blank = parts(&claim.path).any(|word| word.eq_ignore_ascii_case("name"));
         Reason::Placeholder.when(has_a_blank || docs::is_placeholder(&claim.path))?;
+        // The product looks for it in the user's project.
+        Reason::MayExist
+            .when(run_time::is_spelled(self.project, claim) && claim.path.starts_with('.'))?;
         let is_own_run = claim.form == Form::Run && claim.framing.is_for_contributors();
         let is_concrete = has_extension(&claim.path) || claim.path.ends_with('/') || is_own_run;
         let leads_somewhere =
@@ -366,7 +377,9 @@ impl<'a> Judge<'a> {
         let is_stated = claim.framing.is_plain() && claim.form != Form::Argument;
         let fills_up =
             |name: &str| listed(OUTPUT_FOLDERS, name) || name.starts_with('.') && name != ".github";
-        let is_open = folder == base || folder.split('/').any(fills_up);
+        let is_open = folder == base
+            || folder.split('/').any(fills_up)
+            || fills_up(paths::name(path)) && kind.is_empty();
         let misspelt = || {
             Absence::misspelt(self.project, path).or_else(|| Absence::retyped(self.project, path))
         };
@@ -392,11 +405,13 @@ impl<'a> Judge<'a> {
                 .any(|file| kind.is_empty() || paths::extension(&file.path) == kind)
         };
         let is_script = claim.form == Form::Run && paths::name(folder).starts_with("script");
-        // A guide tells its reader to make folders such as `docs/notes/` in a project of their own.
-        let may_be_made =
-            !claim.framing.is_for_contributors() && kind.is_empty() && !listing.contains('/');
+        // A guide tells its reader of `src/util.ts` and `docs/notes/` in a project of their own.
+        let is_shallow = !listing.contains('/');
+        let may_be_the_readers = !claim.framing.is_for_contributors()
+            && is_shallow
+            && (kind.is_empty() || claim.framing.standing == Standing::Guide && !is_script);
         let is_listed =
-            !is_open && !may_be_made && (self.is_ours(claim) || is_script) && has_its_kind();
+            !is_open && !may_be_the_readers && (self.is_ours(claim) || is_script) && has_its_kind();
         let is_where_scripts_are = paths::name(folder) == "bin" && tree.is_folder(folder)
             || kind == "sh" && folder == base;
         let is_own_script =

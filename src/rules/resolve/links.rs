@@ -17,6 +17,7 @@ use crate::repo::FileKind;
 use crate::witness::Reason;
 use crate::world::sites::Generator;
 
+const ASSET_FOLDERS: [&str; 3] = ["public", "static", ".vitepress/public"];
 const PAGE_ENDINGS: [&str; 7] = [
     "",
     ".md",
@@ -248,6 +249,18 @@ impl<'a> Resolver<'a> {
         if docs::is_agent_file(doc) || doc.starts_with(".github/") || link.path.starts_with('/') {
             bases.extend(paths::ancestors(doc).map(str::to_owned));
         }
+        if site.is_none() && link.in_page {
+            // An unknown site may serve an index page without a slash, and its assets from a folder.
+            if paths::stem(doc) == "index" {
+                bases.push(paths::parent(paths::parent(doc)).to_owned());
+            }
+            let homes = paths::ancestors(doc).filter(|_| link.path.starts_with('/'));
+            bases.extend(homes.flat_map(|home| {
+                ASSET_FOLDERS
+                    .iter()
+                    .filter_map(move |it| paths::join(home, it))
+            }));
+        }
         if let Some(site) = site {
             let is_modelled = site.generator.is_modelled();
             // With folder-style addresses, a page is one level deeper than its file. A link to a
@@ -264,7 +277,7 @@ impl<'a> Resolver<'a> {
                 .into_iter()
                 .filter(|_| !names_source)
             {
-                let assets = ["public", "static", ".vitepress/public"].iter();
+                let assets = ASSET_FOLDERS.iter();
                 bases.extend(assets.filter_map(|assets| paths::join(folder, assets)));
             }
         }

@@ -43,6 +43,8 @@ pub fn may_exist(project: &Project, path: &str) -> bool {
         || tree
             .real_path(path)
             .is_none_or(|real| tree.contains(&real) || project.is_ignored(&real))
+        // `out/*` leaves a folder of which git keeps nothing.
+        || paths::extension(path).is_empty() && project.is_ignored(&format!("{path}/any"))
 }
 
 /// Why a path is not there.

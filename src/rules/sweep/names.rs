@@ -22,11 +22,14 @@ struct Mention {
     setting: Setting,
     /// It is a part of a web address, or another tool's subcommand.
     is_anothers: bool,
+    /// It is in what a program printed, and is no entry of its help.
+    is_printed: bool,
+    is_a_quoted_key: bool,
     /// The doc's own samples declare it.
     is_declared: bool,
     /// The words next to it call it a command, a script or the like.
     is_called_a_command: bool,
-    /// Other folders stand before it, and not just the slash of a command.
+    /// Other folders stand before it, and not just the slash of a command, or it is a file's stem.
     is_deep_in_a_path: bool,
     /// The program that a flag is given to.
     user: Option<Program>,
@@ -133,26 +136,37 @@ pub fn names(project: &Project, judged: &[Judged]) -> Vec<Judged> {
             }
             gone => gone?,
         };
-        // A sample that declares a method of ours overrides it. Any other name is the sample's own.
-        Reason::AnothersName.when(
-            claim.is_declared && !(gone.declared.kind == Kind::Member && claim.setting.is_called),
-        )?;
+        let doc = project.doc(&claim.doc);
+        // A sample that declares a method of a type that it names overrides it. Any other name is
+        // the sample's own.
+        let is_override = gone.declared.kind == Kind::Member
+            && claim.setting.is_called
+            && doc.is_some_and(|doc| doc.has(gone.declared.owner.as_str()));
+        Reason::AnothersName.when(claim.is_declared && !is_override)?;
         // A sample also has other programs' keys. Docs describe those that are ours.
         Reason::AnothersName.when(
             gone.may_be_borrowed() && !described.contains(name) && !claim.setting.is_in_path,
         )?;
+        // Code also spells the flags that it gives to other programs.
+        Reason::AnothersName.when(
+            name.starts_with('-')
+                && !gone.has_heir()
+                && !claim.setting.is_entry
+                && claim.user.is_none(),
+        )?;
+        // The reader's manifest has scripts and services of its own.
+        Reason::AnothersName.when(gone.declared.kind == Kind::Entry && claim.is_a_quoted_key)?;
         Reason::AnothersName.when(gone.is_of_a_workflow() && claim.setting.is_in_block)?;
-        let doc = project.doc(&claim.doc);
         Reason::CommonName
             .when(doc.is_some_and(|doc| gone.may_be_a_namesake(doc, &claim.setting)))?;
         Reason::MadeAtRunTime.when(gone.went_to(project, hints.builders(name)))?;
         Ok((rule_for(name, gone.declared.kind), gone.refutation(name)))
     };
     let programs = OnceCell::new();
-    // A program whose parser is not understood is still named like one of our files.
+    // A program whose parser is not understood is still named like one of our files. A hidden
+    // folder of its name holds our settings for another's.
     let is_anothers = |user: &Program| {
-        let is_named_so =
-            matches!(user, Program::Named(name) if own.is_in_a_path(paths::stem(name)));
+        let is_named_so = matches!(user, Program::Named(name) if own.is_in_a_path(paths::stem(name)) && !project.tree.is_folder(&format!(".{name}")));
         !is_named_so
             && !programs
                 .get_or_init(|| OwnPrograms::new(project))
@@ -176,11 +190,13 @@ pub fn names(project: &Project, judged: &[Judged]) -> Vec<Judged> {
         {
             *new = new.replace('_', "\\_");
         }
+        let is_renamed = matches!(&verdict, Ok(Ruling::Refuted(it)) if it.mend.text().is_some());
         let is_foreign = claim.is_anothers
             || known.foreign.contains(&(name, &claim.doc))
             || claim.user.as_ref().is_some_and(is_anothers);
         let verdict = policy::is_open_to_proof(claim.framing)
             .and(Reason::AnothersName.when(is_foreign))
+            .and(Reason::Example.when(claim.is_printed && !is_renamed))
             .and(verdict);
         Some(Judged::new(project, rule, claim.map(drop), verdict))
     };
@@ -217,18 +233,28 @@ fn mentions_of(doc: &Doc, wanted: &[Word]) -> Vec<Claim<Mention>> {
         let labels = phrases!(
             "command commands subcommand subcommands script scripts target targets task tasks recipe recipes"
         );
+        let setting = doc.setting(place);
+        let is_printed = !setting.is_entry
+            && !doc.slice(place).starts_with('-')
+            && !before.starts_with(['$', '%', '>', '❯'])
+            && doc
+                .block_at(place.start)
+                .is_some_and(|block| doc.is_output(block));
         Mention {
-            setting: doc.setting(place),
             is_anothers: is_remote || flag::follows_a_tool(doc, place),
+            is_printed,
+            is_a_quoted_key: setting.is_in_block && after.starts_with("\":"),
             is_declared: declared.contains(doc.slice(place))
-                || doc.setting(place).is_in_block && before.trim() == "function",
+                || setting.is_in_block && before.trim() == "function",
             user: Some(place)
                 .filter(|place| doc.slice(place).starts_with('-'))
                 .and_then(|place| flag::user_at(doc, place)),
             is_deep_in_a_path: before.ends_with('/')
                 && !before.ends_with("`/")
-                && !before.ends_with(" /"),
+                && !before.ends_with(" /")
+                || setting.is_in_path && after.starts_with('.'),
             is_called_a_command: labels.start(after) || labels.end(before),
+            setting,
         }
     };
     let mut places =

@@ -7,7 +7,7 @@ use crate::base::paths::{self, Role};
 use crate::base::phrases::phrases;
 use crate::cache::Key;
 use crate::code::{SourceFile, Word, manifests, words};
-use crate::docs::{Claim, Doc};
+use crate::docs::{Claim, Doc, Mood, Standing};
 use crate::history::{self, Edit, Swap};
 use crate::project::Project;
 use crate::rules::Judged;
@@ -95,13 +95,17 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
                     !keys[index].is_own_version() || !manifests::is_manifest(&edit.path),
                     |it| history.change_beside(&it, &doc.path).is_none(),
                 );
+            let is_supposed =
+                tie != Tie::Pin && is_version(swap.old()) && claim.framing.mood == Mood::Example;
             // A tool's file and a sample file set things for themselves.
             let is_apart = edit.path.starts_with('.')
                 || phrases!("example sample").occur_in(paths::name(&edit.path));
-            let is_anothers =
-                is_apart && (tie == Tie::Default || !doc.has(paths::stem(&edit.path)));
+            let is_anothers = is_apart
+                && (tie == Tie::Default
+                    || !doc.has(paths::stem(&edit.path))
+                    || claim.framing.standing == Standing::Guide);
             let verdict = policy::is_open_to_proof(claim.framing)
-                .and(Reason::Example.when(goes_its_own_way))
+                .and(Reason::Example.when(goes_its_own_way || is_supposed))
                 .and(
                     Reason::Partial
                         .when(is_anothers || has_its_own(project, &doc.path, &edit.path)),

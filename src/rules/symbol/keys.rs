@@ -68,7 +68,10 @@ impl<'a> Judge<'a> {
             };
             let kin: Vec<_> = unwritten.iter().filter(shares_start).collect();
             let (found, witness, meant) = match (&slips(name)[..], &kin[..]) {
-                ([found], _) if is_certain || !self.symbols.is_live(name) => {
+                ([found], _)
+                    if is_certain && !found.file.literals().has(name)
+                        || !self.symbols.is_live(name) =>
+                {
                     (**found, Witness::NearMiss, Some(found.definition.name))
                 }
                 (_, [found]) if is_closed && is_unknown() => {

@@ -1,11 +1,13 @@
 //! Names that the code never had: a slip, or the one entry of a list of our names that is unknown.
 
+use rustc_hash::FxHashSet;
+
 use super::claims::Form;
 use super::{Judge, NameRef};
 use crate::base::names::{fold, is_compound, parts, singular};
 use crate::base::paths;
-use crate::code::SourceFile;
 use crate::code::symbols::{Found, Hints, Kind, Presence, is_name};
+use crate::code::{SourceFile, Word};
 use crate::docs;
 use crate::witness::neighbours::homes;
 use crate::witness::{Evidence, Refutation, slip};
@@ -24,6 +26,7 @@ pub(super) struct Mirror<'a> {
     files: Vec<&'a SourceFile>,
     /// The one that defines them, if there is one.
     source: Option<&'a SourceFile>,
+    entries: FxHashSet<Word>,
 }
 
 impl<'a> Judge<'a> {
@@ -68,13 +71,16 @@ impl<'a> Judge<'a> {
         Some(Mirror {
             files,
             source: source.map(|(_, file)| file),
+            entries: entries.iter().map(|name| Word::new(name)).collect(),
         })
     }
 
     /// The odd one out in a list that mirrors a file.
     pub(super) fn stray_entry(&self, it: NameRef, mirror: &Mirror<'a>) -> Option<Refutation> {
+        // A list does not have one name twice.
         if let Some(refutation) = self.slip(it, &mirror.files, |meant| {
             meant.chars().filter(char::is_ascii_alphabetic).count() >= SHORTEST_SLIPPED
+                && !mirror.entries.contains(&Word::new(meant))
         }) {
             return Some(refutation);
         }

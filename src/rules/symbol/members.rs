@@ -113,7 +113,13 @@ impl Judge<'_> {
                 .iter()
                 .any(|file| is_beside(file) && file.mentions(outer))
         };
-        if !self.symbols.homes(it.name, Presence::Key).is_empty() || is_read() {
+        let is_a_member = || {
+            self.symbols
+                .homes(it.name, Presence::Defined)
+                .iter()
+                .any(|file| file.mentions(outer))
+        };
+        if !self.symbols.homes(it.name, Presence::Key).is_empty() || is_read() || is_a_member() {
             return None;
         }
         self.removed(it, |old| {

@@ -89,8 +89,10 @@ fn declared<'a>(doc: &Doc<'a>, sources: &[Source]) -> FxHashSet<&'a str> {
 fn is_declared(tok: Tok) -> bool {
     let is_assigned =
         tok.next().is(":=") || tok.starts_line() && tok.next().is("=") && tok.next().indent() > 0;
+    let is_own_field = tok.next().is("=") && tok.behind(2).is_any(&["self", "this", "$this"]);
     tok.ident().is_some()
         && (is_assigned
+            || is_own_field
             || listed(DECLARES, tok.prev().text())
                 && !tok.starts_line()
                 && !tok.next().is_any(&[",", "}"]))

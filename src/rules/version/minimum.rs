@@ -7,7 +7,7 @@ use crate::base::text;
 use crate::code::manifests::{Kind, ManifestFile, Requirement, Runtime, Version};
 use crate::docs;
 use crate::history::Edit;
-use crate::project::{Project, Statement};
+use crate::project::{DocFile, Project, Statement};
 use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
 
 type Stated<'a> = (&'a ManifestFile, &'a Requirement);
@@ -81,6 +81,19 @@ pub fn judge(project: &Project, doc: &str, written: &str, claim: &Need) -> Verdi
     }
     Reason::Partial.unless(is_too_low || is_own(&home) && must_be_exact(claim))?;
     Reason::Partial.when(super::gives_too(&claim.sentence, &floor.truncated(length)))?;
+    // Beside the right minimum, another version in passing dates some feature.
+    let is_given = |doc: &DocFile| {
+        let text = project
+            .text(&doc.path)
+            .and_then(Result::ok)
+            .unwrap_or_default();
+        let title = claim.runtime.title().to_lowercase();
+        let release = floor.truncated(claim.runtime.release_length()).to_string();
+        text.lines()
+            .any(|line| line.contains(&release) && line.to_lowercase().contains(&title))
+    };
+    Reason::Partial
+        .when(claim.firmness != Firmness::Headline && project.doc(doc).is_some_and(is_given))?;
     let change = change(project, home, claim, 2);
     Reason::NoWitness.when(change.is_none() && claim.runtime.is_advisory(&floor))?;
     // A README among scripts may state what those need.

@@ -113,6 +113,11 @@ fn claim(doc: &Doc, runtime: Runtime, mention: &Mention, is_alone: bool) -> Opti
     }
     let is_for_contributors = doc.framing_around(mention.block).is_for_contributors();
     let stated = Statement::of(doc, mention, &sentence);
+    // Any other page says what one feature needs, or the reader's project.
+    let is_on_a_topic = !stated.is_on_entry_page && !is_for_contributors && !mention.is_badge;
+    if is_on_a_topic && !(stated.is_listed && mention.block.kind == BlockKind::Item) {
+        return None;
+    }
     let is_minimum = mention.form == Form::Minimum;
     let is_qualified = PARTIAL.occur_in(after) || phrases!("for").occur_in(after);
     // "On Python 3.11, …" tells what happens there.
@@ -128,7 +133,12 @@ fn claim(doc: &Doc, runtime: Runtime, mention: &Mention, is_alone: bool) -> Opti
     let firmness = match () {
         () if is_in_passing && is_alone && is_passing => Firmness::Aside,
         () if is_in_passing => return None,
-        () if stated.is_headline && is_alone && !is_qualified && !stated.is_tabled => {
+        () if stated.is_headline
+            && is_alone
+            && !is_qualified
+            && !stated.is_tabled
+            && !is_on_a_topic =>
+        {
             Firmness::Headline
         }
         () if is_passing && !stated.is_tabled && (is_alone || is_minimum && stated.is_required) => {
@@ -136,7 +146,7 @@ fn claim(doc: &Doc, runtime: Runtime, mention: &Mention, is_alone: bool) -> Opti
         }
         () if is_alone
             && !is_circumstance
-            && (is_for_contributors || is_minimum && stated.is_on_entry_page) =>
+            && (is_for_contributors || is_minimum && docs::is_readme(doc.path)) =>
         {
             Firmness::Aside
         }
@@ -212,8 +222,9 @@ impl Statement {
         };
         let is_listed = is_title(heading, 5) || is_title(lead_in, 25);
         let describes_us = docs::is_readme(doc.path) || doc.standing() == Standing::Instructions;
-        let setup_pages =
-            phrases!("index install installation setup started quickstart requirements");
+        let setup_pages = phrases!(
+            "index install* setup started quickstart quick_start requirements prerequisites"
+        );
         let is_on_entry_page = describes_us || setup_pages.occur_in(paths::stem(doc.path));
         let is_in_setup = SETUP_TITLES.occur_in(heading) || doc.headings_over(block).count() <= 1;
         let is_required =
