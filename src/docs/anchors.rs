@@ -246,7 +246,7 @@ fn ids_in(attributes: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The ids in the site generators' notations: attribute lists, `<!-- #id -->`, `[#id]`, `:id=id`,
-/// `(id)=` and a directive's `:name: id`.
+/// `(id)=`, a directive's `:name: id`, and DocFX's heading that opens a tab, `# [Title](#tab/id)`.
 fn declared_ids(line: &str) -> impl Iterator<Item = &str> {
     let after = |opener: &'static str, closer: &'static str| {
         let rests = line.split(opener).skip(1);
@@ -260,7 +260,8 @@ fn declared_ids(line: &str) -> impl Iterator<Item = &str> {
         .find_map(|key| line.strip_prefix(key));
     let on_heading = after("<!--", "-->")
         .flat_map(ids_in)
-        .chain(after(":id=", " "));
+        .chain(after(":id=", " "))
+        .chain(after("](#", ")").filter(|id| id.starts_with("tab/")));
     (after("{", "}").flat_map(ids_in))
         .chain(after(" [#", "]"))
         .chain(on_heading.filter(|_| line.starts_with('#')))
