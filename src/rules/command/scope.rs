@@ -81,7 +81,7 @@ impl<'a> Locator<'a> {
                     .unless(homes.first().is_some_and(|home| home.folder() == folder))?;
                 true
             }
-            Target::Folder(_) => true,
+            Target::Folder(_) | Target::WorkspaceRoot => true,
             Target::Here => claim.whereabouts.is_stated && !is_installed,
             _ => false,
         };
@@ -160,6 +160,13 @@ impl<'a> Locator<'a> {
         match &claim.target {
             Target::Folder(relative) | Target::Packages(relative) => {
                 self.find_folder(&folder, relative)
+            }
+            Target::WorkspaceRoot => {
+                let is_root = |base: &&str| {
+                    paths::join(base, "pnpm-workspace.yaml")
+                        .is_some_and(|path| self.project.tree.contains(&path))
+                };
+                bases(&folder).find(is_root).map(str::to_owned)
             }
             _ => Some(folder),
         }

@@ -46,6 +46,8 @@ pub enum Target {
     Here,
     /// Any of the workspace's.
     Any,
+    /// The one at the root of pnpm's workspace.
+    WorkspaceRoot,
     Folder(String),
     /// The packages in a folder, which need not be one itself.
     Packages(String),

@@ -67,9 +67,11 @@ pub fn manager(tool: &str, words: &[Word]) -> Vec<Use> {
             Target::Member(member.text.clone())
         }
         (None, Some(folder)) => Target::Folder(folder),
-        _ if tool == "turbo" || arguments.has("-r --recursive --workspaces -ws -w -T") => {
-            Target::Any
-        }
+        _ if tool == "turbo" || arguments.has("-r --recursive --workspaces -ws -T") => Target::Any,
+        _ if arguments.has("-w --workspace-root") => match tool {
+            "pnpm" => Target::WorkspaceRoot,
+            _ => Target::Any,
+        },
         _ => Target::Here,
     };
 
