@@ -173,9 +173,13 @@ impl<'a> Locator<'a> {
     }
 
     /// Follows a relative path from a folder, or else from the nearest one above where it exists.
+    /// Docs often mirror the code's folders, so one with a manifest comes first.
     fn find_folder(&self, from: &str, relative: &str) -> Option<String> {
-        let mut found = bases(from).filter_map(|base| paths::join(base, relative));
-        found.find(|path| !relative.starts_with('/') && self.project.tree.is_folder(path))
+        let found = bases(from)
+            .filter_map(|base| paths::join(base, relative))
+            .filter(|path| !relative.starts_with('/') && self.project.tree.is_folder(path));
+        let is_named = relative.contains(char::is_alphanumeric);
+        found.min_by_key(|path| is_named && self.project.manifests().in_folder(path).is_empty())
     }
 
     /// Is the command surely meant to be run on this repository?
