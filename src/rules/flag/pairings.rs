@@ -44,22 +44,20 @@ impl Flags<'_> {
         )
     }
 
-    /// That one script lost a flag says nothing of another, which does not use it.
+    /// One script's flags say nothing of another, which does not use it.
     pub(super) fn of_its_program(&self, ruling: Ruling, claim: &Claim<Usage>) -> Verdict {
         if let (Ruling::Refuted(refutation), Usage::Argument(run)) = (&ruling, &claim.what)
-            && let (Some(edit), Program::Named(script)) = (&refutation.edit, &run.program)
-            && paths::name(&edit.path) != paths::name(script)
+            && let Program::Named(script) = &run.program
+            && script.contains('.')
         {
-            let mut parsers = self
-                .project
-                .interface()
-                .files()
-                .filter(|file| !file.flags.is_empty());
-            let own = parsers
-                .find(|file| script.contains('.') && paths::name(file.path) == paths::name(script));
-            let own = own.and_then(|file| self.project.code().file(file.path));
-            Reason::AnothersName
-                .when(own.is_some_and(|file| !file.mentions(paths::stem(&edit.path))))?;
+            let cited =
+                (refutation.edit.as_ref()).map_or(&refutation.evidence[0].path, |edit| &edit.path);
+            let mut files = self.project.code().files().iter();
+            let own = files.find(|file| paths::name(&file.path) == paths::name(script));
+            Reason::AnothersName.when(
+                paths::name(cited) != paths::name(script)
+                    && own.is_some_and(|file| !file.mentions(paths::stem(cited))),
+            )?;
         }
         Ok(ruling)
     }
