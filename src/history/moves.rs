@@ -17,7 +17,7 @@ const MAX_RENAMES: usize = 8;
 
 pub struct Destination {
     pub path: String,
-    /// It kept its name or nearly all of its content, at every step.
+    /// At every step it kept its name, or its folder and nearly all of its content.
     pub is_sure: bool,
 }
 
@@ -83,6 +83,7 @@ impl History {
             let (percent, path) =
                 self.renamed_to(&edit.path, edit.old, self.steps[edit.depth].additions())?;
             is_sure &= percent >= SAME_FILE_PERCENT
+                && paths::parent(&path) == paths::parent(&edit.path)
                 || fold(paths::stem(&path)) == fold(paths::stem(&edit.path));
             if exists(&path) {
                 return Some(Destination { path, is_sure });

@@ -27,7 +27,7 @@ const NEAR: usize = 3;
 /// A text that shares so many telling words in a row with a line was copied from it.
 const COPIED_WORDS: usize = 3;
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Tie {
     /// The doc has the line's own wording: pasted help, a message, a comment.
     Copy,

@@ -214,7 +214,10 @@ impl<'a> Judge<'a> {
         Reason::MayExist.when(listed("tmp temp scratch", paths::name(path)))?;
         // The reader may be meant to make such a file anew, unless ours plainly moved.
         Reason::ToBeMade.when(claim.framing.mood == Mood::ToBeMade && !has_moved)?;
-        let refutation = refutation(claim, path, &absence, Some(base));
+        // The file that moved may be an old copy, and the doc may mean the one in use.
+        let mut namesakes = self.index.ending_with(claim.path.trim_end_matches('/'));
+        let has_rival = namesakes.any(|other| Some(other) != absence.meant.as_deref());
+        let refutation = refutation(claim, path, &absence, Some(base)).sure_if(!has_rival);
         // A path that was written down after its file had gone may well mean another one.
         let is_near =
             claim.framing.is_for_contributors() || self.project.tree.is_folder(paths::parent(path));

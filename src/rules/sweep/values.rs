@@ -80,7 +80,7 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
                 continue;
             };
             let verdict = verdicts
-                .entry((index, tie == Tie::Copy))
+                .entry((index, tie))
                 .or_insert_with(|| judge(project, swap, &keys[index], tie, &edit));
             // The commit that gave the code the old value shows whether the doc follows it.
             let mut earlier = origins
@@ -157,8 +157,16 @@ fn judge(project: &Project, swap: &Swap, keys: &Keys, tie: Tie, edit: &Edit) -> 
         true => value.replace('_', ""),
         false => value.clone(),
     };
+    let is_sure = match tie {
+        Tie::Default => true,
+        // A pin that has missed several releases may be held back on purpose.
+        Tie::Pin => *value == swap.new,
+        // The sentence may tell what was so when it was written.
+        Tie::Copy | Tie::Version | Tie::Limit => false,
+    };
     Refutation::history(message, "changed", edit, Evidence::line(&edit.path, *line))
         .suggest(Some(text))
+        .sure_if(is_sure)
         .if_mentioned_before()
         .into()
 }

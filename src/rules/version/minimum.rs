@@ -111,10 +111,15 @@ pub fn judge(project: &Project, doc: &str, written: &str, claim: &Need) -> Verdi
         claim.runtime.title()
     );
     // Where the doc asks for more, it may be the manifest that is behind.
-    let is_sure = is_too_low || change.is_some();
+    let is_behind = is_too_low || change.is_some();
+    // A package that is nearer to the doc may need another version, and not say so.
+    let mut packages = manifests
+        .above(paths::parent(doc))
+        .filter(|file| file.kind == home.0.kind);
+    let is_its_own = packages.next().is_some_and(|file| file.path == home.0.path);
     refutation(message, home, change)
         .suggest((claim.form != Form::First).then(|| floor.to_string()))
-        .sure_if(is_sure)
+        .sure_if(is_behind && is_its_own)
         .into()
 }
 
