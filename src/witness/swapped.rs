@@ -396,13 +396,14 @@ fn is_minimum(before: &str, after: &str) -> bool {
         || phrases!("minimum at_least msrv rust_version").occur_in(before)
 }
 
-/// "Since 1.2" and "before Python 3.8" stay true.
+/// "Since 1.2", "before Python 3.8" and the years of a copyright stay true.
 fn is_dated(before: &str) -> bool {
     let cues = phrases!(
         "since until added_in new_in introduced_in before after as_of starting_with upgrading"
     );
     let is_near = |(place, _): (Place, _)| name_tokens(&before[place.end..]).count() <= 2;
     cues.find(before).any(is_near)
+        || phrases!("copyright").occur_in(before)
         || phrases!("from")
             .find(before)
             .any(|it| is_near(it.clone()) && &before[it.0] != "FROM")

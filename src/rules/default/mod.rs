@@ -29,7 +29,8 @@ rule! {
     ///
     /// Where no library is recognised, a section's true defaults show how to read the others. A value
     /// that a commit swapped is reported where the doc gives it as that key's default, copies the
-    /// line's wording, or names every word of its constant.
+    /// line's wording, or names every word of its constant. The last two count only in a doc that
+    /// changed along with the value before or, where that is unknown, in a README or an agent file.
     ///
     /// A default that is computed, or that is empty or zero in the code and may stand for another,
     /// is left alone, and so is one that some other file assigns to the same key. A setting whose
