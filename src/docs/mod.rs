@@ -30,7 +30,7 @@ pub use framing::{Framing, Mood, Owner, Time};
 pub use html::unescape;
 pub use ignores::InlineIgnores;
 pub use names::{FILE_ENDINGS, LABELS, List, Setting, is_distinct, is_placeholder, name_tokens};
-pub use records::is_named_as_a_record;
+pub use records::{is_archived, is_named_as_a_record};
 pub use sentences::sentence_ends;
 pub use slugs::Slugs;
 pub use standing::{

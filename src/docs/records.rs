@@ -51,7 +51,7 @@ static DEEDS: Phrases = Phrases::new(
 static INTENTIONS: Phrases = Phrases::new("we_will we'll will_need we_should we_could we_propose");
 
 /// Does the path alone show that the doc is of the past?
-pub(super) fn is_archived(path: &str) -> bool {
+pub fn is_archived(path: &str) -> bool {
     let stem = paths::stem(path);
     let mut folders = paths::parent(path).split('/');
     has_date(path)

@@ -10,7 +10,9 @@ use crate::base::parallel;
 use crate::docs::{self, Claim};
 use crate::project::{DocFile, Project};
 use crate::settings::RULES;
-use crate::witness::{Finding, Mend, Reason, Refutation, Ruling, Verdict, mend, policy};
+use crate::witness::{
+    Finding, Mend, Reason, Refutation, Ruling, Verdict, Witness, mend, policy, slip,
+};
 
 pub struct Judged {
     pub rule: &'static str,
@@ -167,8 +169,14 @@ fn settle_mends(project: &Project, in_doc: &mut [Judged]) {
         mend::settle(project, &span.text, refutation);
         // "`a`, or its alias `b`" would say `b` twice.
         let is_there = |new: &str| docs::name_tokens(line(span.line)).any(|name| name == new);
+        let may_be_another = |new: &str| {
+            refutation.witness == Witness::NearMiss && slip::differ_in_number(&span.text, new)
+        };
         if matches!(it.rule, "flag" | "env" | "symbol")
-            && refutation.mend.text().is_some_and(is_there)
+            && refutation
+                .mend
+                .text()
+                .is_some_and(|new| is_there(new) || may_be_another(new))
         {
             refutation.mend.doubt();
         }

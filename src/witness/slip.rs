@@ -32,6 +32,12 @@ pub fn is_slip(written: &str, meant: &str) -> bool {
         && !are_opposites(written, meant)
 }
 
+/// `issues_url` and `issue_url` are as likely two things as one that was mistyped.
+pub fn differ_in_number(first: &str, second: &str) -> bool {
+    let singular = |name| parts(name).map(|word| word.trim_end_matches('s'));
+    fold(first) != fold(second) && singular(first).eq(singular(second))
+}
+
 /// Is the written name the other without one of its words, such as its prefix?
 pub fn lacks_a_word(written: &str, meant: &str) -> bool {
     let (short, long): (Vec<_>, Vec<_>) = (parts(written).collect(), parts(meant).collect());

@@ -9,7 +9,7 @@ use crate::base::paths::{self, Role};
 use crate::code::SourceFile;
 use crate::code::options::{Located, Origin, Setting, Value, is_shouted};
 use crate::code::syntax::Language;
-use crate::docs::Claim;
+use crate::docs::{self, Claim};
 use crate::history::Edit;
 use crate::project::Project;
 use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
@@ -156,10 +156,10 @@ impl<'a> Judge<'a> {
         let evidence = Evidence::line(setting.path, setting.line);
         let before = changed.as_ref().map(|(.., (_, before))| before.as_str());
         let (text, is_sure) = amount::reworded(documented, before, value).unzip();
-        // A setting that is known only by its name may be a namesake of the doc's.
+        // A setting that never had the doc's value may be a namesake, of another command or component.
         let is_same_setting = changed.is_some()
-            || setting.origin != Origin::Name
-            || self.described.contains(&(doc, setting.path));
+            || self.described.contains(&(doc, setting.path))
+            || setting.origin != Origin::Name && docs::is_at_root(doc);
         let refutation = match changed {
             Some((.., (edit, _))) => Refutation::history(message, "changed", &edit, evidence),
             None => {

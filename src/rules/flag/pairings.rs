@@ -62,10 +62,20 @@ impl Flags<'_> {
         Ok(ruling)
     }
 
-    /// Makes a guess of a replacement that the line's own subcommand may not have.
+    /// Makes a guess of a replacement that the line's own program or subcommand may not have.
     pub(super) fn doubting(&self, ruling: Ruling, claim: &Claim<Usage>) -> Ruling {
-        let (Ruling::Refuted(refutation), Usage::Argument(run)) = (&ruling, &claim.what) else {
+        let Ruling::Refuted(refutation) = &ruling else {
             return ruling;
+        };
+        let Usage::Argument(run) = &claim.what else {
+            // Prose does not say which of several parsers it means.
+            let mut parsers = self
+                .project
+                .interface()
+                .files()
+                .filter(|file| !file.flags.is_empty());
+            let is_sure = refutation.witness != Witness::NearMiss || parsers.nth(1).is_none();
+            return refutation.clone().sure_if(is_sure).into();
         };
         let invoked: Vec<_> = (run.leading.iter().chain(&run.others))
             .flat_map(|word| self.commands.named(word))

@@ -12,6 +12,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::base::names::fold;
 use crate::base::paths;
 use crate::base::text::listed;
+use crate::docs::is_archived;
 use crate::history::Edit;
 use crate::project::Project;
 use crate::witness::slip::{self, Lexicon};
@@ -149,8 +150,9 @@ impl Absence {
             evidence,
             label,
             deletion: Some(deletion.clone()),
+            // What was put in an archive most often has a successor.
+            is_sure: is_sure && (is_archived(path) || !meant.as_deref().is_some_and(is_archived)),
             meant,
-            is_sure,
         }
     }
 
