@@ -19,6 +19,7 @@ pub struct Delta<'a> {
     commits: OnceLock<Ancestry>,
     removed_words: OnceLock<FxHashSet<String>>,
     removed_names: OnceLock<FxHashSet<String>>,
+    deleted: OnceLock<FxHashSet<Id>>,
 }
 
 /// A file's two versions. One that is absent or cannot be read has no lines.
@@ -55,11 +56,24 @@ impl<'a> Delta<'a> {
             commits: OnceLock::new(),
             removed_words: OnceLock::new(),
             removed_names: OnceLock::new(),
+            deleted: OnceLock::new(),
         })
     }
 
     pub fn change(&self, path: &str) -> Option<&Change> {
         Some(&self.files.get(path)?.0)
+    }
+
+    /// Did the file come here, as it is, from another place?
+    pub fn is_moved(&self, path: &str) -> bool {
+        let deleted = self.deleted.get_or_init(|| {
+            let changes = self.files.values().filter(|(it, _)| it.new.is_none());
+            changes.filter_map(|(it, _)| it.old).collect()
+        });
+        let added = self.change(path).filter(|it| it.old.is_none());
+        added
+            .and_then(|it| it.new)
+            .is_some_and(|id| deleted.contains(&id))
     }
 
     /// Nothing, if the file is the same on both sides.
@@ -85,16 +99,15 @@ impl<'a> Delta<'a> {
         commits.contains(id)
     }
 
-    /// Did a line of code or configuration lose this word? It is given as `words` gives it.
+    /// Did a file of code or configuration lose this word? It is given as `words` gives it.
     pub fn removes_word(&self, word: &str) -> bool {
         let removed = self.removed_words.get_or_init(|| {
             let mut removed = FxHashSet::default();
             for (change, _) in self.files.values() {
                 if change.old.is_some() && !docs::is_doc(&change.path) {
                     let (old, new) = self.texts(change);
-                    let kept: FxHashSet<_> = new.lines().map(str::trim).collect();
-                    let gone = old.lines().filter(|line| !kept.contains(line.trim()));
-                    removed.extend(gone.flat_map(words));
+                    let kept: FxHashSet<_> = words(&new).collect();
+                    removed.extend(words(&old).filter(|word| !kept.contains(word)));
                 }
             }
             removed
@@ -184,7 +197,19 @@ impl Side {
 
     /// The indexes and the hashes of the lines that the other side has too.
     fn shared(&self, other: &Self) -> (Vec<usize>, Vec<u64>) {
-        let hash = |line: &String| xxhash_rust::xxh3::xxh3_64(line.trim_end().as_bytes());
+        // A formatter pads every row of a table anew when one cell grows.
+        let hash = |line: &String| {
+            let indent = line.len() - line.trim_start().len();
+            let unpadded = line.split_whitespace().collect::<Vec<_>>().join(" ");
+            xxhash_rust::xxh3::xxh3_64_with_seed(
+                unpadded.as_bytes(),
+                if unpadded.is_empty() {
+                    0
+                } else {
+                    indent as u64
+                },
+            )
+        };
         let known: FxHashSet<_> = other.lines.iter().map(hash).collect();
         let lines = self.lines.iter().map(hash).enumerate();
         lines.filter(|(_, line)| known.contains(line)).unzip()

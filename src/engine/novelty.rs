@@ -164,6 +164,11 @@ impl<'a> Pairs<'a> {
 }
 
 fn is_written(delta: &Delta, finding: &Finding) -> bool {
+    if delta.is_moved(&finding.doc) {
+        let counts_from_its_folder =
+            matches!(&*finding.rule, "link" | "anchor" | "path" | "command");
+        return counts_from_its_folder && !finding.claim.starts_with('#');
+    }
     delta.edited(&finding.doc).is_some_and(|doc| {
         doc.new.twin(finding.line).is_none()
             || is_led_anew(doc, finding.line)
@@ -214,13 +219,15 @@ fn is_evidence_new(delta: &Delta, finding: &Finding, evidence: &Evidence) -> boo
     if is_uncommitted || evidence.commit.is_some_and(|id| delta.has_commit(id)) {
         return true;
     }
-    let Some(file) = delta.edited(&evidence.path) else {
+    let is_the_moved_doc = evidence.path == finding.doc && delta.is_moved(&finding.doc);
+    let Some(file) = delta.edited(&evidence.path).filter(|_| !is_the_moved_doc) else {
         return false;
     };
+    let is_one_value = evidence.line.is_some() && matches!(&*finding.rule, "version" | "default");
     match evidence.line {
         Some(line) if file.new.twin(line).is_none() => true,
         // The list is all of the file, or starts at the line and may go on to its end.
-        _ if finding.witness == Witness::ClosedList => true,
+        _ if finding.witness == Witness::ClosedList && !is_one_value => true,
         _ => {
             let quoted = finding.message.split('`').skip(1).step_by(2);
             quoted.flat_map(words).any(|word| file.touches_word(&word))

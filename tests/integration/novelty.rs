@@ -150,3 +150,48 @@ fn old_drift_that_an_unrelated_change_brings_to_light_is_not_new() {
     assert_eq!(new_after(&repo, &[("README.md", readme)]), NONE);
     assert_eq!(repo.findings().len(), 1);
 }
+
+/// Has a false line in a doc that is skipped, until a change takes its overlong last line away.
+fn with_hidden_drift(readme: &str, files: &[(&str, &str)]) -> Repo {
+    let unreadable = format!("{readme}\n{}\n", "x".repeat(600_000));
+    let repo = Repo::with(&[&[("README.md", unreadable.as_str())], files].concat());
+    assert_eq!(repo.findings().len(), 0);
+    repo
+}
+
+#[test]
+fn a_row_that_is_only_padded_anew_was_not_written() {
+    let table = |pad: &str| format!("# App\n\n| Page |\n|---|\n| [Guide](guide.md){pad} |\n");
+    let repo = with_hidden_drift(&table(""), &[]);
+    assert_eq!(new_after(&repo, &[("README.md", &table("    "))]), NONE);
+    assert_eq!(repo.findings().len(), 1);
+}
+
+#[test]
+fn another_line_of_the_manifest_does_not_alter_a_version() {
+    let manifest =
+        |name| format!("{{\n\"name\": \"{name}\",\n\"engines\": {{\"node\": \">=22\"}}\n}}\n");
+    let readme = "# App\n\nRequires Node 14 or later.\n";
+    let repo = with_hidden_drift(readme, &[("package.json", &manifest("kiln"))]);
+    let change = [("README.md", readme), ("package.json", &manifest("oven"))];
+    assert_eq!(new_after(&repo, &change), NONE);
+    assert_eq!(repo.findings().len(), 1);
+}
+
+#[test]
+fn a_word_that_its_file_still_has_was_not_removed() {
+    let readme = "# App\n\nSee the [guide](guide.md).\n";
+    let repo = with_hidden_drift(readme, &[("a.py", "guide = 1\n")]);
+    let change = [("README.md", readme), ("a.py", "guide = 2\n")];
+    assert_eq!(new_after(&repo, &change), NONE);
+    assert_eq!(repo.findings().len(), 1);
+}
+
+#[test]
+fn a_doc_that_is_moved_into_view_answers_only_for_what_the_move_broke() {
+    let text = "# Firing\n\n[Cones](#conez)\n\n[Here](here.md)\n\n## Cones\n";
+    let repo = Repo::with(&[("archive/a.md", text), ("archive/here.md", "# Here\n")]);
+    repo.git(&["rm", "-q", "archive/a.md"]);
+    assert_eq!(new_after(&repo, &[("docs/a.md", text)]), ["docs/a.md:5"]);
+    assert_eq!(repo.findings().len(), 2);
+}
