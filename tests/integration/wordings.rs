@@ -110,6 +110,9 @@ fn every_rule_reads_a_wording_alike() {
         // A record or a skill may well be under a licence of its own.
         let is_apart = doc.starts_with(".claude") || wording.starts_with("Date");
         expected.retain(|rule| *rule != "license" || !is_apart);
+        // These two are swapped values, which bind a guide only once it has followed them.
+        expected
+            .retain(|rule| !matches!(*rule, "version" | "default") || !doc.starts_with("docs/"));
         let found = reported(doc, wording);
         if found != expected {
             faults.push(format!("{doc}: {wording:?} gave {found:?}"));
