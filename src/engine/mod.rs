@@ -1,21 +1,21 @@
 //! Opens what is to be checked, runs the rules and the context on it, and tells what is new.
 
-mod baseline;
 mod checkout;
 mod conceal;
 mod delta;
 mod edits;
 mod notes;
 mod novelty;
+mod report;
 mod selection;
 mod session;
 mod why;
 
-pub use baseline::Report;
 pub use checkout::{Checkout, Target};
 pub use conceal::is_concealed;
 pub use notes::Note;
 pub use novelty::Identity;
+pub use report::Report;
 pub use selection::Selection;
 pub use session::Session;
 pub use why::Explained;
