@@ -222,12 +222,24 @@ impl TryFrom<toml::Value> for Switch {
 /// One glob or a list, relative to the root. A glob that matches a folder covers all that it holds.
 #[derive(Clone, Default, Deserialize)]
 #[serde(try_from = "toml::Value")]
-pub struct Globs(GlobSet);
+pub struct Globs(GlobSet, Vec<String>);
 
 impl Globs {
     pub fn matches(&self, path: &str) -> bool {
         let mut places = paths::upwards(path);
         !self.0.is_empty() && places.any(|place| !place.is_empty() && self.0.is_match(place))
+    }
+
+    /// The globs, as they were written, that cover none of these paths.
+    pub fn matching_none_of<'a>(&self, files: impl Iterator<Item = &'a str>) -> Vec<&str> {
+        let mut idle: Vec<_> = self.1.iter().map(|glob| Some(glob.as_str())).collect();
+        if idle.is_empty() {
+            return Vec::new();
+        }
+        for place in files.flat_map(paths::upwards).filter(|it| !it.is_empty()) {
+            (self.0.matches(place).into_iter()).for_each(|at| idle[at] = None);
+        }
+        idle.into_iter().flatten().collect()
     }
 }
 
@@ -235,15 +247,16 @@ impl TryFrom<toml::Value> for Globs {
     type Error = anyhow::Error;
 
     fn try_from(value: toml::Value) -> Result<Self> {
-        let mut set = GlobSet::builder();
+        let (mut set, mut written) = (GlobSet::builder(), Vec::new());
         for item in value
             .as_array()
             .map_or(std::slice::from_ref(&value), Vec::as_slice)
         {
             let glob = item.as_str().ok_or_else(|| anyhow!("a glob is a string"))?;
+            written.push(glob.to_owned());
             let glob = glob.trim_start_matches("./").trim_matches('/');
             set.add(GlobBuilder::new(glob).literal_separator(true).build()?);
         }
-        Ok(Self(set.build()?))
+        Ok(Self(set.build()?, written))
     }
 }

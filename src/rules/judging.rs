@@ -70,10 +70,10 @@ impl Judged {
 /// How much was checked.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Counts {
-    docs: usize,
-    claims: usize,
+    pub docs: usize,
+    pub claims: usize,
     held: usize,
-    unjudged: BTreeMap<Reason, usize>,
+    pub unjudged: BTreeMap<Reason, usize>,
 }
 
 impl Counts {
