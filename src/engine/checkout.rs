@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::conceal::conceal;
-use super::{Note, Selection, notes};
+use super::{Note, Selection, Unread, notes, unread};
 use crate::base::{log, paths, secrets};
 use crate::cache::{self, Cache, Key};
 use crate::context::ContextFile;
@@ -33,6 +33,7 @@ pub struct Checked {
     pub findings: Vec<Finding>,
     pub notes: Vec<Note>,
     pub skipped: Vec<Skipped>,
+    pub unread: Vec<Unread>,
     pub counts: Counts,
 }
 
@@ -163,6 +164,7 @@ impl Checkout {
                 findings,
                 notes,
                 skipped,
+                unread: unread::find(project, selection),
                 counts: Counts::of(docs, &judged),
             })
         })

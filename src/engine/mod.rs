@@ -9,6 +9,7 @@ mod novelty;
 mod report;
 mod selection;
 mod session;
+mod unread;
 mod why;
 
 pub use checkout::{Checkout, Target};
@@ -18,6 +19,7 @@ pub use novelty::Identity;
 pub use report::Report;
 pub use selection::Selection;
 pub use session::Session;
+pub use unread::{Gap, Unread};
 pub use why::Explained;
 
 #[cfg(any(test, fuzzing))]

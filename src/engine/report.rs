@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::novelty;
 use crate::base::{log, parallel};
 use crate::context::stored::{self, Comparison, State};
-use crate::engine::{Checkout, Note, Target};
+use crate::engine::{Checkout, Note, Target, Unread};
 use crate::project::Skipped;
 use crate::repo::Id;
 use crate::rules::{Counts, Finding};
@@ -17,6 +17,7 @@ pub struct Report {
     pub notes: Vec<Note>,
     pub context: Vec<Comparison>,
     pub skipped: Vec<Skipped>,
+    pub unread: Vec<Unread>,
     pub counts: Counts,
     /// How many findings were left out because a base has them too.
     pub older: usize,
@@ -31,6 +32,7 @@ impl Report {
             notes: checked.notes,
             context: context?,
             skipped: checked.skipped,
+            unread: checked.unread,
             counts: checked.counts,
             older: 0,
         })

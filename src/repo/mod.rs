@@ -141,9 +141,13 @@ impl Repo {
         self.with(|git| git.git_dir_trust() == gix::sec::Trust::Full)
     }
 
+    pub fn is_shallow(&self) -> bool {
+        !self.0.shallow.is_empty()
+    }
+
     /// Is this a shallow or a partial clone?
     pub fn lacks_history(&self) -> bool {
-        !self.0.shallow.is_empty() || !self.0.promised_packs.is_empty()
+        self.is_shallow() || !self.0.promised_packs.is_empty()
     }
 
     /// Changes when a shallow or partial clone gains objects, and results may change with it.

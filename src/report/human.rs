@@ -4,7 +4,7 @@ use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Render
 use owo_colors::OwoColorize;
 use rustc_hash::FxHashMap;
 
-use super::{REGENERATE, invocation};
+use super::{REGENERATE, coverage, invocation};
 use crate::base::text::{counted, inert};
 use crate::context::stored::Comparison;
 use crate::engine::{Checkout, Report, is_concealed};
@@ -40,6 +40,7 @@ pub fn whole(report: &Report, checkout: &Checkout) -> String {
             .iter()
             .map(|file| note(&format!("skipped {}: {}", file.path, file.reason))),
     );
+    text.extend(coverage::warnings(report).map(|it| warning(&it.path, &it.reason)));
 
     let mut parts = Vec::new();
     if !report.findings.is_empty() {
@@ -61,7 +62,11 @@ pub fn whole(report: &Report, checkout: &Checkout) -> String {
     } else {
         parts.join(", ")
     };
-    format!("{text}{}{older}\n", format!("{summary}.").bold())
+    format!(
+        "{text}{}{older}\n{}\n",
+        format!("{summary}.").bold(),
+        inert(&coverage::line(report))
+    )
 }
 
 /// What a hook prints: nothing when there is no news, and never more than a screen or two.
@@ -106,6 +111,11 @@ pub fn brief(report: &Report, checkout: &Checkout, shown: usize) -> String {
 
 pub fn note(message: &str) -> String {
     format!("{}: {}\n", "note".green().bold(), inert(message))
+}
+
+fn warning(path: &str, message: &str) -> String {
+    let message = format!("{path}: {message}");
+    format!("{}: {}\n", "warning".yellow().bold(), inert(&message))
 }
 
 pub fn stale(comparison: &Comparison) -> String {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::REGENERATE;
+use super::{REGENERATE, coverage};
 use crate::base::text::inert;
 use crate::engine::Report;
 use crate::witness::{Evidence, Finding};
@@ -20,6 +20,7 @@ pub fn json(report: &Report) -> Value {
         "notes": report.notes,
         "context": context.collect::<Vec<_>>(),
         "skipped": report.skipped,
+        "unread": report.unread,
         "checked": report.counts,
     })
 }
@@ -64,7 +65,10 @@ pub fn short(report: &Report) -> String {
             &it.message,
         )
     });
-    findings.chain(stale).chain(notes).chain(skipped).collect()
+    let globs =
+        coverage::warnings(report).map(|it| line(&it.path, 1, 1, "warning[unread]", &it.reason));
+    let warnings = findings.chain(stale).chain(globs);
+    warnings.chain(notes).chain(skipped).collect()
 }
 
 pub fn github(report: &Report) -> String {
@@ -105,7 +109,15 @@ pub fn github(report: &Report) -> String {
             data(&it.message)
         )
     });
-    findings.chain(stale).chain(notes).chain(skipped).collect()
+    let globs = coverage::warnings(report).map(|it| {
+        format!(
+            "::warning file={},title=truedoc unread::{}\n",
+            property(&it.path),
+            data(&it.reason)
+        )
+    });
+    let warnings = findings.chain(stale).chain(globs);
+    warnings.chain(notes).chain(skipped).collect()
 }
 
 /// The message, the label and the other side's place.

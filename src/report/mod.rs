@@ -1,6 +1,7 @@
 //! Reports as text, for people, editors and CI. Nothing here knows how findings arise.
 
 pub mod context;
+mod coverage;
 mod diff;
 pub mod human;
 mod machine;

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::machine::STALE;
-use crate::engine::Report;
+use crate::engine::{Gap, Report};
 use crate::rules;
 use crate::witness::{Evidence, Finding};
 
@@ -48,6 +48,11 @@ pub fn log(report: &Report) -> Value {
     let skipped = report.skipped.iter().map(|file| {
         json!({"level": "note", "message": {"text": literal(&file.reason)}, "locations": [location(&file.path, None)]})
     });
+    let unread = report.unread.iter().map(|it| {
+        let level = if it.kind == Gap::Glob { "warning" } else { "note" };
+        let place = (it.path != ".").then(|| location(&it.path, None));
+        json!({"level": level, "message": {"text": literal(&it.reason)}, "locations": place.as_slice()})
+    });
     let notes = report.notes.iter().map(|note| {
         let place = location(&note.doc, Some(json!({"startLine": note.line})));
         json!({"level": "note", "message": {"text": literal(&note.message)}, "locations": [place]})
@@ -58,7 +63,7 @@ pub fn log(report: &Report) -> Value {
         "runs": [{
             "tool": {"driver": {"name": "truedoc", "version": env!("CARGO_PKG_VERSION"), "rules": rules.chain([context]).collect::<Vec<_>>()}},
             "columnKind": "unicodeCodePoints",
-            "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": notes.chain(skipped).collect::<Vec<_>>()}],
+            "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": notes.chain(skipped).chain(unread).collect::<Vec<_>>()}],
             "results": findings.chain(stale).collect::<Vec<_>>(),
         }],
     })

@@ -30,6 +30,7 @@ mod snapshots;
 mod standing;
 mod stored;
 mod support;
+mod unread;
 mod users_files;
 mod watch;
 mod why;
