@@ -1,6 +1,6 @@
 //! Refusing to write the context from a partial view of the project.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::base::paths::Role;
 use crate::code::{self, manifests};
@@ -9,25 +9,27 @@ use crate::docs;
 use crate::engine::{Checkout, Target};
 use crate::repo::{File, FileKind, Unreadable};
 
-const REFUSAL: &str = "no context file was written";
-
 /// An error, if part of what the context describes cannot be seen at the moment.
 pub fn ensure(checkout: &Checkout) -> Result<()> {
+    ensure_for(checkout, "no context file was written")
+}
+
+/// The same for another file that is written from the whole project. The error opens with `refusal`.
+pub fn ensure_for(checkout: &Checkout, refusal: &'static str) -> Result<()> {
+    all_is_seen(checkout).context(refusal)
+}
+
+fn all_is_seen(checkout: &Checkout) -> Result<()> {
     if !matches!(checkout.target, Target::Commit(_)) {
         no_conflict(checkout)?;
         no_manifest_newly_broken(checkout)?;
     }
     let (repo, tree) = (&checkout.repo, checkout.tree()?);
     for file in tree.files().iter().filter(|file| is_read(file)) {
-        ensure!(
-            !file.is_denied(),
-            "{REFUSAL}: {}: {}",
-            file.path,
-            Unreadable::Denied
-        );
+        ensure!(!file.is_denied(), "{}: {}", file.path, Unreadable::Denied);
         ensure!(
             !repo.lacks_history() || file.is_on_disk() || repo.has(file.id),
-            "{REFUSAL}: this partial clone lacks {}; check it out first",
+            "this partial clone lacks {}; check it out first",
             file.path
         );
     }
@@ -51,7 +53,7 @@ fn no_conflict(checkout: &Checkout) -> Result<()> {
         };
         let has_markers = |text: String| text.lines().any(|line| line.starts_with("<<<<<<< "));
         if checkout.target == Target::Index || tree.text(file).is_ok_and(has_markers) {
-            bail!("{REFUSAL}: {path} has a conflict; resolve it first");
+            bail!("{path} has a conflict; resolve it first");
         }
     }
     Ok(())
@@ -71,7 +73,7 @@ fn no_manifest_newly_broken(checkout: &Checkout) -> Result<()> {
         let committed = repo.find(&checkout.cache, head.tree, &file.path);
         let committed = committed.and_then(|old| repo.text(old.id).ok());
         if committed.is_some_and(|text| manifests::parse(&file.path, &text).is_ok()) {
-            bail!("{REFUSAL}: {} is broken: {}", file.path, file.reason);
+            bail!("{} is broken: {}", file.path, file.reason);
         }
     }
     Ok(())
