@@ -28,7 +28,13 @@ pub struct Args {
 pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
     let mut checkout = args.scope.open(session)?;
     checkout.settings.context.keep_none();
-    let findings = args.scope.report(&checkout)?.findings;
+    let mut report = args.scope.report(&checkout)?;
+    let check = match report.accepted.is_empty() {
+        true => report::invocation("check"),
+        false => "truedoc check --no-baseline".into(),
+    };
+    report.reopen(|_| true);
+    let findings = report.findings;
     let edits = checkout.edits(&findings, args.guesses)?;
     for (edit, wrong) in &edits.refused {
         let (doc, line) = (&edit.doc, edit.line);
@@ -95,10 +101,7 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
     let verb = if args.dry_run { "would fix" } else { "fixed" };
     let left = match findings.len() + edits.safe.len() - edits.mending - fixed {
         0 => String::new(),
-        left => format!(
-            "; {left} left for you, which `{}` shows",
-            report::invocation("check")
-        ),
+        left => format!("; {left} left for you, which `{check}` shows"),
     };
     let guesses = match findings.iter().filter(|it| it.guess.is_some()).count() {
         guesses @ 1.. if !args.guesses => format!("; `--guesses` has a likely edit for {guesses}"),

@@ -2,15 +2,15 @@
 
 use anyhow::Result;
 
-use super::{Outcome, Session, ask, check, install, print, sync, whole};
+use super::{Outcome, Session, ask, install, print, sync, whole};
 use crate::base::log;
 use crate::base::text::inert;
-use crate::context::{ContextFile, MERGE_RULES};
-use crate::engine::Target;
+use crate::context::{ContextFile, MERGE_RULES, Models};
+use crate::engine::{Baseline, Report, Target};
 use crate::hook::claude;
 use crate::hook::folder::Hooks;
-use crate::repo::Snapshot;
-use crate::settings;
+use crate::repo::{Repo, Snapshot};
+use crate::{report, settings};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -32,6 +32,7 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
     if !args.no_context {
         write_context(session, args.claude)?;
     }
+    print("Git hooks, to warn when a commit or a push makes a doc false:\n")?;
     if let Err(error) = install::install(session, &args.install) {
         log::notice(&format!("{error:#}"));
     }
@@ -46,13 +47,15 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
         }
     } else if !args.no_context && !session.checkout(Target::WorkTree)?.settings.context.brief {
         print(
-            "\nNothing loads the context yet. `truedoc init --claude` adds a short brief and a session hook for Claude Code.\n",
+            "Nothing loads the context yet. `truedoc init --claude` brings it to Claude Code.\n",
         )?;
     }
-    print("\n")?;
-    let mut first_check = check::Args::default();
-    first_check.no_context = args.no_context;
-    check::run(session, &first_check)?;
+    let mut checkout = session.checkout(Target::WorkTree)?;
+    if args.no_context {
+        checkout.settings.context.keep_none();
+    }
+    let first_check = report::overview(&Report::whole(&checkout)?);
+    print(&format!("\n{first_check}"))?;
     print(&what_to_commit(session, args)?)?;
     Ok(Outcome::Clean)
 }
@@ -61,12 +64,18 @@ fn write_context(session: &Session, with_brief: bool) -> Result<()> {
     if with_brief {
         ask::store(session, "context", [("brief", Some(true.into()))])?;
     }
+    let checkout = session.checkout(Target::WorkTree)?;
     // The hooks are worth having even where the files cannot be written.
-    match whole::ensure(&session.checkout(Target::WorkTree)?) {
-        Ok(()) => drop(sync::run(session, &sync::Args::default())?),
-        Err(error) => log::notice(&format!("{error:#}")),
+    if let Err(error) = whole::ensure(&checkout) {
+        log::notice(&format!("{error:#}"));
+        return Ok(());
     }
-    Ok(())
+    checkout.tracked_project()?.profile().warn();
+    print(&match sync::write_files(session, &checkout, false)? {
+        written if written.is_empty() => "No context file needs a change.\n".into(),
+        written => format!("Context files, to tell coding agents what this project is:\n{written}"),
+    })?;
+    sync::name_left_out(&checkout)
 }
 
 fn what_to_commit(session: &Session, args: &Args) -> Result<String> {
@@ -83,7 +92,7 @@ fn what_to_commit(session: &Session, args: &Args) -> Result<String> {
     let hooks = hooks.unwrap_or_default();
     let ours: Vec<_> = ContextFile::kept(&settings)
         .map(ContextFile::path)
-        .chain([MERGE_RULES, settings::FILE])
+        .chain([MERGE_RULES, settings::FILE, Baseline::FILE])
         .chain((args.claude || settings.context.brief).then_some(claude::SETTINGS))
         .collect();
     let hooks = hooks.iter().map(String::as_str);
@@ -100,21 +109,21 @@ fn what_to_commit(session: &Session, args: &Args) -> Result<String> {
     if changed.is_empty() {
         return Ok("\nThere is nothing new to commit.\n".into());
     }
-    let is_ignored = repo
-        .ignored_on_disk(changed.iter().copied())?
-        .contains(&true);
-    let words = ["git", "add"]
-        .into_iter()
-        .chain(is_ignored.then_some("-f"))
-        .chain(repo.is_sparse().then_some("--sparse"))
-        .chain(changed);
     let advice = if args.no_context {
         "Commit these, so that your teammates have them too"
     } else {
         "Commit the context, so that the hook can tell when it changes"
     };
-    Ok(format!(
-        "\n{advice}:\n  {}\n",
-        inert(&shlex::try_join(words)?)
-    ))
+    Ok(format!("\n{advice}:\n  {}\n", git_add(repo, &changed)?))
+}
+
+/// The command that stages these files, whatever git ignores or leaves out of a sparse checkout.
+pub fn git_add(repo: &Repo, paths: &[&str]) -> Result<String> {
+    let is_ignored = repo.ignored_on_disk(paths.iter().copied())?.contains(&true);
+    let words = ["git", "add"]
+        .into_iter()
+        .chain(is_ignored.then_some("-f"))
+        .chain(repo.is_sparse().then_some("--sparse"))
+        .chain(paths.iter().copied());
+    Ok(inert(&shlex::try_join(words)?).into_owned())
 }

@@ -12,7 +12,7 @@ use crate::engine::{Checkout, Report, Target};
 use crate::repo::Id;
 use crate::settings::RULES;
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub struct Scope {
     /// Only these docs, or those in these folders
     #[arg(value_name = "PATH")]

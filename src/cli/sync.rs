@@ -15,7 +15,7 @@ use crate::report;
 const NAMED_UNTRACKED: usize = 5;
 const UNION_MERGE: &str = "_extracted-*.md merge=union";
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 #[command(after_help = "Examples:
   truedoc sync            mend the files whose facts changed
   truedoc sync --force    also refresh dates, line numbers and bands")]
@@ -92,7 +92,7 @@ pub fn write_files(session: &Session, checkout: &Checkout, force: bool) -> Resul
         let verb = stored.map_or("created", |_| "updated");
         written += &format!("{verb} {}\n", file.path());
         if is_new && file == ContextFile::Codebase {
-            add_merge_rule(session)?;
+            add_merge_rule(session, MERGE_RULES, "One fact a line", UNION_MERGE)?;
         }
     }
     Ok(written)
@@ -148,22 +148,24 @@ fn replacement(
     }))
 }
 
-fn add_merge_rule(session: &Session) -> Result<()> {
-    let mut file = session.repo.editable(&session.cache, MERGE_RULES)?;
+/// Adds a rule to a file of git's attributes, and says whether it was missing.
+pub fn add_merge_rule(session: &Session, path: &str, layout: &str, rule: &str) -> Result<bool> {
+    let mut file = session.repo.editable(&session.cache, path)?;
     let mut rules = file.bytes.take().unwrap_or_default();
-    if String::from_utf8_lossy(&rules).contains(UNION_MERGE) {
-        return Ok(());
+    if String::from_utf8_lossy(&rules).contains(rule) {
+        return Ok(false);
     }
+    let end = if rules.contains(&b'\r') { "\r\n" } else { "\n" };
     if rules.last().is_some_and(|byte| *byte != b'\n') {
-        rules.push(b'\n');
+        rules.extend(end.bytes());
     }
-    rules.extend(
-        format!("# One fact a line, so branches merge without conflict.\n{UNION_MERGE}\n").bytes(),
-    );
-    file.write(&rules)
+    rules
+        .extend(format!("# {layout}, so branches merge without conflict.{end}{rule}{end}").bytes());
+    file.write(&rules)?;
+    Ok(true)
 }
 
-fn name_left_out(checkout: &Checkout) -> Result<()> {
+pub fn name_left_out(checkout: &Checkout) -> Result<()> {
     let files = checkout.left_out()?;
     if !files.is_empty() {
         let names: Vec<_> = files

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::conceal::conceal;
-use super::{Note, Selection, Unread, notes, unread};
+use super::{Baseline, Note, Selection, Unread, notes, unread};
 use crate::base::{log, paths, secrets};
 use crate::cache::{self, Cache, Key};
 use crate::context::ContextFile;
@@ -43,6 +43,7 @@ pub struct Checkout {
     pub settings: Settings,
     pub target: Target,
     pub selection: Selection,
+    pub heeds_baseline: bool,
     commit: Option<Commit>,
     tree: OnceLock<Result<Snapshot, String>>,
     project: OnceLock<Project>,
@@ -78,6 +79,7 @@ impl Checkout {
             settings,
             target,
             selection: Selection::default(),
+            heeds_baseline: true,
             commit,
             tree: OnceLock::new(),
             project: OnceLock::new(),
@@ -213,7 +215,7 @@ impl Checkout {
     }
 
     /// A file's text. From a commit, this needs no listing unless a symlink is in the way.
-    fn read(&self, path: &str) -> Result<Option<Result<String, Unreadable>>> {
+    pub(super) fn read(&self, path: &str) -> Result<Option<Result<String, Unreadable>>> {
         if let Some(commit) = &self.commit {
             match self.repo.find(&self.cache, commit.tree, path) {
                 None => return Ok(None),
@@ -268,11 +270,16 @@ impl Checkout {
     }
 }
 
-/// Settings and the stored context count whether they are tracked or not.
+/// Settings, the baseline and the stored context count whether they are tracked or not.
 fn counted_untracked() -> Vec<&'static str> {
     let stored = ContextFile::ALL.map(ContextFile::path);
-    [settings::FILE, config::FILE, crate::context::MERGE_RULES]
-        .into_iter()
-        .chain(stored)
-        .collect()
+    [
+        settings::FILE,
+        Baseline::FILE,
+        config::FILE,
+        crate::context::MERGE_RULES,
+    ]
+    .into_iter()
+    .chain(stored)
+    .collect()
 }

@@ -1,5 +1,6 @@
 //! Opens what is to be checked, runs the rules and the context on it, and tells what is new.
 
+mod baseline;
 mod checkout;
 mod conceal;
 mod delta;
@@ -12,6 +13,7 @@ mod session;
 mod unread;
 mod why;
 
+pub use baseline::Baseline;
 pub use checkout::{Checkout, Target};
 pub use conceal::is_concealed;
 pub use notes::Note;

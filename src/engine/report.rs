@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 
-use super::novelty;
+use super::{Baseline, novelty};
 use crate::base::{log, parallel};
 use crate::context::stored::{self, Comparison, State};
+use crate::docs;
 use crate::engine::{Checkout, Note, Target, Unread};
 use crate::project::Skipped;
 use crate::repo::Id;
@@ -21,10 +22,20 @@ pub struct Report {
     pub counts: Counts,
     /// How many findings were left out because a base has them too.
     pub older: usize,
+    /// The findings that were left out because the baseline holds them.
+    pub accepted: Vec<Finding>,
+    /// How many of the baseline's entries have no finding any more.
+    pub prunable: usize,
 }
 
 impl Report {
     pub fn whole(checkout: &Checkout) -> Result<Self> {
+        let mut report = Self::unfiltered(checkout)?;
+        report.apply_baseline(checkout, Vec::new());
+        Ok(report)
+    }
+
+    fn unfiltered(checkout: &Checkout) -> Result<Self> {
         let (checked, context) = parallel::join(|| checkout.checked(), || checkout.comparisons());
         let checked = checked?;
         Ok(Self {
@@ -35,13 +46,15 @@ impl Report {
             unread: checked.unread,
             counts: checked.counts,
             older: 0,
+            accepted: Vec::new(),
+            prunable: 0,
         })
     }
 
     /// Only what no base has, each judged with the tip's settings. With no base, all is new.
     pub fn since(tip: &Checkout, bases: &[Id]) -> Result<Self> {
-        let mut report = Self::whole(tip)?;
-        let all = report.findings.len();
+        let mut report = Self::unfiltered(tip)?;
+        let mut older = Vec::new();
         // An unused ignore is tidying, for which nobody is stopped in their work.
         report.notes.clear();
         for &id in bases {
@@ -53,7 +66,7 @@ impl Report {
                     "this shallow clone lacks {}, so what is new cannot be told; `truedoc check` shows everything",
                     id.short()
                 ));
-                report.findings.clear();
+                older.append(&mut report.findings);
                 report.context.retain(|file| file.state != State::Stale);
                 break;
             }
@@ -63,11 +76,54 @@ impl Report {
                 Target::Commit(id),
                 tip.settings.clone(),
             )?;
-            report.drop_findings_of(&base, tip)?;
+            older.extend(report.drop_findings_of(&base, tip)?);
             report.drop_staleness_of(&base, tip)?;
         }
-        report.older = all - report.findings.len();
+        if !older.is_empty() || !report.findings.is_empty() {
+            report.apply_baseline(tip, older);
+        }
+        // Like an unused ignore, that is for a whole check to say.
+        report.prunable = 0;
         Ok(report)
+    }
+
+    /// Takes back the findings that the baseline holds, of those that `is_wanted`.
+    pub fn reopen(&mut self, is_wanted: impl Fn(&Finding) -> bool) {
+        let reopened = self.accepted.extract_if(.., |it| is_wanted(it));
+        self.findings.extend(reopened);
+        self.findings
+            .sort_by(|a, b| (&a.doc, a.line, a.column).cmp(&(&b.doc, b.line, b.column)));
+    }
+
+    /// An agent acts on its instructions, so no baseline keeps it from hearing that they are false.
+    pub fn for_agents(mut self) -> Self {
+        self.reopen(|finding| docs::is_agent_file(&finding.doc));
+        self
+    }
+
+    /// Older findings are served first, so that one more copy of an accepted line is still news.
+    fn apply_baseline(&mut self, checkout: &Checkout, mut all: Vec<Finding>) {
+        self.older = all.len();
+        // A damaged baseline must not switch a strict hook off.
+        let baseline = Baseline::of(checkout).unwrap_or_else(|error| {
+            log::notice_once(&format!("the baseline was not used: {error:#}"));
+            Baseline::default()
+        });
+        if baseline.is_empty() {
+            return;
+        }
+        all.append(&mut self.findings);
+        let matching = baseline.matching(checkout, &all);
+        self.prunable = matching.prunable(&self.skipped);
+        let mut judged = all.into_iter().zip(matching.are_accepted());
+        let older = judged.by_ref().take(self.older);
+        self.older = older.filter(|(_, is_accepted)| !is_accepted).count();
+        for (finding, is_accepted) in judged {
+            match is_accepted {
+                true => self.accepted.push(finding),
+                false => self.findings.push(finding),
+            }
+        }
     }
 
     pub fn is_clean(&self) -> bool {
@@ -85,13 +141,17 @@ impl Report {
             .filter(|file| file.state == State::Stale)
     }
 
-    fn drop_findings_of(&mut self, base: &Checkout, tip: &Checkout) -> Result<()> {
-        if !self.findings.is_empty() {
-            let old = base.checked()?.findings;
-            let mut are_new = novelty::are_new(&self.findings, tip, &old, base)?.into_iter();
-            self.findings.retain(|_| are_new.next() == Some(true));
+    /// Takes out the findings that are not new since the base, and returns them.
+    fn drop_findings_of(&mut self, base: &Checkout, tip: &Checkout) -> Result<Vec<Finding>> {
+        if self.findings.is_empty() {
+            return Ok(Vec::new());
         }
-        Ok(())
+        let old = base.checked()?.findings;
+        let mut are_new = novelty::are_new(&self.findings, tip, &old, base)?.into_iter();
+        let older = self
+            .findings
+            .extract_if(.., |_| are_new.next() != Some(true));
+        Ok(older.collect())
     }
 
     /// A stale file is news only if the change itself altered the context.

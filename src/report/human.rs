@@ -41,7 +41,17 @@ pub fn whole(report: &Report, checkout: &Checkout) -> String {
             .map(|file| note(&format!("skipped {}: {}", file.path, file.reason))),
     );
     text.extend(coverage::warnings(report).map(|it| warning(&it.path, &it.reason)));
+    text.extend(prunable(report).as_deref().map(note));
+    let coverage = coverage::line(report);
+    format!("{text}{}\n{}\n", summary(report), inert(&coverage))
+}
 
+pub(super) fn summary(report: &Report) -> String {
+    format!("{}{}", verdict(report).bold(), left_out(report))
+}
+
+/// "2 contradictions, 1 stale context file (run `truedoc sync`)."
+pub(super) fn verdict(report: &Report) -> String {
     let mut parts = Vec::new();
     if !report.findings.is_empty() {
         parts.push(counted(report.findings.len(), "contradiction"));
@@ -53,20 +63,35 @@ pub fn whole(report: &Report, checkout: &Checkout) -> String {
             invocation("sync")
         ));
     }
-    let older = match report.older {
-        0 => String::new(),
-        older => format!(" {} not shown.", counted(older, "older finding")),
+    match (parts.is_empty(), report.accepted.is_empty()) {
+        (true, true) => "No contradictions.".into(),
+        (true, false) => "No new contradictions.".into(),
+        (false, _) => format!("{}.", parts.join(", ")),
+    }
+}
+
+/// Sentences on the findings that are not shown, each after a space.
+pub(super) fn left_out(report: &Report) -> String {
+    let mut text = String::new();
+    if report.older > 0 {
+        text += &format!(" {} not shown.", counted(report.older, "older finding"));
+    }
+    if let accepted @ 1.. = report.accepted.len() {
+        let accepted = counted(accepted, "finding");
+        text += &format!(" The baseline holds {accepted}, which `--no-baseline` shows.");
+    }
+    text
+}
+
+pub(super) fn prunable(report: &Report) -> Option<String> {
+    let entries = match report.prunable {
+        0 => return None,
+        1 => "1 entry".to_owned(),
+        many => format!("{many} entries"),
     };
-    let summary = if parts.is_empty() {
-        "No contradictions".into()
-    } else {
-        parts.join(", ")
-    };
-    format!(
-        "{text}{}{older}\n{}\n",
-        format!("{summary}.").bold(),
-        inert(&coverage::line(report))
-    )
+    Some(format!(
+        "{entries} of the baseline can be pruned: run `truedoc baseline --prune`"
+    ))
 }
 
 /// What a hook prints: nothing when there is no news, and never more than a screen or two.
@@ -113,7 +138,7 @@ pub fn note(message: &str) -> String {
     format!("{}: {}\n", "note".green().bold(), inert(message))
 }
 
-fn warning(path: &str, message: &str) -> String {
+pub(super) fn warning(path: &str, message: &str) -> String {
     let message = format!("{path}: {message}");
     format!("{}: {}\n", "warning".yellow().bold(), inert(&message))
 }
@@ -134,7 +159,7 @@ pub fn stale(comparison: &Comparison) -> String {
 }
 
 /// The findings that say the same, in the order of the first of each.
-fn causes(findings: &[Finding]) -> Vec<Vec<&Finding>> {
+pub(super) fn causes(findings: &[Finding]) -> Vec<Vec<&Finding>> {
     let (mut causes, mut positions) = (Vec::<Vec<_>>::new(), FxHashMap::default());
     for finding in findings {
         let evidence = finding

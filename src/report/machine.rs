@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::{REGENERATE, coverage};
+use super::{REGENERATE, coverage, human};
 use crate::base::text::inert;
-use crate::engine::Report;
+use crate::engine::{Baseline, Report};
 use crate::witness::{Evidence, Finding};
 
 pub(super) const STALE: &str = "this context file is stale; `truedoc sync` updates it";
@@ -21,6 +21,7 @@ pub fn json(report: &Report) -> Value {
         "context": context.collect::<Vec<_>>(),
         "skipped": report.skipped,
         "unread": report.unread,
+        "baseline": {"accepted": report.accepted.len(), "prunable": report.prunable},
         "checked": report.counts,
     })
 }
@@ -68,7 +69,9 @@ pub fn short(report: &Report) -> String {
     let globs =
         coverage::warnings(report).map(|it| line(&it.path, 1, 1, "warning[unread]", &it.reason));
     let warnings = findings.chain(stale).chain(globs);
-    warnings.chain(notes).chain(skipped).collect()
+    let prunable =
+        human::prunable(report).map(|it| line(Baseline::FILE, 1, 1, "note[baseline]", &it));
+    (warnings.chain(notes).chain(prunable).chain(skipped)).collect()
 }
 
 pub fn github(report: &Report) -> String {
@@ -117,7 +120,13 @@ pub fn github(report: &Report) -> String {
         )
     });
     let warnings = findings.chain(stale).chain(globs);
-    warnings.chain(notes).chain(skipped).collect()
+    let prunable = human::prunable(report).map(|it| {
+        format!(
+            "::notice file={},title=truedoc baseline::{it}\n",
+            Baseline::FILE
+        )
+    });
+    (warnings.chain(notes).chain(prunable).chain(skipped)).collect()
 }
 
 /// The message, the label and the other side's place.

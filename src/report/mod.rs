@@ -5,10 +5,12 @@ mod coverage;
 mod diff;
 pub mod human;
 mod machine;
+mod overview;
 mod sarif;
 mod why;
 
 pub use diff::unified_diff;
+pub use overview::overview;
 pub use why::why;
 
 use crate::base::text::json_text;

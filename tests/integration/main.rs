@@ -1,11 +1,13 @@
 //! Every test drives the built binary against real git, in one test program so that it links once.
 
+mod baseline;
 mod business;
 mod cache;
 mod cases;
 mod claude;
 mod codebase;
 mod earlier_hooks;
+mod first_run;
 mod fix;
 mod gather;
 mod git_settings;
