@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueEnum};
 
-use super::{ask, check, context, explain, fix, gather, hook, init, install, sync, watch, why};
+use super::{
+    ask, baseline, check, context, explain, fix, gather, hook, init, install, sync, watch, why,
+};
 
 /// Keeps what a repository says about itself true
 #[derive(Parser)]
@@ -42,6 +44,8 @@ pub enum Command {
     Check(check::Args),
     /// Make the edits to the docs that are sure
     Fix(fix::Args),
+    /// Accept today's findings, so that `check` fails only on others
+    Baseline(baseline::Args),
     /// Say of each claim in a doc what holds it up, what refutes it, or why it was not judged
     Why(why::Args),
     /// Write the context files under .claude/

@@ -2,6 +2,7 @@
 
 mod args;
 mod ask;
+mod baseline;
 mod check;
 mod context;
 mod explain;
@@ -95,6 +96,7 @@ fn run(args: &Args) -> Result<Outcome> {
         Command::Completions { shell } => explain::completions(*shell),
         Command::Ask(ask) => ask::run(&session()?, ask),
         Command::Check(check) => check::run(&session()?, check),
+        Command::Baseline(baseline) => baseline::run(&session()?, baseline),
         Command::Why(why) => why::run(&session()?, why),
         Command::Sync(sync) => sync::run(&session()?, sync),
         Command::Diff(source) => sync::diff(&session()?, source),
