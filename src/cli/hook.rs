@@ -5,7 +5,7 @@ use clap::Subcommand;
 
 use super::{Outcome, Session, print};
 use crate::base::{fault, log};
-use crate::engine::Target;
+use crate::engine::{Report, Target};
 use crate::hook::wiring::Wiring;
 use crate::hook::{Stage, session, stages};
 
@@ -55,9 +55,10 @@ fn start_session(open: impl Fn() -> Result<Session>) -> Result<Outcome> {
     let entered = session::folder().map_or(Ok(()), std::env::set_current_dir);
     // A session may start outside any repository, and then there is nothing to say.
     if let (Ok(()), Ok(here)) = (entered, open()) {
-        print(&session::statements(
-            here.checkout(Target::WorkTree)?.checked()?.findings,
-        ))?;
+        let mut checkout = here.checkout(Target::WorkTree)?;
+        checkout.settings.context.keep_none();
+        let report = Report::whole(&checkout)?.for_agents();
+        print(&session::statements(report.findings))?;
     }
     Ok(Outcome::Clean)
 }
