@@ -36,6 +36,6 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
     // A hook goes on without a damaged baseline, but a check must not give a verdict without it.
     Baseline::of(&checkout)?;
     let report = args.scope.report(&checkout)?;
-    print(&args.format.render(&report, &checkout))?;
+    print(&args.format.render(&report, &checkout)?)?;
     Ok(Outcome::clean_if(report.passes(&checkout.settings)))
 }

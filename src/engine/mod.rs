@@ -1,6 +1,7 @@
 //! Opens what is to be checked, runs the rules and the context on it, and tells what is new.
 
 mod baseline;
+mod causes;
 mod checkout;
 mod conceal;
 mod delta;
@@ -14,6 +15,7 @@ mod unread;
 mod why;
 
 pub use baseline::Baseline;
+pub use causes::Cause;
 pub use checkout::{Checkout, Target};
 pub use conceal::is_concealed;
 pub use notes::Note;

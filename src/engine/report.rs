@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Baseline, novelty};
+use super::{Baseline, Cause, novelty};
 use crate::base::{log, parallel};
 use crate::context::stored::{self, Comparison, State};
 use crate::docs;
@@ -26,6 +26,8 @@ pub struct Report {
     pub accepted: Vec<Finding>,
     /// How many of the baseline's entries have no finding any more.
     pub prunable: usize,
+    /// Where the change starts, if the report is kept to one.
+    start: Option<Id>,
 }
 
 impl Report {
@@ -48,12 +50,14 @@ impl Report {
             older: 0,
             accepted: Vec::new(),
             prunable: 0,
+            start: None,
         })
     }
 
     /// Only what no base has, each judged with the tip's settings. With no base, all is new.
     pub fn since(tip: &Checkout, bases: &[Id]) -> Result<Self> {
         let mut report = Self::unfiltered(tip)?;
+        report.start = bases.last().copied();
         let mut older = Vec::new();
         // An unused ignore is tidying, for which nobody is stopped in their work.
         report.notes.clear();
@@ -85,6 +89,16 @@ impl Report {
         // Like an unused ignore, that is for a whole check to say.
         report.prunable = 0;
         Ok(report)
+    }
+
+    /// The changed lines that made its findings. A whole report has no change, and so none.
+    pub fn causes(&self, tip: &Checkout) -> Result<Vec<Cause>> {
+        let Some(id) = self.start.filter(|_| !self.findings.is_empty()) else {
+            return Ok(Vec::new());
+        };
+        let settings = tip.settings.clone();
+        let base = Checkout::with_settings(&tip.repo, &tip.cache, Target::Commit(id), settings)?;
+        tip.causes(&self.findings, &base)
     }
 
     /// Takes back the findings that the baseline holds, of those that `is_wanted`.

@@ -3,10 +3,11 @@
 use serde_json::{Value, json};
 
 use super::{REGENERATE, coverage, human};
-use crate::base::text::inert;
-use crate::engine::{Baseline, Report};
+use crate::base::text::{counted, inert};
+use crate::engine::{Baseline, Cause, Report};
 use crate::witness::{Evidence, Finding};
 
+const NAMED_PLACES: usize = 3;
 pub(super) const STALE: &str = "this context file is stale; `truedoc sync` updates it";
 
 pub fn json(report: &Report) -> Value {
@@ -74,9 +75,20 @@ pub fn short(report: &Report) -> String {
     (warnings.chain(notes).chain(prunable).chain(skipped)).collect()
 }
 
-pub fn github(report: &Report) -> String {
+/// GitHub shows ten warnings of a step, so those in the diff come first.
+pub fn github(report: &Report, causes: &[Cause]) -> String {
     let data = |text: &str| inert(text).replace('%', "%25");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+    let causes = causes.iter().map(|cause| {
+        let line = cause.line.map(|line| format!(",line={line}"));
+        format!(
+            "::warning file={}{},title=truedoc {}::{}\n",
+            property(&cause.path),
+            line.unwrap_or_default(),
+            cause.findings[0].rule,
+            data(&consequence(cause))
+        )
+    });
     let findings = report.findings.iter().map(|it| {
         let end = it.column as usize + it.claim.chars().count();
         let place = format!(
@@ -119,7 +131,7 @@ pub fn github(report: &Report) -> String {
             data(&it.reason)
         )
     });
-    let warnings = findings.chain(stale).chain(globs);
+    let warnings = causes.chain(findings).chain(stale).chain(globs);
     let prunable = human::prunable(report).map(|it| {
         format!(
             "::notice file={},title=truedoc baseline::{it}\n",
@@ -127,6 +139,23 @@ pub fn github(report: &Report) -> String {
         )
     });
     (warnings.chain(notes).chain(prunable).chain(skipped)).collect()
+}
+
+/// What is said on a changed line, of the docs that it made false.
+pub fn consequence(cause: &Cause) -> String {
+    let mut places: Vec<_> = (cause.findings.iter())
+        .map(|it| format!("{}:{}", it.doc, it.line))
+        .collect();
+    places.dedup();
+    let more = match places.split_off(places.len().min(NAMED_PLACES)).len() {
+        0 => String::new(),
+        more => format!(" and {}", counted(more, "more line")),
+    };
+    format!(
+        "this change makes {}{more} false: {}",
+        places.join(", "),
+        cause.findings[0].message
+    )
 }
 
 /// The message, the label and the other side's place.

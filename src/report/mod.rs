@@ -5,13 +5,17 @@ mod coverage;
 mod diff;
 pub mod human;
 mod machine;
+mod markdown;
 mod overview;
+mod patch;
 mod sarif;
 mod why;
 
 pub use diff::unified_diff;
 pub use overview::overview;
 pub use why::why;
+
+use anyhow::Result;
 
 use crate::base::text::json_text;
 use crate::engine::Checkout;
@@ -31,19 +35,22 @@ pub enum Format {
     Json,
     /// Annotations for GitHub Actions
     Github,
+    /// For a job summary or a comment, with the sure edits as a patch
+    Markdown,
     /// SARIF 2.1.0, for code scanning
     Sarif,
 }
 
 impl Format {
-    pub fn render(self, report: &Report, checkout: &Checkout) -> String {
-        match self {
+    pub fn render(self, report: &Report, checkout: &Checkout) -> Result<String> {
+        Ok(match self {
             Self::Human => human::whole(report, checkout),
             Self::Short => machine::short(report),
             Self::Json => json_text(&machine::json(report)),
-            Self::Github => machine::github(report),
+            Self::Github => machine::github(report, &report.causes(checkout)?),
+            Self::Markdown => markdown::summary(report, checkout)?,
             Self::Sarif => json_text(&sarif::log(report)),
-        }
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Every test drives the built binary against real git, in one test program so that it links once.
 
+mod action;
 mod baseline;
 mod business;
 mod cache;
@@ -21,6 +22,7 @@ mod novelty;
 mod opting_out;
 mod output;
 mod project_context;
+mod pull_requests;
 mod reading;
 mod release_notes;
 mod revision_1;

@@ -11,7 +11,7 @@ const CONTEXT: [&str; 4] = [
 
 /// All that any command prints or generates.
 fn everything(repo: &Repo) -> String {
-    let formats = ["human", "short", "json", "github", "sarif"];
+    let formats = ["human", "short", "json", "github", "markdown", "sarif"];
     let checks = formats.map(|format| repo.truedoc(&["check", "--format", format]));
     let others = [
         &["hook", "session-start"][..],
