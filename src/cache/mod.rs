@@ -42,6 +42,8 @@ struct Store {
     folder: Option<PathBuf>,
     segments: Vec<Segment>,
     fresh: Mutex<BTreeMap<Key, Bytes>>,
+    /// The cache that a scratch reads through to.
+    under: Option<Cache>,
 }
 
 impl Cache {
@@ -50,7 +52,15 @@ impl Cache {
         Self(Arc::new(Store {
             segments: upkeep::open_segments(&folder),
             folder: Some(folder),
-            fresh: Mutex::default(),
+            ..Store::default()
+        }))
+    }
+
+    /// A cache that knows all that this one does, and whose own results are never kept.
+    pub fn scratch(&self) -> Self {
+        Self(Arc::new(Store {
+            under: Some(self.clone()),
+            ..Store::default()
         }))
     }
 
@@ -59,7 +69,10 @@ impl Cache {
     }
 
     pub fn get(&self, key: Key) -> Option<Bytes> {
-        let stored = self.0.segments.iter().find_map(|segment| segment.get(key));
+        let stored = match &self.0.under {
+            Some(cache) => cache.get(key),
+            None => self.0.segments.iter().find_map(|segment| segment.get(key)),
+        };
         stored.or_else(|| self.fresh().get(&key).cloned())
     }
 

@@ -14,12 +14,7 @@ pub fn set(file: &mut Typed, table: &str, key: &str, value: Option<Value>) -> Re
     let value = value.map(|value| written(&value, file.is_unicode()));
     let Some(item) = document.get(table) else {
         if let Some(value) = value {
-            let gap = match text.trim_start_matches(' ') {
-                "" => "",
-                text if text.ends_with('\n') => "\n",
-                _ => "\n\n",
-            };
-            let addition = format!("{gap}[{table}]\n{key} = {value}\n");
+            let addition = format!("{}[{table}]\n{key} = {value}\n", gap_after(&text));
             file.splice(text.len()..text.len(), &addition);
         }
         return Ok(());
@@ -35,6 +30,46 @@ pub fn set(file: &mut Typed, table: &str, key: &str, value: Option<Value>) -> Re
     let (place, new) = edit.with_context(|| format!("cannot tell where `{table}` ends"))?;
     file.splice(place, &new);
     Ok(())
+}
+
+/// Adds a table to a top-level list of them, whichever way that is written.
+pub fn push(file: &mut Typed, list: &str, entries: &[(&str, Value)]) -> Result<()> {
+    let text = file.text();
+    let document = Document::parse(text.as_str())?;
+    let entry =
+        |(key, value): &(&str, Value)| format!("{key} = {}", written(value, file.is_unicode()));
+    let entries: Vec<_> = entries.iter().map(entry).collect();
+    let (at, new) = match document.get(list).and_then(Item::as_array) {
+        Some(array) => {
+            let place = array
+                .span()
+                .with_context(|| format!("cannot tell where `{list}` is"))?;
+            let (at, table) = (place.start + 1, format!("{{ {} }}", entries.join(", ")));
+            match (
+                line_end(&text, at),
+                array.iter().next().and_then(Value::span),
+            ) {
+                (end, Some(first)) if end < first.start => (end, format!("\n  {table},")),
+                (_, Some(_)) => (at, format!("{table}, ")),
+                (_, None) => (at, table),
+            }
+        }
+        None => {
+            let tables = format!("{}[[{list}]]\n{}\n", gap_after(&text), entries.join("\n"));
+            (text.len(), tables)
+        }
+    };
+    file.splice(at..at, &new);
+    Ok(())
+}
+
+/// What leaves one blank line between a text and a table that is added to it.
+fn gap_after(text: &str) -> &'static str {
+    match text.trim_start_matches(' ') {
+        "" => "",
+        text if text.ends_with('\n') => "\n",
+        _ => "\n\n",
+    }
 }
 
 /// On one line, so that it reads the same whatever the file's line ends.
