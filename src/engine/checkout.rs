@@ -88,6 +88,24 @@ impl Checkout {
         })
     }
 
+    /// The work tree as it would be if these files were saved. Settings that do not parse are
+    /// being typed, and the saved ones stand in for them.
+    pub fn with_unsaved<'a>(
+        &self,
+        contents: impl Iterator<Item = (&'a str, Vec<u8>)>,
+        cache: &Cache,
+    ) -> Result<Self> {
+        let settings = self.settings.clone();
+        let mut checkout = Self::with_settings(&self.repo, cache, Target::WorkTree, settings)?;
+        checkout.tree = OnceLock::from(Ok(self.tree()?.with_contents(contents)));
+        let unsaved = checkout.read(settings::FILE)?.and_then(Result::ok);
+        let unsaved = unsaved.filter(|text| *text != self.settings.source);
+        if let Some(Ok(settings)) = unsaved.as_deref().map(Settings::parse) {
+            checkout.settings = settings;
+        }
+        Ok(checkout)
+    }
+
     /// The settings in the target, if it has any.
     pub fn own_settings(&self) -> Result<Option<Settings>> {
         let text = self

@@ -6,6 +6,7 @@ mod checkout;
 mod conceal;
 mod delta;
 mod edits;
+mod ignoring;
 mod notes;
 mod novelty;
 mod report;

@@ -82,13 +82,12 @@ struct Shared {
 }
 
 impl Repo {
-    /// Finds the repository that holds the current folder.
-    pub fn discover() -> Result<Self> {
-        let here = std::env::current_dir().context("cannot read the current folder")?;
+    /// Finds the repository that holds a folder, whose path is absolute.
+    pub fn discover(here: &Path) -> Result<Self> {
         let mut trust = gix::sec::trust::Mapping::<gix::open::Options>::default();
         trust.full = trust.full.config_overrides(TUNING);
         let git = gix::ThreadSafeRepository::discover_with_environment_overrides_opts(
-            &here,
+            here,
             Default::default(),
             trust,
         )
@@ -102,8 +101,10 @@ impl Repo {
         // Where only GIT_DIR is given, git takes the current folder for the work tree.
         let is_bare = local.config_snapshot().boolean("core.bare") != Some(false);
         if local.workdir().is_none() && !is_bare && std::env::var_os("GIT_DIR").is_some() {
-            local.set_workdir(here.clone()).map_err(failure)?;
+            local.set_workdir(here.to_owned()).map_err(failure)?;
         }
+        // gix may name a place from the current folder.
+        let here = std::env::current_dir().unwrap_or_else(|_| here.to_owned());
         let common_dir = here.join(local.common_dir());
         let shallow = local.shallow_commits().map_err(failure)?;
         Ok(Self(Arc::new(Shared {

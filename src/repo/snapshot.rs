@@ -96,12 +96,24 @@ impl Snapshot {
     }
 
     /// The same snapshot with other contents in some of its files, as if they had been saved so.
+    /// A path that it lacks becomes an untracked file.
     pub fn with_contents<'a>(&self, contents: impl Iterator<Item = (&'a str, Vec<u8>)>) -> Self {
         let mut files = self.files.clone();
         for (path, content) in contents {
-            if let Ok(at) = files.binary_search_by(|file| file.path.as_str().cmp(path)) {
-                files[at].hold(content);
-            }
+            let found = files.binary_search_by(|file| file.path.as_str().cmp(path));
+            let at = found.unwrap_or_else(|at| {
+                let empty = Id(self.repo.with(|git| git.object_hash()).empty_blob());
+                let file = File::new(path.to_owned(), empty, FileKind::Regular);
+                files.insert(
+                    at,
+                    File {
+                        tracked: false,
+                        ..file
+                    },
+                );
+                at
+            });
+            files[at].hold(content);
         }
         Self::new(&self.repo, self.head, false, files)
     }

@@ -12,8 +12,9 @@ mod sarif;
 mod why;
 
 pub use diff::unified_diff;
+pub use machine::{consequence, one_line};
 pub use overview::overview;
-pub use why::why;
+pub use why::{because, why};
 
 use anyhow::Result;
 

@@ -8,16 +8,10 @@ use crate::engine::Explained;
 
 pub fn why(claims: &[Explained]) -> String {
     let line = |it: &Explained| {
-        let (verdict, because) = match (&it.finding, it.reason) {
-            (Some(finding), _) => (it.verdict.yellow().to_string(), one_line(finding)),
-            (_, Some(reason)) => (
-                it.verdict.dimmed().to_string(),
-                reason.explanation().to_owned(),
-            ),
-            _ => (
-                it.verdict.green().to_string(),
-                format!("see {}", places(&it.evidence)),
-            ),
+        let verdict = match (&it.finding, it.reason) {
+            (Some(_), _) => it.verdict.yellow().to_string(),
+            (_, Some(_)) => it.verdict.dimmed().to_string(),
+            _ => it.verdict.green().to_string(),
         };
         let place = format!("{}:{}:{}", it.doc, it.line, it.column);
         format!(
@@ -25,7 +19,7 @@ pub fn why(claims: &[Explained]) -> String {
             inert(&place),
             it.rule,
             inert(&it.claim),
-            inert(&because)
+            inert(&because(it))
         )
     };
     let count = |verdict: &str| claims.iter().filter(|it| it.verdict == verdict).count();
@@ -44,4 +38,13 @@ pub fn why(claims: &[Explained]) -> String {
         claims.iter().map(line).collect::<String>(),
         summary.bold()
     )
+}
+
+/// What refutes a claim, why it was not judged, or what holds it up.
+pub fn because(claim: &Explained) -> String {
+    match (&claim.finding, claim.reason) {
+        (Some(finding), _) => one_line(finding),
+        (_, Some(reason)) => reason.explanation().to_owned(),
+        _ => format!("see {}", places(&claim.evidence)),
+    }
 }

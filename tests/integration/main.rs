@@ -16,6 +16,7 @@ mod hooks;
 mod hostile;
 mod install;
 mod layers;
+mod lsp;
 mod managers;
 mod manifests;
 mod novelty;
