@@ -14,6 +14,7 @@ pub mod fuzz;
 mod gather;
 mod history;
 mod hook;
+mod lsp;
 mod project;
 mod repo;
 mod report;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand, ValueEnum};
 
 use super::{
-    ask, baseline, check, context, explain, fix, gather, hook, init, install, sync, watch, why,
+    ask, baseline, check, context, explain, fix, gather, hook, init, install, lsp, sync, watch, why,
 };
 
 /// Keeps what a repository says about itself true
@@ -60,6 +60,8 @@ pub enum Command {
     Ask(ask::Args),
     /// Check again whenever files or HEAD change
     Watch(watch::Args),
+    /// Serve an editor, with the Language Server Protocol on standard input and output
+    Lsp(lsp::Args),
     /// Wire the git hooks
     Install(install::Args),
     /// Remove the git hooks, and restore the earlier ones

@@ -11,6 +11,7 @@ mod gather;
 mod hook;
 mod init;
 mod install;
+mod lsp;
 mod scope;
 mod status;
 mod sync;
@@ -56,11 +57,16 @@ impl Source {
 }
 
 fn open_session(args: &Args) -> Result<Session> {
+    enter_folder(args)?;
+    Session::here(!args.no_cache)
+}
+
+fn enter_folder(args: &Args) -> Result<()> {
     for folder in &args.folder {
         std::env::set_current_dir(folder)
             .with_context(|| format!("cannot enter {}", folder.display()))?;
     }
-    Session::here(!args.no_cache)
+    Ok(())
 }
 
 pub fn main() -> ExitCode {
@@ -88,6 +94,7 @@ fn run(args: &Args) -> Result<Outcome> {
         Command::Fix(fix) => fix::run(&session()?, fix),
         Command::Gather(gather) => gather::run(&session()?, gather),
         Command::Watch(watch) => watch::run(&session()?, watch),
+        Command::Lsp(_) => enter_folder(args).and_then(|()| lsp::run(!args.no_cache)),
         Command::Install(install) => install::install(&session()?, install),
         Command::Uninstall(scope) => install::uninstall(&session()?, scope),
         Command::Status => status::run(&session()?),
