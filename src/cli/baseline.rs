@@ -35,9 +35,7 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
         log::notice(&format!("{LACK}, where `check` may still fail"));
     }
 
-    let checked = checkout.checked()?;
-    let matching = old.matching(&checkout, &checked.findings);
-    let new = matching.renewed(&checked.skipped, !args.prune);
+    let (new, pruned) = old.renewed(&checkout, !args.prune)?;
     if stored.is_none() && new.is_empty() {
         print(match args.prune {
             true => "There is no baseline to prune.\n",
@@ -45,7 +43,6 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
         })?;
         return Ok(Outcome::Clean);
     }
-    let pruned = matching.prunable(&checked.skipped);
     let added = new.len() + pruned - old.len();
     let mut text = new.text();
     if stored.as_ref() != Some(&text) {

@@ -98,17 +98,56 @@ impl Baseline {
 
     /// Where findings compete for an entry, the earlier in the list gets it.
     pub fn matching<'a>(&'a self, checkout: &'a Checkout, findings: &[Finding]) -> Matching<'a> {
-        let found = findings.iter().map(|it| Entry::of(it, checkout));
+        let mut found: Vec<_> = findings.iter().map(Entry::of).collect();
+        let mut spare = FxHashMap::<_, isize>::default();
+        for (entries, step) in [(&self.entries, 1), (&found, -1)] {
+            for entry in entries {
+                *spare.entry(entry.in_its_doc()).or_default() += step;
+            }
+        }
+        // A hook pays for the change, so it reads a doc only where its entries are too few.
+        for (entry, finding) in found.iter_mut().zip(findings) {
+            if spare[&entry.in_its_doc()] < 0 {
+                entry.line_hash = line_hash(finding, checkout);
+            }
+        }
+        self.paired(checkout, found)
+    }
+
+    /// This baseline without the entries that can be pruned, and how many those are. With `adds`,
+    /// each finding that had no entry gets one.
+    pub fn renewed(&self, checkout: &Checkout, adds: bool) -> Result<(Self, usize)> {
+        let checked = checkout.checked()?;
+        let found = checked.findings.iter().map(|it| Entry {
+            line_hash: line_hash(it, checkout),
+            ..Entry::of(it)
+        });
+        let matching = self.paired(checkout, found.collect());
+        let kept = matching.found.iter().zip(&matching.excuses);
+        let kept = kept.filter_map(|(found, excuse)| match excuse {
+            Some(at) => Some(Entry {
+                remarks: self.entries[*at].remarks.clone(),
+                ..found.clone()
+            }),
+            None => adds.then(|| found.clone()),
+        });
+        let unprovable = matching.unprovable(&checked.skipped).cloned();
+        let mut entries: Vec<_> = kept.chain(unprovable).collect();
+        entries.sort();
+        Ok((Self { entries }, matching.prunable(&checked.skipped)))
+    }
+
+    fn paired<'a>(&'a self, checkout: &'a Checkout, found: Vec<Entry>) -> Matching<'a> {
         let mut matching = Matching {
             baseline: self,
             checkout,
-            found: found.collect(),
-            excuses: vec![None; findings.len()],
+            excuses: vec![None; found.len()],
+            found,
             is_used: vec![false; self.entries.len()],
         };
         let has_moved = |entry: &Entry| matches!(checkout.read(&entry.doc), Ok(None));
         matching.pair(|_| true, |it| (it.doc.clone(), it.on_its_line()));
-        matching.pair(|_| true, |it| (it.doc.clone(), it.subject()));
+        matching.pair(|_| true, Entry::in_its_doc);
         matching.pair(has_moved, Entry::on_its_line);
         matching
     }
@@ -125,26 +164,30 @@ fn damage(line: &str, number: u32) -> anyhow::Error {
     anyhow!("{}:{number}: {advice}", Baseline::FILE)
 }
 
+/// The line comes with its secrets masked, so the hash tells nothing of them.
+fn line_hash(finding: &Finding, checkout: &Checkout) -> String {
+    let line = checkout.line(&finding.doc, finding.line);
+    let words: String = line.unwrap_or_default().split_whitespace().collect();
+    format!("{:06x}", xxh3_64(words.as_bytes()) >> 40)
+}
+
 impl Entry {
-    fn of(finding: &Finding, checkout: &Checkout) -> Self {
-        // The line comes with its secrets masked, so the hash tells nothing of them.
-        let line = checkout.line(&finding.doc, finding.line);
-        let words: String = line.unwrap_or_default().split_whitespace().collect();
+    fn of(finding: &Finding) -> Self {
         Self {
             doc: finding.doc.clone(),
             rule: finding.rule.clone(),
             claim: inert(&finding.claim).into_owned(),
-            line_hash: format!("{:06x}", xxh3_64(words.as_bytes()) >> 40),
+            line_hash: String::new(),
             remarks: String::new(),
         }
     }
 
-    fn subject(&self) -> (String, String) {
-        (self.rule.clone(), self.claim.clone())
+    fn in_its_doc(&self) -> [String; 3] {
+        [&self.doc, &self.rule, &self.claim].map(String::clone)
     }
 
-    fn on_its_line(&self) -> ((String, String), String) {
-        (self.subject(), self.line_hash.clone())
+    fn on_its_line(&self) -> [String; 3] {
+        [&self.line_hash, &self.rule, &self.claim].map(String::clone)
     }
 }
 
@@ -157,21 +200,6 @@ impl Matching<'_> {
     /// How many entries are sure to have no finding any more.
     pub fn prunable(&self, skipped: &[Skipped]) -> usize {
         self.unused().count() - self.unprovable(skipped).count()
-    }
-
-    /// The baseline without those entries, and if asked with one for each finding that had none.
-    pub fn renewed(&self, skipped: &[Skipped], adds: bool) -> Baseline {
-        let kept = self.found.iter().zip(&self.excuses);
-        let kept = kept.filter_map(|(found, excuse)| match excuse {
-            Some(at) => Some(Entry {
-                remarks: self.baseline.entries[*at].remarks.clone(),
-                ..found.clone()
-            }),
-            None => adds.then(|| found.clone()),
-        });
-        let mut entries: Vec<_> = kept.chain(self.unprovable(skipped).cloned()).collect();
-        entries.sort();
-        Baseline { entries }
     }
 
     fn unused(&self) -> impl Iterator<Item = &Entry> {

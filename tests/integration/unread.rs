@@ -105,7 +105,7 @@ fn a_glob_that_matches_nothing_readable_is_a_warning_in_every_format() {
             "glob .truedoc.toml"
         ]
     );
-    for format in ["human", "short", "github", "sarif"] {
+    for format in ["human", "short", "github", "markdown", "sarif"] {
         let said = repo.truedoc(&["check", "--format", format]).ok();
         let said = said.says("warning").says("glob `handbook` matches no doc");
         assert!(!said.says("`giude/*.md`").stdout.contains("`guide`"));
