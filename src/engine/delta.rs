@@ -6,9 +6,10 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result};
 use rustc_hash::FxHashSet;
 use similar::{Algorithm, DiffOp};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Checkout, Target};
-use crate::base::{names, paths};
+use crate::base::{names, paths, text};
 use crate::docs;
 use crate::repo::{Ancestry, Change, Id};
 
@@ -106,8 +107,14 @@ impl<'a> Delta<'a> {
             for (change, _) in self.files.values() {
                 if change.old.is_some() && !docs::is_doc(&change.path) {
                     let (old, new) = self.texts(change);
-                    let kept: FxHashSet<_> = words(&new).collect();
-                    removed.extend(words(&old).filter(|word| !kept.contains(word)));
+                    let kept: FxHashSet<_> = runs(&new).collect();
+                    let lost = runs(&old).filter(|run| !kept.contains(run));
+                    let mut lost: FxHashSet<_> = lost.map(names::fold).collect();
+                    // The file may keep the word in another spelling.
+                    if !lost.is_empty() {
+                        kept.iter().for_each(|run| _ = lost.remove(&names::fold(run)));
+                    }
+                    removed.extend(lost);
                 }
             }
             removed
@@ -152,8 +159,10 @@ impl Edited {
         };
         let (mut old, mut new) = (side(old), side(new));
         // A line that only one side has cannot be kept, and would make the diff quadratic.
+        let hashes = |side: &Side| Vec::from_iter(side.lines.iter().map(|it| unpadded_hash(it)));
+        let (before, after) = (hashes(&old), hashes(&new));
         let ((old_numbers, old_lines), (new_numbers, new_lines)) =
-            (old.shared(&new), new.shared(&old));
+            (shared(&before, &after), shared(&after, &before));
         for step in similar::capture_diff_slices(Algorithm::Patience, &old_lines, &new_lines) {
             if let DiffOp::Equal { .. } = step {
                 for (before, after) in step.old_range().zip(step.new_range()) {
@@ -168,6 +177,11 @@ impl Edited {
             new,
             words: OnceLock::new(),
         }
+    }
+
+    /// Is this very text on a line that was removed?
+    pub fn removes_text(&self, text: &str) -> bool {
+        self.old.changed().any(|line| text::has_phrase(line, text))
     }
 
     /// Is this word on a line that was removed or added?
@@ -194,30 +208,28 @@ impl Side {
             .filter(|(_, twin)| twin.is_none())
             .map(|(line, _)| line.as_str())
     }
+}
 
-    /// The indexes and the hashes of the lines that the other side has too.
-    fn shared(&self, other: &Self) -> (Vec<usize>, Vec<u64>) {
-        // A formatter pads every row of a table anew when one cell grows.
-        let hash = |line: &String| {
-            let indent = line.len() - line.trim_start().len();
-            let unpadded = line.split_whitespace().collect::<Vec<_>>().join(" ");
-            xxhash_rust::xxh3::xxh3_64_with_seed(
-                unpadded.as_bytes(),
-                if unpadded.is_empty() {
-                    0
-                } else {
-                    indent as u64
-                },
-            )
-        };
-        let known: FxHashSet<_> = other.lines.iter().map(hash).collect();
-        let lines = self.lines.iter().map(hash).enumerate();
-        lines.filter(|(_, line)| known.contains(line)).unzip()
-    }
+/// A formatter pads every row of a table anew when one cell grows.
+fn unpadded_hash(line: &str) -> u64 {
+    let indent = line.trim_end().len() - line.trim().len();
+    let pieces = line.split_whitespace();
+    pieces.fold(indent as u64, |seed, it| xxh3_64_with_seed(it.as_bytes(), seed))
+}
+
+/// The indexes and the hashes of the lines that the other side has too.
+fn shared(lines: &[u64], other: &[u64]) -> (Vec<usize>, Vec<u64>) {
+    let known: FxHashSet<_> = other.iter().collect();
+    let lines = lines.iter().copied().enumerate();
+    lines.filter(|(_, line)| known.contains(line)).unzip()
+}
+
+fn runs(text: &str) -> impl Iterator<Item = &str> {
+    let runs = text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-');
+    runs.filter(|run| run.contains(char::is_alphanumeric))
 }
 
 /// The names and numbers in a text, in the form that all their spellings share.
 pub fn words(text: &str) -> impl Iterator<Item = String> {
-    let runs = text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-');
-    runs.map(names::fold).filter(|word| !word.is_empty())
+    runs(text).map(names::fold)
 }

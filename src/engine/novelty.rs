@@ -223,6 +223,10 @@ fn is_evidence_new(delta: &Delta, finding: &Finding, evidence: &Evidence) -> boo
     let Some(file) = delta.edited(&evidence.path).filter(|_| !is_the_moved_doc) else {
         return false;
     };
+    // A near name that comes later shows what was meant, but the claim was as false before.
+    if finding.witness == Witness::NearMiss && evidence.path != finding.doc {
+        return file.removes_text(&finding.claim);
+    }
     let is_one_value = evidence.line.is_some() && matches!(&*finding.rule, "version" | "default");
     match evidence.line {
         Some(line) if file.new.twin(line).is_none() => true,

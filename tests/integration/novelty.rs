@@ -195,3 +195,12 @@ fn a_doc_that_is_moved_into_view_answers_only_for_what_the_move_broke() {
     assert_eq!(new_after(&repo, &[("docs/a.md", text)]), ["docs/a.md:5"]);
     assert_eq!(repo.findings().len(), 2);
 }
+
+#[test]
+fn a_near_name_that_comes_later_does_not_make_old_drift_new() {
+    let readme = "# App\n\nSet `KILN_HEAT_LIMITS=9`.\n";
+    let repo = Repo::with(&[("README.md", readme), ("a.py", "import os\n")]);
+    let code = "import os\nlimit = os.environ['KILN_HEAT_LIMIT']\n";
+    assert_eq!(new_after(&repo, &[("a.py", code)]), NONE);
+    assert_eq!(repo.findings().len(), 1);
+}
