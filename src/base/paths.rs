@@ -139,6 +139,23 @@ pub fn is_template(path: &str) -> bool {
     })
 }
 
+/// The format of a sample of settings: `env` for `.env.example`, `yaml` for `config.sample.yaml`.
+pub fn sample_format(path: &str) -> Option<&str> {
+    let (name, ending) = (name(path), extension(path));
+    let has = |marks: &[&str]| name.split(['.', '-', '_']).any(|it| marks.contains(&it));
+    let is_mark = |part| matches!(part, "example" | "sample" | "template" | "dist");
+    let format = match ending {
+        _ if is_mark(ending) && has(&["env"]) => "env",
+        _ if is_mark(ending) => extension(stem(name)),
+        _ if has(&["example", "sample"]) => ending,
+        _ => return None,
+    };
+    // `sample.json` is as likely data.
+    let is_of_settings = || has(&["config", "conf", "settings"]) || name.matches('.').count() > 1;
+    let is_known = matches!(format, "yaml" | "yml" | "toml" | "json" | "jsonc");
+    (format == "env" || is_known && is_of_settings()).then_some(format)
+}
+
 fn is_test_name(name: &str) -> bool {
     const ENDINGS: [&str; 9] = [
         ".fuzz", "_test", "_tests", "_spec", ".test", ".spec", ".stories", "Test", "Tests",

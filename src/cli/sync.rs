@@ -166,7 +166,8 @@ pub fn add_merge_rule(session: &Session, path: &str, layout: &str, rule: &str) -
 }
 
 pub fn name_left_out(checkout: &Checkout) -> Result<()> {
-    let files = checkout.left_out()?;
+    let mut files = checkout.left_out()?;
+    files.retain(|file| file.path != crate::docs::PERSONAL_INSTRUCTIONS);
     if !files.is_empty() {
         let names: Vec<_> = files
             .iter()

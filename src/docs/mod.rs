@@ -1,6 +1,7 @@
 //! Markdown as blocks, literals and links, each with its exact place in the text. Rules pick their
 //! claims from these. Nothing here knows about code.
 
+mod agents;
 mod anchors;
 mod claim;
 mod clause;
@@ -13,6 +14,7 @@ mod markdown;
 mod names;
 mod plain;
 mod records;
+mod sample;
 mod sentences;
 pub mod shell;
 mod slugs;
@@ -24,6 +26,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+pub use agents::{PERSONAL_INSTRUCTIONS, follows_imports, is_agent_file};
 pub use anchors::Anchors;
 pub use claim::Claim;
 pub use framing::{Framing, Mood, Owner, Time};
@@ -34,7 +37,7 @@ pub use records::{is_archived, is_named_as_a_record};
 pub use sentences::sentence_ends;
 pub use slugs::Slugs;
 pub use standing::{
-    Standing, is_agent_file, is_at_root, is_checked_by_default, is_doc, is_in_a_usual_place,
+    Standing, is_at_root, is_checked_by_default, is_checked_sample, is_doc, is_in_a_usual_place,
     is_markdown, is_readme,
 };
 
@@ -196,7 +199,9 @@ impl<'a> Doc<'a> {
             framings: framing::Memory::default(),
             commands: OnceCell::new(),
         };
-        if standing::is_plain(path) {
+        if let Some(format) = crate::base::paths::sample_format(path) {
+            sample::read(&mut doc, format);
+        } else if standing::is_plain(path) {
             plain::read(&mut doc);
         } else {
             markdown::read(&mut doc)?;

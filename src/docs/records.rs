@@ -64,9 +64,10 @@ pub fn is_archived(path: &str) -> bool {
 
 /// Such a doc is a record, unless people keep it up.
 pub fn is_named_as_a_record(path: &str) -> bool {
+    let is_loaded = super::agents::is_loaded(path);
     let path = path.to_lowercase();
     let mut folders = paths::parent(&path).split('/');
-    !super::standing::is_instruction(&path)
+    !is_loaded
         && (folders.any(|folder| listed(RECORD_FOLDERS, folder))
             || RECORD_NAMES.occur_in(paths::stem(&path)))
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Doc;
+use super::agents::{self, is_agent_file};
 use super::records::{is_archived, is_named_as_a_record};
 use crate::base::names::parts;
 use crate::base::paths::{self, Role};
@@ -16,8 +17,6 @@ const OWN_OUTPUT: [&str; 2] = [".claude/_extracted-", ".claude/rules/project-con
 static CONTRIBUTORS: Phrases = Phrases::new(
     "contribut* development developing hacking maintainer maintainers maintaining releasing architecture internals",
 );
-/// Agents' skills and commands are often generic, and copied between projects.
-const PORTABLE_FOLDERS: &str = "skills commands agents";
 /// Words of the path of a doc that compares versions.
 static COMPARISONS: Phrases =
     Phrases::new("upgrade upgrades upgrading migrating previous old announcement");
@@ -41,9 +40,10 @@ pub enum Standing {
 impl Standing {
     /// As far as the path tells.
     pub fn of(path: &str) -> Self {
-        let mut hidden = path.split('/').skip_while(|part| !part.starts_with('.'));
-        if hidden.any(|folder| listed(PORTABLE_FOLDERS, folder)) {
+        if agents::is_portable(path) {
             Self::Portable
+        } else if paths::sample_format(path).is_some() {
+            Self::FrontPage
         } else if is_agent_file(path) {
             Self::Instructions
         } else if compares_versions(path) {
@@ -52,6 +52,8 @@ impl Standing {
             Self::Instructions
         } else if is_readme(path) || is_at_root(path) {
             Self::FrontPage
+        } else if agents::is_among_skills(path) {
+            Self::Portable
         } else {
             Self::Guide
         }
@@ -101,9 +103,10 @@ pub fn is_at_root(path: &str) -> bool {
 
 pub fn is_markdown(path: &str) -> bool {
     let extension = paths::extension(path);
-    ["md", "mdx", "markdown", "mkd", "mdown"]
+    ["md", "mdx", "mdc", "markdown", "mkd", "mdown"]
         .iter()
         .any(|known| extension.eq_ignore_ascii_case(known))
+        || agents::has_no_ending(path)
 }
 
 /// Can this file be read as a doc?
@@ -111,27 +114,14 @@ pub fn is_doc(path: &str) -> bool {
     is_markdown(path)
         || paths::extension(path).eq_ignore_ascii_case("rst")
         || is_plain(path) && paths::stem(path).eq_ignore_ascii_case("readme")
+        || path.ends_with(".txt") && path.starts_with(".clinerules/")
 }
 
 /// reStructuredText, AsciiDoc or plain text.
 pub(super) fn is_plain(path: &str) -> bool {
     let extension = paths::extension(path);
     let mut known = ["rst", "adoc", "asciidoc", "txt", ""].iter();
-    known.any(|known| extension.eq_ignore_ascii_case(known))
-}
-
-/// A file of instructions for coding agents.
-pub fn is_agent_file(path: &str) -> bool {
-    const NAMES: [&str; 5] = [
-        "claude",
-        "claude.local",
-        "agents",
-        "gemini",
-        "copilot-instructions",
-    ];
-    let stem = paths::stem(path);
-    NAMES.iter().any(|name| stem.eq_ignore_ascii_case(name))
-        || path.split('/').any(|part| part == ".claude")
+    known.any(|known| extension.eq_ignore_ascii_case(known)) && !is_markdown(path)
 }
 
 /// As far as the path tells.
@@ -147,7 +137,7 @@ pub fn is_in_a_usual_place(file: &File) -> bool {
     let folders = || paths::parent(&path).split('/');
     let is_in_scope = is_at_root(&path)
         || is_readme(&path)
-        || is_agent_file(&path)
+        || is_agent_file(&file.path)
         || folders().any(|folder| listed(".github docs doc documentation", folder));
     // A README directly in `tests/` is about the tests; deeper ones belong to fixtures.
     let is_fixture = file.role == Role::Test
@@ -157,20 +147,15 @@ pub fn is_in_a_usual_place(file: &File) -> bool {
             || path.contains("testdata"));
     is_in_scope
         && !is_fixture
-        && (is_instruction(&path) || !is_archived(&path))
+        && (agents::is_loaded(&file.path) || !is_archived(&path))
         && !paths::is_template(&path)
         && !OWN_OUTPUT.iter().any(|prefix| path.starts_with(prefix))
 }
 
-/// Agents load it in any folder, and a skill that is about changelogs or plans is no record itself.
-pub(super) fn is_instruction(path: &str) -> bool {
-    let mut hidden = path
-        .split('/')
-        .skip_while(|part| *part != ".claude")
-        .skip(1);
-    let is_loaded = |folder| listed(PORTABLE_FOLDERS, folder) || folder == "rules";
-    match hidden.next() {
-        Some(name) => is_loaded(name) || is_agent_file(name),
-        None => is_agent_file(path),
-    }
+/// A sample of this project's own settings.
+pub fn is_checked_sample(file: &File) -> bool {
+    paths::sample_format(&file.path).is_some()
+        && matches!(file.role, Role::Product | Role::Docs)
+        && !paths::is_template(&file.path)
+        && !is_archived(&file.path)
 }

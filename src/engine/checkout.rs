@@ -120,7 +120,14 @@ impl Checkout {
         let take = || match self.target {
             Target::Commit(id) => Snapshot::of_commit(repo, cache, id),
             Target::Index => Snapshot::of_index(repo, cache),
-            Target::WorkTree => Snapshot::of_work_tree(repo, cache, &counted_untracked()),
+            Target::WorkTree => {
+                let wanted = [
+                    counted_untracked(),
+                    vec![crate::docs::PERSONAL_INSTRUCTIONS],
+                ]
+                .concat();
+                Snapshot::of_work_tree(repo, cache, &wanted)
+            }
         };
         let tree = self
             .tree

@@ -112,7 +112,8 @@ impl<'a> Delta<'a> {
                     let mut lost: FxHashSet<_> = lost.map(names::fold).collect();
                     // The file may keep the word in another spelling.
                     if !lost.is_empty() {
-                        kept.iter().for_each(|run| _ = lost.remove(&names::fold(run)));
+                        kept.iter()
+                            .for_each(|run| _ = lost.remove(&names::fold(run)));
                     }
                     removed.extend(lost);
                 }
@@ -214,7 +215,9 @@ impl Side {
 fn unpadded_hash(line: &str) -> u64 {
     let indent = line.trim_end().len() - line.trim().len();
     let pieces = line.split_whitespace();
-    pieces.fold(indent as u64, |seed, it| xxh3_64_with_seed(it.as_bytes(), seed))
+    pieces.fold(indent as u64, |seed, it| {
+        xxh3_64_with_seed(it.as_bytes(), seed)
+    })
 }
 
 /// The indexes and the hashes of the lines that the other side has too.

@@ -21,6 +21,10 @@ impl Mark {
         Self(xxh3_64_with_seed(name.as_bytes(), 2) as u32)
     }
 
+    pub fn deleted_ending(ending: &str) -> Self {
+        Self(xxh3_64_with_seed(ending.as_bytes(), 3) as u32)
+    }
+
     fn bit(self) -> (usize, u64) {
         (self.0 as usize % FILTER_BITS / 64, 1 << (self.0 % 64))
     }

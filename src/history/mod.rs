@@ -159,6 +159,12 @@ impl History {
             .filter(move |edit| edit.path.split('/').any(|part| part == name))
     }
 
+    /// The deletions of files with this ending, which is given without its dot. Newest first.
+    pub fn deletions_ending(&self, ending: &str) -> impl Iterator<Item = Edit> {
+        self.touching(Mark::deleted_ending(ending))
+            .filter(move |edit| paths::extension(&edit.path) == ending)
+    }
+
     /// Everything that the same commit changed.
     pub fn changes_beside(&self, edit: &Edit) -> &[Change] {
         self.steps[edit.depth].changes()

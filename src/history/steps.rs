@@ -255,6 +255,8 @@ fn record(parent: Option<Id>, changes: &[Change]) -> Vec<u8> {
                     .split('/')
                     .map(|name| (Mark::deleted(name), index)),
             );
+            let ending = crate::base::paths::extension(&change.path);
+            marks.push((Mark::deleted_ending(ending), index));
         }
     }
     let sources: Vec<_> = changes.iter().filter(|change| is_traced(change)).collect();

@@ -1,11 +1,13 @@
 //! The docs that are checked, as the cache holds them: parsed once, for all rules.
 
+use std::mem::replace;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
 use super::{Project, standing};
+use crate::base::paths;
 use crate::cache::{self, Sections};
 use crate::code::{Word, words};
 use crate::docs::{self, Anchors, Claim, Doc, InlineIgnores, Standing};
@@ -22,12 +24,18 @@ const NAMES: usize = 3;
 const VOCABULARY: usize = 4;
 const GENERATED: usize = 5;
 const PROFILE: usize = 6;
-const FIRST_RULE: usize = 7;
+const IMPORTS: usize = 7;
+const FIRST_RULE: usize = 8;
+
+/// Claude Code follows the imports of imported files this far.
+const IMPORT_HOPS: usize = 4;
 
 pub struct DocFile {
     pub path: String,
     /// What the rest of the repository shows the doc to be, whatever its own text suggests.
     pub standing: Option<Standing>,
+    /// An agent file imports it, so an agent follows its own imports too.
+    pub is_imported: bool,
     sections: Sections,
 }
 
@@ -46,6 +54,11 @@ impl DocFile {
 
     pub(super) fn profile(&self) -> standing::Profile {
         self.sections.get(PROFILE)
+    }
+
+    fn imports(&self) -> impl Iterator<Item = String> {
+        let written = self.sections.get::<Vec<String>>(IMPORTS).into_iter();
+        written.filter_map(|path| paths::join(paths::parent(&self.path), &path))
     }
 
     /// The words that the rules will look for in the code.
@@ -85,16 +98,48 @@ impl DocFile {
 pub(super) fn load(project: &Project) -> Vec<DocFile> {
     let Project { tree, settings, .. } = project;
     let is_wanted = |file: &&File| {
-        (standing::is_checked(project, file)
+        let is_readable = || docs::is_doc(&file.path) || paths::sample_format(&file.path).is_some();
+        standing::is_checked(project, file)
+            || docs::is_checked_sample(file)
             || project.sites().is_checked_page(file)
-            || docs::is_doc(&file.path) && settings.docs.matches(&file.path))
-            && file.kind != FileKind::Submodule
-            && !settings.exclude.matches(&file.path)
+            || settings.docs.matches(&file.path) && is_readable()
     };
+    let mut docs = read(project, tree.files().iter().filter(is_wanted));
+    add_imported(project, &mut docs);
+    standing::assign(project, &mut docs);
+    docs
+}
+
+fn add_imported(project: &Project, docs: &mut Vec<DocFile>) {
+    let find = |docs: &[DocFile], path: &str| docs.binary_search_by(|it| (*it.path).cmp(path));
+    // `CLAUDE.md` is often a link to the file that is read.
+    let named = (project.tree.files().iter()).filter(|file| docs::follows_imports(&file.path));
+    let mut importers: Vec<_> = named
+        .filter_map(|file| project.tree.real_file(&file.path))
+        .collect();
+    for _ in 0..IMPORT_HOPS {
+        let read_ones = importers.iter().filter_map(|it| find(docs, &it.path).ok());
+        let imports = read_ones.flat_map(|at| docs[at].imports());
+        importers = imports
+            .filter_map(|path| project.tree.real_file(&path))
+            .filter(|file| docs::is_doc(&file.path) || file.path.ends_with(".txt"))
+            .collect();
+        let is_new = |file: &&File| find(docs, &file.path).is_err();
+        docs.extend(read(project, importers.iter().copied().filter(is_new)));
+        docs.sort_by(|a, b| a.path.cmp(&b.path));
+        importers.retain(|file| {
+            find(docs, &file.path).is_ok_and(|at| !replace(&mut docs[at].is_imported, true))
+        });
+    }
+}
+
+/// Sorted by path.
+fn read<'a>(project: &'a Project, wanted: impl Iterator<Item = &'a File>) -> Vec<DocFile> {
+    let is_excluded = |file: &File| project.settings.exclude.matches(&file.path);
     let mut files = Vec::new();
-    for file in tree.files().iter().filter(is_wanted) {
-        match tree.real_file(&file.path) {
-            Some(real) if settings.exclude.matches(&real.path) => {}
+    for file in wanted.filter(|file| file.kind != FileKind::Submodule && !is_excluded(file)) {
+        match project.tree.real_file(&file.path) {
+            Some(real) if is_excluded(real) => {}
             Some(real) => files.push(real),
             None => project.skip(&file.path, crate::repo::Unreadable::BadLink.to_string()),
         }
@@ -113,12 +158,11 @@ pub(super) fn load(project: &Project) -> Vec<DocFile> {
         Some(DocFile {
             path: file.path.clone(),
             standing: None,
+            is_imported: false,
             sections,
         })
     });
-    let mut docs: Vec<_> = docs.collect();
-    standing::assign(project, &mut docs);
-    docs
+    docs.collect()
 }
 
 fn extract(path: &str, text: &str, read_claims: ClaimReader) -> Result<Vec<u8>, String> {
@@ -141,6 +185,7 @@ fn extract(path: &str, text: &str, read_claims: ClaimReader) -> Result<Vec<u8>, 
         words::sorted(words::vocabulary(text).chain(values).collect()),
         cache::encode(&doc.generated_lines()),
         cache::encode(&standing::Profile::of(&doc)),
+        cache::encode(&doc.imports().collect::<Vec<_>>()),
     ];
     Ok(Sections::pack(shared.into_iter().chain(claims)))
 }

@@ -4,7 +4,8 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{DocFile, Project};
-use crate::base::{paths, text};
+use crate::base::paths::{self, Role};
+use crate::base::text;
 use crate::code::Word;
 use crate::code::manifests::Kind;
 use crate::docs::{self, BlockKind, Doc, Standing};
@@ -48,6 +49,17 @@ pub(super) fn is_checked(project: &Project, file: &File) -> bool {
         edits.nth(FEWEST_EDITS - 1).is_some()
     };
     docs::is_in_a_usual_place(file) && (!docs::is_named_as_a_record(&file.path) || is_kept_up())
+        || docs::is_doc(&file.path)
+            && matches!(file.role, Role::Product | Role::Docs)
+            && !paths::is_template(&file.path)
+            && !docs::is_archived(&file.path)
+            && is_of_a_skill(project, &file.path)
+}
+
+/// A skill at the root has the whole repository for its folder, which says nothing of a doc.
+fn is_of_a_skill(project: &Project, path: &str) -> bool {
+    let mut folders = paths::ancestors(path).filter(|folder| !folder.is_empty());
+    folders.any(|folder| project.tree.file(&format!("{folder}/SKILL.md")).is_some())
 }
 
 /// A doc that the settings name is taken at its own word.
@@ -61,8 +73,17 @@ pub(super) fn assign(project: &Project, docs: &mut [DocFile]) {
             doc.standing = Some(Standing::Vendored);
         } else if doc.profile().is_record || is_left_behind(project, doc) {
             doc.standing = Some(Standing::Record);
+        } else if Standing::of(&doc.path) == Standing::Guide && is_of_a_skill(project, &doc.path) {
+            doc.standing = Some(Standing::Portable);
+        } else if doc.is_imported && is_written_for_agents(&doc.path) {
+            doc.standing = Some(Standing::Instructions);
         }
     }
+}
+
+/// An agent is also given the front page, which is still written for users.
+fn is_written_for_agents(imported: &str) -> bool {
+    !docs::is_readme(imported) && Standing::of(imported) != Standing::Record
 }
 
 /// That nobody has edited it since it was added is a second sign of a record.

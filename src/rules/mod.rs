@@ -53,6 +53,9 @@ pub trait Rule: Manual {
     /// What the rule needs to know of a claim, besides its text and its framing.
     type What: Serialize + DeserializeOwned;
 
+    /// Does it judge the keys of a sample of settings, such as `.env.example`?
+    const READS_SAMPLES: bool = false;
+
     /// Picks this rule's claims from a doc. The result is cached per blob, so all work on the
     /// doc's text belongs here.
     fn claims(doc: &Doc) -> Vec<Claim<Self::What>>;
@@ -121,7 +124,8 @@ const fn entry<R: Rule>() -> Entry {
         name: R::NAME,
         manual: R::MANUAL,
         claims: |doc, words| {
-            let claims = R::claims(doc);
+            let is_read = R::READS_SAMPLES || !doc.is_sample();
+            let claims = if is_read { R::claims(doc) } else { Vec::new() };
             words.extend(claims.iter().flat_map(R::words).map(Word::new));
             cache::encode(&claims)
         },

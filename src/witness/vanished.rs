@@ -158,6 +158,7 @@ impl<'a> OwnNames<'a> {
         let gone = self.removal(written, |old| is_meant(written, setting, old))?;
         Reason::MayHaveMoved
             .when(self.is_in_a_path(written) || self.stays_in_the_schema(written, &gone.removal))?;
+        Reason::MayHaveMoved.when(self.stays_in_a_sample(written, &gone.removal))?;
         Reason::MadeAtRunTime.when(self.is_made_by_reflection(written, &gone.removal))?;
         Reason::MayHaveMoved
             .when(gone.heir.is_none() && self.is_still_called(written, &gone.removal))?;
@@ -312,6 +313,14 @@ impl<'a> OwnNames<'a> {
         let mut migrations = self.project.code().mentioning(name);
         migrations.retain(|file| app::is_migration(&file.path));
         !migrations.is_empty() && !removal.went_to(self.project, migrations)
+    }
+
+    /// One sample's loss says nothing of another, and settings may move into one.
+    fn stays_in_a_sample(&self, name: &str, removal: &Removal) -> bool {
+        let mut samples = self.project.code().mentioning(name);
+        samples.retain(|file| paths::sample_format(&file.path).is_some());
+        let is_code = Language::of(&removal.edit.path).is_some_and(Language::is_program);
+        !samples.is_empty() && (!is_code || removal.went_to(self.project, samples))
     }
 
     /// Did the commit trade a body of code for a library, which may well have the same names?

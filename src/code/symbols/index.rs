@@ -303,10 +303,12 @@ impl<'a> Hints<'a> {
     }
 }
 
-/// A spelling checker's or an editor's settings list words long after the code has lost them.
+/// A spelling checker's or an editor's settings, or a sample of ours, list words long after the code
+/// has lost them.
 pub fn is_word_list(path: &str) -> bool {
     let name = paths::name(path);
     path.starts_with(".vscode/")
+        || paths::sample_format(path).is_some()
         || ["typos.toml", "cspell", "codespell"]
             .iter()
             .any(|mark| name.contains(mark))

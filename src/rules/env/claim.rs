@@ -40,7 +40,8 @@ pub fn claims(doc: &Doc) -> Vec<Claim<Variable>> {
                     || before.ends_with("ENV ");
                 let is_setting =
                     is_key && holds_settings(block) && !before.ends_with(['$', '{', '.']);
-                used.extend((!is_setting).then_some(name));
+                let is_remark = doc.is_sample() && !before.ends_with(['$', '{']);
+                used.extend((!is_setting && !is_remark).then_some(name));
                 is_setting
             } else {
                 let is_member = before.ends_with(['.', ':']) && !before.ends_with("env.");
@@ -121,7 +122,7 @@ fn listing(doc: &Doc, block: &Block, place: &Place) -> Option<usize> {
             };
             cells.iter().take(3).any(is_whole).then_some(*header)
         }
-        BlockKind::Code { .. } => None,
+        BlockKind::Code { .. } => doc.is_sample().then_some(0),
         _ => heads(block.place.start).then_some(block.heading.unwrap_or(0)),
     }
 }

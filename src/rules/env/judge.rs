@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::claim::Variable;
 use super::known::{Known, first_word, tails};
 use crate::base::names::{fold, shared_parts};
-use crate::base::paths::Role;
+use crate::base::paths::{self, Role};
 use crate::base::{secrets, text};
 use crate::code::SourceFile;
 use crate::code::options::Usage;
@@ -52,6 +52,7 @@ struct Names {
     /// By what is left of each without the project's own prefix, or without its last word.
     unprefixed: FxHashMap<String, Vec<String>>,
     cut_short: FxHashMap<String, Vec<String>>,
+    without_inner_word: FxHashMap<String, Vec<String>>,
 }
 
 pub fn verdicts(project: &Project, claims: &[Claim<Variable>]) -> Vec<Verdict> {
@@ -205,8 +206,9 @@ impl<'a> Judge<'a> {
             .unless((claim.is_variable || claim.listing.is_some()) && name.contains('_'))?;
         Reason::MadeAtRunTime.when(self.is_put_together(name))?;
         let message = format!("nothing reads the variable `{name}`");
-        let holders = self.project.code().mentioning(name);
-        // A sample `.env` repeats a doc's slip, and other files may hand it to another program.
+        // A sample repeats a doc's slip, and other files may hand it to another program.
+        let mut holders = self.project.code().mentioning(name);
+        holders.retain(|file| paths::sample_format(&file.path).is_none());
         let is_handed_on = holders.iter().any(|file| {
             file.literals().has(name) && Language::of(&file.path) != Some(Language::Dotenv)
         });
@@ -217,7 +219,7 @@ impl<'a> Judge<'a> {
         {
             return Refutation::slip(message, meant, evidence)
                 .label(format!("the code reads `{meant}`"))
-                .sure_if(!meant.starts_with(&format!("{name}_")))
+                .sure_if(meant.ends_with(name) || slip::is_slip(name, meant))
                 .into();
         }
         Reason::AnothersName.when(
@@ -402,7 +404,16 @@ impl<'a> Judge<'a> {
                     && !self.is_a_field(name)
                     && (is_left_out(other) || self.known.own_prefix(name).is_some())
             };
-            slip::only(prefixed.chain(longer.filter(is_cut)))
+            // Where a list has the code's other variables, the one that it leaves out is meant.
+            let is_listed = claim.listing.is_some_and(|listing| {
+                self.coverage
+                    .is_closed(&Group::Listing(&claim.doc, listing), FEWEST_OF_PREFIX)
+            });
+            let fuller = names.without_inner_word.get(name).into_iter().flatten();
+            let fuller = fuller
+                .map(String::as_str)
+                .filter(|it| is_listed && is_left_out(it));
+            slip::only(prefixed.chain(longer.filter(is_cut)).chain(fuller))
         })
     }
 
@@ -419,6 +430,7 @@ impl<'a> Judge<'a> {
             lexicon: Lexicon::new(&all),
             unprefixed: FxHashMap::default(),
             cut_short: FxHashMap::default(),
+            without_inner_word: FxHashMap::default(),
         };
         for name in all {
             let mut splits = name
@@ -438,6 +450,12 @@ impl<'a> Judge<'a> {
                     .entry(rest.to_owned())
                     .or_default()
                     .push(name.clone());
+            }
+            for (start, rest) in splits.clone() {
+                if let Some((_, end)) = rest.split_once('_') {
+                    let shorter = names.without_inner_word.entry(format!("{start}_{end}"));
+                    shorter.or_default().push(name.clone());
+                }
             }
             if let Some((start, _)) = splits.next_back() {
                 names

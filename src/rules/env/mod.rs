@@ -34,6 +34,7 @@ rule! {
 
 impl Rule for Env {
     type What = Variable;
+    const READS_SAMPLES: bool = true;
 
     fn claims(doc: &Doc) -> Vec<Claim<Variable>> {
         claim::claims(doc)

@@ -37,6 +37,12 @@ pub enum Form {
     Argument,
     /// An agent file's `@path`.
     Import,
+    /// A file that an agent's rule refers to in a syntax of its own.
+    Attached,
+    /// A glob of the files that an agent's rule is for.
+    Scope,
+    /// The end of a web address. `dir` is its repository.
+    Address,
     /// An entry of the drawing that starts at this offset.
     Drawn(u32),
     /// Anywhere else in a sample or a link's text. Only a commit can refute it.
@@ -57,29 +63,13 @@ pub fn claims(doc: &Doc) -> Vec<Claim<Mention>> {
             .filter(|text| !link_labels.contains(text))
             .filter_map(|text| mention(doc, text, Form::Text)),
     );
-    for word in doc
-        .prose
-        .iter()
-        .flat_map(|run| doc.slice(run).split_whitespace())
-    {
-        let word = word
-            .trim_start_matches(['(', '"', '\''])
-            .trim_end_matches(['.', ',', ';', ':', ')', '!', '?', '"', '\'']);
-        match word
-            .strip_prefix('@')
-            .filter(|_| docs::is_agent_file(doc.path))
-        {
-            Some(path)
-                if has_extension(path) && (path.contains('/') || docs::is_markdown(path)) =>
-            {
-                mentions.extend(mention(doc, path, Form::Import))
-            }
-            None if word.contains('/') && (has_extension(word) || word.ends_with('/')) => {
-                mentions.extend(mention(doc, word, Form::Text))
-            }
-            _ => {}
-        }
-    }
+    let imports = doc.imports().filter(|path| has_extension(path));
+    mentions.extend(imports.filter_map(|path| mention(doc, path, Form::Import)));
+    let is_path = |word: &&str| word.contains('/') && (has_extension(word) || word.ends_with('/'));
+    let words = doc.prose_words().filter(is_path);
+    mentions.extend(words.filter_map(|word| mention(doc, word, Form::Text)));
+    let attached = doc.attached_files().into_iter();
+    mentions.extend(attached.filter_map(|path| mention(doc, path, Form::Attached)));
     let mut made = FxHashSet::default();
     for command in doc.commands() {
         in_command(doc, command, &mut made, &mut mentions);
@@ -101,6 +91,10 @@ pub fn claims(doc: &Doc) -> Vec<Claim<Mention>> {
     for mention in mentions.iter_mut().filter(|it| made.contains(&it.path)) {
         mention.framing.mood = mention.framing.mood.max(Mood::ToBeMade);
     }
+    let scope = doc.scope().into_iter();
+    let scope = scope.filter(|_| docs::is_agent_file(doc.path));
+    mentions.extend(scope.map(|glob| describe(doc, &doc.place_of(glob), Form::Scope)));
+    mentions.extend(super::addresses::claims(doc));
     mentions
 }
 
@@ -163,7 +157,8 @@ fn in_command(
         return;
     };
     let is_drawing = program.ends_with('/')
-        || !program.starts_with(|c: char| c.is_ascii_alphabetic() || c == '.');
+        || !program.starts_with(|c: char| c.is_ascii_alphabetic() || c == '.')
+            && below_an_agents_folder(program).is_none();
     let is_a_report =
         has_extension(program) && command.words.iter().any(|it| listed("→ ← => ->", &it.text));
     if is_drawing || is_a_report || command.dir.starts_with(['/', '~', '$']) {
@@ -191,6 +186,7 @@ fn in_command(
         // A line of output may start with a path too.
         let is_program = written.starts_with("./")
             || written.ends_with(".sh")
+            || below_an_agents_folder(written).is_some()
             || written.starts_with("script")
             || written.starts_with("bin/");
         if (index > 0 || is_program)
@@ -212,6 +208,11 @@ fn in_command(
 }
 
 fn mention(doc: &Doc, written: &str, form: Form) -> Option<Claim<Mention>> {
+    let (written, form) = match below_an_agents_folder(written) {
+        Some(("CLAUDE_PROJECT_DIR", rest)) => (rest, form),
+        Some((_, rest)) => (rest, Form::Attached),
+        None => (written, form),
+    };
     // A line number or a member may follow the path.
     let path = written
         .split([':', '#'])
@@ -228,6 +229,17 @@ fn mention(doc: &Doc, written: &str, form: Form) -> Option<Claim<Mention>> {
         .then(|| describe(doc, &doc.place_of(path), form))
 }
 
+/// Claude Code puts the folder of the project, the skill or the plugin for these variables.
+fn below_an_agents_folder(written: &str) -> Option<(&str, &str)> {
+    let (start, rest) = written.trim_matches('"').split_once('/')?;
+    let name = start.strip_prefix('$')?.trim_matches(['{', '}', '"']);
+    listed(
+        "CLAUDE_PROJECT_DIR CLAUDE_SKILL_DIR CLAUDE_PLUGIN_ROOT",
+        name,
+    )
+    .then_some((name, rest))
+}
+
 fn describe(doc: &Doc, place: &Place, form: Form) -> Claim<Mention> {
     let mention = Mention {
         path: doc.slice(place).trim_start_matches("./").to_owned(),
@@ -241,13 +253,13 @@ fn describe(doc: &Doc, place: &Place, form: Form) -> Claim<Mention> {
     if sentence.contains("://github.com/") || REPOSITORIES.find(sentence).any(is_of_a_repository) {
         claim.framing.owner = Owner::Reader;
     }
-    if form == Form::Import {
-        claim.reframed(|it| Framing {
+    match form {
+        Form::Import | Form::Attached => claim.reframed(|it| Framing {
             mood: it.mood,
             ..it.anchored()
-        })
-    } else {
-        claim
+        }),
+        Form::Scope => claim.reframed(|_| Framing::unconditional()),
+        _ => claim,
     }
 }
 

@@ -1,7 +1,9 @@
+mod addresses;
 mod claims;
 mod drawings;
 mod index;
 mod run_time;
+mod scopes;
 
 use super::resolve::{Absence, may_exist, respelt, starting_with};
 use super::{Rule, rule};
@@ -29,6 +31,10 @@ rule! {
     /// ```markdown
     /// Brightness logic lives in `src/light/dimmer.ts`.   <!-- now src/light/brightness.ts -->
     /// ```
+    ///
+    /// A web address into this repository's `main` or `master` is a path too, where a manifest says
+    /// which repository this is. So is a glob in the `paths:`, `globs:` or `applyTo:` of an agent's
+    /// rule, once a commit has taken away all that it matched.
     ///
     /// A file that the product reads or writes when it runs is reported where a commit renamed it in
     /// the code, or where the code spells it with other hyphens.
@@ -64,12 +70,21 @@ impl Rule for Path {
             claims.iter().map(|claim| claim.path.as_str()),
         );
         let file_names = run_time::tracer(project);
+        let addresses = addresses::Addresses::new(project, claims);
         let mut verdicts = Vec::new();
         for in_doc in claims.chunk_by(|a, b| a.doc == b.doc) {
             let judge = Judge::new(project, &index, in_doc);
             for group in in_doc.chunk_by(|a, b| a.form == b.form) {
                 let in_tree = match group[0].form {
                     Form::Drawn(_) => drawings::judge(project, &index, group),
+                    Form::Scope => {
+                        verdicts.extend(scopes::judge(project, group));
+                        continue;
+                    }
+                    Form::Address => {
+                        verdicts.extend(group.iter().map(|claim| addresses.verdict(claim)));
+                        continue;
+                    }
                     _ => group.iter().map(|claim| judge.verdict(claim)).collect(),
                 };
                 verdicts.extend(group.iter().zip(in_tree).map(|(claim, verdict)| {
@@ -111,7 +126,10 @@ impl<'a> Judge<'a> {
         let stated = claims.iter().filter(|it| {
             it.framing.is_plain()
                 && !is_bare(it)
-                && !matches!(it.form, Form::Drawn(_) | Form::Passing)
+                && !matches!(
+                    it.form,
+                    Form::Drawn(_) | Form::Passing | Form::Scope | Form::Address
+                )
         });
         let (mut right, mut wrong) = (0, 0);
         for claim in stated {
@@ -152,8 +170,13 @@ impl<'a> Judge<'a> {
     }
 
     fn verdict(&self, claim: &Claim<Mention>) -> Verdict {
+        let is_import = claim.form == Form::Import;
+        Reason::AnothersName.when(is_import && !self.is_for_agents(&claim.doc))?;
         if let Some(reading) = self.found(claim) {
-            return holds(Evidence::path(&reading.path));
+            return match self.import_from_elsewhere(claim, &reading) {
+                Some(refutation) => refutation.into(),
+                None => holds(Evidence::path(&reading.path)),
+            };
         }
         let history = self.project.history();
         let exact = self
@@ -180,6 +203,29 @@ impl<'a> Judge<'a> {
         Reason::MayExist
             .when(may_be(&reading.path) || self.readings(claim).any(|it| may_be(&it.path)))?;
         refutation.into()
+    }
+
+    fn is_for_agents(&self, doc: &str) -> bool {
+        docs::is_agent_file(doc) || self.project.doc(doc).is_some_and(|it| it.is_imported)
+    }
+
+    /// In a folder that an agent may be started in, `@path` from the root still tells it what to
+    /// read. A hidden folder's file is meant to be loaded, and its import counts only from there.
+    fn import_from_elsewhere(&self, claim: &Claim<Mention>, found: &Reading) -> Option<Refutation> {
+        let folder = paths::parent(&claim.doc);
+        let is_dead = claim.form == Form::Import
+            && docs::follows_imports(&claim.doc)
+            && paths::name(folder).starts_with('.')
+            && found.base != folder;
+        let message = format!("the import `{}` loads nothing", claim.path);
+        is_dead.then(|| {
+            Refutation::slip(
+                message,
+                &paths::relative(folder, &found.path),
+                Evidence::path(&found.path),
+            )
+            .label(format!("an import counts from `{folder}/`"))
+        })
     }
 
     fn deleted(
@@ -348,11 +394,15 @@ impl<'a> Judge<'a> {
         let is_concrete = has_extension(&claim.path) || claim.path.ends_with('/') || is_own_run;
         let leads_somewhere =
             !is_bare(claim) && !claim.path.starts_with("../") && claim.form != Form::Passing;
-        Reason::NoWitness.unless(is_concrete && leads_somewhere || claim.form == Form::Import)?;
-        let mut readings = self.readings(claim).take(if claim.form == Form::Import {
-            1
-        } else {
-            usize::MAX
+        let is_reference = matches!(claim.form, Form::Import | Form::Attached);
+        Reason::NoWitness.unless(is_concrete && leads_somewhere || is_reference)?;
+        let mut readings = self.readings(claim).filter(|it| match claim.form {
+            Form::Import if docs::follows_imports(&claim.doc) => {
+                it.base == paths::parent(&claim.doc)
+            }
+            // A rule counts from its project, and a skill from its own folder.
+            _ if !is_reference || Standing::of(&claim.doc) == Standing::Portable => true,
+            _ => !it.base.split('/').any(|name| name.starts_with('.')),
         });
         let refuted = readings.find_map(|reading| {
             let absence = self.absence(claim, &reading)?;
@@ -372,9 +422,12 @@ impl<'a> Judge<'a> {
             paths::parent(path),
             paths::extension(path),
         );
-        if claim.form == Form::Import {
-            let is_meant =
-                docs::is_markdown(path) && claim.framing.is_plain() || tree.is_folder(folder);
+        if matches!(claim.form, Form::Import | Form::Attached) {
+            // A command's `@file` is in whatever project it is run in.
+            let is_ours = Standing::of(&claim.doc) != Standing::Portable;
+            let is_meant = is_ours && docs::is_markdown(path) && claim.framing.is_plain()
+                || tree.is_folder(folder)
+                    && (folder != base || is_ours && claim.framing.is_plain());
             return is_meant.then(|| Absence::of(self.project, path));
         }
         let is_stated = claim.framing.is_plain() && claim.form != Form::Argument;
@@ -425,8 +478,8 @@ impl<'a> Judge<'a> {
 
 /// Only a name, which may be of a file in any folder.
 fn is_bare(claim: &Claim<Mention>) -> bool {
-    let is_located =
-        claim.form == Form::Import || claim.text().starts_with("./") && has_extension(&claim.path);
+    let is_located = matches!(claim.form, Form::Import | Form::Attached)
+        || claim.text().starts_with("./") && has_extension(&claim.path);
     !claim.path.trim_end_matches('/').contains('/') && !is_located
 }
 

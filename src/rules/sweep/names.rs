@@ -269,7 +269,8 @@ fn mentions_of(doc: &Doc, wanted: &[Word]) -> Vec<Claim<Mention>> {
             && after
                 .strip_prefix('}')
                 .is_some_and(|rest| rest.starts_with(char::is_alphabetic));
-        !is_blank && !is_slot
+        let is_key = after.trim_start_matches(['"', ' ']).starts_with([':', '=']);
+        !is_blank && !is_slot && (is_key || !doc.is_sample())
     });
     places
         .iter()

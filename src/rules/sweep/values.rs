@@ -62,7 +62,7 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
     for (doc, indexes) in docs
         .iter()
         .zip(candidates)
-        .filter(|(_, indexes)| !indexes.is_empty())
+        .filter(|(doc, indexes)| !indexes.is_empty() && paths::sample_format(&doc.path).is_none())
     {
         let asked: Vec<_> = indexes.iter().map(|index| &swaps[*index].1).collect();
         let search = |doc: &Doc| {

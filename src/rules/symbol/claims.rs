@@ -124,6 +124,10 @@ pub fn names(claim: &Claim<Mention>) -> impl Iterator<Item = &str> {
 pub(super) fn of(doc: &Doc) -> Vec<Claim<Mention>> {
     let mut claims = Vec::new();
     let declared = samples::read(doc, &mut claims);
+    if doc.is_sample() {
+        claims.retain(|claim| matches!(claim.form, Form::Key { .. }));
+        return claims;
+    }
     for (block, list) in doc
         .blocks
         .iter()

@@ -62,7 +62,10 @@ impl<'a> Judge<'a> {
             if let Some(Some(refutation)) = removal {
                 return Some(refutation);
             }
-            let is_unknown = || self.project.code().mentioning(name).is_empty();
+            let is_unknown = || {
+                let holders = self.project.code().mentioning(name);
+                holders.iter().all(|file| *file.path == *it.claim.doc)
+            };
             let shares_start = |found: &&&Found| {
                 is_compound(name) && parts(found.definition.name).next() == parts(name).next()
             };
@@ -112,7 +115,8 @@ impl<'a> Judge<'a> {
         }
         let holders = written
             .iter()
-            .flat_map(|key| self.symbols.homes(key.name, Presence::Key).to_vec());
+            .flat_map(|key| self.symbols.homes(key.name, Presence::Key).to_vec())
+            .filter(|file| *file.path != *written[0].claim.doc);
         let homes = crate::witness::neighbours::homes(holders);
         let (most, _) = *homes
             .first()

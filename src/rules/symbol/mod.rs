@@ -90,6 +90,7 @@ enum Look<'a> {
 
 impl Rule for Symbol {
     type What = Mention;
+    const READS_SAMPLES: bool = true;
 
     fn claims(doc: &Doc) -> Vec<Claim<Mention>> {
         claims::of(doc)
