@@ -14,7 +14,7 @@ use crate::base::text::Lines;
 pub const FILE: &str = ".truedoc.toml";
 
 /// The rules' names, as settings and inline ignores spell them.
-pub const RULES: [&str; 13] = [
+pub const RULES: [&str; 15] = [
     "link",
     "anchor",
     "command",
@@ -23,11 +23,13 @@ pub const RULES: [&str; 13] = [
     "license",
     "flag",
     "env",
+    "value",
     "symbol",
     "dependency",
     "default",
     "port",
     "product",
+    "count",
 ];
 
 #[derive(Clone, Default, Deserialize)]

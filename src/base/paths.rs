@@ -71,7 +71,7 @@ pub fn relative(folder: &str, path: &str) -> String {
 }
 
 /// What a file is to its project, as far as its path tells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
     Product,
     Test,

@@ -2,10 +2,13 @@
 //! Nothing here knows about docs.
 
 pub mod app;
+pub mod choices;
 pub mod declared;
 pub mod file_names;
 pub mod manifests;
+pub mod offers;
 pub mod options;
+pub mod signatures;
 pub mod symbols;
 pub mod syntax;
 pub mod words;

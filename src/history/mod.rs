@@ -165,6 +165,23 @@ impl History {
             .filter(move |edit| paths::extension(&edit.path) == ending)
     }
 
+    /// What each step changed, newest first, and a way to cite one of those changes. A new file is
+    /// cited as an edit that changed nothing.
+    pub fn commits(&self) -> impl Iterator<Item = (&[Change], impl Fn(&Change) -> Option<Edit>)> {
+        self.steps.iter().enumerate().map(|(depth, step)| {
+            let edit = move |change: &Change| {
+                Some(Edit {
+                    commit: step.commit,
+                    path: change.path.clone(),
+                    old: change.old.or(change.new)?,
+                    new: change.new,
+                    depth,
+                })
+            };
+            (step.changes(), edit)
+        })
+    }
+
     /// Everything that the same commit changed.
     pub fn changes_beside(&self, edit: &Edit) -> &[Change] {
         self.steps[edit.depth].changes()

@@ -3,6 +3,7 @@
 mod anchor;
 mod badges;
 mod command;
+mod count;
 mod default;
 mod dependency;
 mod env;
@@ -17,6 +18,7 @@ mod product;
 mod resolve;
 mod sweep;
 mod symbol;
+mod value;
 mod version;
 
 use serde::Serialize;
@@ -42,11 +44,13 @@ pub const ALL: &[Entry] = &[
     entry::<license::License>(),
     entry::<flag::Flag>(),
     entry::<env::Env>(),
+    entry::<value::Value>(),
     entry::<symbol::Symbol>(),
     entry::<dependency::Dependency>(),
     entry::<default::DefaultValue>(),
     entry::<port::Port>(),
     entry::<product::Product>(),
+    entry::<count::Counted>(),
 ];
 
 pub trait Rule: Manual {

@@ -56,7 +56,8 @@ impl<'a> Tracer<'a> {
         )
     }
 
-    pub(super) fn of_versions(project: &'a Project, list: Lister<'a>) -> Self {
+    /// For names that are read from the text of each version.
+    pub fn of_versions(project: &'a Project, list: Lister<'a>) -> Self {
         Self {
             project,
             list,

@@ -4,7 +4,7 @@
 use crate::support::Repo;
 
 /// Each rule, and a way to name the thing that the second commit takes away or changes.
-const THINGS: [(&str, &str); 13] = [
+const THINGS: [(&str, &str); 15] = [
     ("link", "[it](guide/firing.md)"),
     ("anchor", "[it](#cooling)"),
     ("command", "`make prune-rows`"),
@@ -16,11 +16,13 @@ const THINGS: [(&str, &str); 13] = [
     ),
     ("flag", "`--keep-rows`"),
     ("env", "`KILN_ROW_AGE`"),
+    ("value", "`kiln --glaze salt`"),
     ("symbol", "`count_rows()`"),
     ("dependency", "what is built with Express"),
     ("default", "`batch_size` 250"),
     ("port", "`localhost:8123`"),
     ("product", "MySQL support"),
+    ("count", "all 3 tools"),
 ];
 
 /// Links and badges must be right whatever the words around them say.
@@ -60,9 +62,9 @@ fn reported(doc: &str, wording: &str) -> Vec<String> {
     let code = |old: bool| {
         let removed = "p.add_argument('--keep-rows')\nage = os.environ['KILN_ROW_AGE']\ndef count_rows():\n    pass\n";
         let (size, port) = if old { (250, 8123) } else { (500, 8124) };
-        let removed = if old { removed } else { "" };
+        let (removed, salt) = if old { (removed, ", 'salt'") } else { ("", "") };
         format!(
-            "import argparse, os\np = argparse.ArgumentParser()\n{removed}\nbatch_size = {size}\n\n\napp.run(port={port})\n"
+            "import argparse, os\np = argparse.ArgumentParser(prog='kiln')\np.add_argument('--glaze', choices=['ash', 'tin'{salt}])\n{removed}\nbatch_size = {size}\n\n\napp.run(port={port})\n"
         )
     };
     let manifest =
@@ -81,6 +83,8 @@ fn reported(doc: &str, wording: &str) -> Vec<String> {
             &manifest(r#""express": "4", "mysql2": "3""#),
         ),
         ("tools/prune_rows.sh", "true\n"),
+        ("tools/heat.sh", "heat\n"),
+        ("tools/cool.sh", "cool\n"),
     ]);
     repo.git(&["rm", "-q", "tools/prune_rows.sh"]);
     repo.commit(&[

@@ -15,7 +15,10 @@ const MAX_NESTING: usize = 4;
 pub(super) fn read<'a>(reader: &mut Reader<'a>) {
     let is_about_settings = speaks_of(reader.source.path, SETTINGS);
     if !is_about_settings
-        && !reader.contains_any(&["efault", "DEFAULT", "Config", "Options", "Settings"])
+        && !reader.contains_any(&[
+            "efault", "DEFAULT", "Config", "Options", "Settings", "options", "opts", "config",
+            "settings",
+        ])
     {
         return;
     }

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::samples;
+use super::arguments::Callee;
+use super::{samples, tools};
 use crate::base::names::is_compound;
 use crate::base::text::{self, listed};
 use crate::code::symbols::is_name;
@@ -57,6 +58,10 @@ pub enum Form {
     Module(Language),
     /// A key in a YAML, TOML or JSON sample.
     Key { parent: String },
+    /// A keyword argument or an option's key in a sample's call.
+    Argument(Callee),
+    /// One of the parameters that are listed for what may be an MCP tool.
+    Parameter { tool: String, listed: Vec<String> },
     /// The path in `GET /path`.
     Route { verb: String },
 }
@@ -85,7 +90,11 @@ pub fn claim(
     // What a sample imports from our package, or gives to a type of ours, is ours in any example.
     let is_anchored = matches!(
         form,
-        Form::Imported(_) | Form::Sample { from: Some(_) } | Form::Key { .. }
+        Form::Imported(_)
+            | Form::Sample { from: Some(_) }
+            | Form::Key { .. }
+            | Form::Argument(_)
+            | Form::Parameter { .. }
     ) || text.starts_with(char::is_uppercase) && text.contains(['.', ':', '#']);
     let is_module = matches!(form, Form::Module(_));
     let claim = doc.claim(
@@ -128,6 +137,8 @@ pub(super) fn of(doc: &Doc) -> Vec<Claim<Mention>> {
         claims.retain(|claim| matches!(claim.form, Form::Key { .. }));
         return claims;
     }
+    tools::listed(doc, &mut claims);
+    requests(doc, &mut claims);
     for (block, list) in doc
         .blocks
         .iter()
@@ -292,5 +303,32 @@ fn routes(doc: &Doc, block: &Block, claims: &mut Vec<Claim<Mention>>) {
             ));
         }
         before = word;
+    }
+}
+
+/// `curl -X POST localhost:3000/path`. Another host is as likely another service.
+fn requests(doc: &Doc, claims: &mut Vec<Claim<Mention>>) {
+    for shell in doc.commands() {
+        let words = &shell.command.words;
+        if words.first().is_none_or(|program| program.text != "curl") {
+            continue;
+        }
+        let has = |flags: &str| words.iter().any(|word| listed(flags, &word.text));
+        let mut named = words.iter().map(|word| word.text.trim_start_matches("-X"));
+        let sends = has("-d --data --data-raw --data-binary --json -F --form") && !has("-G --get");
+        let verb = (named.find(|word| listed(METHODS, word))).unwrap_or(if sends {
+            "POST"
+        } else {
+            "GET"
+        });
+        let path = words.iter().find_map(|word| {
+            let address = doc.slice(&shell.place(word)).trim_matches(['"', '\'']);
+            let address = address.strip_prefix("http://").unwrap_or(address);
+            let (host, path) = address.split_at(address.find('/')?);
+            let is_local = listed("localhost 127.0.0.1 0.0.0.0", host.split(':').next()?);
+            path.split('?').next().filter(|_| is_local)
+        });
+        let verb = verb.to_owned();
+        claims.extend(path.map(|path| claim(doc, path, Form::Route { verb }, false, None)));
     }
 }

@@ -1,13 +1,17 @@
 //! The `symbol` rule.
 
+mod arguments;
 mod claims;
 mod imports;
 mod keys;
 mod lists;
 mod members;
+mod mounts;
 mod routes;
 mod samples;
+mod tools;
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
@@ -20,6 +24,7 @@ use crate::code::declared::Declared;
 use crate::code::symbols::{Hints, Kind, Symbols};
 use crate::docs::{Claim, Doc, List, Setting};
 use crate::project::Project;
+use crate::repo::Id;
 use crate::witness::{Evidence, OwnNames, Reason, Refutation, Ruling, Verdict, Witness, holds};
 use crate::world::variables::is_well_known;
 use claims::{Form, Mention};
@@ -37,7 +42,11 @@ rule! {
     /// |---|---|
     /// | history | `parseConfig()`, which a commit removed or renamed |
     /// | closed list | `from ours import Missing`; `Client.fetch_all`, which `Client` lacks; a key that the settings type lacks; the one entry of a list that the code lacks |
-    /// | near miss | `reponse-time`, and the code has `response-time` |
+    /// | closed list | `solve(pin_floor=True)` or `connect({ retries: 3 })` in a Python, Ruby or JavaScript sample, and our signature has no such name; a parameter that an MCP tool lacks |
+    /// | near miss | `reponse-time`, and the code has `response-time`; `GET /parcels`, and the route is `/parcel` |
+    ///
+    /// A route is read from `GET /path`, and from `curl` to a local address. It is also reported
+    /// where a commit changed the prefix under which it is mounted.
     ///
     /// Left alone: other libraries' names, names that a sample declares itself or has in another language, names that the code
     /// builds at run time, types that inherit from another library, and text about the past.
@@ -79,6 +88,8 @@ struct Judge<'a> {
     symbols: Symbols<'a>,
     own: OwnNames<'a>,
     routes: routes::Routes<'a>,
+    tools: tools::Tools<'a>,
+    signatures: RefCell<FxHashMap<Id, arguments::Signatures>>,
 }
 
 /// What a first look at a claim's names gives.
@@ -97,7 +108,11 @@ impl Rule for Symbol {
     }
 
     fn words(claim: &Claim<Mention>) -> Vec<&str> {
-        claims::names(claim).collect()
+        let callee = match &claim.form {
+            Form::Argument(callee) => Some(callee.name.as_str()),
+            _ => None,
+        };
+        claims::names(claim).chain(callee).collect()
     }
 
     fn judge(project: &Project, claims: &[Claim<Mention>]) -> Vec<Verdict> {
@@ -106,6 +121,8 @@ impl Rule for Symbol {
             symbols: Symbols::new(project.code()),
             own: OwnNames::new(project),
             routes: routes::Routes::new(project),
+            tools: tools::Tools::new(project),
+            signatures: RefCell::default(),
         };
         let (mut verdicts, mut lacking) = (Vec::new(), Vec::new());
         let mut groups = Groups::default();
@@ -172,6 +189,10 @@ impl<'a> Judge<'a> {
         let from = match &claim.form {
             Form::Module(language) => return Look::Decided(self.module(claim, *language)),
             Form::Route { verb } => return Look::Decided(self.routes.verdict(claim, verb)),
+            Form::Argument(callee) => return Look::Decided(self.argument(claim, callee)),
+            Form::Parameter { tool, listed } => {
+                return Look::Decided(self.tools.verdict(claim.text(), tool, listed));
+            }
             Form::Imported(module) | Form::Sample { from: Some(module) } => Some(module),
             _ => None,
         };

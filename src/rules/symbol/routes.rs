@@ -1,18 +1,18 @@
-//! HTTP routes that a commit removed. Routers are mounted in too many ways to be a closed list.
+//! HTTP routes that a commit removed, or that a doc misspells. Routers are mounted in too many ways to be a closed list.
 
 use std::cell::OnceCell;
 
 use super::claims::{self, Mention};
+use super::mounts::{Mounts, is_parameter, slipped};
 use crate::base::paths::Role;
-use crate::cache;
 use crate::code::SourceFile;
-use crate::code::app::{self, Part};
+use crate::code::offers::Offer;
 use crate::code::symbols::Presence;
 use crate::code::syntax::Language;
 use crate::docs::Claim;
 use crate::history::{Definition, Edit};
 use crate::project::Project;
-use crate::witness::{Evidence, Reason, Tracer, Verdict, holds};
+use crate::witness::{Evidence, Reason, Refutation, Tracer, Verdict, holds, slip};
 
 /// A commit that changes more files than this may have moved a route anywhere.
 const MOST_CHANGES: usize = 100;
@@ -20,6 +20,7 @@ const MOST_CHANGES: usize = 100;
 pub struct Routes<'a> {
     project: &'a Project,
     tracer: Tracer<'a>,
+    mounts: Mounts<'a>,
     all: OnceCell<Vec<(String, Evidence)>>,
 }
 
@@ -28,17 +29,34 @@ impl<'a> Routes<'a> {
         Self {
             project,
             tracer: Tracer::new(project, |file, _| routes(file)),
+            mounts: Mounts::new(project),
             all: OnceCell::new(),
         }
     }
 
+    fn all(&self) -> &[(String, Evidence)] {
+        self.all
+            .get_or_init(|| self.project.code().files().iter().flat_map(cited).collect())
+    }
+
     fn find(&self, is_it: impl Fn(&str) -> bool) -> Option<Evidence> {
-        let all = self
-            .all
-            .get_or_init(|| self.project.code().files().iter().flat_map(cited).collect());
-        all.iter()
-            .find(|(route, _)| is_it(route))
-            .map(|(_, evidence)| evidence.clone())
+        let found = self.all().iter().find(|(route, _)| is_it(route));
+        found.map(|(_, evidence)| evidence.clone())
+    }
+
+    /// The one route of this verb that differs by a slip, in a word that no address has.
+    fn misspelt(&self, claim: &Claim<Mention>, verb: &str) -> Verdict {
+        let written = claim.text();
+        let near = self.all().iter().filter_map(|(route, evidence)| {
+            let path = route.strip_prefix(verb)?.strip_prefix(' ')?;
+            Some((slipped(written, path)?, evidence))
+        });
+        let ((word, meant), evidence) = slip::only(near).ok_or(Reason::OpenList)?;
+        Reason::OpenList.when(self.mounts.may_be_served(word))?;
+        let message = format!("no route serves `{verb} {written}`");
+        Refutation::slip(message, meant, evidence.clone())
+            .at(claim.span.part(word))
+            .into()
     }
 
     pub fn verdict(&self, claim: &Claim<Mention>, verb: &str) -> Verdict {
@@ -46,13 +64,16 @@ impl<'a> Routes<'a> {
         let word = claims::names(claim).last().ok_or(Reason::CommonName)?;
         let is_it = |route: &str| serves(route, verb, written);
         let holders = project.code().mentioning(word);
-        if let Some((_, evidence)) = holders
+        if let Some((route, evidence)) = holders
             .iter()
             .copied()
             .flat_map(cited)
             .find(|(route, _)| is_it(route))
         {
-            return holds(evidence);
+            let own = route.trim_end_matches('/').matches('/').count();
+            let prefix = written.trim_end_matches('/').rsplitn(own + 1, '/').nth(own);
+            let moved = prefix.and_then(|prefix| self.mounts.moved(claim, prefix));
+            return moved.map_or(holds(evidence), Refutation::into);
         }
         let mut edits = history
             .edits_dropping(word)
@@ -63,7 +84,9 @@ impl<'a> Routes<'a> {
                 .find(|(route, _)| is_it(route))?;
             Some((self.tracer.removal_by(edit, &gone, "")?, gone))
         });
-        let (removal, gone) = removal.ok_or(Reason::OpenList)?;
+        let Some((removal, gone)) = removal else {
+            return self.misspelt(claim, verb);
+        };
         if let Some(evidence) = self.find(is_it) {
             return holds(evidence);
         }
@@ -137,18 +160,12 @@ fn cited(file: &SourceFile) -> impl Iterator<Item = (String, Evidence)> {
 }
 
 fn routes(file: &SourceFile) -> Vec<Definition> {
-    let groups: Vec<app::Routes> = cache::section(file.evidence(Part::Routes));
-    groups
-        .into_iter()
-        .flat_map(|group| group.routes)
-        .map(|route| (route.name, route.line))
-        .collect()
+    Offer::Route.in_file(file)
 }
 
 /// Does a declared `GET /users/:id` end the documented path, which may have a router's prefix?
 fn serves(route: &str, verb: &str, written: &str) -> bool {
     let (declared_verb, path) = route.split_once(' ').unwrap_or((verb, route));
-    let is_parameter = |segment: &str| segment.starts_with([':', '{', '<', '[', '*', '$']);
     let mut documented = written.rsplit('/').filter(|segment| !segment.is_empty());
     let mut declared = path.rsplit('/').filter(|segment| !segment.is_empty());
     declared_verb == verb

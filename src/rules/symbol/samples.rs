@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::arguments::Calls;
 use super::claims::{Form, Mention, Module, claim, path_in};
 use crate::base::data::{self, Format};
 use crate::base::names::is_compound;
@@ -33,8 +34,10 @@ pub(super) fn read<'a>(doc: &Doc<'a>, claims: &mut Vec<Claim<Mention>>) -> FxHas
     let sources = sources(doc);
     let declared = declared(doc, &sources);
     let mut imported = FxHashMap::default();
+    let mut calls = Calls::default();
     for source in &sources {
         let lines = imports(doc, source, &mut imported, claims);
+        calls.read(doc, source, (&imported, &declared), claims);
         let tokens = source
             .all()
             .tokens()
@@ -241,6 +244,7 @@ fn keys(
     while let Some((parent, node)) = pending.pop() {
         pending.extend(node.items().iter().map(|item| (parent, item)));
         *mappings += 1;
+        super::tools::called(doc, text, node, claims);
         for entry in node.entries() {
             pending.push((&entry.key, &entry.node));
             let written = text

@@ -1,0 +1,67 @@
+//! The kinds of thing that a program offers by name, and that docs list or count.
+
+use super::SourceFile;
+use super::app::{Part, Routes, Signal, SignalKind};
+use super::options::Usage;
+use super::symbols::Kind;
+use crate::base::paths::{self, Role};
+use crate::cache;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub enum Offer {
+    Flag,
+    Variable,
+    Subcommand,
+    /// Of an MCP server.
+    Tool,
+    /// Of an action.
+    Input,
+    Route,
+}
+
+impl Offer {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Flag => "flag",
+            Self::Variable => "variable",
+            Self::Subcommand => "subcommand",
+            Self::Tool => "tool",
+            Self::Input => "input",
+            Self::Route => "route",
+        }
+    }
+
+    /// The names that a file of the product offers, each with its line.
+    pub fn in_file(self, file: &SourceFile) -> Vec<(String, u32)> {
+        let options = || file.options().unwrap_or_default();
+        match self {
+            _ if file.role != Role::Product => Vec::new(),
+            Self::Flag => (options().flags.into_iter())
+                .filter(|flag| flag.is_declared && flag.name().len() > 2)
+                .map(|flag| (flag.name().to_owned(), flag.line))
+                .collect(),
+            Self::Variable => (options().variables.into_iter())
+                .filter(|it| {
+                    it.usage == Usage::Read || it.usage == Usage::Derived && !it.name.ends_with('_')
+                })
+                .map(|it| (it.name, it.line))
+                .collect(),
+            Self::Subcommand => (options().commands.into_iter())
+                .map(|it| (it.name, it.line))
+                .collect(),
+            Self::Tool => (cache::section::<Vec<Signal>>(file.evidence(Part::Signals)).into_iter())
+                .filter(|it| it.kind == SignalKind::McpTool)
+                .map(|it| (it.name, it.line))
+                .collect(),
+            Self::Input if paths::stem(&file.path) != "action" => Vec::new(),
+            Self::Input => (file.definitions().into_iter())
+                .filter(|it| it.kind == Kind::Key && it.owner == "inputs")
+                .map(|it| (it.name.to_owned(), it.line))
+                .collect(),
+            Self::Route => (cache::section::<Vec<Routes>>(file.evidence(Part::Routes)).into_iter())
+                .flat_map(|group| group.routes)
+                .map(|route| (route.name, route.line))
+                .collect(),
+        }
+    }
+}

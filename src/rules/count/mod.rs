@@ -1,0 +1,282 @@
+mod claim;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Rule, rule};
+use crate::base::paths::{self, Role};
+use crate::base::text::counted;
+use crate::code::offers::Offer;
+use crate::code::syntax::Language;
+use crate::docs::{self, Claim, Doc};
+use crate::history::Edit;
+use crate::project::Project;
+use crate::repo::{Change, Id};
+use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
+use claim::Count;
+
+rule! {
+    /// A count that was right, until a commit added or removed one of the things counted.
+    ///
+    /// MCP tools, subcommands and routes are counted, and so is whatever has a folder of its name,
+    /// such as `skills/` or `packages/`. "No tests yet", "no code yet" and "no CI yet" are counts too.
+    ///
+    /// ```markdown
+    /// The server has 12 tools.   <!-- it had, until a commit registered another -->
+    /// ```
+    ///
+    /// The only witness is the change: the doc gave the number while it was the code's. So a count
+    /// of some other list is left alone, as are estimates ("over 20", "20+") and a doc that gives
+    /// several counts of one kind.
+    Counted = "count"
+}
+
+/// How many commits are undone in search of the one that changed a count.
+const MOST_STEPS: usize = 300;
+
+/// What is counted.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum List {
+    Offered(Offer),
+    /// The folders in a folder or, if it has none, its files.
+    Entries(String, bool),
+    /// The programs or the tests within a folder.
+    Files(String, Role),
+}
+
+/// A list's length now, and the newest edit before which it had each other length.
+struct Lengths {
+    now: usize,
+    evidence: Evidence,
+    earlier: FxHashMap<usize, Edit>,
+}
+
+impl Rule for Counted {
+    type What = Count;
+
+    fn claims(doc: &Doc) -> Vec<Claim<Count>> {
+        claim::claims(doc)
+    }
+
+    fn words(_: &Claim<Count>) -> Vec<&str> {
+        Vec::new()
+    }
+
+    fn judge(project: &Project, claims: &[Claim<Count>]) -> Vec<Verdict> {
+        let folders = folders_by_name(project);
+        let mut given = FxHashMap::<_, FxHashSet<_>>::default();
+        for claim in claims {
+            if let Count::Of(count, noun) = &claim.what {
+                given.entry((&claim.doc, noun)).or_default().insert(*count);
+            }
+        }
+        let mut known = FxHashMap::default();
+        let verdicts = claims.iter().map(|claim| {
+            let (count, noun) = match &claim.what {
+                Count::Of(count, noun) => (*count, Some(noun)),
+                _ => (0, None),
+            };
+            let mut verdict = Err(Reason::NoWitness);
+            for list in lists(project, &folders, claim) {
+                let lengths = known
+                    .entry(list.clone())
+                    .or_insert_with(|| list.lengths(project));
+                match lengths {
+                    Some(it) if it.now == count => return holds(it.evidence.clone()),
+                    Some(it) => verdict = verdict.or_else(|_| changed(claim, count, it)),
+                    None => {}
+                }
+            }
+            // They are then the counts of groups.
+            Reason::Partial.when(noun.is_some_and(|noun| given[&(&claim.doc, noun)].len() > 1))?;
+            verdict
+        });
+        verdicts.collect()
+    }
+}
+
+fn changed(claim: &Claim<Count>, count: usize, lengths: &Lengths) -> Verdict {
+    let (edit, now) = (
+        lengths.earlier.get(&count).ok_or(Reason::NoWitness)?,
+        lengths.now,
+    );
+    let message = match &claim.what {
+        Count::Of(_, noun) => format!("the number of {noun} is {now}, not {count}"),
+        Count::NoCode => format!("there is code: {}", counted(now, "source file")),
+        Count::NoTests => format!("there are tests: {}", counted(now, "test file")),
+        Count::NoWorkflows => format!("there is CI: {}", counted(now, "workflow")),
+    };
+    let did = if count == 0 {
+        "the first came"
+    } else {
+        "changed"
+    };
+    // The sentence may go on to list them.
+    let guess = claim.text().parse::<usize>().ok().map(|_| now.to_string());
+    Refutation::history(message, did, edit, lengths.evidence.clone())
+        .guess(guess)
+        .if_mentioned_before()
+        .into()
+}
+
+fn folders_by_name(project: &Project) -> FxHashMap<&str, FxHashSet<&str>> {
+    let mut folders = FxHashMap::<_, FxHashSet<_>>::default();
+    let files = project
+        .tree
+        .files()
+        .chunk_by(|a, b| paths::parent(&a.path) == paths::parent(&b.path));
+    for file in files
+        .map(|it| &it[0])
+        .filter(|it| matches!(it.role, Role::Product | Role::Example))
+    {
+        for folder in paths::ancestors(&file.path) {
+            folders
+                .entry(paths::name(folder))
+                .or_default()
+                .insert(folder);
+        }
+    }
+    folders
+}
+
+/// The lists that a claim may count.
+fn lists(
+    project: &Project,
+    folders: &FxHashMap<&str, FxHashSet<&str>>,
+    claim: &Claim<Count>,
+) -> Vec<List> {
+    let home = Some(paths::parent(&claim.doc))
+        .filter(|it| !it.starts_with('.') && Role::of(&claim.doc) != Role::Docs)
+        .unwrap_or_default();
+    let noun = match &claim.what {
+        Count::Of(_, noun) => noun.as_str(),
+        Count::NoCode => return vec![List::Files(home.to_owned(), Role::Product)],
+        Count::NoTests => return vec![List::Files(home.to_owned(), Role::Test)],
+        Count::NoWorkflows => return vec![List::Entries(".github/workflows".into(), false)],
+    };
+    let offered = match noun {
+        "tools" => Some(Offer::Tool),
+        "commands" | "subcommands" => Some(Offer::Subcommand),
+        "endpoints" | "routes" => Some(Offer::Route),
+        _ => None,
+    };
+    let named = folders.get(noun).into_iter().flatten();
+    let folder = crate::witness::slip::only(named.filter(|it| paths::is_within(it, home)));
+    let entries = folder.map(|folder| {
+        let mut children = project.tree.children(folder);
+        List::Entries(
+            (*folder).to_owned(),
+            children.any(|it| project.tree.is_folder(it)),
+        )
+    });
+    offered
+        .map(List::Offered)
+        .into_iter()
+        .chain(entries)
+        .collect()
+}
+
+impl List {
+    /// The members that one version of a file brings.
+    fn members(&self, project: &Project, path: &str, id: Id) -> Vec<String> {
+        match self {
+            Self::Offered(offer) => {
+                let now = project.code().file(path).filter(|it| it.id == id);
+                let names = match now {
+                    Some(file) => offer.in_file(file),
+                    None => project
+                        .code_at(path, id)
+                        .map(|it| offer.in_file(&it))
+                        .unwrap_or_default(),
+                };
+                let apart = |name| {
+                    if *offer == Offer::Tool {
+                        name
+                    } else {
+                        format!("{name} {path}")
+                    }
+                };
+                names.into_iter().map(|(name, _)| apart(name)).collect()
+            }
+            Self::Entries(folder, has_folders) => {
+                let rest = path
+                    .strip_prefix(folder)
+                    .and_then(|it| it.strip_prefix('/'));
+                let entry = rest.filter(|it| it.contains('/') == *has_folders);
+                let name = entry.and_then(|it| it.split('/').next());
+                let is_a_member = |name: &&str| {
+                    !name.starts_with(['.', '_'])
+                        && !docs::is_readme(name)
+                        && !matches!(paths::stem(name), "index" | "mod")
+                };
+                Vec::from_iter(name.filter(is_a_member).map(str::to_owned))
+            }
+            Self::Files(folder, role) => {
+                let is_one = paths::is_within(path, folder)
+                    && !path.starts_with('.')
+                    && Role::of(path) == *role
+                    && Language::of(path).is_some_and(Language::is_program);
+                Vec::from_iter(is_one.then(|| path.to_owned()))
+            }
+        }
+    }
+
+    /// Undoes one commit after another. Only the files that have members today are read again.
+    fn lengths(&self, project: &Project) -> Option<Lengths> {
+        let (mut members, mut homes) =
+            (FxHashMap::<String, isize>::default(), FxHashSet::default());
+        let mut first = None;
+        let is_offered = matches!(self, Self::Offered(_));
+        for file in project.tree.files() {
+            if is_offered && project.code().file(&file.path).is_none() {
+                continue;
+            }
+            for member in self.members(project, &file.path, file.id) {
+                *members.entry(member).or_default() += 1;
+                homes.insert(file.path.as_str());
+                first.get_or_insert(file.path.as_str());
+            }
+        }
+        let evidence = match self {
+            Self::Entries(folder, _) => Evidence::path(first.and(Some(folder))?),
+            _ => Evidence::path(first?),
+        };
+        let (now, mut earlier) = (members.len(), FxHashMap::default());
+        for (changes, edit_of) in project.history().commits().take(MOST_STEPS) {
+            let is_telling = |it: &&Change| match is_offered {
+                true => {
+                    homes.contains(it.path.as_str())
+                        || it.new.is_none()
+                            && homes
+                                .iter()
+                                .any(|home| paths::parent(home) == paths::parent(&it.path))
+                }
+                false => it.old.is_none() || it.new.is_none(),
+            };
+            let (after, mut cause) = (members.len(), None);
+            for change in changes.iter().filter(is_telling) {
+                let length = members.len();
+                for (id, step) in [(change.old, 1), (change.new, -1)] {
+                    for member in id
+                        .into_iter()
+                        .flat_map(|id| self.members(project, &change.path, id))
+                    {
+                        let count = members.entry(member.clone()).or_default();
+                        *count += step;
+                        if *count <= 0 {
+                            members.remove(&member);
+                        }
+                    }
+                }
+                cause = cause.or((members.len() != length).then_some(change));
+            }
+            if let Some(edit) = cause.filter(|_| members.len() != after).and_then(edit_of) {
+                earlier.entry(members.len()).or_insert(edit);
+            }
+        }
+        Some(Lengths {
+            now,
+            evidence,
+            earlier,
+        })
+    }
+}
