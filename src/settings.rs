@@ -32,6 +32,9 @@ pub const RULES: [&str; 15] = [
     "count",
 ];
 
+/// The name of the notes on omissions, which are switched off and ignored as a rule is.
+pub const UNDOCUMENTED: &str = "undocumented";
+
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
@@ -39,6 +42,7 @@ pub struct Settings {
     pub docs: Globs,
     pub exclude: Globs,
     pub strict: bool,
+    pub undocumented: Omissions,
     rules: BTreeMap<RuleName, Switch>,
     pub ignore: Vec<Spanned<Ignore>>,
     pub context: Kept,
@@ -78,6 +82,15 @@ impl Kept {
     pub fn keep_none(&mut self) {
         (self.project, self.codebase, self.business, self.brief) = (false, false, false, false);
     }
+}
+
+/// What becomes of a new flag, variable, tool or input that a doc's full list lacks.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Omissions {
+    #[default]
+    Note,
+    Fail,
 }
 
 /// What a stale context file does to `check` and to a strict hook.
@@ -198,7 +211,10 @@ struct RuleName(&'static str);
 impl<'de> Deserialize<'de> for RuleName {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         let name = String::deserialize(input)?;
-        let known = RULES.iter().find(|known| **known == name);
+        let known = RULES
+            .iter()
+            .chain([&UNDOCUMENTED])
+            .find(|known| **known == name);
         known
             .map(|known| Self(known))
             .ok_or_else(|| de::Error::unknown_field(&name, &RULES))

@@ -274,7 +274,7 @@ impl Checkout {
         }
     }
 
-    fn remember<T: Serialize + DeserializeOwned>(
+    pub(super) fn remember<T: Serialize + DeserializeOwned>(
         &self,
         table: &str,
         part: impl Hash,

@@ -65,6 +65,10 @@ impl<'a> Delta<'a> {
         Some(&self.files.get(path)?.0)
     }
 
+    pub fn changes(&self) -> impl Iterator<Item = &Change> {
+        self.files.values().map(|(change, _)| change)
+    }
+
     /// Did the file come here, as it is, from another place?
     pub fn is_moved(&self, path: &str) -> bool {
         let deleted = self.deleted.get_or_init(|| {

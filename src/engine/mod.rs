@@ -9,6 +9,7 @@ mod edits;
 mod ignoring;
 mod notes;
 mod novelty;
+mod omissions;
 mod report;
 mod selection;
 mod session;

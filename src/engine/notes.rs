@@ -33,7 +33,7 @@ pub fn unused_ignores(project: &Project, judged: &[Judged]) -> Vec<Note> {
             && entry
                 .get_ref()
                 .rule()
-                .is_none_or(|rule| settings.is_on(rule))
+                .is_none_or(|rule| settings.is_on(rule) && rule != settings::UNDOCUMENTED)
     });
     let note = |entry: &toml::Spanned<settings::Ignore>| {
         let claim = secrets::mask(entry.get_ref().subject().unwrap_or_default()).into_owned();

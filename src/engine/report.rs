@@ -1,6 +1,7 @@
 //! What a change introduced. Nobody is blamed for drift that one of their bases already had.
 
 use anyhow::Result;
+use rustc_hash::FxHashSet;
 
 use super::{Baseline, Cause, novelty};
 use crate::base::{log, parallel};
@@ -10,7 +11,7 @@ use crate::engine::{Checkout, Note, Target, Unread};
 use crate::project::Skipped;
 use crate::repo::Id;
 use crate::rules::{Counts, Finding};
-use crate::settings::{Settings, Staleness};
+use crate::settings::{Omissions, Settings, Staleness, UNDOCUMENTED};
 
 /// What there is to say about a checkout.
 pub struct Report {
@@ -86,6 +87,11 @@ impl Report {
         if !older.is_empty() || !report.findings.is_empty() {
             report.apply_baseline(tip, older);
         }
+        report.notes = tip.omissions(bases)?;
+        // A rename is a finding already.
+        let heirs = (report.findings.iter()).flat_map(|it| it.suggestion.iter().chain(&it.guess));
+        let heirs: FxHashSet<_> = heirs.collect();
+        report.notes.retain(|note| !heirs.contains(&note.claim));
         // Like an unused ignore, that is for a whole check to say.
         report.prunable = 0;
         Ok(report)
@@ -146,7 +152,13 @@ impl Report {
 
     /// Is there nothing in it that fails a check or stops a strict hook?
     pub fn passes(&self, settings: &Settings) -> bool {
-        self.is_clean() || self.findings.is_empty() && settings.context.stale == Staleness::Warn
+        let is_stale = self.stale().next().is_some() && settings.context.stale == Staleness::Fail;
+        let omits = self.omissions().next().is_some() && settings.undocumented == Omissions::Fail;
+        self.findings.is_empty() && !is_stale && !omits
+    }
+
+    pub fn omissions(&self) -> impl Iterator<Item = &Note> {
+        self.notes.iter().filter(|it| it.rule == UNDOCUMENTED)
     }
 
     pub fn stale(&self) -> impl Iterator<Item = &Comparison> {

@@ -26,6 +26,7 @@ pub fn run(session: &Session, stage: Stage, remote: Option<&str>) -> Result<Verd
         stage,
         verdict: Verdict::default(),
         said: FxHashSet::default(),
+        noted: FxHashSet::default(),
         older: 0,
     };
     match stage {
@@ -78,6 +79,7 @@ struct Hook<'a> {
     verdict: Verdict,
     /// Several pushed refs may share a finding, which is said once.
     said: FxHashSet<Identity>,
+    noted: FxHashSet<String>,
     older: usize,
 }
 
@@ -106,7 +108,10 @@ impl Hook<'_> {
         let identities = Identity::of_all(&report.findings);
         let mut is_unsaid = identities.iter().map(|it| !self.said.contains(it));
         report.findings.retain(|_| is_unsaid.next() == Some(true));
-        if report.is_clean() {
+        report
+            .notes
+            .retain(|it| self.noted.insert(it.claim.clone()));
+        if report.is_clean() && report.notes.is_empty() {
             return Ok(());
         }
         self.verdict

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{REGENERATE, coverage, invocation};
 use crate::base::text::{counted, inert};
 use crate::context::stored::Comparison;
-use crate::engine::{Checkout, Report, is_concealed};
+use crate::engine::{Checkout, Note, Report, is_concealed};
 use crate::rules::Finding;
 
 const HOOK_FINDINGS: usize = 10;
@@ -24,7 +24,7 @@ pub fn whole(report: &Report, checkout: &Checkout) -> String {
         .collect();
     text.extend(report.stale().map(stale));
     let notes = report.notes.iter();
-    text.extend(notes.map(|it| note(&format!("{}:{}: {}", it.doc, it.line, it.message))));
+    text.extend(notes.map(noted));
     let other_revisions = report
         .context
         .iter()
@@ -94,6 +94,14 @@ pub(super) fn prunable(report: &Report) -> Option<String> {
     ))
 }
 
+fn noted(it: &Note) -> String {
+    let code = match super::machine::places(&it.evidence) {
+        places if places.is_empty() => places,
+        places => format!(" (see {places})"),
+    };
+    note(&format!("{}:{}: {}{code}", it.doc, it.line, it.message))
+}
+
 /// What a hook prints: nothing when there is no news, and never more than a screen or two.
 /// `shown` counts the findings that it has printed already.
 pub fn brief(report: &Report, checkout: &Checkout, shown: usize) -> String {
@@ -110,6 +118,8 @@ pub fn brief(report: &Report, checkout: &Checkout, shown: usize) -> String {
             invocation("check")
         ));
     }
+    let omissions = report.omissions().take(HOOK_FINDINGS);
+    text.extend(omissions.map(noted));
     let diff: String = report.stale().map(stale).collect();
     text.extend(diff.split_inclusive('\n').take(HOOK_DIFF_LINES));
     if let more @ 1.. = diff

@@ -20,6 +20,15 @@ fn session_start(repo: &Repo) -> String {
 }
 
 #[test]
+fn personal_instructions_are_checked_though_git_ignores_them() {
+    let repo = Repo::with(&[PACKAGE, (".gitignore", "CLAUDE.local.md\n")]);
+    repo.write("CLAUDE.local.md", "# Marmalade\n\nRun `npm run biuld`.\n");
+    assert!(session_start(&repo).contains("CLAUDE.local.md:3"));
+    let context = repo.truedoc(&["context"]).ok().text();
+    assert!(!context.contains("Marmalade") && !context.contains("CLAUDE.local"));
+}
+
+#[test]
 fn a_session_hears_only_of_false_lines_and_within_the_limit() {
     let repo = Repo::with(&[PACKAGE, ("CLAUDE.md", "Run `npm run build`.\n")]);
     assert_eq!(session_start(&repo), "");

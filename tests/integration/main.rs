@@ -20,6 +20,7 @@ mod lsp;
 mod managers;
 mod manifests;
 mod novelty;
+mod omissions;
 mod opting_out;
 mod output;
 mod project_context;

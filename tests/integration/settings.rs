@@ -87,6 +87,7 @@ fn the_schema_lists_the_keys_that_are_accepted() {
     let rules: Vec<_> = rules
         .lines()
         .filter_map(|line| line.split(' ').next())
+        .chain(["undocumented"])
         .collect();
     assert_eq!(
         schema["definitions"]["rule"]["enum"],
@@ -95,11 +96,11 @@ fn the_schema_lists_the_keys_that_are_accepted() {
 
     let tables = &schema["properties"];
     let mut settings =
-        String::from("docs = []\nexclude = []\nstrict = true\nignore = []\n[rules]\n");
+        String::from("docs = []\nexclude = []\nstrict = true\nundocumented = 'fail'\nignore = []\n[rules]\n");
     assert_eq!(
         keys(&schema),
         [
-            "docs", "exclude", "strict", "ignore", "rules", "context", "answers"
+            "docs", "exclude", "strict", "undocumented", "ignore", "rules", "context", "answers"
         ]
     );
     for table in ["context", "answers"] {
