@@ -63,6 +63,15 @@ impl Framing {
         }
     }
 
+    /// As `anchored`, for a claim that is ours in any doc but a skill, which may have scripts and
+    /// needs of its own.
+    pub fn anchored_outside_skills(self) -> Self {
+        Self {
+            standing: self.standing,
+            ..self.anchored()
+        }
+    }
+
     /// For a claim that must be real even in an example.
     pub fn stated(self) -> Self {
         let mood = if self.mood == Mood::Denied {

@@ -11,6 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checkout;
 use super::delta::{Delta, Edited, words};
+use crate::rules;
+use crate::witness::policy::Subject;
 use crate::witness::{Evidence, Finding, Witness};
 
 /// A `cd` or an introduction is looked for this many lines above a claim.
@@ -165,8 +167,7 @@ impl<'a> Pairs<'a> {
 
 fn is_written(delta: &Delta, finding: &Finding) -> bool {
     if delta.is_moved(&finding.doc) {
-        let counts_from_its_folder =
-            matches!(&*finding.rule, "link" | "anchor" | "path" | "command");
+        let counts_from_its_folder = rules::subject_of(&finding.rule) != Subject::Name;
         return counts_from_its_folder && !finding.claim.starts_with('#');
     }
     delta.edited(&finding.doc).is_some_and(|doc| {

@@ -12,7 +12,7 @@ use crate::base::text;
 use crate::code::offers::Offer;
 use crate::code::syntax::Language;
 use crate::docs::{self, Doc, Place};
-use crate::project::{DocFile, Project};
+use crate::project::{DocFile, Project, Upkeep};
 use crate::repo::Id;
 use crate::settings::{RULES, UNDOCUMENTED};
 use crate::witness::{Evidence, policy};
@@ -136,7 +136,12 @@ impl Addition<'_> {
         let is_sample = |doc: &DocFile| paths::sample_format(&doc.path).is_some();
         let is_wanted =
             |doc: &&DocFile| mentioning.iter().all(|it| is_sample(it) != is_sample(doc));
-        let listings = project.docs().iter().filter(is_wanted).flat_map(|doc| {
+        let listings = (project
+            .docs()
+            .iter()
+            .filter(|doc| doc.upkeep != Upkeep::Notes)
+            .filter(is_wanted))
+        .flat_map(|doc| {
             let likely = lists.iter().filter(|list| {
                 is_full(
                     list.iter().filter(|name| doc.has(*name)).count(),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use super::{Project, standing};
+use super::{Project, Upkeep, standing, upkeep};
 use crate::base::paths;
 use crate::cache::{self, Sections};
 use crate::code::{Word, words};
@@ -36,6 +36,7 @@ pub struct DocFile {
     pub standing: Option<Standing>,
     /// An agent file imports it, so an agent follows its own imports too.
     pub is_imported: bool,
+    pub upkeep: Upkeep,
     sections: Sections,
 }
 
@@ -107,6 +108,7 @@ pub(super) fn load(project: &Project) -> Vec<DocFile> {
     let mut docs = read(project, tree.files().iter().filter(is_wanted));
     add_imported(project, &mut docs);
     standing::assign(project, &mut docs);
+    upkeep::assign(project, &mut docs);
     docs
 }
 
@@ -159,6 +161,7 @@ fn read<'a>(project: &'a Project, wanted: impl Iterator<Item = &'a File>) -> Vec
             path: file.path.clone(),
             standing: None,
             is_imported: false,
+            upkeep: Upkeep::Kept,
             sections,
         })
     });

@@ -7,6 +7,7 @@ mod parts;
 mod scan;
 pub mod sites;
 mod standing;
+mod upkeep;
 
 use std::collections::BTreeSet;
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use docs::{ClaimReader, DocFile};
 pub use manifests::{Loss, Statement};
+pub use upkeep::Upkeep;
 
 use crate::base::paths;
 use crate::cache::{Cache, Sections};

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::{DocFile, Project};
+use super::{DocFile, Project, upkeep};
 use crate::base::paths::{self, Role};
 use crate::base::text;
 use crate::code::Word;
@@ -23,6 +23,7 @@ pub(super) struct Profile {
     has_sign_of_a_record: bool,
     /// The first word of its title, which in a front page is the project's name.
     title: String,
+    pub upkeep: upkeep::Signs,
 }
 
 impl Profile {
@@ -39,6 +40,7 @@ impl Profile {
                 && Standing::of(doc.path) != Standing::Record,
             has_sign_of_a_record: doc.signs_of_a_record() > 0,
             title: word.unwrap_or_default().to_owned(),
+            upkeep: upkeep::Signs::of(doc),
         }
     }
 }

@@ -38,6 +38,7 @@ const MOST_DOCS_SEARCHED: usize = 64;
 
 impl Rule for Anchor {
     type What = LocalLink;
+    const SUBJECT: super::Subject = super::Subject::Link;
 
     fn claims(doc: &Doc) -> Vec<Claim<LocalLink>> {
         let mut links = local_links(doc);

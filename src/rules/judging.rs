@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ALL, sweep};
+use super::{ALL, subject_of, sweep};
 use crate::base::parallel;
 use crate::docs::{self, Claim};
 use crate::project::{DocFile, Project};
@@ -32,9 +32,9 @@ impl Judged {
     ) -> Self {
         if let Ok(Ruling::Refuted(refutation)) = &mut verdict {
             claim.span = refutation.part.take().unwrap_or(claim.span);
+            let how = (claim.framing, subject_of(rule));
             verdict =
-                policy::is_enough(project, &claim.doc, &claim.span, claim.framing, refutation)
-                    .and(verdict);
+                policy::is_enough(project, &claim.doc, &claim.span, how, refutation).and(verdict);
         }
         Self {
             rule,

@@ -28,6 +28,7 @@ rule! {
 
 impl Rule for Link {
     type What = LocalLink;
+    const SUBJECT: super::Subject = super::Subject::Link;
 
     fn claims(doc: &Doc) -> Vec<Claim<LocalLink>> {
         let mut links = local_links(doc);

@@ -32,7 +32,8 @@ use crate::cache;
 use crate::code::Word;
 use crate::docs::{Claim, Doc};
 use crate::project::Project;
-use crate::witness::{Verdict, policy};
+use crate::witness::Verdict;
+use crate::witness::policy::{self, Subject};
 
 /// Where two rules speak of the same text, the earlier one is heard.
 pub const ALL: &[Entry] = &[
@@ -57,6 +58,7 @@ pub trait Rule: Manual {
     /// What the rule needs to know of a claim, besides its text and its framing.
     type What: Serialize + DeserializeOwned;
 
+    const SUBJECT: Subject = Subject::Name;
     /// Does it judge the keys of a sample of settings, such as `.env.example`?
     const READS_SAMPLES: bool = false;
 
@@ -97,6 +99,7 @@ use rule;
 
 pub struct Entry {
     pub name: &'static str,
+    subject: Subject,
     manual: &'static str,
     /// Encodes a doc's claims, and adds their words to the list.
     claims: fn(&Doc, &mut Vec<Word>) -> Vec<u8>,
@@ -126,6 +129,7 @@ impl Entry {
 const fn entry<R: Rule>() -> Entry {
     Entry {
         name: R::NAME,
+        subject: R::SUBJECT,
         manual: R::MANUAL,
         claims: |doc, words| {
             let is_read = R::READS_SAMPLES || !doc.is_sample();
@@ -160,6 +164,11 @@ const fn entry<R: Rule>() -> Entry {
             judged
         },
     }
+}
+
+pub fn subject_of(rule: &str) -> Subject {
+    let entry = ALL.iter().find(|entry| entry.name == rule);
+    entry.map_or(Subject::Name, |entry| entry.subject)
 }
 
 /// Where a rule stands in `ALL`, and so among a doc's cached claims.

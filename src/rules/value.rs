@@ -60,7 +60,7 @@ impl Rule for Value {
                         user: user.clone(),
                     };
                     doc.claim(&doc.place_of(value), what)
-                        .reframed(Framing::anchored)
+                        .reframed(Framing::anchored_outside_skills)
                 }));
             }
         };

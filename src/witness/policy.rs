@@ -3,7 +3,7 @@
 use super::{Reason, Refutation, Witness};
 use crate::code::words;
 use crate::docs::{Framing, Mood, Owner, Span, Standing, Time};
-use crate::project::Project;
+use crate::project::{Project, Upkeep};
 use Proof::{Change, OlderChange, Rename, Slip};
 
 /// The witnesses, from the one that is hardest to explain away to the easiest.
@@ -19,6 +19,22 @@ enum Proof {
     /// A closed list or a counter-example.
     List,
 }
+
+/// What a claim names. A link must work, and a path says whose it is. Any other name or value may be
+/// another program's, or an old one's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Subject {
+    Link,
+    Place,
+    Name,
+}
+
+/// In a doc that nobody keeps up, only a rename is enough for these subjects.
+#[rustfmt::skip]
+const NEGLECT: [(Upkeep, &[Subject], Reason); 2] = [
+    (Upkeep::Notes,    &[Subject::Place, Subject::Name], Reason::WorkingNotes),
+    (Upkeep::Unlisted, &[Subject::Name],                 Reason::Unlisted),
+];
 
 type Row = (fn(Framing) -> bool, &'static [Proof], Reason);
 
@@ -59,9 +75,17 @@ pub fn is_enough(
     project: &Project,
     doc: &str,
     claim: &Span,
-    framing: Framing,
+    (framing, subject): (Framing, Subject),
     refutation: &Refutation,
 ) -> Result<(), Reason> {
+    let upkeep = project.doc(doc).map(|doc| doc.upkeep);
+    let admits = |framing, proof| {
+        let mut rows = NEGLECT
+            .iter()
+            .filter(|(it, ..)| Some(*it) == upkeep && proof != Rename);
+        admits(framing, proof)?;
+        rows.try_for_each(|(_, subjects, reason)| reason.when(subjects.contains(&subject)))
+    };
     let proof = match refutation.witness {
         Witness::History => OlderChange,
         Witness::NearMiss => Slip,

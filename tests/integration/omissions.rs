@@ -5,7 +5,9 @@ use crate::support::Repo;
 const FLAGS: [&str; 4] = ["--cone", "--soak", "--vent", "--fuel"];
 
 fn parser(more: &str) -> String {
-    let flags = FLAGS.map(|flag| format!("p.add_argument('{flag}')\n")).concat();
+    let flags = FLAGS
+        .map(|flag| format!("p.add_argument('{flag}')\n"))
+        .concat();
     format!("import argparse\np = argparse.ArgumentParser()\n{flags}{more}")
 }
 
@@ -40,7 +42,11 @@ fn a_new_flag_is_noted_only_where_a_doc_had_them_all() {
         (prose.to_owned(), &new, none),
     ] {
         let repo = Repo::with(&[("cli.py", &parser("")), ("README.md", &readme)]);
-        assert_eq!(notes_after(&repo, &[("cli.py", code)]), expected, "{readme}");
+        assert_eq!(
+            notes_after(&repo, &[("cli.py", code)]),
+            expected,
+            "{readme}"
+        );
     }
 }
 
@@ -48,28 +54,58 @@ fn a_new_flag_is_noted_only_where_a_doc_had_them_all() {
 fn variables_tools_and_inputs_are_noted_too() {
     let names = ["cone", "soak", "vent", "fuel", "door"];
     let kinds = [
-        ("app.js", "", "use(process.env.KILN_NAME);\n", ".env.example", "KILN_NAME=\n"),
-        ("server.py", "import mcp\n", "@app.tool()\ndef set_name(): pass\n", "README.md", "- `set_name`: sets it\n"),
-        ("action.yml", "inputs:\n", "  kiln-name:\n    required: true\n", "README.md", "## `kiln-name`\n"),
+        (
+            "app.js",
+            "",
+            "use(process.env.KILN_NAME);\n",
+            ".env.example",
+            "KILN_NAME=\n",
+        ),
+        (
+            "server.py",
+            "import mcp\n",
+            "@app.tool()\ndef set_name(): pass\n",
+            "README.md",
+            "- `set_name`: sets it\n",
+        ),
+        (
+            "action.yml",
+            "inputs:\n",
+            "  kiln-name:\n    required: true\n",
+            "README.md",
+            "## `kiln-name`\n",
+        ),
     ];
     for (file, head, code, doc, entry) in kinds {
         let each = |form: &str, count: usize| -> String {
-            let fill = |name: &&str| form.replace("name", name).replace("NAME", &name.to_uppercase());
+            let fill = |name: &&str| {
+                form.replace("name", name)
+                    .replace("NAME", &name.to_uppercase())
+            };
             names[..count].iter().map(fill).collect()
         };
         let source = |count| head.to_owned() + &each(code, count);
         let repo = Repo::with(&[(file, &source(4)), (doc, &each(entry, 4))]);
         let notes = notes_after(&repo, &[(file, &source(5))]);
         assert_eq!(notes.len(), 1, "{file}");
-        assert!(notes[0].starts_with(&format!("{doc}:4")) && notes[0].to_lowercase().ends_with("door"));
+        assert!(
+            notes[0].starts_with(&format!("{doc}:4")) && notes[0].to_lowercase().ends_with("door")
+        );
     }
 }
 
 #[test]
 fn a_flag_that_only_moved_is_not_new() {
     let door = "import argparse\np = argparse.ArgumentParser()\np.add_argument('--door')\n";
-    let repo = Repo::with(&[("cli.py", &parser("")), ("old.py", door), ("README.md", &table(&FLAGS))]);
-    let change = [("cli.py", &*parser("p.add_argument('--door')\n")), ("old.py", "\n")];
+    let repo = Repo::with(&[
+        ("cli.py", &parser("")),
+        ("old.py", door),
+        ("README.md", &table(&FLAGS)),
+    ]);
+    let change = [
+        ("cli.py", &*parser("p.add_argument('--door')\n")),
+        ("old.py", "\n"),
+    ];
     assert_eq!(notes_after(&repo, &change), [""; 0]);
 }
 
@@ -78,9 +114,15 @@ fn the_hook_says_it_once_and_only_a_setting_makes_it_count() {
     let repo = Repo::with(&[("cli.py", &parser("")), ("README.md", &table(&FLAGS))]);
     repo.truedoc(&["install"]).ok();
     let code = parser("p.add_argument('--door')\n");
-    repo.commit(&[("cli.py", &code)])
-        .says("README.md:8: the new flag `--door` is not among the 4 that are listed here (see cli.py:7)");
-    assert!(!repo.commit(&[("cli.py", &(code + "p.parse_args()\n"))]).text().contains("--door"));
+    repo.commit(&[("cli.py", &code)]).says(
+        "README.md:8: the new flag `--door` is not among the 4 that are listed here (see cli.py:7)",
+    );
+    assert!(
+        !repo
+            .commit(&[("cli.py", &(code + "p.parse_args()\n"))])
+            .text()
+            .contains("--door")
+    );
     assert!(!repo.truedoc(&["check"]).ok().text().contains("--door"));
 
     let check = |settings: &str| {
@@ -91,5 +133,8 @@ fn the_hook_says_it_once_and_only_a_setting_makes_it_count() {
     assert_eq!(check("strict = true\n"), (0, true));
     assert_eq!(check("undocumented = 'fail'\n"), (1, true));
     assert_eq!(check("[rules]\nundocumented = false\n"), (0, false));
-    assert_eq!(check("ignore = [{ rule = 'undocumented', claim = '--door' }]\n"), (0, false));
+    assert_eq!(
+        check("ignore = [{ rule = 'undocumented', claim = '--door' }]\n"),
+        (0, false)
+    );
 }

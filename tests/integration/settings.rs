@@ -95,12 +95,20 @@ fn the_schema_lists_the_keys_that_are_accepted() {
     );
 
     let tables = &schema["properties"];
-    let mut settings =
-        String::from("docs = []\nexclude = []\nstrict = true\nundocumented = 'fail'\nignore = []\n[rules]\n");
+    let mut settings = String::from(
+        "docs = []\nexclude = []\nstrict = true\nundocumented = 'fail'\nignore = []\n[rules]\n",
+    );
     assert_eq!(
         keys(&schema),
         [
-            "docs", "exclude", "strict", "undocumented", "ignore", "rules", "context", "answers"
+            "docs",
+            "exclude",
+            "strict",
+            "undocumented",
+            "ignore",
+            "rules",
+            "context",
+            "answers"
         ]
     );
     for table in ["context", "answers"] {

@@ -51,6 +51,7 @@ rule! {
 
 impl Rule for Command {
     type What = Call;
+    const SUBJECT: super::Subject = super::Subject::Place;
 
     fn claims(doc: &Doc) -> Vec<Claim<Call>> {
         claim::claims(doc)

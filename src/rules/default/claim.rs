@@ -45,7 +45,7 @@ pub fn claims(doc: &Doc) -> Vec<Claim<Keyed>> {
         let section = doc.block_at(place.start)?.heading.unwrap_or(0);
         (!keys.is_empty()).then(|| {
             doc.claim(&place, Keyed { keys, section })
-                .reframed(Framing::anchored)
+                .reframed(Framing::anchored_outside_skills)
         })
     });
     claims.collect()

@@ -52,6 +52,7 @@ const OUTPUT_FOLDERS: &str = "build dist out output target bin tmp temp log logs
 
 impl Rule for Path {
     type What = Mention;
+    const SUBJECT: super::Subject = super::Subject::Place;
 
     fn claims(doc: &Doc) -> Vec<Claim<Mention>> {
         claims::claims(doc)

@@ -110,10 +110,7 @@ pub fn claim(
         Mood::Example if is_module => claim.reframed(Framing::stated),
         // The entries under "Creates a repository:" are its parameters, and are not to be made.
         Mood::ToBeMade if claim.is_entry() => claim.reframed(Framing::stated),
-        _ if is_anchored => claim.reframed(|it| Framing {
-            standing: it.standing,
-            ..it.anchored()
-        }),
+        _ if is_anchored => claim.reframed(Framing::anchored_outside_skills),
         _ => claim,
     }
 }

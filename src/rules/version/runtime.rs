@@ -164,7 +164,7 @@ fn claim(doc: &Doc, runtime: Runtime, mention: &Mention, is_alone: bool) -> Opti
     // What a tutorial lists as its prerequisites includes all that the project needs.
     let claim = mention.claim(doc, need);
     Some(if stated.is_listed {
-        claim.reframed(Framing::anchored)
+        claim.reframed(Framing::anchored_outside_skills)
     } else {
         claim
     })
