@@ -3,6 +3,7 @@
 
 import argparse
 import itertools
+import json
 import shutil
 import tempfile
 import time
@@ -49,6 +50,24 @@ def commit_an_edit(clone: Clone, path: str) -> None:
     clone.commit(path)
 
 
+def agent_hook(clone: Clone, binary: str, stage: str) -> Cost:
+    with tempfile.TemporaryFile() as given:
+        given.write(json.dumps({"session_id": "bench", "cwd": str(clone.folder)}).encode())
+        given.seek(0)
+        return clone.cost(binary, "hook", stage, worst_code=0, stdin=given)
+
+
+def stop_after_an_edit(clone: Clone, binary: str, path: str, number: int) -> Cost:
+    """The edit is a statement, since one of layout alone would spare the search for passages."""
+    file = clone.folder / path
+    before = file.read_bytes()
+    file.write_bytes(f'report_error("the export of user settings failed", {number})\n'.encode() + before)
+    cost = agent_hook(clone, binary, "stop")
+    file.write_bytes(before)
+    clone.git("update-index", "--refresh", check=False)
+    return cost
+
+
 def measure(clone: Clone, binary: str, runs: int) -> None:
     check = (binary, "check", "--rev", "HEAD")
     tip = clone.git("rev-parse", "HEAD")
@@ -75,10 +94,18 @@ def measure(clone: Clone, binary: str, runs: int) -> None:
         clone.cost(binary, "context", "--rev", older)
         return hook_after(code)
 
+    turns = itertools.count()
+
+    def stop() -> Cost:
+        return stop_after_an_edit(clone, binary, next(code), next(turns))
+
     few = max(1, runs // 5)
     compare(clone, "check, nothing changed", STATUS, runs, lambda: clone.cost(*check))
     compare(clone, "post-commit, one code file", STATUS, runs, lambda: hook_after(code))
     compare(clone, "post-commit, one doc", STATUS, runs, lambda: hook_after(docs))
+    agent_hook(clone, binary, "session-start")
+    stop()
+    compare(clone, "hook stop, one edited file", STATUS, runs, stop)
     compare(clone, "check, no cache", GREP, few, lambda: clone.cost(*check, "--no-cache"))
     compare(clone, f"post-commit, {PULLED} commits pulled", GREP, few, hook_after_pull)
     gather = (binary, "gather", "--rev", "HEAD", "--format", "json", "export a report by email")

@@ -5,6 +5,7 @@ import subprocess
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 ENVIRONMENT = {
     **{key: value for key, value in os.environ.items() if not key.startswith("GIT_")},
@@ -60,12 +61,13 @@ class Clone:
         commit = self.git("commit-tree", tree, "-p", "HEAD", "-m", "Change")
         self.git("update-ref", "HEAD", commit)
 
-    def cost(self, *command: str, worst_code: int = 1) -> Cost:
+    def cost(self, *command: str, worst_code: int = 1, stdin: IO[bytes] | None = None) -> Cost:
         start = time.perf_counter()
         child = subprocess.Popen(
             command,
             cwd=self.folder,
             env=ENVIRONMENT,
+            stdin=stdin,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )

@@ -2,6 +2,7 @@
 //!
 //! This is a library only so that the fuzzer can reach the parsers. It has no public interface.
 
+mod affected;
 mod base;
 mod cache;
 mod cli;

@@ -46,6 +46,7 @@ pub struct Settings {
     rules: BTreeMap<RuleName, Switch>,
     pub ignore: Vec<Spanned<Ignore>>,
     pub context: Kept,
+    pub affected: Shown,
     pub answers: BTreeMap<Facet, String>,
     /// The text that these were read from, which stands for them in cache keys.
     #[serde(skip)]
@@ -91,6 +92,23 @@ pub enum Omissions {
     #[default]
     Note,
     Fail,
+}
+
+/// Which hooks show the passages that a change affects.
+#[derive(Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Shown {
+    pub git_hooks: bool,
+    pub stop_hook: bool,
+}
+
+impl Default for Shown {
+    fn default() -> Self {
+        Self {
+            git_hooks: false,
+            stop_hook: true,
+        }
+    }
 }
 
 /// What a stale context file does to `check` and to a strict hook.

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand, ValueEnum};
 
 use super::{
-    ask, baseline, check, context, explain, fix, gather, hook, init, install, lsp, sync, watch, why,
+    affected, ask, baseline, check, context, explain, fix, gather, hook, init, install, lsp, sync,
+    watch, why,
 };
 
 /// Keeps what a repository says about itself true
@@ -48,6 +49,8 @@ pub enum Command {
     Baseline(baseline::Args),
     /// Say of each claim in a doc what holds it up, what refutes it, or why it was not judged
     Why(why::Args),
+    /// List the passages of the docs that describe changed code, and are worth reading again
+    Affected(affected::Args),
     /// Write the context files under .claude/
     Sync(sync::Args),
     /// Show how the stored context files differ from fresh ones

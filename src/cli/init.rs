@@ -39,7 +39,7 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
     if args.claude {
         match claude::install(session) {
             Ok(true) => print(&format!(
-                "added the SessionStart hook to {}\n",
+                "added the SessionStart and Stop hooks to {}\n",
                 claude::SETTINGS
             ))?,
             Ok(false) => {}

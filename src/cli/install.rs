@@ -9,7 +9,7 @@ use crate::hook::folder::Hooks;
 use crate::hook::managers::Manager;
 use crate::hook::native::{self, Installed, Removed};
 use crate::hook::wiring::Wiring;
-use crate::hook::{Stage, claude};
+use crate::hook::{Stage, claude, journal};
 
 #[derive(clap::Args)]
 // `init` has these too, beside a group of the same name.
@@ -111,6 +111,7 @@ pub fn uninstall(session: &Session, scope: &Scope) -> Result<Outcome> {
             said += &remove(session, hooks, stage, scope)?;
         }
     }
+    journal::forget_all(repo);
     match repo
         .root()
         .map_or(Ok(false), |_| claude::uninstall(session))

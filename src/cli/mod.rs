@@ -1,5 +1,6 @@
 //! The commands: arguments in, output and an exit code out.
 
+mod affected;
 mod args;
 mod ask;
 mod baseline;
@@ -104,6 +105,7 @@ fn run(args: &Args) -> Result<Outcome> {
         Command::Ask(ask) => ask::run(&session()?, ask),
         Command::Check(check) => check::run(&session()?, check),
         Command::Baseline(baseline) => baseline::run(&session()?, baseline),
+        Command::Affected(affected) => affected::run(&session()?, affected),
         Command::Why(why) => why::run(&session()?, why),
         Command::Sync(sync) => sync::run(&session()?, sync),
         Command::Diff(source) => sync::diff(&session()?, source),

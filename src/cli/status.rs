@@ -7,15 +7,16 @@ use super::{Outcome, Session, print};
 use crate::base::text::inert;
 use crate::context::stored::State;
 use crate::engine::Target;
-use crate::hook::Stage;
 use crate::hook::folder::Hooks;
 use crate::hook::managers::{Manager, read_config};
 use crate::hook::wiring::Wiring;
+use crate::hook::{Stage, claude};
 use crate::repo::Snapshot;
 use crate::settings;
 
 pub fn run(session: &Session) -> Result<Outcome> {
     print(&hooks(session)?)?;
+    print(&agent_hooks(session))?;
     let checkout = session.checkout(Target::WorkTree)?;
     let mode = if checkout.settings.strict {
         "strict: news stops a push"
@@ -78,6 +79,20 @@ fn hooks(session: &Session) -> Result<String> {
         );
     }
     Ok(text)
+}
+
+/// Nothing, in a repository that has none of them.
+fn agent_hooks(session: &Session) -> String {
+    let wiring = claude::wiring(session).unwrap_or_default();
+    if !wiring.iter().any(|(_, is_wired)| *is_wired) {
+        return String::new();
+    }
+    let lines = wiring.map(|(event, is_wired)| match is_wired {
+        true => format!("  {event:<12} installed\n"),
+        false => format!("  {event:<12} not installed; see `truedoc init --claude`\n"),
+    });
+    let title = "Claude Code's hooks".bold().to_string();
+    format!("{title} in {}\n{}", claude::SETTINGS, lines.concat())
 }
 
 fn has_unstaged_config(session: &Session) -> Result<bool> {

@@ -55,7 +55,7 @@ pub fn refuse_machine_made(text: &str) -> Result<(), String> {
 }
 
 /// A text in an unknown language still has words and strings.
-fn parse<'a>(path: &'a str, text: &'a str) -> Result<Source<'a>, String> {
+pub fn parse<'a>(path: &'a str, text: &'a str) -> Result<Source<'a>, String> {
     refuse_machine_made(text)?;
     let parsed = Source::parse(path, text)
         .or_else(|| Source::parse(script_name(text).unwrap_or("text.awk"), text));

@@ -24,7 +24,7 @@ mod search;
 mod sections;
 pub mod slug;
 mod strings;
-mod words;
+pub mod words;
 
 pub use report::Report;
 

@@ -12,19 +12,20 @@ use crate::repo::Editable;
 
 pub const SETTINGS: &str = ".claude/settings.json";
 /// Each of Claude Code's events, with the stage of `truedoc hook` that answers it.
-const EVENTS: [(&str, &str); 1] = [("SessionStart", "session-start")];
+const EVENTS: [(&str, &str); 2] = [("SessionStart", "session-start"), ("Stop", "stop")];
 
 struct Settings {
     file: Editable,
     typed: Typed,
 }
 
-/// Adds the hooks, and says whether any was missing.
+/// Adds the hooks, and says whether any was missing or out of date.
 pub fn install(session: &Session) -> Result<bool> {
     let _lock = disk::lock(session.repo.git_dir());
     let mut settings = Settings::read(session)?;
     let mut was_missing = false;
     for (event, stage) in EVENTS {
+        was_missing |= settings.renew(event, stage)?;
         was_missing |= settings.add(event, stage)?;
     }
     if was_missing {
@@ -51,6 +52,12 @@ pub fn uninstall(session: &Session) -> Result<bool> {
     Ok(was_there)
 }
 
+/// Each event, and whether it runs truedoc.
+pub fn wiring(session: &Session) -> Result<[(&'static str, bool); 2]> {
+    let root = Settings::read(session)?.root()?;
+    Ok(EVENTS.map(|(event, stage)| (event, runs(&root, event, stage))))
+}
+
 impl Settings {
     fn read(session: &Session) -> Result<Self> {
         let file = session.repo.editable(&session.cache, SETTINGS)?;
@@ -70,12 +77,22 @@ impl Settings {
         Ok(data::parse(Format::Json, text)?)
     }
 
+    /// Rewrites a command of an earlier release where it stands.
+    fn renew(&mut self, event: &str, stage: &str) -> Result<bool> {
+        let root = self.root()?;
+        let mut commands = commands_at(&root, event);
+        let old = commands.find(|it| it.as_str() == Some(&guarded_for_sh(stage)));
+        if let Some(old) = old {
+            edit::json::replace(&mut self.typed, old, &guarded(stage).into());
+        }
+        Ok(old.is_some())
+    }
+
     fn add(&mut self, event: &str, stage: &str) -> Result<bool> {
         let root = self.root()?;
         let hooks = last(&root, "hooks").map(|(_, hooks)| hooks);
         let groups = hooks.and_then(|hooks| Some(last(hooks, event)?.1));
-        let mut commands = groups.into_iter().flat_map(Node::items).flat_map(commands);
-        if commands.any(|command| command.contains(&call(stage))) {
+        if runs(&root, event, stage) {
             return Ok(false);
         }
         let group = json!({ "hooks": [{ "type": "command", "command": guarded(stage) }] });
@@ -108,12 +125,16 @@ impl Settings {
         let Some((event_at, groups)) = last(hooks, event) else {
             return Ok(false);
         };
-        let is_ours = |command: &str| command == guarded(stage) || command == call(stage);
+        let ours = [guarded(stage), guarded_for_sh(stage), call(stage)];
+        let is_ours = |hook: &Node| {
+            let command = command(hook).and_then(Node::as_str);
+            ours.iter().any(|it| Some(it.as_str()) == command)
+        };
         let found = groups.items().iter().enumerate().find_map(|(at, group)| {
             Some((
                 at,
                 last(group, "hooks")?.1,
-                commands(group).position(is_ours)?,
+                hooks_of(group).iter().position(is_ours)?,
             ))
         });
         let Some((group_at, list, command_at)) = found else {
@@ -134,8 +155,21 @@ fn call(stage: &str) -> String {
     format!("truedoc hook {stage}")
 }
 
-/// The file is shared, so a teammate without the binary must hear nothing of it.
+/// The file is shared, so a teammate without the binary must hear nothing of it. An older binary
+/// exits 2 at a stage that it does not know, which would keep the agent from stopping.
+///
+/// Claude Code runs it with PowerShell on a Windows that lacks Git Bash. To sh the first half is a
+/// comment in backticks, and to PowerShell the second half is a comment.
 fn guarded(stage: &str) -> String {
+    let call = call(stage);
+    format!(
+        "echo `# >$null; try {{ {call} }} catch {{}}; exit 0 #` >/dev/null; \
+        ! command -v truedoc >/dev/null || {call}; exit 0"
+    )
+}
+
+/// What earlier releases wrote.
+fn guarded_for_sh(stage: &str) -> String {
     format!(
         "if command -v truedoc >/dev/null 2>&1; then {}; fi",
         call(stage)
@@ -151,10 +185,21 @@ fn last<'a>(object: &'a Node, key: &str) -> Option<(usize, &'a Node)> {
     Some((at, &object.entries()[at].node))
 }
 
-fn commands(group: &Node) -> impl Iterator<Item = &str> {
-    let hooks = last(group, "hooks").map_or(&[][..], |(_, hooks)| hooks.items());
-    hooks.iter().map(|hook| {
-        let command = last(hook, "command").and_then(|(_, command)| command.as_str());
-        command.unwrap_or_default()
-    })
+fn runs(root: &Node, event: &str, stage: &str) -> bool {
+    let mut commands = commands_at(root, event).filter_map(Node::as_str);
+    commands.any(|command| command.contains(&call(stage)))
+}
+
+fn commands_at<'a>(root: &'a Node, event: &str) -> impl Iterator<Item = &'a Node> + use<'a> {
+    let groups = last(root, "hooks").and_then(|(_, hooks)| last(hooks, event));
+    let groups = groups.into_iter().flat_map(|(_, groups)| groups.items());
+    groups.flat_map(hooks_of).filter_map(command)
+}
+
+fn hooks_of(group: &Node) -> &[Node] {
+    last(group, "hooks").map_or(&[], |(_, hooks)| hooks.items())
+}
+
+fn command(hook: &Node) -> Option<&Node> {
+    Some(last(hook, "command")?.1)
 }

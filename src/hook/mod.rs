@@ -1,14 +1,16 @@
-//! The git hooks: what each stage says, and how they are wired.
+//! The hooks of git and of coding agents: what each stage says, and how they are wired.
 
 pub mod claude;
 mod earlier;
 pub mod folder;
+pub mod journal;
 pub mod managers;
 pub mod native;
 mod push;
 mod script;
 pub mod session;
 pub mod stages;
+pub mod stop;
 pub mod wiring;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

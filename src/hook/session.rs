@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
+use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use crate::base::text;
@@ -10,22 +11,37 @@ use crate::context::prose::clipped;
 use crate::docs;
 use crate::rules::Finding;
 
-/// Claude Code cuts a hook's output at 10,000 characters. This leaves room for the last line.
-const MAX_BYTES: usize = 9800;
+/// Claude Code cuts a hook's output at 10,000 characters. This leaves room for the first and last lines.
+const MAX_BYTES: usize = 9700;
 
+/// What an agent gives its hooks, as far as it matters here.
 #[derive(Deserialize)]
-struct Input {
-    cwd: PathBuf,
+pub struct Input {
+    pub cwd: Option<PathBuf>,
+    session_id: Option<String>,
+    pub transcript_path: Option<PathBuf>,
+    /// Why a session starts.
+    pub source: Option<String>,
+    /// Is the turn going on because of a Stop hook?
+    pub stop_hook_active: Option<bool>,
 }
 
-/// The session's folder, from the JSON on standard input.
-pub fn folder() -> Option<PathBuf> {
-    let input = Some(io::stdin()).filter(|input| !input.is_terminal())?;
-    // One value is read, so an input that stays open does not hold the session up.
-    let first = serde_json::Deserializer::from_reader(input.lock())
-        .into_iter::<Input>()
-        .next();
-    Some(first?.ok()?.cwd)
+impl Input {
+    /// From the JSON on standard input.
+    pub fn read() -> Result<Self> {
+        const EXPECTED: &str = "this hook takes an agent's JSON on standard input";
+        let input = Some(io::stdin()).filter(|input| !input.is_terminal());
+        // One value is read, so an input that stays open does not hold the session up.
+        let first = input.and_then(|input| {
+            let values = serde_json::Deserializer::from_reader(input.lock());
+            values.into_iter().next()
+        });
+        first.context(EXPECTED)?.context(EXPECTED)
+    }
+
+    pub fn session_id(&self) -> &str {
+        self.session_id.as_deref().unwrap_or_default()
+    }
 }
 
 /// Statements and not orders, which an agent would take for an injection. Its own files come first.
@@ -39,21 +55,33 @@ pub fn statements(mut findings: Vec<Finding>) -> String {
             finding.doc.matches('/').count(),
         )
     });
-    let mut said = "truedoc compared this repository's docs with its code. These lines of the docs are false:\n".to_owned();
-    for (shown, finding) in findings.iter().enumerate() {
-        let line = statement(finding);
-        if said.len() + line.len() > MAX_BYTES {
-            return format!(
-                "{said}`truedoc check` lists {} more.\n",
-                findings.len() - shown
-            );
+    format!(
+        "truedoc compared this repository's docs with its code. These lines of the docs are false:\n{}",
+        fitted(
+            findings.iter().map(statement),
+            MAX_BYTES,
+            "`truedoc check` lists"
+        )
+    )
+}
+
+/// As many lines as fit, and a count of the rest after the words that lead up to it.
+pub(super) fn fitted(
+    lines: impl ExactSizeIterator<Item = String>,
+    bytes: usize,
+    lead: &str,
+) -> String {
+    let (all, mut said) = (lines.len(), String::new());
+    for (shown, line) in lines.enumerate() {
+        if said.len() + line.len() > bytes {
+            return format!("{said}{lead} {} more.\n", all - shown);
         }
         said += &line;
     }
     said
 }
 
-fn statement(finding: &Finding) -> String {
+pub(super) fn statement(finding: &Finding) -> String {
     let Finding {
         doc,
         line,

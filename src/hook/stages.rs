@@ -4,13 +4,14 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::{Stage, push};
+use crate::affected::{self, Passage, Work};
 use crate::base::text::counted;
 use crate::base::{disk, log, text};
 use crate::engine::Report;
 use crate::engine::Session;
 use crate::engine::{Checkout, Identity, Target};
 use crate::repo::Id;
-use crate::report::{human, invocation};
+use crate::report::{self, human, invocation};
 use crate::settings::{self, Settings};
 
 #[derive(Default)]
@@ -27,6 +28,7 @@ pub fn run(session: &Session, stage: Stage, remote: Option<&str>) -> Result<Verd
         verdict: Verdict::default(),
         said: FxHashSet::default(),
         noted: FxHashSet::default(),
+        passages: FxHashSet::default(),
         older: 0,
     };
     match stage {
@@ -80,6 +82,7 @@ struct Hook<'a> {
     /// Several pushed refs may share a finding, which is said once.
     said: FxHashSet<Identity>,
     noted: FxHashSet<String>,
+    passages: FxHashSet<(String, Vec<u64>)>,
     older: usize,
 }
 
@@ -105,22 +108,40 @@ impl Hook<'_> {
         let mut report = Report::since(&tip, bases)?;
         self.verdict.blocks |= may_block && tip.settings.strict && !report.passes(&tip.settings);
 
+        let passages = self.unsaid_passages(&tip, bases, &report);
         let identities = Identity::of_all(&report.findings);
         let mut is_unsaid = identities.iter().map(|it| !self.said.contains(it));
         report.findings.retain(|_| is_unsaid.next() == Some(true));
         report
             .notes
             .retain(|it| self.noted.insert(it.claim.clone()));
-        if report.is_clean() && report.notes.is_empty() {
+        if report.is_clean() && report.notes.is_empty() && passages.is_empty() {
             return Ok(());
         }
         self.verdict
             .text
             .extend(name.map(|name| human::note(&format!("in {name}:"))));
         self.verdict.text += &human::brief(&report, &tip, self.said.len());
+        self.verdict.text += &report::passages(&passages, &tip);
         self.said.extend(identities);
         self.older = self.older.max(report.older);
         Ok(())
+    }
+
+    /// They are only advice, so where they cannot be found there are none.
+    fn unsaid_passages(&mut self, tip: &Checkout, bases: &[Id], report: &Report) -> Vec<Passage> {
+        let find = || {
+            let project = tip.project().ok()?;
+            let work = Work::since(project, bases).ok()?;
+            Some(affected::passages(project, &work, |_| true))
+        };
+        let is_asked = tip.settings.affected.git_hooks;
+        let mut passages = is_asked.then(find).flatten().unwrap_or_default();
+        passages.retain(|it| {
+            !it.has_one_of(&report.findings)
+                && (self.passages).insert((it.doc.clone(), it.fingerprints.clone()))
+        });
+        passages
     }
 
     /// The tip's settings. Without any, a settings file that was never committed counts.

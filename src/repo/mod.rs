@@ -6,6 +6,7 @@ mod id;
 mod ignores;
 mod index;
 mod mailmap;
+mod reflog;
 mod refs;
 mod snapshot;
 mod trees;
@@ -24,6 +25,7 @@ pub use editable::Editable;
 pub use id::Id;
 pub use ignores::Ignores;
 pub use mailmap::Mailmap;
+pub use reflog::Move;
 pub use snapshot::{File, FileKind, Snapshot};
 pub use trees::Change;
 

@@ -113,12 +113,12 @@ impl Repo {
     }
 
     /// gix reads the objects of such a repository, but not its refs.
-    fn is_reftable(&self) -> bool {
+    pub(super) fn is_reftable(&self) -> bool {
         self.config("extensions.refStorage")
             .is_some_and(|format| format == "reftable")
     }
 
-    fn ask_git(&self, args: &[&str]) -> Result<String> {
+    pub(super) fn ask_git(&self, args: &[&str]) -> Result<String> {
         let mut git = Command::new("git");
         git.arg("--git-dir")
             .arg(self.git_dir())

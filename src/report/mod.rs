@@ -1,5 +1,6 @@
 //! Reports as text, for people, editors and CI. Nothing here knows how findings arise.
 
+mod affected;
 pub mod context;
 mod coverage;
 mod diff;
@@ -11,6 +12,7 @@ mod patch;
 mod sarif;
 mod why;
 
+pub use affected::passages;
 pub use diff::unified_diff;
 pub use machine::{consequence, one_line};
 pub use overview::overview;

@@ -5,3 +5,4 @@ pub mod ports;
 pub mod sites;
 pub mod tools;
 pub mod variables;
+pub mod words;

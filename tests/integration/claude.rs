@@ -119,3 +119,62 @@ fn the_brief_is_short_and_opt_in() {
         "{brief}"
     );
 }
+
+fn command_of(repo: &Repo, event: &str) -> String {
+    let settings: Value = serde_json::from_str(&repo.read(SETTINGS)).unwrap();
+    let command = &settings["hooks"][event][0]["hooks"][0]["command"];
+    command.as_str().unwrap().to_owned()
+}
+
+#[cfg(unix)]
+#[test]
+fn the_stop_hook_runs_in_each_shell_and_never_fails_without_this_binary() {
+    let repo = Repo::with(&[PACKAGE]);
+    repo.truedoc(&["init", "--claude"]).ok();
+    repo.write("CLAUDE.md", "Run `npm run lint`.\n");
+    repo.write("../older/truedoc", "#!/bin/sh\nexit 2\n");
+    repo.sh("chmod +x ../older/truedoc");
+    let command = command_of(&repo, "Stop");
+    // PowerShell is tried where it is installed.
+    let shells = repo.sh("command -v sh; command -v bash; command -v pwsh; true");
+    for shell in shells.stdout.lines() {
+        let run = |path: Option<&str>| {
+            let mut shell_command = repo.command(shell);
+            shell_command.envs(path.map(|path| ("PATH", repo.root.join(path))));
+            let input = json!({"session_id": shell, "cwd": repo.root}).to_string();
+            finish(shell_command.args(["-c", &command]), &input).ok()
+        };
+        assert_eq!(run(Some("../nowhere")).text(), "", "{shell}");
+        assert_eq!(run(Some("../older")).text(), "", "{shell}");
+        let answer = run(None).says("CLAUDE.md:1").json();
+        assert_eq!(answer["hookSpecificOutput"]["hookEventName"], "Stop");
+    }
+}
+
+#[test]
+fn the_settings_of_the_first_release_are_renewed_and_taken_out() {
+    let theirs = "{\n  \"model\": \"opus\"\n}\n";
+    let command = "if command -v truedoc >/dev/null 2>&1; then truedoc hook session-start; fi";
+    let hooks = json!({"SessionStart": [{"hooks": [{"type": "command", "command": command}]}]});
+    let released = format!("{:#}\n", json!({"model": "opus", "hooks": hooks}));
+    let repo = Repo::with(&[PACKAGE, (SETTINGS, &released)]);
+    repo.truedoc(&["status"])
+        .says("SessionStart installed")
+        .says("Stop         not installed");
+    repo.truedoc(&["uninstall"]).ok();
+    assert_eq!(repo.read(SETTINGS), theirs);
+
+    repo.write(SETTINGS, &released);
+    repo.truedoc(&["init", "--claude"]).ok();
+    repo.truedoc(&["status"]).says("Stop         installed");
+    assert_eq!(
+        command_of(&repo, "SessionStart").replace("session-start", "stop"),
+        command_of(&repo, "Stop")
+    );
+    assert_eq!(repo.read(SETTINGS).matches("\"type\"").count(), 2);
+    session_start(&repo);
+    assert!(repo.root.join(".git/truedoc-sessions").exists());
+    repo.truedoc(&["uninstall"]).ok();
+    assert_eq!(repo.read(SETTINGS), theirs);
+    assert!(!repo.root.join(".git/truedoc-sessions").exists());
+}

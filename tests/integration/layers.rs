@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const LAYERS: &str = "base world cache repo watcher settings code docs history project witness context \
-    gather rules engine report hook lsp cli fuzz lib main";
+    gather affected rules engine report hook lsp cli fuzz lib main";
 
 fn sources(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {

@@ -1,6 +1,7 @@
 //! Every test drives the built binary against real git, in one test program so that it links once.
 
 mod action;
+mod affected;
 mod baseline;
 mod business;
 mod cache;
@@ -34,6 +35,7 @@ mod secrets;
 mod settings;
 mod snapshots;
 mod standing;
+mod stop;
 mod stored;
 mod support;
 mod unread;

@@ -37,6 +37,10 @@ pub fn fill(file: &mut Typed, value: &Value) {
     }
 }
 
+pub fn replace(file: &mut Typed, old: &Node, value: &Value) {
+    file.splice(old.range.clone(), &on_one_line(value));
+}
+
 pub fn remove(file: &mut Typed, container: &Node, index: usize) {
     let members = members(container);
     let place = match (index.checked_sub(1), members.get(index + 1)) {
