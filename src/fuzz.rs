@@ -62,16 +62,65 @@ pub fn claims(input: &[u8]) {
     let Some((path, text)) = named(&DOCS, input) else {
         return;
     };
+    if let Ok(doc) = Doc::parse(path, &text) {
+        read_by_rules(&doc);
+    }
+}
+
+pub fn rst(input: &[u8]) {
+    rewritten("docs/a.rst", input);
+}
+
+pub fn asciidoc(input: &[u8]) {
+    rewritten("docs/a.adoc", input);
+}
+
+fn read_by_rules(doc: &Doc) {
+    let links = doc.links.iter().map(|link| &link.place);
+    for place in doc.literals.iter().chain(&doc.prose).chain(links) {
+        assert!(doc.text.get(place.clone()).is_some(), "{place:?}");
+        assert!(doc.text.get(doc.sentence(place)).is_some(), "{place:?}");
+    }
+    drop((doc.anchors(), doc.ignores()));
+    rules::claims(doc);
+}
+
+/// In a doc whose text is written anew, the blocks are in order and each name leads back to its
+/// place in the file. Redrawing around a longer name changes only space and rules.
+fn rewritten(path: &str, input: &[u8]) {
+    let text = text::decode(input).unwrap_or_default();
     let Ok(doc) = Doc::parse(path, &text) else {
         return;
     };
-    let links = doc.links.iter().map(|link| &link.place);
-    for place in doc.literals.iter().chain(&doc.prose).chain(links) {
-        assert!(text.get(place.clone()).is_some(), "{place:?}");
-        assert!(text.get(doc.sentence(place)).is_some(), "{place:?}");
+    read_by_rules(&doc);
+    let is_ordered = |pair: &[docs::Block]| pair[0].place.end <= pair[1].place.start;
+    assert!(doc.blocks.windows(2).all(is_ordered), "{text:?}");
+    let lines: Vec<_> = text.lines().collect();
+    let literals = doc.literals.iter().map(|place| doc.slice(place));
+    for name in literals.flat_map(docs::name_tokens) {
+        let span = doc.span(&doc.place_of(name));
+        let line = lines[span.line as usize - 1];
+        let (at, _) = line
+            .char_indices()
+            .nth(span.column as usize - 1)
+            .expect("a column");
+        assert!(
+            span.text == name && line[at..].starts_with(name),
+            "{text:?}"
+        );
+
+        let longer = format!("{name}Longer");
+        let edited = [&line[..at], &longer, &line[at + name.len()..]].concat();
+        let words = |line: &str| line.replace(|c: char| !c.is_alphanumeric(), "");
+        for (number, redrawn) in doc.realigned(&[(span.clone(), &longer)]) {
+            let wanted = if number == span.line {
+                &edited
+            } else {
+                lines[number as usize - 1]
+            };
+            assert_eq!(words(&redrawn), words(wanted), "{text:?}");
+        }
     }
-    drop((doc.anchors(), doc.ignores()));
-    rules::claims(&doc);
 }
 
 pub fn shell(input: &[u8]) {
@@ -146,8 +195,17 @@ mod tests {
     const CODE: &str = "class |def |fn |A|é|(|)|{|}|[|]|\"|'|`|${|#|//|/*|\n|  |:|=|,|;|.|@|<<|end|--x|1|CREATE TABLE |ALTER TABLE |\
         REFERENCES |import |os.environ|add_argument|token|--api-key|://|\\|\t|scripts|- |<a>|$ |&&";
 
+    /// These have bars of their own, so a `¦` parts them.
+    const RST: &str = "\n¦\n¦\n\n¦\n   ¦\n\n   ¦ ¦ ¦\t¦a_b¦é¦用¦ ``a_b`` ¦``¦`¦`_¦ :func:`¦:ref:`¦ <¦>¦*¦**¦|¦\\¦::¦\n.. ¦_a:¦note:: ¦class:: ¦\
+        toctree::¦include:: ¦image:: ¦code-block:: py¦list-table::¦csv-table::¦versionchanged:: 1 ¦option:: --a¦\n* - ¦\n- ¦\n1. ¦:param a: ¦\
+        \n--a-b  ¦\n=====¦\n===  ===\n¦\n+--------+--+\n¦| ``a_b``|é |¦\n+========+==+¦\"¦,¦\n>>> ¦[1]_¦truedoc-ignore";
+    const ASCIIDOC: &str = "\n¦\n¦\n\n¦ ¦ ¦\t¦a_b¦é¦用¦ `a_b` ¦`¦``¦+¦*¦_¦#¦\\¦<<¦>>¦[[¦]]¦[¦]¦{a}¦\n:a: ¦xref:¦link:¦image:¦footnote:¦\
+        \ninclude::¦[tag=a]¦\nifdef::a[]\n¦\n== ¦\n----\n¦\n====\n¦\n--\n¦\n////\n¦\n|===\n¦\n,===\n¦|¦ a|¦ 2+|¦ .2+|¦\n[cols=2]\n¦\n[source,sh]\n¦\
+        \n* ¦\n** ¦\n. ¦:: ¦\n+\n¦ <1>¦\n// ¦\"¦,¦https://a.test¦truedoc-ignore";
+
     fn throw_at(check: fn(&[u8]), pieces: &str) {
-        let pieces: Vec<_> = pieces.split('|').collect();
+        let separator = if pieces.contains('¦') { '¦' } else { '|' };
+        let pieces: Vec<_> = pieces.split(separator).collect();
         for seed in 0..1500 {
             let mut random = Rng::with_seed(seed);
             let mut input = vec![random.u8(..)];
@@ -162,6 +220,12 @@ mod tests {
     fn any_doc_gives_places_within_its_text() {
         throw_at(super::claims, MARKDOWN);
         throw_at(super::shell, MARKDOWN);
+    }
+
+    #[test]
+    fn every_name_in_rst_or_asciidoc_leads_back_to_its_place() {
+        throw_at(super::rst, RST);
+        throw_at(super::asciidoc, ASCIIDOC);
     }
 
     #[test]

@@ -81,6 +81,12 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
                 )),
             }
         }
+        let Some(new) = crate::engine::realigned(&old, new, in_doc) else {
+            log::notice(&format!(
+                "{path} was not fixed: in its encoding, a table or an underline cannot be redrawn"
+            ));
+            continue;
+        };
         if args.dry_run {
             print(&report::unified_diff(
                 path,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::slugs::{Numbering, without_emoji_codes};
-use super::{BlockKind, Doc, Slugs};
+use super::{BlockKind, Doc, LinkKind, Slugs};
 
 /// Marks of text that a site generator pulls in from elsewhere, headings included.
 const INCLUDES: [&str; 14] = [
@@ -35,6 +35,10 @@ pub struct Anchors {
     pub fenced: Vec<Title>,
     /// Ids that the doc declares itself.
     pub ids: Vec<String>,
+    /// Those that other docs may name without naming this one.
+    pub labels: Vec<Title>,
+    /// The other names by which Antora knows the page.
+    pub aliases: Vec<String>,
     /// The paths, as written, of the docs that it pulls in.
     pub included: Vec<String>,
     /// May a site generator add headings that are not in the text?
@@ -104,6 +108,8 @@ impl Doc<'_> {
     pub fn anchors(&self) -> Anchors {
         let mut anchors = Anchors {
             ids: self.ids.clone(),
+            labels: self.labels.clone(),
+            aliases: self.aliases.clone(),
             is_open: self
                 .front_matter
                 .lines()
@@ -119,6 +125,14 @@ impl Doc<'_> {
         anchors
             .headings
             .extend(self.html_headings.iter().map(|text| (text.clone(), 1)));
+        if matches!(self.text, std::borrow::Cow::Owned(_)) {
+            let includes = self.links.iter().filter(|it| it.kind == LinkKind::Include);
+            anchors
+                .included
+                .extend(includes.map(|it| it.target.clone()));
+            anchors.is_open = self.has_includes;
+            return anchors;
+        }
         // A container such as `:::tip` is closed, and a directive that pulls in an API is not.
         let has_containers = (self.text.lines().map(str::trim))
             .any(|line| line.len() > 2 && line.bytes().all(|byte| byte == b':'));

@@ -165,7 +165,13 @@ impl Doc<'_> {
         let mut framing = self
             .lead_in(block)
             .map_or(above, |lead_in| above.and(self.introduced_by(lead_in)));
-        if self.heads_a_notice_of_removal(block) || is_a_release_note(block) {
+        framing.time = framing.time.max(block.time);
+        if block
+            .item
+            .is_some_and(|item| self.blocks[item].time == Time::Past)
+            || self.heads_a_notice_of_removal(block)
+            || is_a_release_note(block)
+        {
             framing.time = Time::Past;
         }
         self.framings

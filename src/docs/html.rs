@@ -1,6 +1,6 @@
 //! The HTML inside a doc: its links, images, ids, `<code>` elements and comments.
 
-use super::{Doc, Link, Place};
+use super::{Doc, Link, LinkKind, Place, components};
 
 const ENTITIES: [(&str, &str); 7] = [
     ("&nbsp;", " "),
@@ -14,7 +14,7 @@ const ENTITIES: [(&str, &str); 7] = [
 
 /// Records what a piece of HTML holds, and returns its visible text.
 pub(super) fn read(doc: &mut Doc, place: &Place) -> String {
-    let mut rest = doc.slice(place);
+    let mut rest = doc.source.get(place.clone()).unwrap_or_default();
     // MDX components wrap code fences, whose HTML is only an example.
     if let Some((before, _)) = rest.split_once("```") {
         rest = before;
@@ -60,6 +60,9 @@ pub(super) fn read(doc: &mut Doc, place: &Place) -> String {
 }
 
 fn read_attributes(doc: &mut Doc, name: &str, tag: &str, content: &str) {
+    let is_component = components::is_component(tag);
+    doc.literals
+        .extend(components::field(tag).map(|field| doc.place_of(field.name)));
     for (key, value) in attributes(tag) {
         let is_image = match (name, key.to_lowercase().as_str()) {
             (_, "id" | "name") => {
@@ -67,6 +70,8 @@ fn read_attributes(doc: &mut Doc, name: &str, tag: &str, content: &str) {
                 continue;
             }
             ("a", "href") => false,
+            (_, "href" | "to") if is_component => false,
+            (_, "src" | "img") if is_component => true,
             ("img" | "source" | "video", "src") => true,
             ("source", "srcset") if !value.contains([' ', ',']) => true,
             _ => continue,
@@ -74,6 +79,7 @@ fn read_attributes(doc: &mut Doc, name: &str, tag: &str, content: &str) {
         let alt = attributes(tag).find(|(key, _)| *key == "alt");
         let label = alt.map_or(content.trim(), |(_, alt)| alt).to_owned();
         doc.links.push(Link {
+            kind: LinkKind::Address,
             target: unescape(value),
             place: doc.place_of(value),
             label,
@@ -82,7 +88,7 @@ fn read_attributes(doc: &mut Doc, name: &str, tag: &str, content: &str) {
     }
 }
 
-fn attributes(tag: &str) -> impl Iterator<Item = (&str, &str)> {
+pub(super) fn attributes(tag: &str) -> impl Iterator<Item = (&str, &str)> {
     let mut rest = tag;
     std::iter::from_fn(move || {
         let (before, after) = rest.split_once('=')?;

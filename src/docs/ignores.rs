@@ -89,7 +89,10 @@ impl Doc<'_> {
     /// A comment beside other text covers its line; one that stands alone covers the next block.
     fn covered_by(&self, comment: &Place) -> RangeInclusive<u32> {
         let line = self.line(comment.start);
-        let before = &self.text[self.lines.start(comment.start)..comment.start];
+        let before = self.text[..comment.start]
+            .rsplit('\n')
+            .next()
+            .unwrap_or_default();
         let after = self.text[comment.end..].lines().next().unwrap_or_default();
         if !before.trim_matches([' ', '\t', '>']).is_empty() || !after.trim().is_empty() {
             return line..=line;
@@ -108,9 +111,13 @@ impl Doc<'_> {
                 block.item.is_some_and(|item| item >= next)
                     || *kind == BlockKind::Item && block.item == first.item
             }
+            // No comment can stand between a paragraph's `::` and its block.
+            (BlockKind::Paragraph, BlockKind::Code { info, .. }) => {
+                info == super::rst::LITERAL_BLOCK
+            }
             _ => false,
         };
         let last = rest.iter().take_while(continues).last().unwrap_or(first);
-        line..=self.line(last.place.end.saturating_sub(1))
+        line..=self.last_line(&last.place)
     }
 }

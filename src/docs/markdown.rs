@@ -2,29 +2,21 @@
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use super::{Block, BlockKind, Cell, Doc, Link, Place, html};
+use super::{Block, BlockKind, Cell, Doc, Link, LinkKind, Place, Time, html};
 
 /// Real docs nest lists and quotes about ten deep.
 const MAX_NESTING: usize = 200;
-/// Real lines stay far below this, apart from embedded images.
-const MAX_LINE_BYTES: usize = 512 << 10;
 
 pub(super) fn read(doc: &mut Doc) -> Result<(), String> {
-    if doc.text.lines().any(|line| line.len() > MAX_LINE_BYTES) {
-        return Err(format!(
-            "it has a line longer than {} KiB",
-            MAX_LINE_BYTES >> 10
-        ));
-    }
     let options = Options::ENABLE_GFM
         | Options::ENABLE_TABLES
         | Options::ENABLE_FOOTNOTES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_TASKLISTS;
-    let body = front_matter_end(doc.text).unwrap_or(0);
-    doc.front_matter = doc.text[..body].trim_matches(['-', '\n']);
+    let body = front_matter_end(doc.source).unwrap_or(0);
+    doc.front_matter = doc.source[..body].trim_matches(['-', '\n']);
 
-    let text = doc.text;
+    let text = doc.source;
     let mut events = Parser::new_ext(&text[body..], options).into_offset_iter();
     let mut reader = Reader {
         doc,
@@ -56,11 +48,12 @@ pub(super) fn read(doc: &mut Doc) -> Result<(), String> {
         }
     }
     doc.literals.sort_by_key(|literal| literal.start);
+    doc.marked = doc.objects_in_markdown();
     Ok(())
 }
 
 /// pulldown-cmark would also take any later pair of `---` rules for metadata.
-fn front_matter_end(text: &str) -> Option<usize> {
+pub(super) fn front_matter_end(text: &str) -> Option<usize> {
     let rest = text
         .strip_prefix("---\n")
         .filter(|rest| !rest.starts_with('\n'))?;
@@ -128,9 +121,11 @@ impl Reader<'_, '_> {
                 self.begin(BlockKind::Code { language, info }, place.start..place.start);
             }
             Tag::HtmlBlock => {
-                self.begin(BlockKind::Html, place.clone());
-                let plain = html::read(self.doc, &place);
-                self.say(&plain, &place);
+                for place in self.doc.parts_of_html(&place) {
+                    self.begin(BlockKind::Html, place.clone());
+                    let plain = html::read(self.doc, &place);
+                    self.say(&plain, &place);
+                }
             }
             Tag::TableHead | Tag::TableRow => {
                 self.close();
@@ -161,7 +156,7 @@ impl Reader<'_, '_> {
                 match tag {
                     Tag::BlockQuote(_) => self.quotes += 1,
                     Tag::List(_) => self.lists.push(List {
-                        lead_in: self.last_text(),
+                        lead_in: self.doc.last_text(),
                         item: None,
                     }),
                     _ => {}
@@ -265,6 +260,7 @@ impl Reader<'_, '_> {
         self.links.push(self.doc.links.len());
         let place = self.doc.place_of(written);
         self.doc.links.push(Link {
+            kind: LinkKind::Address,
             target: target.to_owned(),
             place,
             label: String::new(),
@@ -304,13 +300,7 @@ impl Reader<'_, '_> {
         let item = self.lists.iter().rev().find_map(|list| list.item);
         let lead_in = match &kind {
             BlockKind::Heading(level) => {
-                let is_peer = |block: &Block| matches!(block.kind, BlockKind::Heading(other) if other >= *level);
-                while let Some(peer) = heading
-                    .map(|at| &self.doc.blocks[at])
-                    .filter(|block| is_peer(block))
-                {
-                    heading = peer.heading;
-                }
+                heading = self.doc.parent_of_heading(heading, *level);
                 self.heading = Some(index);
                 None
             }
@@ -319,7 +309,7 @@ impl Reader<'_, '_> {
                 list.lead_in
             }),
             BlockKind::Row { header, .. } if *header < index => self.doc.blocks[*header].lead_in,
-            BlockKind::Row { .. } | BlockKind::Code { .. } => self.last_text(),
+            BlockKind::Row { .. } | BlockKind::Code { .. } => self.doc.last_text(),
             BlockKind::Paragraph | BlockKind::Html => None,
         };
         self.open = Some(Block {
@@ -330,6 +320,7 @@ impl Reader<'_, '_> {
             item,
             lead_in,
             quoted: self.quotes > 0,
+            time: Time::Present,
         });
     }
 
@@ -341,17 +332,6 @@ impl Reader<'_, '_> {
                 block.plain = block.plain.trim_end_matches(" | ").trim().to_owned();
             }
             self.doc.blocks.push(block);
-        }
-    }
-
-    /// The text just above, passing over the other code blocks of a run of them.
-    fn last_text(&self) -> Option<usize> {
-        let index = self.doc.blocks.len().checked_sub(1)?;
-        let last = &self.doc.blocks[index];
-        match last.kind {
-            BlockKind::Paragraph | BlockKind::Item => Some(index),
-            BlockKind::Code { .. } => last.lead_in,
-            _ => None,
         }
     }
 }

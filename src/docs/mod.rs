@@ -1,26 +1,36 @@
-//! Markdown as blocks, literals and links, each with its exact place in the text. Rules pick their
-//! claims from these. Nothing here knows about code.
+//! A doc as blocks, literals and links, each with its exact place in the text. Rules pick their
+//! claims from these, and never learn the doc's format. Nothing here knows about code.
 
 mod agents;
 mod anchors;
+mod asciidoc;
 mod claim;
 mod clause;
+mod columns;
+mod components;
+mod csv;
 mod cues;
 mod framing;
 mod generated;
 mod html;
 mod ignores;
+mod layout;
 mod markdown;
 mod names;
+mod objects;
+mod origins;
 mod plain;
 mod records;
+mod rst;
 mod sample;
 mod sentences;
 pub mod shell;
 mod slugs;
 mod standing;
 pub mod trees;
+mod writer;
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Range;
 
@@ -32,7 +42,9 @@ pub use claim::Claim;
 pub use framing::{Framing, Mood, Owner, Time};
 pub use html::unescape;
 pub use ignores::InlineIgnores;
+pub use layout::Replacement;
 pub use names::{FILE_ENDINGS, LABELS, List, Setting, is_distinct, is_placeholder, name_tokens};
+pub use objects::{Binding, Name, NameKind};
 pub use records::{is_archived, is_named_as_a_record};
 pub use sentences::sentence_ends;
 pub use slugs::Slugs;
@@ -41,6 +53,7 @@ pub use standing::{
     is_markdown, is_readme,
 };
 
+use crate::base::paths;
 use crate::base::text::{self, Lines};
 
 /// Byte offsets into `Doc::text`.
@@ -69,7 +82,12 @@ impl Span {
 
 pub struct Doc<'a> {
     pub path: &'a str,
-    pub text: &'a str,
+    /// In one notation, whatever the format: a literal stands between single backticks, a cell
+    /// between bars, and a link is `[text](target)`. For Markdown, it is the file's own text.
+    pub text: Cow<'a, str>,
+    /// The file's text. Lines, columns and spans count in this.
+    source: &'a str,
+    origins: origins::Origins,
     /// The YAML between the opening `---` lines, or `""`.
     pub front_matter: &'a str,
     /// In order, and not nested: a list is its items, and a table its rows.
@@ -83,7 +101,15 @@ pub struct Doc<'a> {
     pub comments: Vec<Place>,
     /// The texts of `<h1>` to `<h6>` elements.
     pub html_headings: Vec<String>,
+    /// The names whose kind the markup gives, in order.
+    pub marked: Vec<Name>,
     ids: Vec<String>,
+    /// The ids that other docs may name too, with their lines.
+    labels: Vec<anchors::Title>,
+    /// The other names by which Antora knows the page.
+    aliases: Vec<String>,
+    has_includes: bool,
+    layouts: Vec<layout::Layout>,
     lines: Lines,
     standing: OnceCell<Standing>,
     framings: framing::Memory,
@@ -103,6 +129,8 @@ pub struct Block {
     /// The index of the paragraph that introduces its list, table or code.
     pub lead_in: Option<usize>,
     pub quoted: bool,
+    /// The time of which its markup says that it speaks, as a note on a release does.
+    time: Time,
 }
 
 #[derive(PartialEq, Eq)]
@@ -130,8 +158,30 @@ pub struct Cell {
     pub plain: String,
 }
 
-/// A link, an image or a badge, in Markdown or HTML.
+/// How a link's target is found.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum LinkKind {
+    /// As a browser or a forge would.
+    Address,
+    /// The others are found by the tool that builds the doc. This is another doc.
+    Page,
+    Include,
+    /// `path#text`: the text marks the part of a file that is included.
+    Excerpt,
+    Image,
+    /// A file to download.
+    File,
+    /// A label anywhere on the site.
+    Label,
+    /// A title or an id in the same document.
+    Title,
+    /// It depends on what the build is given.
+    Unknown,
+}
+
+/// A link, an image, a badge or an include.
 pub struct Link {
+    pub kind: LinkKind,
     /// With escapes resolved.
     pub target: String,
     /// Where the target is written, which for a reference link is its definition.
@@ -153,6 +203,13 @@ impl ShellCommand {
     pub fn place(&self, word: &shell::Word) -> Place {
         self.offset + word.start as usize..self.offset + word.end as usize
     }
+}
+
+/// Real lines stay far below this, apart from embedded images.
+const MAX_LINE_BYTES: usize = 512 << 10;
+
+pub fn is_asciidoc(path: &str) -> bool {
+    text::listed("adoc asciidoc", &paths::extension(path).to_lowercase())
 }
 
 const SHELLS: &str = "sh bash zsh fish shell console terminal shell-session shellsession sh-session \
@@ -185,7 +242,9 @@ impl<'a> Doc<'a> {
         }
         let mut doc = Self {
             path,
-            text,
+            text: text.into(),
+            source: text,
+            origins: origins::Origins::default(),
             front_matter: "",
             blocks: Vec::new(),
             literals: Vec::new(),
@@ -193,23 +252,39 @@ impl<'a> Doc<'a> {
             prose: Vec::new(),
             comments: Vec::new(),
             html_headings: Vec::new(),
+            marked: Vec::new(),
             ids: Vec::new(),
+            labels: Vec::new(),
+            aliases: Vec::new(),
+            has_includes: false,
+            layouts: Vec::new(),
             lines: Lines::new(text),
             standing: OnceCell::new(),
             framings: framing::Memory::default(),
             commands: OnceCell::new(),
         };
-        if let Some(format) = crate::base::paths::sample_format(path) {
-            sample::read(&mut doc, format);
-        } else if standing::is_plain(path) {
-            plain::read(&mut doc);
-        } else {
-            markdown::read(&mut doc)?;
+        if text.lines().any(|line| line.len() > MAX_LINE_BYTES) {
+            return Err(format!(
+                "it has a line longer than {} KiB",
+                MAX_LINE_BYTES >> 10
+            ));
         }
+        if let Some(format) = paths::sample_format(path) {
+            sample::read(&mut doc, format);
+            return Ok(doc);
+        }
+        match paths::extension(path) {
+            _ if is_asciidoc(path) => asciidoc::read(&mut doc)?,
+            ending if ending.eq_ignore_ascii_case("rst") => rst::read(&mut doc)?,
+            _ if !standing::is_plain(path) => markdown::read(&mut doc)?,
+            _ if rst::is_marked_up(text) => rst::read(&mut doc)?,
+            _ => plain::read(&mut doc),
+        }
+        dump(&doc); // DUMP
         Ok(doc)
     }
 
-    pub fn slice(&self, place: &Place) -> &'a str {
+    pub fn slice(&self, place: &Place) -> &str {
         self.text.get(place.clone()).unwrap_or_default()
     }
 
@@ -221,20 +296,43 @@ impl<'a> Doc<'a> {
     }
 
     pub fn line(&self, offset: usize) -> u32 {
-        self.lines.line(offset)
+        self.lines.line(self.origins.start(offset))
+    }
+
+    /// The last line on which a part of the place stands.
+    pub fn last_line(&self, place: &Place) -> u32 {
+        (self.lines).line(self.origins.furthest(place).saturating_sub(1))
     }
 
     pub fn span(&self, place: &Place) -> Span {
-        let before = self.slice(&(self.lines.start(place.start)..place.start));
+        let shown = self.slice(place).lines().next().unwrap_or_default();
+        let start = self.origins.start(place.start);
+        let end = self.origins.end(place.start + shown.len());
+        let written = self.source.get(start..end).filter(|_| !shown.is_empty());
+        let before = self.source.get(self.lines.start(start)..start);
         Span {
-            text: self
-                .slice(place)
-                .lines()
-                .next()
+            text: written
+                .and_then(|it| it.lines().next())
                 .unwrap_or_default()
                 .to_owned(),
-            line: self.line(place.start),
-            column: before.chars().count() as u32 + 1,
+            line: self.lines.line(start),
+            column: before.unwrap_or_default().chars().count() as u32 + 1,
+        }
+    }
+
+    /// The heading under which one of this level stands, given the latest.
+    fn parent_of_heading(&self, latest: Option<usize>, level: u8) -> Option<usize> {
+        let mut above = std::iter::successors(latest, |index| self.blocks[*index].heading);
+        above.find(|index| matches!(self.blocks[*index].kind, BlockKind::Heading(it) if it < level))
+    }
+
+    /// The latest text, passing over a run of code blocks.
+    fn last_text(&self) -> Option<usize> {
+        let last = self.blocks.last()?;
+        match last.kind {
+            BlockKind::Paragraph | BlockKind::Item => Some(self.blocks.len() - 1),
+            BlockKind::Code { .. } => last.lead_in,
+            _ => None,
         }
     }
 
@@ -315,3 +413,12 @@ impl<'a> Doc<'a> {
         })
     }
 }
+fn dump(doc: &Doc) {
+    if let Some(d) = std::env::var_os("TD_DUMP") {
+        let v = serde_json::json!({"path": doc.path, "source": doc.source, "text": &*doc.text, "literals": doc.literals.iter().map(|p| doc.slice(p)).collect::<Vec<_>>(), "links": doc.links.iter().map(|l| (l.kind, l.target.clone())).collect::<Vec<_>>(), "labels": doc.labels, "blocks": doc.blocks.iter().map(|b| match &b.kind { BlockKind::Heading(l) => ("h", format!("{l} {}", b.plain)), BlockKind::Code{..} => ("code", doc.slice(&b.place).to_owned()), BlockKind::Row{cells,..} => ("row", cells.iter().filter(|c| !c.plain.is_empty()).count().to_string()), _ => ("p", b.plain.clone()) }).collect::<Vec<_>>()});
+        let _ = std::fs::write(
+            std::path::Path::new(&d).join(doc.path.replace('/', "+") + ".json"),
+            v.to_string(),
+        );
+    }
+} // DUMP

@@ -163,6 +163,7 @@ impl Doc<'_> {
                 &cells.first()?.place
             }
             BlockKind::Item | BlockKind::Heading(_) => &block.place,
+            BlockKind::Html => return Some(self.place_of(self.field(block)?.name)),
             _ => return None,
         };
         let text = self.slice(place).trim_start_matches([' ', '#', '*', '[']);
@@ -193,6 +194,9 @@ impl Doc<'_> {
                 (BlockKind::Row { header, .. }, _) => Some(List::From(*header as u32)),
                 (BlockKind::Item, Some(parent)) => Some(List::Under(parent as u32)),
                 (BlockKind::Item, None) => Some(List::From(*run.get_or_insert(index))),
+                (BlockKind::Html, _) if self.field(block).is_some() => {
+                    Some(List::From(block.heading? as u32))
+                }
                 (BlockKind::Heading(_), _) => Some(List::Under(block.heading? as u32)),
                 _ => None,
             }

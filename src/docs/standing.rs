@@ -113,6 +113,7 @@ pub fn is_markdown(path: &str) -> bool {
 pub fn is_doc(path: &str) -> bool {
     is_markdown(path)
         || paths::extension(path).eq_ignore_ascii_case("rst")
+        || super::is_asciidoc(path)
         || is_plain(path) && paths::stem(path).eq_ignore_ascii_case("readme")
         || path.ends_with(".txt") && path.starts_with(".clinerules/")
 }

@@ -4,7 +4,8 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::Checkout;
-use crate::base::rewrite;
+use crate::base::{rewrite, text};
+use crate::docs::{Doc, Replacement, Span};
 use crate::project::Project;
 use crate::rules::{self, Finding, Judged};
 
@@ -48,6 +49,27 @@ impl Checkout {
     }
 }
 
+/// A doc that the edits took from `old` to `new`, with its underlines and tables redrawn to fit.
+/// There is none if its encoding does not allow that.
+pub fn realigned(old: &[u8], new: Vec<u8>, edits: &[Finding]) -> Option<Vec<u8>> {
+    let (before, after) = (text::decode(old)?, text::decode(&new)?);
+    let Ok(doc) = Doc::parse(&edits.first()?.doc, &before) else {
+        return Some(new);
+    };
+    let replacements = edits.iter().filter_map(|edit| {
+        let (text, line, column) = (edit.claim.clone(), edit.line, edit.column);
+        Some((Span { text, line, column }, edit.suggestion.as_deref()?))
+    });
+    let lines: Vec<_> = after.lines().collect();
+    let redrawn = doc.realigned(&replacements.collect::<Vec<Replacement>>());
+    redrawn.iter().try_fold(new, |bytes, (number, wanted)| {
+        match lines.get(*number as usize - 1)?.trim_end() {
+            line if line == wanted => Some(bytes),
+            line => rewrite::replace(&bytes, *number, 1, line, wanted),
+        }
+    })
+}
+
 fn findings_of(project: &Project) -> Vec<Finding> {
     let mut findings: Vec<_> = rules::judge(project)
         .iter()
@@ -79,11 +101,11 @@ fn edited(project: &Project, edits: &[Finding]) -> Project {
         let path = in_doc[0].doc.as_str();
         let old = project.text(path)?.ok()?.into_bytes();
         // From the end, so that the places of the others stay right.
-        let new = in_doc.iter().rev().fold(old, |bytes, edit| {
+        let new = in_doc.iter().rev().fold(old.clone(), |bytes, edit| {
             let text = edit.suggestion.as_deref().unwrap_or_default();
             rewrite::replace(&bytes, edit.line, edit.column, &edit.claim, text).unwrap_or(bytes)
         });
-        Some((path, new))
+        Some((path, realigned(&old, new, in_doc)?))
     });
     Project::new(
         project.tree.with_contents(texts),

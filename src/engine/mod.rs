@@ -20,6 +20,7 @@ pub use baseline::Baseline;
 pub use causes::Cause;
 pub use checkout::{Checkout, Target};
 pub use conceal::is_concealed;
+pub use edits::realigned;
 pub use notes::Note;
 pub use novelty::Identity;
 pub use report::Report;

@@ -8,7 +8,8 @@ use crate::base::text::listed;
 use crate::docs::{self, Slugs};
 use crate::repo::{File, Snapshot};
 use crate::world::sites::{
-    CONFIG_FOLDERS, CONFIGS, Generator, MAKES_PAGES, PLAIN_CONFIGS, PLAIN_PLUGINS,
+    CONFIG_FOLDERS, CONFIGS, Generator, MAKES_FILES, MAKES_PAGES, PLAIN_CONFIGS, PLAIN_EXTENSIONS,
+    PLAIN_PLUGINS,
 };
 
 static CONFIG_STARTS: LazyLock<Vec<(&str, Generator)>> = LazyLock::new(|| {
@@ -32,13 +33,23 @@ pub struct Site {
 impl Site {
     fn new(generator: Generator, home: &str, config: String, tree: &Snapshot) -> Self {
         let named = |key, default| settings(&config, key).next().unwrap_or(default);
+        let has = |path: &str| paths::join(home, path).is_some_and(|it| tree.contains(&it));
+        let root = ["root", "input"]
+            .into_iter()
+            .flat_map(|key| settings(&config, key));
+        let root = root.into_iter().find(|path| has(path));
         let pages = match generator {
             Generator::MkDocs => named("docs_dir", "docs"),
             Generator::VitePress => named("srcDir", "."),
             Generator::MdBook => named("src", "src"),
             Generator::Docusaurus => (settings(&config, "path").next())
-                .filter(|path| path.starts_with(".."))
+                .filter(|path| path.starts_with("..") || !has("docs") && has(path))
                 .unwrap_or("docs"),
+            Generator::Antora => "modules",
+            Generator::Sphinx if has("index.rst") => ".",
+            Generator::Sphinx if has("source/index.rst") => "source",
+            // GitBook's and Retype's.
+            Generator::Manual if root.is_some() => root.unwrap_or_default(),
             _ if !home.is_empty() => ".",
             _ if tree.is_folder("content")
                 && config.to_lowercase().replace('_', "").contains("baseurl") =>
@@ -68,7 +79,7 @@ impl Site {
             Generator::VitePress => Slugs::VitePress,
             Generator::Docusaurus => Slugs::Docusaurus,
             Generator::MdBook => Slugs::MdBook,
-            Generator::Sphinx | Generator::Other => Slugs::Loose,
+            _ => Slugs::Loose,
         }
     }
 
@@ -93,6 +104,54 @@ impl Site {
             && !plugins(&self.config)
                 .into_iter()
                 .all(|name| is_plain(paths::name(name)))
+    }
+
+    /// May Sphinx or Antora have pages, labels or other files that the repository lacks?
+    pub fn makes_files(&self) -> bool {
+        let lists = self.config.split("extensions").skip(1);
+        let lists = lists.filter(|rest| rest.trim_start_matches([' ', '+']).starts_with('='));
+        let mut extensions = lists.flat_map(|rest| {
+            let list = rest.split(']').next().unwrap_or(rest);
+            list.split(['"', '\'']).skip(1).step_by(2)
+        });
+        extensions.any(|name| !listed(PLAIN_EXTENSIONS, name))
+            || self.config.contains("import *")
+            || MAKES_FILES
+                .split_whitespace()
+                .any(|it| self.config.contains(it))
+    }
+
+    /// The name by which Antora knows it.
+    pub fn component(&self) -> Option<&str> {
+        let mut lines = self.config.lines();
+        settings(lines.find(|line| line.starts_with("name:"))?, "name").next()
+    }
+
+    /// Is the file one of its pages, by its ending?
+    fn has_as_page(&self, path: &str) -> bool {
+        match (self.generator, paths::extension(path)) {
+            (Generator::Other, _) => false,
+            (Generator::Antora, _) => docs::is_asciidoc(path) && !path.contains("/examples/"),
+            (Generator::Sphinx, "rst") => true,
+            (Generator::Sphinx, "txt") => {
+                let suffixes = self
+                    .config
+                    .split_once("source_suffix")
+                    .unwrap_or_default()
+                    .1;
+                suffixes.lines().take(3).any(|line| line.contains(".txt"))
+                    && !path.contains("requirements")
+            }
+            (Generator::Sphinx, _) => docs::is_markdown(path) && self.config.contains("myst"),
+            // Other programs have a `docs.json` too.
+            (Generator::Manual, _) if self.config.starts_with(['{', '[']) => {
+                docs::is_markdown(path)
+                    && ["\"navigation\"", "\"build\""]
+                        .iter()
+                        .any(|it| self.config.contains(it))
+            }
+            _ => docs::is_markdown(path),
+        }
     }
 
     /// The folders of an address under which Docusaurus may serve the pages.
@@ -150,17 +209,29 @@ impl Sites {
         })
     }
 
+    /// The nearest site of one generator that holds a doc.
+    pub fn built_by(&self, generator: Generator, doc: &str) -> Option<&Site> {
+        let holding = (self.iter())
+            .filter(|it| it.generator == generator && paths::is_within(doc, &it.pages));
+        holding.max_by_key(|site| site.pages.len())
+    }
+
     /// Is it a page that would be checked if its site's folder were called `docs`?
     pub(super) fn is_checked_page(&self, file: &File) -> bool {
-        let is_page =
-            docs::is_markdown(&file.path) && matches!(file.role, Role::Product | Role::Docs);
-        let site = is_page.then(|| self.of(&file.path)).flatten();
-        site.filter(|site| site.generator.is_modelled())
-            .is_some_and(|site| {
-                let path = format!("docs/{}", paths::relative(&site.pages, &file.path));
-                !path.contains("/.")
-                    && docs::is_checked_by_default(&File::new(path, file.id, file.kind))
-            })
+        let is_text = docs::is_doc(&file.path) || paths::extension(&file.path) == "txt";
+        let is_page = is_text && matches!(file.role, Role::Product | Role::Docs);
+        let is_of = |site: &Site| {
+            let name = paths::relative(&site.pages, &file.path);
+            let path = format!(
+                "docs/{}.md",
+                name.rsplit_once('.').map_or(&*name, |it| it.0)
+            );
+            site.has_as_page(&file.path)
+                && !path.contains("/.")
+                && docs::is_checked_by_default(&File::new(path, file.id, file.kind))
+        };
+        is_page
+            && (self.iter()).any(|site| paths::is_within(&file.path, &site.pages) && is_of(site))
     }
 }
 

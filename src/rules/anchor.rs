@@ -3,10 +3,11 @@ use std::cell::{OnceCell, RefCell};
 use rustc_hash::FxHashMap;
 
 use super::resolve::headings::{Page, anchors_of};
+use super::resolve::labels;
 use super::resolve::links::{Destination, LocalLink, Resolver, local_links};
 use super::{Rule, rule};
 use crate::base::{paths, rewrite, text};
-use crate::docs::{self, Claim, Doc, Slugs};
+use crate::docs::{self, Claim, Doc, LinkKind, Slugs};
 use crate::history::{Edit, Exchange};
 use crate::project::{DocFile, Project};
 use crate::witness::slip;
@@ -27,7 +28,11 @@ rule! {
     /// ## Repairs
     /// ```
     ///
-    /// Left alone: `#top`, line numbers, fragments of files that are not Markdown, ids that a
+    /// In reStructuredText and AsciiDoc, it checks `:ref:` labels, references to titles and ids, and
+    /// the tag or text at which an include starts. Where a page is put together from several files,
+    /// or Sphinx has other projects' labels or an unknown extension, the list is not closed.
+    ///
+    /// Left alone: `#top`, line numbers, fragments in other addresses than Markdown's, ids that a
     /// theme adds, pages into which a site includes other text or components, and the docs that it
     /// includes. Under Sphinx, where `#label` may be on any page, only history or a near miss counts.
     Anchor = "anchor"
@@ -51,7 +56,10 @@ impl Rule for Anchor {
         let table = mark("START")
             .zip(mark("END"))
             .map_or(0..0, |(first, last)| first..last);
-        links.retain(|link| !is_built_in(&link.fragment) && !table.contains(&link.span.line));
+        links.retain(|link| {
+            (link.kind == LinkKind::Excerpt || !is_built_in(&link.fragment))
+                && !table.contains(&link.span.line)
+        });
         links
     }
 
@@ -170,6 +178,9 @@ impl<'a> Pages<'a> {
     }
 
     fn judge(&mut self, link: &Claim<LocalLink>) -> Verdict {
+        if link.kind != LinkKind::Address {
+            return labels::judge(self.project, link);
+        }
         let path = self.read(link)?;
         let (page, fragment) = (&self.known[&path], &link.fragment);
         if let Some(line) = page.line_of(fragment) {
@@ -193,9 +204,9 @@ impl<'a> Pages<'a> {
     fn label_home(&self, label: &str) -> Option<&'a str> {
         let labels = self.labels.get_or_init(|| {
             let declared = |doc: &'a DocFile| {
-                doc.anchors()
-                    .ids
-                    .into_iter()
+                let anchors = doc.anchors();
+                (anchors.ids.into_iter())
+                    .chain(anchors.labels.into_iter().map(|(label, _)| label))
                     .map(|id| (id.to_lowercase(), &*doc.path))
             };
             self.project.docs().iter().flat_map(declared).collect()

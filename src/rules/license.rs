@@ -106,7 +106,7 @@ impl Rule for License {
     }
 }
 
-fn section_claim<'a>(doc: &Doc<'a>, section: &'a [Block]) -> Option<Claim<Named>> {
+fn section_claim<'a>(doc: &'a Doc, section: &'a [Block]) -> Option<Claim<Named>> {
     let first = section.first()?;
     let is_titled = matches!(first.kind, BlockKind::Heading(_))
         && LICENCE_WORDS.occur_in(&first.plain)

@@ -58,6 +58,9 @@ impl Rule for Link {
 }
 
 fn judge(project: &Project, resolver: &Resolver, link: &Claim<LocalLink>) -> Verdict {
+    if link.kind != docs::LinkKind::Address {
+        return super::resolve::references::judge(project, link);
+    }
     let (path, base, mount) = match resolver.resolve(&link.doc, link)? {
         Destination::Found(path) => return holds(Evidence::path(&path)),
         Destination::Missing { path, base, mount } => (path, base, mount),

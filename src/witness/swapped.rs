@@ -416,7 +416,7 @@ fn is_in_an_address(before: &str) -> bool {
 }
 
 /// The key whose default this is: that of its entry, or else the code span before it.
-fn key_of<'t>(doc: &Doc<'t>, block: &Block, place: &Place) -> &'t str {
+fn key_of<'t>(doc: &'t Doc, block: &Block, place: &Place) -> &'t str {
     let sentence = doc.sentence(place);
     let spans = doc.literals_in(&(sentence.start..place.start)).iter();
     let mut spans = spans.filter(|it| it.end < place.start);
@@ -432,7 +432,7 @@ fn key_of<'t>(doc: &Doc<'t>, block: &Block, place: &Place) -> &'t str {
 }
 
 /// The name that the value's entry is about: of its item, its row, its help text or its heading.
-fn subject_of<'t>(doc: &Doc<'t>, block: &Block, place: &Place) -> &'t str {
+fn subject_of<'t>(doc: &'t Doc, block: &Block, place: &Place) -> &'t str {
     const HELP_LINES: usize = 8;
     if block.language().is_some() {
         let lines = doc.slice(&(block.place.start..place.start)).lines();

@@ -8,13 +8,19 @@ pub enum Generator {
     MdBook,
     /// Its labels hold for the whole site.
     Sphinx,
+    Antora,
+    /// Its routes are not known, but all its pages are documentation.
+    Manual,
     Other,
 }
 
 impl Generator {
     /// Can its routes be worked out from the files?
     pub fn is_modelled(self) -> bool {
-        !matches!(self, Self::Sphinx | Self::Other)
+        !matches!(
+            self,
+            Self::Sphinx | Self::Antora | Self::Manual | Self::Other
+        )
     }
 
     /// The pages that it makes at the site's root.
@@ -25,20 +31,26 @@ impl Generator {
             }
             Self::VitePress => "404 404.html sitemap.xml llms.txt llms-full.txt",
             Self::MdBook => "404.html index.html print.html toc.html",
+            Self::Sphinx => "genindex modindex py-modindex search",
             _ => "",
         }
     }
 }
 
 /// How a config file's name starts.
-pub const CONFIGS: [(&str, Generator); 5] = [
+pub const CONFIGS: [(&str, Generator); 7] = [
     ("mkdocs. properdocs. zensical.toml", Generator::MkDocs),
     ("docusaurus.config.", Generator::Docusaurus),
     ("book.toml", Generator::MdBook),
     ("conf.py _toc.yml myst.yml", Generator::Sphinx),
+    ("antora.yml", Generator::Antora),
     (
-        "_config.yml _config.yaml _quarto.yml _sidebar.md .eleventy. .gitbook.yaml .nojekyll astro.config. docfx.json \
-        docs.json docs.yml eleventy.config. gatsby-config. hugo. mint.json mix.exs retype.yml rspress.config. sidebars. \
+        ".gitbook.yaml _sidebar.md docfx.json docs.json mint.json retype.yml rspress.config.",
+        Generator::Manual,
+    ),
+    (
+        "_config.yml _config.yaml _quarto.yml .eleventy. .nojekyll astro.config. \
+        docs.yml eleventy.config. gatsby-config. hugo. mix.exs sidebars. \
         source.config. theme.config. writerside.cfg _index.md",
         Generator::Other,
     ),
@@ -46,7 +58,7 @@ pub const CONFIGS: [(&str, Generator); 5] = [
 
 pub const CONFIG_FOLDERS: [(&str, Generator); 2] = [
     (".vitepress", Generator::VitePress),
-    (".vuepress", Generator::Other),
+    (".vuepress", Generator::Manual),
 ];
 
 /// Hugo's and Zola's configs have these plain names, and a `content` folder beside them.
@@ -61,6 +73,18 @@ pub const PLAIN_PLUGINS: &str = "autorefs awesome-nav awesome-pages enumerate-he
     git-* glightbox include-markdown info literate-nav llmstxt macros markdown-exec markdownextradata mermaid2 meta \
     meta-descriptions mike minify mkdocs-jupyter mkdocstrings offline open-in-new-tab optimize print-site privacy \
     redirects rss search section-index social swagger-ui-tag table-reader tags termynal typeset";
+
+/// Sphinx's extensions that make no page and no label.
+pub const PLAIN_EXTENSIONS: &str = "sphinx.ext.autodoc sphinx.ext.coverage sphinx.ext.doctest sphinx.ext.duration \
+    sphinx.ext.extlinks sphinx.ext.githubpages sphinx.ext.graphviz sphinx.ext.ifconfig sphinx.ext.imgmath \
+    sphinx.ext.inheritance_diagram sphinx.ext.intersphinx sphinx.ext.linkcode sphinx.ext.mathjax sphinx.ext.napoleon \
+    sphinx.ext.todo sphinx.ext.viewcode alabaster myst_parser notfound.extension sphinx_autodoc_typehints \
+    sphinx_copybutton sphinx_design sphinx_inline_tabs sphinx_issues sphinx_rtd_theme sphinx_tabs.tabs \
+    sphinxcontrib.mermaid sphinxcontrib.spelling sphinxext.opengraph";
+
+/// Words of a `conf.py` that runs code of its own, and of an `antora.yml` whose build collects files.
+pub const MAKES_FILES: &str =
+    "setup( subprocess shutil os.system .write extensions.append extensions.extend collector";
 
 /// How the ids start that themes and extensions add to a page.
 pub const GENERATED_IDS: &str =

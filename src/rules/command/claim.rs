@@ -140,7 +140,7 @@ fn audience(doc: &Doc, block: &Block, framing: Framing, shell: &ShellState) -> A
 }
 
 /// The names that the doc's own snippets define, for the reader to copy.
-fn defined_by<'a>(doc: &Doc<'a>) -> FxHashSet<&'a str> {
+fn defined_by<'a>(doc: &'a Doc) -> FxHashSet<&'a str> {
     let snippets = doc
         .blocks
         .iter()

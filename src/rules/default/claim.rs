@@ -32,6 +32,10 @@ pub fn claims(doc: &Doc) -> Vec<Claim<Keyed>> {
             _ if !phrase::has_cue(doc.slice(&block.place)) => {}
             BlockKind::Code { .. } => pairs.extend(help_text(doc.slice(&block.place))),
             BlockKind::Paragraph | BlockKind::Item => pairs.extend(prose(doc, block)),
+            BlockKind::Html => pairs.extend(
+                doc.field(block)
+                    .and_then(|it| Some((vec![it.name], it.default?))),
+            ),
             _ => {}
         }
     }
@@ -61,7 +65,7 @@ fn default_column(header: &[Cell]) -> Option<usize> {
     columns.next().filter(|_| columns.next().is_none())
 }
 
-fn row<'a>(doc: &Doc<'a>, cells: &[Cell], column: Option<usize>) -> Option<Pair<'a>> {
+fn row<'a>(doc: &'a Doc, cells: &[Cell], column: Option<usize>) -> Option<Pair<'a>> {
     let text = |cell: &Cell| doc.slice(&cell.place).trim();
     let mut keys = whole_keys(text(cells.first()?));
     // A second name has to look like one, and not like a type.
@@ -144,7 +148,7 @@ fn nearby_key<'a>(phrase: &Phrase<'a>) -> Option<&'a str> {
     (is_adjacent && (is_word(key) || is_flag(key))).then_some(key)
 }
 
-fn prose<'a>(doc: &Doc<'a>, block: &Block) -> Vec<Pair<'a>> {
+fn prose<'a>(doc: &'a Doc, block: &Block) -> Vec<Pair<'a>> {
     let text = doc.slice(&block.place);
     let phrases = phrase::phrases(text);
     if phrases.len() > MAX_PHRASES {

@@ -56,7 +56,10 @@ pub fn claims(doc: &Doc) -> Vec<Claim<Variable>> {
                 None if listing.is_none() => false,
                 _ => *is_about_variables.get_or_insert_with(|| speaks_of_variables(doc, block)),
             };
-            let is_variable = is_set || before.ends_with('$') || is_called_so;
+            let is_variable = is_set
+                || before.ends_with('$')
+                || is_called_so
+                || doc.marks_a_variable(place.start);
             if is_variable || name.contains('_') {
                 claims.push(
                     doc.claim(

@@ -10,7 +10,7 @@ use super::may_exist;
 use super::routes::{Routes, route_of};
 use crate::base::paths;
 use crate::base::text::listed;
-use crate::docs::{self, BlockKind, Claim, Doc, Framing};
+use crate::docs::{self, BlockKind, Claim, Doc, Framing, LinkKind};
 use crate::project::Project;
 use crate::project::sites::Site;
 use crate::repo::FileKind;
@@ -18,7 +18,7 @@ use crate::witness::Reason;
 use crate::world::sites::Generator;
 
 const ASSET_FOLDERS: [&str; 3] = ["public", "static", ".vitepress/public"];
-const PAGE_ENDINGS: [&str; 7] = [
+const PAGE_ENDINGS: [&str; 9] = [
     "",
     ".md",
     ".mdx",
@@ -26,10 +26,13 @@ const PAGE_ENDINGS: [&str; 7] = [
     "/index.mdx",
     "/README.md",
     ".ipynb",
+    ".rst",
+    ".adoc",
 ];
 
 #[derive(Serialize, Deserialize)]
 pub struct LocalLink {
+    pub kind: LinkKind,
     /// Decoded, and empty for a link within the doc.
     pub path: String,
     pub fragment: String,
@@ -77,6 +80,9 @@ pub fn local_links(doc: &Doc) -> Vec<Claim<LocalLink>> {
         .links
         .iter()
         .filter_map(|link| {
+            if link.kind != LinkKind::Address {
+                return super::references::claim(doc, link);
+            }
             let target = link.target.trim();
             if doc
                 .block_at(link.place.start)
@@ -99,6 +105,7 @@ pub fn local_links(doc: &Doc) -> Vec<Claim<LocalLink>> {
             let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
             let path = decode(address.split('?').next().unwrap_or_default());
             let local = LocalLink {
+                kind: link.kind,
                 path,
                 fragment: decode(fragment),
                 in_page,

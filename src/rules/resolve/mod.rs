@@ -1,7 +1,9 @@
 //! What `link`, `anchor` and `path` share: is a path there, and if not, what became of it?
 
 pub mod headings;
+pub mod labels;
 pub mod links;
+pub mod references;
 mod routes;
 
 use std::sync::{Mutex, PoisonError};

@@ -62,6 +62,8 @@ pub enum Form {
     Argument(Callee),
     /// One of the parameters that are listed for what may be an MCP tool.
     Parameter { tool: String, listed: Vec<String> },
+    /// A path that Sphinx or mkdocstrings looks up.
+    Object(super::objects::Object),
     /// The path in `GET /path`.
     Route { verb: String },
 }
@@ -166,6 +168,7 @@ pub(super) fn of(doc: &Doc) -> Vec<Claim<Mention>> {
             }
         }
     }
+    claims.extend(super::objects::claims(doc));
     claims
 }
 

@@ -75,7 +75,10 @@ impl<'a> Judge<'a> {
     }
 
     /// The file of a Python module, or else the last package on its path and the name that this lacks.
-    fn python_module<'p>(&self, path: &'p str) -> Option<Result<String, (String, &'p str)>> {
+    pub(super) fn python_module<'p>(
+        &self,
+        path: &'p str,
+    ) -> Option<Result<String, (String, &'p str)>> {
         let mut names = path.split('.');
         let mut place = self.python_root(names.next()?)?;
         for name in names {

@@ -7,6 +7,7 @@ mod keys;
 mod lists;
 mod members;
 mod mounts;
+mod objects;
 mod routes;
 mod samples;
 mod tools;
@@ -14,7 +15,7 @@ mod tools;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use samples::declared_by_samples;
 
@@ -90,6 +91,7 @@ struct Judge<'a> {
     routes: routes::Routes<'a>,
     tools: tools::Tools<'a>,
     signatures: RefCell<FxHashMap<Id, arguments::Signatures>>,
+    described: FxHashSet<String>,
 }
 
 /// What a first look at a claim's names gives.
@@ -123,6 +125,7 @@ impl Rule for Symbol {
             routes: routes::Routes::new(project),
             tools: tools::Tools::new(project),
             signatures: RefCell::default(),
+            described: objects::described(claims),
         };
         let (mut verdicts, mut lacking) = (Vec::new(), Vec::new());
         let mut groups = Groups::default();
@@ -188,6 +191,7 @@ impl<'a> Judge<'a> {
     fn first_look(&self, index: usize, claim: &'a Claim<Mention>) -> Look<'a> {
         let from = match &claim.form {
             Form::Module(language) => return Look::Decided(self.module(claim, *language)),
+            Form::Object(object) => return Look::Decided(self.object(index, claim, object)),
             Form::Route { verb } => return Look::Decided(self.routes.verdict(claim, verb)),
             Form::Argument(callee) => return Look::Decided(self.argument(claim, callee)),
             Form::Parameter { tool, listed } => {

@@ -18,7 +18,7 @@ const DECLARES: &str = "def class module const let var val mut fn func fun funct
 const FOREIGN_KEYS: &str = "services jobs compilerOptions dependencies devDependencies dev-dependencies repos mcpServers build-system";
 
 /// Adds the claims of every sample. Returns the names that the samples declare for themselves.
-pub(super) fn read<'a>(doc: &Doc<'a>, claims: &mut Vec<Claim<Mention>>) -> FxHashSet<&'a str> {
+pub(super) fn read<'a>(doc: &'a Doc, claims: &mut Vec<Claim<Mention>>) -> FxHashSet<&'a str> {
     let mut mappings = 0;
     for block in doc.blocks.iter().filter(|block| block.is_written()) {
         let (text, file) = (
@@ -63,7 +63,7 @@ pub(super) fn read<'a>(doc: &Doc<'a>, claims: &mut Vec<Claim<Mention>>) -> FxHas
     declared
 }
 
-fn sources<'a>(doc: &Doc<'a>) -> Vec<Source<'a>> {
+fn sources<'a>(doc: &'a Doc) -> Vec<Source<'a>> {
     let blocks = doc.blocks.iter().filter(|block| block.is_written());
     let sources = blocks.filter_map(|block| {
         Source::parse(
@@ -77,11 +77,11 @@ fn sources<'a>(doc: &Doc<'a>) -> Vec<Source<'a>> {
 }
 
 /// The names that the doc's samples declare for themselves.
-pub fn declared_by_samples<'a>(doc: &Doc<'a>) -> FxHashSet<&'a str> {
+pub fn declared_by_samples<'a>(doc: &'a Doc) -> FxHashSet<&'a str> {
     declared(doc, &sources(doc))
 }
 
-fn declared<'a>(doc: &Doc<'a>, sources: &[Source]) -> FxHashSet<&'a str> {
+fn declared<'a>(doc: &'a Doc, sources: &[Source]) -> FxHashSet<&'a str> {
     let tokens = sources.iter().flat_map(|source| source.all().tokens());
     tokens
         .filter(|tok| is_declared(*tok))
