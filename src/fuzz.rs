@@ -16,7 +16,7 @@ const DOCS: [&str; 6] = [
     "README.adoc",
     "README",
 ];
-const MANIFESTS: [&str; 22] = [
+const MANIFESTS: [&str; 35] = [
     "package.json",
     "pnpm-workspace.yaml",
     "Cargo.toml",
@@ -39,8 +39,21 @@ const MANIFESTS: [&str; 22] = [
     "mise.toml",
     ".tool-versions",
     "LICENSE",
+    "a.csproj",
+    "global.json",
+    "pubspec.yaml",
+    "melos.yaml",
+    "mix.exs",
+    "deno.json",
+    "hatch.toml",
+    "CMakeLists.txt",
+    "main.tf",
+    "action.yml",
+    "defaults/main.yml",
+    "meta/main.yml",
+    "build.gradle.kts",
 ];
-const SOURCES: [&str; 14] = [
+const SOURCES: [&str; 22] = [
     "a.tsx",
     "a.py",
     "a.rs",
@@ -55,6 +68,14 @@ const SOURCES: [&str; 14] = [
     "a.yml",
     "a.sh",
     "Dockerfile",
+    "a.cpp",
+    "A.cs",
+    "a.dart",
+    "a.ex",
+    "a.proto",
+    "a.tf",
+    "CMakeLists.txt",
+    "defaults/main.yml",
 ];
 
 /// Every place in a doc is a real piece of its text, and every rule can read it.
@@ -159,6 +180,7 @@ pub fn sql(input: &[u8]) {
 pub fn source(input: &[u8]) {
     if let Some((path, text)) = named(&SOURCES, input) {
         drop(code::extract(path, &text));
+        drop(code::declared::of(path, &text));
         // An excerpt's columns depend on it.
         assert_eq!(secrets::mask(&text).chars().count(), text.chars().count());
     }
@@ -203,6 +225,9 @@ mod tests {
         \ninclude::¦[tag=a]¦\nifdef::a[]\n¦\n== ¦\n----\n¦\n====\n¦\n--\n¦\n////\n¦\n|===\n¦\n,===\n¦|¦ a|¦ 2+|¦ .2+|¦\n[cols=2]\n¦\n[source,sh]\n¦\
         \n* ¦\n** ¦\n. ¦:: ¦\n+\n¦ <1>¦\n// ¦\"¦,¦https://a.test¦truedoc-ignore";
 
+    const DECLARATIONS: &str = "enum |struct |typedef |namespace |class |extension |on |#define |int |A_B|a|é|(|)|{|}|[|]|<|>|;|,|:|::|=|=>|*|\
+        \n| |\\|\"|'|R\"|r'|@\"|@|~r/|?|${|defmodule |def |project|do|end|deps: |variable |default|<<A|option|case|--x|service |rpc |<TargetFramework>";
+
     fn throw_at(check: fn(&[u8]), pieces: &str) {
         let separator = if pieces.contains('¦') { '¦' } else { '|' };
         let pieces: Vec<_> = pieces.split(separator).collect();
@@ -233,5 +258,7 @@ mod tests {
         for check in [super::manifests, super::sql, super::source, super::cache] {
             throw_at(check, CODE);
         }
+        throw_at(super::manifests, DECLARATIONS);
+        throw_at(super::source, DECLARATIONS);
     }
 }

@@ -14,7 +14,7 @@ use crate::base::text::Lines;
 pub const FILE: &str = ".truedoc.toml";
 
 /// The rules' names, as settings and inline ignores spell them.
-pub const RULES: [&str; 15] = [
+pub const RULES: [&str; 16] = [
     "link",
     "anchor",
     "command",
@@ -25,6 +25,7 @@ pub const RULES: [&str; 15] = [
     "env",
     "value",
     "symbol",
+    "input",
     "dependency",
     "default",
     "port",

@@ -5,7 +5,7 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::manifests;
+use super::manifests::{self, Defined};
 use super::options::{self, Usage, is_flag, is_shouted, is_word};
 use super::symbols::{Kind, definitions, is_name};
 use super::syntax::{Class, Language, Source, Tok};
@@ -51,11 +51,20 @@ pub fn of(path: &str, text: &str) -> Result<Vec<Declared>, String> {
     let mut found = Vec::new();
     if let Some(manifest) = manifests::is_manifest(path).then(|| manifests::parse(path, text)) {
         for entry in manifest?.definitions {
-            found.push(Declared::new(
-                Kind::Entry,
-                paths::name(&entry.name),
-                entry.line,
-            ));
+            let (kind, owner) = match entry.what {
+                Defined::Input => (Kind::Key, "inputs"),
+                Defined::Output => (Kind::Key, "outputs"),
+                Defined::Setting => (Kind::Value, ""),
+                // These names are other people's, or mean nothing on their own.
+                Defined::Framework | Defined::Provider | Defined::Resource | Defined::Module => {
+                    continue;
+                }
+                _ => (Kind::Entry, ""),
+            };
+            found.push(Declared {
+                owner: owner.to_owned(),
+                ..Declared::new(kind, paths::name(&entry.name), entry.line)
+            });
         }
     }
     let options = options::extract(&source).unwrap_or_default();
@@ -89,6 +98,7 @@ pub fn of(path: &str, text: &str) -> Result<Vec<Declared>, String> {
         _ if paths::stem(path).ends_with(".config") => {}
         Class::Config => settings_keys(text, &mut found),
         Class::Template => {}
+        _ if language == Language::CMake => in_code(&source, &mut found),
         // The strings of `setup.py` are other people's packages.
         _ if manifests::is_manifest(path) => {}
         _ => {
@@ -255,9 +265,12 @@ fn by_its_neighbours(tok: Tok, is_local: bool) -> Option<Kind> {
     let before = tok.prev().text();
     let is_shell_function = tok.starts_line() && tok.next().matches(&["(", ")", "{"]);
     let is_build_option = tok.behind(2).is("option") && before == "(";
+    let is_build_function = tok.behind(2).is_any(&["function", "macro"])
+        && before == "("
+        && tok.source.language == Language::CMake;
     let follows_type = tok.prev().ident().is_some() && !listed(NOT_TYPES, before)
         || matches!(before, "*" | "&" | ">" | "]" | "?");
-    let has_types = tok.source.language.is_program() || tok.source.language == Language::Proto;
+    let has_types = tok.source.language.is_program();
     // What is indented belongs to something, whose name is not known.
     let first = (0..16)
         .map(|count| tok.behind(count))
@@ -269,7 +282,9 @@ fn by_its_neighbours(tok: Tok, is_local: bool) -> Option<Kind> {
     };
     match () {
         () if tok.starts_line() && !is_shell_function => None,
-        () if listed(DECLARES_FUNCTION, before) || is_shell_function => Some(function),
+        () if listed(DECLARES_FUNCTION, before) || is_shell_function || is_build_function => {
+            Some(function)
+        }
         () if listed(DECLARES_TYPE, before) => Some(Kind::Type),
         () if is_local => None,
         () if listed(DECLARES_VALUE, before) && tok.next().ident().is_none()

@@ -70,6 +70,11 @@ pub fn name_tokens(text: &str) -> impl Iterator<Item = &str> {
         let is_escaped = token.contains("\\_");
         token.split(move |c| c == '\\' && !is_escaped)
     });
+    // A compiler's `-DNAME` defines `NAME`.
+    let tokens = tokens.map(|token| {
+        let defined = token.strip_prefix("-D").filter(|name| name.contains('_'));
+        defined.unwrap_or(token)
+    });
     tokens
         .map(|token| token.trim_end_matches('-'))
         .filter(|token| token.len() <= 80 && token.contains(|c: char| c.is_ascii_alphabetic()))

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Rule, rule};
+use super::{Rule, managers, rule};
 use crate::base::names::fold;
 use crate::base::paths::{self, Role};
 use crate::base::phrases::{Phrases, phrases};
@@ -15,7 +15,7 @@ use crate::docs::{Block, BlockKind, Claim, Doc, Framing, Mood, is_readme};
 use crate::history::Edit;
 use crate::project::{Project, Statement};
 use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
-use crate::world::packages::{CONFIGURED, UNGROUPED_TOOLS};
+use crate::world::packages::{CONFIGURED, TEST_RUNNERS, UNGROUPED_TOOLS};
 
 rule! {
     /// A library or a tool that a doc says the project uses, and that it does not.
@@ -26,6 +26,8 @@ rule! {
     /// | Witness | Example |
     /// |---|---|
     /// | history | "Built with Express", and a commit took `express` from the manifests; "CI runs on Travis", and `.travis.yml` was deleted |
+    /// | history | "Tests run with Jest" in a doc for contributors, and a commit traded `jest` for another test runner |
+    /// | closed list | "The package manager is npm" in such a doc, and `package.json` asks for pnpm |
     /// | closed list | "The schema is managed by Prisma" in a doc for contributors, and no manifest or source file names it |
     ///
     /// Left alone: anything that the code or its configuration still names, comparisons, credits,
@@ -54,6 +56,8 @@ static HEDGES: Phrases = Phrases::new(
 pub struct Use {
     /// It is said of this repository, and could not be about the reader's.
     is_firm: bool,
+    /// A doc for contributors calls it the package manager.
+    is_manager: bool,
 }
 
 impl Rule for Dependency {
@@ -64,12 +68,41 @@ impl Rule for Dependency {
             .blocks
             .iter()
             .filter(|block| block.language().is_none() && block.is_written());
-        blocks.flat_map(|block| claims_in(doc, block)).collect()
+        blocks
+            .flat_map(|block| {
+                manager_in(doc, block)
+                    .into_iter()
+                    .chain(claims_in(doc, block))
+            })
+            .collect()
     }
 
     fn judge(project: &Project, claims: &[Claim<Use>]) -> Vec<Verdict> {
         claims.iter().map(|claim| judge(project, claim)).collect()
     }
+}
+
+/// The one package manager that a text about the package manager names.
+fn manager_in(doc: &Doc, block: &Block) -> Option<Claim<Use>> {
+    let is_about_it = phrases!("package_manager").occur_in(&block.plain)
+        && doc.framing_around(block).is_for_contributors();
+    let text = doc.slice(&block.place);
+    let mut names = managers::named_in(if is_about_it { text } else { "" });
+    let name = names
+        .next()
+        .filter(|first| names.all(|other| other.eq_ignore_ascii_case(first)))?;
+    let place = doc.place_of(name);
+    let sentence = doc.slice(&doc.sentence(&place));
+    let is_said = phrases!("package_manager").occur_in(sentence) && !HEDGES.occur_in(sentence);
+    is_said.then(|| {
+        doc.claim(
+            &place,
+            Use {
+                is_firm: true,
+                is_manager: true,
+            },
+        )
+    })
 }
 
 fn claims_in(doc: &Doc, block: &Block) -> Vec<Claim<Use>> {
@@ -108,7 +141,9 @@ fn claims_in(doc: &Doc, block: &Block) -> Vec<Claim<Use>> {
         let before = doc.slice(&(sentence.start..place.start)).to_lowercase();
         let cue = CUES.find(&before).last().map(|(_, cue)| cue);
         let is_firm_cue = cue.is_some_and(|cue: &str| FIRM_CUES.occur_in(cue));
-        let is_configured = is_for_contributors && CONFIGURED.iter().any(|(tool, _)| *tool == name);
+        let is_configured = is_for_contributors
+            && (CONFIGURED.iter().any(|(tool, _)| *tool == name)
+                || listed(TEST_RUNNERS, &name.to_lowercase()));
         if !(is_firm_cue || is_listed || is_for_contributors && cue.is_some() || is_configured)
             || phrases!("recommend*").occur_in(&before)
             || HEDGES.occur_in(
@@ -122,7 +157,13 @@ fn claims_in(doc: &Doc, block: &Block) -> Vec<Claim<Use>> {
         }
         let is_firm = (is_for_contributors && is_firm_cue || is_in_stack)
             && !HEDGES.occur_in(doc.slice(&sentence));
-        let claim = doc.claim(&place, Use { is_firm });
+        let claim = doc.claim(
+            &place,
+            Use {
+                is_firm,
+                is_manager: false,
+            },
+        );
         // A tool that "can be used, e.g. X" is the reader's choice, even after we dropped it.
         match claim.framing.mood {
             Mood::Example
@@ -171,6 +212,15 @@ fn names(text: &str) -> Vec<&str> {
 
 fn judge(project: &Project, claim: &Claim<Use>) -> Verdict {
     let (doc, name) = (&*claim.doc, claim.text());
+    if claim.is_manager {
+        return managers::verdict(project, paths::parent(doc), name);
+    }
+    if let Some(edit) = traded_runner(project, name).filter(|_| claim.framing.is_for_contributors())
+    {
+        return Refutation::removed(format!("the tests no longer run with {name}"), &edit, None)
+            .if_mentioned_before()
+            .into();
+    }
     let files = project.code().mentioning(name);
     // In JavaScript a package is named by a string, so an identifier is only a namesake.
     let is_named = |file: &&crate::code::SourceFile| match file.presence(name) {
@@ -301,6 +351,26 @@ fn dropped_package(project: &Project, name: &str) -> Option<Edit> {
         .filter(|loss| is_it(&loss.statement))
         .map(|loss| loss.edit)
         .min_by_key(|edit| edit.depth)
+}
+
+/// The edit that took a test runner away, where the project has another now. The code may well keep
+/// the old one's name, as in `jest-dom`.
+fn traded_runner(project: &Project, name: &str) -> Option<Edit> {
+    let runner = name.to_lowercase();
+    listed(TEST_RUNNERS, &runner).then_some(())?;
+    let declared = || {
+        project
+            .manifests()
+            .iter()
+            .flat_map(|file| &file.dependencies)
+    };
+    // `ts-jest`, `jest-expo` and `pytest-cov` bring their runner along.
+    let brings_it = |package: &str| {
+        is_part_of(name, package) && !package.starts_with('@') && !package.starts_with("eslint-")
+    };
+    let is_traded = declared().any(|it| listed(TEST_RUNNERS, &it.name))
+        && !declared().any(|it| brings_it(&it.name));
+    is_traded.then(|| dropped_package(project, name))?
 }
 
 fn dropped_tool(project: &Project, name: &str) -> Option<Edit> {

@@ -8,10 +8,12 @@ mod default;
 mod dependency;
 mod env;
 mod flag;
+mod input;
 mod invocation;
 mod judging;
 mod license;
 mod link;
+mod managers;
 mod path;
 mod port;
 mod product;
@@ -47,6 +49,7 @@ pub const ALL: &[Entry] = &[
     entry::<env::Env>(),
     entry::<value::Value>(),
     entry::<symbol::Symbol>(),
+    entry::<input::Input>(),
     entry::<dependency::Dependency>(),
     entry::<default::DefaultValue>(),
     entry::<port::Port>(),

@@ -46,6 +46,13 @@ pub fn lacks_a_word(written: &str, meant: &str) -> bool {
         && !are_opposites(written, meant)
 }
 
+/// What names share that have the same words in another order.
+pub fn words_in_order(name: &str) -> String {
+    let mut words: Vec<_> = parts(name).map(str::to_lowercase).collect();
+    words.sort_unstable();
+    words.join(" ")
+}
+
 /// Would putting one name in the other's place turn a sentence around?
 pub fn are_opposites(first: &str, second: &str) -> bool {
     const NEGATIVES: &str = "no not non disable disabled exclude skip hide without deny off";

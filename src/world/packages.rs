@@ -113,3 +113,6 @@ pub const CONFIGURED: [(&str, &str); 10] = [
 /// Well-known tools that the Stack section has no group for.
 pub const UNGROUPED_TOOLS: &str =
     "Biome ESLint Prettier Husky Storybook Redux Zustand BullMQ Celery Sidekiq RuboCop Zod Axios";
+
+/// Programs that run tests, each named as its package is.
+pub const TEST_RUNNERS: &str = "ava jasmine jest karma minitest mocha nose pytest rspec vitest";

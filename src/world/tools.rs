@@ -38,7 +38,8 @@ pub const MAKERS: &str = "mkdir touch tee rm rmdir echo printf curl wget git ln 
 /// Commands that start a project of the reader's, or generate its Makefile, as `program:verb`.
 pub const SCAFFOLDERS: &str = "npm:create npm:init pnpm:create pnpm:init yarn:create yarn:init bun:create bun:init \
     cargo:new cargo:init cargo:generate rails:new uv:init poetry:new poetry:init composer:create-project \
-    laravel:new npx:degit npx:giget";
+    laravel:new npx:degit npx:giget dotnet:new mix:new mix:phx.new dart:create flutter:create deno:init \
+    hatch:new gradle:init";
 
 pub const GENERATORS: &str = "cmake ./configure ../configure qmake phpize cookiecutter";
 
@@ -117,3 +118,32 @@ pub const FOLDER_MANIFESTS: &str = "mod.just justfile Justfile JUSTFILE .justfil
 
 /// Where mise finds tasks that are scripts.
 pub const MISE_FOLDERS: &str = "mise-tasks .mise-tasks mise/tasks .mise/tasks .config/mise/tasks";
+
+/// Each lock file, the package manager that writes it, and the manifest that it goes with.
+pub const LOCK_FILES: [(&str, &str, &str); 9] = [
+    ("pnpm-lock.yaml", "pnpm", "package.json"),
+    ("yarn.lock", "yarn", "package.json"),
+    ("bun.lock", "bun", "package.json"),
+    ("bun.lockb", "bun", "package.json"),
+    ("package-lock.json", "npm", "package.json"),
+    ("uv.lock", "uv", "pyproject.toml"),
+    ("poetry.lock", "poetry", "pyproject.toml"),
+    ("pdm.lock", "pdm", "pyproject.toml"),
+    ("Pipfile.lock", "pipenv", "pyproject.toml"),
+];
+
+/// The options with which cmake does something other than configure a source folder.
+pub const CMAKE_MODES: &str = "-E -P --install --open --workflow --find-package --help --version";
+
+/// The targets that CMake and its modules make.
+pub const CMAKE_TARGETS: &str = "all clean depend edit_cache help install list_install_components package \
+    package_source preinstall rebuild_cache test ALL_BUILD INSTALL PACKAGE RUN_TESTS ZERO_CHECK";
+
+/// The tasks of Gradle and its core plugins that a build may also make for itself.
+pub const GRADLE_BUILT_IN: &str = "assemble build check classes clean dependencies help init install jar javadoc \
+    javadocJar projects publish run sourcesJar tasks test wrapper";
+
+pub const MIX_BUILT_IN: &str =
+    "clean cmd compile deps do docs escript format help new release run test xref";
+
+pub const MELOS_BUILT_IN: &str = "analyze bootstrap bs changed cherry-pick clean exec format help init list ls publish run test version";

@@ -16,6 +16,7 @@ mod git_settings;
 mod hooks;
 mod hostile;
 mod install;
+mod languages;
 mod layers;
 mod lsp;
 mod managers;

@@ -4,7 +4,7 @@
 use crate::support::Repo;
 
 /// Each rule, and a way to name the thing that the second commit takes away or changes.
-const THINGS: [(&str, &str); 15] = [
+const THINGS: [(&str, &str); 16] = [
     ("link", "[it](guide/firing.md)"),
     ("anchor", "[it](#cooling)"),
     ("command", "`make prune-rows`"),
@@ -18,6 +18,7 @@ const THINGS: [(&str, &str); 15] = [
     ("env", "`KILN_ROW_AGE`"),
     ("value", "`kiln --glaze salt`"),
     ("symbol", "`count_rows()`"),
+    ("input", "`var.peak_heat`"),
     ("dependency", "what is built with Express"),
     ("default", "`batch_size` 250"),
     ("port", "`localhost:8123`"),
@@ -85,11 +86,13 @@ fn reported(doc: &str, wording: &str) -> Vec<String> {
         ("tools/prune_rows.sh", "true\n"),
         ("tools/heat.sh", "heat\n"),
         ("tools/cool.sh", "cool\n"),
+        ("main.tf", "variable \"peak_heat\" {}\n"),
     ]);
     repo.git(&["rm", "-q", "tools/prune_rows.sh"]);
     repo.commit(&[
         ("kiln.py", &code(false)),
         ("Makefile", "fire:\n"),
+        ("main.tf", "locals {\n  peak_heat = 900\n}\n"),
         ("Dockerfile", "RUN install kiln@1.5.0\n"),
         ("package.json", &manifest("")),
     ]);

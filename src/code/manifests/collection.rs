@@ -29,15 +29,7 @@ impl ManifestFile {
 
     /// The folder that it governs, which is not always the one that it is tucked away in.
     pub fn folder(&self) -> &str {
-        let holders: &[&str] = match self.kind {
-            Kind::Mise => &["mise", ".mise", ".config"],
-            Kind::Requirements => &["requirements"],
-            Kind::GradleCatalog => &["gradle"],
-            _ => &[],
-        };
-        paths::ancestors(&self.path)
-            .find(|folder| !holders.contains(&paths::name(folder)))
-            .unwrap_or_default()
+        governed(&self.path, Some(self.kind))
     }
 
     pub fn package_name(&self) -> Option<&str> {
@@ -49,6 +41,25 @@ impl ManifestFile {
         self.package_name()
             .map(|name| paths::name(super::without_major(name)))
     }
+}
+
+/// The folder that a file governs, whether or not it is a manifest that exists.
+pub fn folder_of(path: &str) -> &str {
+    governed(path, Kind::of(path))
+}
+
+fn governed(path: &str, kind: Option<Kind>) -> &str {
+    let holders: &[&str] = match kind {
+        Some(Kind::Mise) => &["mise", ".mise", ".config"],
+        Some(Kind::Requirements) => &["requirements"],
+        Some(Kind::GradleCatalog) => &["gradle"],
+        Some(Kind::RoleDefaults) => &["main", "defaults"],
+        Some(Kind::RoleMeta) => &["meta"],
+        _ => &[],
+    };
+    paths::ancestors(path)
+        .find(|folder| !holders.contains(&paths::name(folder)))
+        .unwrap_or_default()
 }
 
 impl Deref for ManifestFile {

@@ -1,6 +1,7 @@
-//! `*.csproj`. Its facts are in attributes, so it is read as tokens.
+//! `*.csproj`, `Directory.Build.props` and `global.json`. A project is read as tokens.
 
-use super::Manifest;
+use super::{Defined, Item, Kind, Manifest, Runtime};
+use crate::base::data::Node;
 use crate::code::syntax::{Source, Tok};
 
 pub(super) fn read(source: &Source, manifest: &mut Manifest) {
@@ -18,6 +19,58 @@ pub(super) fn read(source: &Source, manifest: &mut Manifest) {
         let version = attribute(tag, "Version").unwrap_or_default();
         manifest.depend(name, version, is_test_project, tag.line());
     }
+    let plain = |name| properties(source, name).find(|item| !item.text.contains('$'));
+    if manifest.kind == Kind::Dotnet {
+        manifest.name = plain("PackageId");
+    }
+    manifest.version = plain("Version");
+    frameworks(source, manifest);
+}
+
+pub(super) fn global(root: &Node, manifest: &mut Manifest) {
+    manifest.pin(Runtime::Dotnet, Item::at(root, &["sdk", "version"]));
+}
+
+/// A project runs on each framework that it lists, and on their successors.
+fn frameworks(source: &Source, manifest: &mut Manifest) {
+    for list in properties(source, "TargetFramework").chain(properties(source, "TargetFrameworks"))
+    {
+        let mut releases = Vec::new();
+        for name in list
+            .text
+            .split(';')
+            .map(str::trim)
+            .filter(|name| !name.is_empty())
+        {
+            let name = if name.contains('$') { "*" } else { name };
+            manifest.define(Defined::Framework, name, "", list.line);
+            releases.extend(release(name));
+        }
+        manifest.require(
+            Runtime::Dotnet,
+            Item::new(&releases.join(" || "), list.line),
+        );
+    }
+}
+
+/// `8.0` for `net8.0-windows`. `net48` and `netstandard2.0` are not releases of .NET.
+pub fn release(framework: &str) -> Option<&str> {
+    let number = framework.strip_prefix("net")?.split('-').next()?;
+    (number.starts_with(|c: char| c.is_ascii_digit()) && number.contains('.')).then_some(number)
+}
+
+/// The texts of the elements of this name.
+fn properties<'a>(source: &'a Source<'a>, name: &'a str) -> impl Iterator<Item = Item> {
+    const LONGEST: usize = 128;
+    let tags = source
+        .all()
+        .tokens()
+        .filter(move |tok| tok.is(name) && tok.prev().is("<"));
+    tags.filter_map(|tag| {
+        let mut rest = source.all().from(tag).tokens().take(LONGEST);
+        let (open, close) = (rest.find(|tok| tok.is(">"))?, rest.find(|tok| tok.is("<"))?);
+        Item::new(open.next().until(close).text(), tag.line())
+    })
 }
 
 fn attribute<'a>(tag: Tok<'a>, name: &str) -> Option<&'a str> {

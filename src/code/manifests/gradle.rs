@@ -1,6 +1,6 @@
 //! Gradle's build and settings scripts, and its version catalogue.
 
-use super::{Item, Manifest, Runtime, literal};
+use super::{Defined, Item, Manifest, Runtime, literal};
 use crate::base::data::Node;
 use crate::code::syntax::{Source, Tok};
 
@@ -28,6 +28,11 @@ pub(super) fn script(source: &Source, manifest: &mut Manifest) {
                 manifest.pin(Runtime::Java, java_version(tok))
             }
             "jvmToolchain" => manifest.pin(Runtime::Java, java_version(tok)),
+            "task" | "register" | "create" | "registering" | "creating" => {
+                if let Some(name) = task_name(tok) {
+                    manifest.define(Defined::Task, name, "", tok.line());
+                }
+            }
             "id" if tok.starts_line() => {
                 if let Some(plugin) = literal(argument) {
                     manifest.depend(&plugin.text, "", true, plugin.line);
@@ -60,6 +65,27 @@ pub(super) fn catalog(root: &Node, manifest: &mut Manifest) {
     }
 }
 
+/// The name in `task a`, `tasks.register<Jar>("a")` or `val a by tasks.registering`.
+fn task_name(method: Tok<'_>) -> Option<&str> {
+    let is_of_tasks = method.behind(2).is("tasks") && method.prev().is(".");
+    let open = method.next().after_generics();
+    let first = if open.is("(") { open.next() } else { open };
+    match method.text() {
+        "registering" | "creating" => method
+            .behind(4)
+            .ident()
+            .filter(|_| is_of_tasks && method.behind(3).is("by")),
+        "task" if method.starts_line() && !open.is("(") => {
+            first.name().filter(|_| !first.is_fragment())
+        }
+        "task" if method.starts_line() => first.string().filter(|_| !first.is_fragment()),
+        _ => first
+            .string()
+            .filter(|_| is_of_tasks && !first.is_fragment()),
+    }
+    .filter(|name| !name.contains('$'))
+}
+
 fn is_configuration(name: &str) -> bool {
     matches!(
         name,
@@ -85,6 +111,12 @@ fn coordinates(written: &str, dev: bool, line: u32, manifest: &mut Manifest) {
 /// Reads `":a", ":b:c"` as the folders `a` and `b/c`.
 fn members(mut project: Tok, manifest: &mut Manifest) {
     while let Some(name) = project.string().filter(|name| !name.contains(['*', '.'])) {
+        manifest.define(
+            Defined::Module,
+            name.trim_start_matches(':'),
+            "",
+            project.line(),
+        );
         let folder = name.trim_start_matches(':').replace(':', "/");
         manifest.members.extend(Item::new(&folder, project.line()));
         if !project.next().is(",") {

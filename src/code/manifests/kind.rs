@@ -26,11 +26,24 @@ pub enum Kind {
     Swift,
     Dotnet,
     Pubspec,
+    Mix,
     Make,
     Just,
     Taskfile,
     Mise,
     Compose,
+    /// `Directory.Build.props`, which the projects below it inherit.
+    DotnetProps,
+    GlobalJson,
+    Melos,
+    Deno,
+    Hatch,
+    CMake,
+    Terraform,
+    Action,
+    /// An Ansible role's `defaults/main.yml`.
+    RoleDefaults,
+    RoleMeta,
     /// `.nvmrc`, `.tool-versions`, `rust-toolchain.toml` and their like.
     Pins,
     License,
@@ -49,6 +62,7 @@ pub enum Ecosystem {
     Swift,
     Dotnet,
     Dart,
+    Hex,
 }
 
 impl Kind {
@@ -74,6 +88,14 @@ impl Kind {
             "libs.versions.toml" => Kind::GradleCatalog,
             "Package.swift" => Kind::Swift,
             "pubspec.yaml" => Kind::Pubspec,
+            "melos.yaml" => Kind::Melos,
+            "mix.exs" => Kind::Mix,
+            "Directory.Build.props" => Kind::DotnetProps,
+            "global.json" => Kind::GlobalJson,
+            "deno.json" | "deno.jsonc" => Kind::Deno,
+            "hatch.toml" => Kind::Hatch,
+            "CMakeLists.txt" => Kind::CMake,
+            "action.yml" | "action.yaml" => Kind::Action,
             "Makefile" | "makefile" | "GNUmakefile" => Kind::Make,
             "justfile" | "Justfile" | "JUSTFILE" | ".justfile" => Kind::Just,
             ".nvmrc"
@@ -98,6 +120,17 @@ impl Kind {
         match paths::extension(name) {
             "gemspec" => Some(Kind::Gemspec),
             "csproj" | "fsproj" => Some(Kind::Dotnet),
+            "cmake" => Some(Kind::CMake),
+            "tf" => Some(Kind::Terraform),
+            "yml" | "yaml"
+                if folder() == "defaults" && starts(&["main."])
+                    || paths::parent(path).ends_with("defaults/main") =>
+            {
+                Some(Kind::RoleDefaults)
+            }
+            "yml" | "yaml" if folder() == "meta" && starts(&["main.", "argument_specs."]) => {
+                Some(Kind::RoleMeta)
+            }
             "rake" => Some(Kind::Rake),
             "mk" | "make" => Some(Kind::Make),
             "just" => Some(Kind::Just),
@@ -143,6 +176,7 @@ impl Kind {
             Kind::Swift => Ecosystem::Swift,
             Kind::Dotnet => Ecosystem::Dotnet,
             Kind::Pubspec => Ecosystem::Dart,
+            Kind::Mix => Ecosystem::Hex,
             _ => return None,
         })
     }

@@ -2,10 +2,14 @@
 //!
 //! Each format is read by one module into the same [`Manifest`].
 
+mod action;
+mod ansible;
 mod cargo;
+mod cmake;
 mod collection;
 mod compose;
 mod composer;
+mod deno;
 mod dotnet;
 mod go;
 mod gradle;
@@ -15,6 +19,7 @@ mod license;
 mod make;
 mod maven;
 mod mise;
+mod mix;
 mod model;
 mod npm;
 mod pins;
@@ -26,10 +31,12 @@ mod runtime;
 mod swift;
 mod taskfile;
 pub mod technologies;
+pub mod terraform;
 #[cfg(test)]
 mod tests;
 
-pub use collection::{ManifestFile, Manifests};
+pub use collection::{ManifestFile, Manifests, folder_of};
+pub use dotnet::release as dotnet_release;
 pub use go::without_major;
 pub use kind::{Ecosystem, Kind};
 pub use license::RESTRICTED;
@@ -74,7 +81,17 @@ pub fn parse(path: &str, text: &str) -> Result<Manifest, String> {
         Kind::Gradle => gradle::script(&code("build.kt")?, into),
         Kind::GradleCatalog => gradle::catalog(&tree(Format::Toml)?, into),
         Kind::Swift => swift::read(&code("Package.swift")?, into),
-        Kind::Dotnet => dotnet::read(&code("project.xml")?, into),
+        Kind::Mix => mix::read(&code("mix.exs")?, into),
+        Kind::GlobalJson => dotnet::global(&tree(Format::Json)?, into),
+        Kind::Melos => pubspec::melos(&tree(Format::Yaml)?, into),
+        Kind::Deno => deno::read(&tree(Format::Json)?, into),
+        Kind::Hatch => python::hatch(&tree(Format::Toml)?, into),
+        Kind::CMake => cmake::read(&code("a.cmake")?, into),
+        Kind::Terraform => terraform::read(&code("a.tf")?, into),
+        Kind::Action => action::read(&tree(Format::Yaml)?, into),
+        Kind::RoleDefaults => ansible::defaults(&tree(Format::Yaml)?, into),
+        Kind::RoleMeta => ansible::meta(&tree(Format::Yaml)?, into),
+        Kind::Dotnet | Kind::DotnetProps => dotnet::read(&code("project.xml")?, into),
         Kind::Pubspec => pubspec::read(&tree(Format::Yaml)?, into),
         Kind::Make => make::read(text, into),
         Kind::Just => just::read(text, into),

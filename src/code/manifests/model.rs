@@ -87,6 +87,23 @@ pub enum Defined {
     Group,
     Service,
     Container,
+    /// One of Hatch's or Melos's, in a manifest that may have other tools' tasks too.
+    Script,
+    /// One of Hatch's.
+    Environment,
+    /// A Gradle subproject, a CMake project or an action, none of which is published by that name.
+    Module,
+    /// A CMake option or cache variable.
+    Setting,
+    /// A target framework of .NET.
+    Framework,
+    /// What a Terraform module, an action or a role takes. The body is its description, or in a role its default.
+    Input,
+    Output,
+    /// A Terraform resource or data source, as `type.name`.
+    Resource,
+    /// A Terraform provider. The body is the version that it must have.
+    Provider,
 }
 
 impl Manifest {

@@ -14,10 +14,17 @@ pub enum Runtime {
     Php,
     Java,
     Swift,
+    Dotnet,
+    Dart,
+    Flutter,
+    Elixir,
+    CMake,
+    Terraform,
+    Ansible,
 }
 
 /// Each runtime's proper name, and the names that docs and version managers give it.
-const NAMES: [(Runtime, &str, &[&str]); 8] = [
+const NAMES: [(Runtime, &str, &[&str]); 15] = [
     (Runtime::Node, "Node.js", &["node", "nodejs", "node.js"]),
     (Runtime::Python, "Python", &["python", "python3", "cpython"]),
     (Runtime::Rust, "Rust", &["rust", "rustc", "msrv"]),
@@ -26,6 +33,13 @@ const NAMES: [(Runtime, &str, &[&str]); 8] = [
     (Runtime::Php, "PHP", &["php"]),
     (Runtime::Java, "Java", &["java", "jdk", "openjdk", "jre"]),
     (Runtime::Swift, "Swift", &["swift"]),
+    (Runtime::Dotnet, ".NET", &[".net", "dotnet"]),
+    (Runtime::Dart, "Dart", &["dart"]),
+    (Runtime::Flutter, "Flutter", &["flutter"]),
+    (Runtime::Elixir, "Elixir", &["elixir"]),
+    (Runtime::CMake, "CMake", &["cmake"]),
+    (Runtime::Terraform, "Terraform", &["terraform"]),
+    (Runtime::Ansible, "Ansible", &["ansible"]),
 ];
 
 impl Runtime {
@@ -43,7 +57,7 @@ impl Runtime {
 
     /// How many leading numbers name a release: Node.js 20, but Python 3.12.
     pub fn release_length(self) -> usize {
-        if matches!(self, Runtime::Node | Runtime::Java) {
+        if matches!(self, Runtime::Node | Runtime::Java | Runtime::Dotnet) {
             1
         } else {
             2
@@ -90,7 +104,7 @@ impl Runtime {
 }
 
 /// One to three numbers.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Version(pub Vec<u32>);
 
 impl Version {
@@ -133,6 +147,12 @@ impl Version {
             *last = last.saturating_add(1);
         }
         next
+    }
+
+    /// The numbers that compatible releases share: up to the first that is not zero.
+    pub fn series(&self) -> Version {
+        let first = self.0.iter().position(|&part| part != 0);
+        self.truncated(first.map_or(3, |at| at + 1))
     }
 
     pub fn truncated(&self, length: usize) -> Version {

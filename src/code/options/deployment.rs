@@ -106,7 +106,7 @@ fn values(reader: &mut Reader, map: &Node, prefix: &str) {
     }
 }
 
-fn scalar(node: &Node) -> Value {
+pub(super) fn scalar(node: &Node) -> Value {
     match &node.value {
         data::Value::Map(entries) if entries.is_empty() => Value::Literal("{}".into()),
         data::Value::List(items) if items.is_empty() => Value::Literal("[]".into()),

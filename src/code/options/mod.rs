@@ -4,6 +4,7 @@ mod cli;
 mod defaults;
 mod deployment;
 mod env;
+mod inputs;
 mod interface;
 mod literals;
 mod model;
@@ -30,7 +31,9 @@ pub fn extract(source: &Source) -> Option<Options> {
         defaults::read(&mut reader);
     } else {
         deployment::read(&mut reader);
+        inputs::read(&mut reader);
     }
+    cli::bare::read(&mut reader);
     ports::read(&mut reader);
     Some(reader.finish()).filter(|found| *found != Options::default())
 }

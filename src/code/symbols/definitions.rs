@@ -12,10 +12,10 @@ use crate::code::syntax::{Item, ItemKind, Language, Source, Span, Tok};
 
 /// Decorators and derives that add no member which a doc would name.
 const INERT_DECORATORS: &str = "dataclass dataclasses final frozen slots True derive Debug Clone Copy Default PartialEq Eq PartialOrd Ord Hash \
-    Serialize Deserialize serde allow non_exhaustive must_use Injectable Component Service Deprecated SuppressWarnings";
+    Serialize Deserialize serde allow non_exhaustive must_use Injectable Component Service Deprecated SuppressWarnings \
+    Flags Serializable immutable";
 /// Methods through which a type answers to any name.
-const CATCH_ALLS: &str =
-    "method_missing const_missing __getattr__ __getattribute__ __call __callStatic __get deref";
+const CATCH_ALLS: &str = "method_missing const_missing __getattr__ __getattribute__ __call __callStatic __get deref noSuchMethod";
 
 pub(in crate::code) fn of<'a>(source: &'a Source<'a>) -> Vec<Definition<'a>> {
     let mut found = Vec::new();
@@ -80,12 +80,8 @@ fn declared<'a>(item: Item<'a>, found: &mut Vec<Definition<'a>>) {
     }
     // Where arguments are passed by name, a parameter is part of the interface.
     if item.public || item.name == "__init__" {
-        let by_name = item.tok.source.language.names_arguments();
-        let names = item
-            .parameters()
-            .split(",")
-            .map(Span::first)
-            .filter(|name| by_name && is_compound(name.text()) && name.ident().is_some());
+        let names = item.argument_names().into_iter();
+        let names = names.filter(|name| is_compound(name.text()) && name.ident().is_some());
         found.extend(names.map(|name| Definition {
             owner: item.name,
             ..Definition::new(Kind::Parameter, name.text(), name.line())
@@ -96,7 +92,8 @@ fn declared<'a>(item: Item<'a>, found: &mut Vec<Definition<'a>>) {
 /// The file's package, and the modules whose every name it passes on.
 fn module<'a>(source: &'a Source<'a>, found: &mut Vec<Definition<'a>>) {
     let (keyword, star): (&str, &[&str]) = match source.language {
-        Language::Java | Language::Kotlin => ("package", &[]),
+        Language::Java | Language::Kotlin | Language::Proto => ("package", &[]),
+        Language::Elixir => return found.extend(source.outline().filter_map(whole_name)),
         Language::Php => ("namespace", &[]),
         Language::JavaScript => ("", &["export", "*", "from"]),
         Language::Python => ("", &["import", "*"]),
@@ -131,6 +128,17 @@ fn module<'a>(source: &'a Source<'a>, found: &mut Vec<Definition<'a>>) {
             tok.line(),
         ));
     }
+}
+
+/// An Elixir module's name with all its parts, unless it is written inside another.
+fn whole_name(module: Item<'_>) -> Option<Definition<'_>> {
+    let mut first = module.tok;
+    while first.prev().is(".") {
+        first = first.behind(2);
+    }
+    let name = first.until(module.tok.next()).text();
+    (module.kind == ItemKind::Module && module.parent().is_none())
+        .then(|| Definition::new(Kind::Package, name, module.line))
 }
 
 /// What a JavaScript module exports without declaring it in the same statement.

@@ -10,6 +10,7 @@ use super::presence::{self, FOREIGN_NAMES, SHORTEST_NEAR_MISS};
 use super::{Definition, Kind, Presence};
 use crate::base::names::{fold, parts};
 use crate::base::paths::{self, Role};
+use crate::code::syntax::Language;
 use crate::code::{Code, SourceFile, Word, words};
 
 /// Bounds the walk up a type's ancestors.
@@ -146,6 +147,21 @@ impl<'a> Symbols<'a> {
     pub fn type_named(&self, name: &str) -> Option<Found<'a>> {
         self.named(name, Presence::Defined)
             .find(|found| found.definition.kind == Kind::Type && found.definition.name == name)
+    }
+
+    /// Do these names lead to a type of ours? `Other::Client` is not our `Client`. Elixir has no
+    /// namespaces, so there the names must be all of a module's.
+    pub fn is_type_path(&self, path: &[&str]) -> bool {
+        let last = path.last().and_then(|name| self.type_named(name));
+        if let Some(last) = last.filter(|it| Language::of(&it.file.path) == Some(Language::Elixir))
+        {
+            let whole = path.join(".");
+            let files = self.homes(last.definition.name, Presence::Defined);
+            let mut found = files.iter().flat_map(|file| self.in_file(file));
+            return found
+                .any(|it| it.definition.kind == Kind::Package && it.definition.name == whole);
+        }
+        path.iter().all(|name| self.type_named(name).is_some())
     }
 
     /// Every member of a type, inherited ones included, and whether that is all of them.

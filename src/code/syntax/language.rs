@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::outline::{self, braces, go, javascript, python, ruby, rust};
+use super::outline::{self, braces, elixir, go, javascript, proto, python, ruby, rust, typed};
 use crate::base::text::listed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -32,6 +32,7 @@ pub enum Language {
     GraphQl,
     Proto,
     Hcl,
+    CMake,
     Nix,
     Css,
     /// Code of which only the words are read, comments included.
@@ -79,7 +80,7 @@ const fn quote(mark: &'static str) -> Quote {
     }
 }
 
-const fn long(mark: &'static str) -> Quote {
+pub(super) const fn long(mark: &'static str) -> Quote {
     Quote {
         multiline: true,
         ..quote(mark)
@@ -202,23 +203,29 @@ static ROWS: &[Row] = {
             .fences("kt kotlin").outline(braces::read).names_arguments(),
         row(Swift, Class::Application, "Swift", "swift", SLASHES, &[long(TRIPLE), code(quote("\""), "\\(")])
             .fences("swift").outline(braces::read).names_arguments(),
-        row(C, Class::Program, "C", "c h cc cpp cxx hpp hh m mm cu", SLASHES, PLAIN),
-        row(CSharp, Class::Program, "C#", "cs", SLASHES, WITH_TRIPLES),
+        row(C, Class::Program, "C", "c h cc cpp cxx hpp hh hxx ipp inl m mm cu", SLASHES, PLAIN)
+            .fences("c cc cpp c++ cxx").outline(typed::read),
+        row(CSharp, Class::Program, "C#", "cs", SLASHES, &[raw(TRIPLE), quote("\""), quote("'")])
+            .fences("cs csharp c#").outline(typed::read).names_arguments(),
         row(Scala, Class::Program, "Scala", "scala sbt", SLASHES, &[raw(TRIPLE), quote("\"")]),
         row(Groovy, Class::Program, "Groovy", "groovy gradle jenkinsfile", SLASHES, WITH_TRIPLES),
-        row(Dart, Class::Program, "Dart", "dart", SLASHES, WITH_TRIPLES),
+        row(Dart, Class::Program, "Dart", "dart", SLASHES, &[long(TRIPLE), long("'''"), code(quote("\""), "${"), code(quote("'"), "${")])
+            .fences("dart").outline(typed::read).names_arguments(),
         row(Zig, Class::Program, "Zig", "zig", (&["//"], &[]), PLAIN),
-        row(Elixir, Class::Program, "Elixir", "ex exs", HASH, WITH_TRIPLES),
+        row(Elixir, Class::Program, "Elixir", "ex exs", HASH, &[long(TRIPLE), long("'''"), code(long("\""), "#{"), quote("'")])
+            .fences("elixir ex exs").outline(elixir::read),
         row(Lua, Class::Program, "Lua", "lua", (&["--"], &[("--[[", "]]")]), PLAIN),
         row(Shell, Class::Shell, "Shell", "sh bash zsh fish bats ps1 bat cmd nu envrc procfile", HASH, PLAIN),
         row(Sql, Class::Declarations, "SQL", "sql", (&["--"], &[("/*", "*/")]), &[quote("'"), quote("\""), quote("`")]),
         row(Prisma, Class::Declarations, "Prisma", "prisma", SLASHES, PLAIN),
         row(GraphQl, Class::Declarations, "GraphQL", "graphql gql graphqls", HASH, &[long(TRIPLE), quote("\"")]),
-        row(Proto, Class::Declarations, "Protocol Buffers", "proto", SLASHES, PLAIN),
-        row(Hcl, Class::Declarations, "HCL", "tf hcl tfvars", BOTH, &[quote("\"")]),
+        row(Proto, Class::Declarations, "Protocol Buffers", "proto", SLASHES, PLAIN)
+            .fences("proto protobuf").outline(proto::read),
+        row(Hcl, Class::Declarations, "HCL", "tf hcl tfvars", BOTH, &[code(quote("\""), "${")]),
+        row(CMake, Class::Declarations, "CMake", "cmake", (&["#"], &[("#[[", "]]")]), &[long("\"")]),
         row(Nix, Class::Declarations, "Nix", "nix", HASH, &[quote("\"")]),
         row(Css, Class::Declarations, "CSS", "css scss sass less", (&[], &[("/*", "*/")]), PLAIN),
-        row(Other, Class::Declarations, "other", "vim el pl pm r hs ml clj cljs erl nim jl fs vb sol gd awk cmake bzl", (&[], &[]), &[quote("\"")]),
+        row(Other, Class::Declarations, "other", "vim el pl pm r hs ml clj cljs erl nim jl fs vb sol gd awk bzl", (&[], &[]), &[quote("\"")]),
         row(Template, Class::Template, "Template", "html htm erb haml slim twig jinja jinja2 j2 tmpl tpl gotmpl gohtml templ hbs ejs njk liquid mustache heex leaf", MARKUP, PLAIN),
         row(Yaml, Class::Config, "YAML", "yaml yml", HASH, PLAIN)
             .fences("yaml yml"),
@@ -243,6 +250,9 @@ impl Language {
         let name = path.rsplit('/').next()?.to_ascii_lowercase();
         if name.ends_with(".blade.php") {
             return Some(Self::Template);
+        }
+        if name == "cmakelists.txt" {
+            return Some(Self::CMake);
         }
         let name = SAMPLE_ENDINGS
             .iter()
@@ -310,6 +320,12 @@ impl Language {
 
     pub fn names_arguments(self) -> bool {
         self.row().names_arguments
+    }
+
+    /// Whether a name with a capital after a type's is a member, and no type in its namespace. In
+    /// a sample, a service stands for the class that was generated from it.
+    pub fn capitalises_members(self, is_in_sample: bool) -> bool {
+        matches!(self, Self::Go | Self::CSharp) || self == Self::Proto && !is_in_sample
     }
 
     /// Whether bare prose is common, so that a quote or a `#` inside a word is only a character.

@@ -73,8 +73,10 @@ pub(super) fn lex(language: Language, text: &str) -> (Vec<Token>, Vec<Comment>) 
         starts_line: true,
     };
     lexer.run();
-    if language == Language::Ruby {
-        pair_ruby_blocks(text, &mut lexer.tokens);
+    match language {
+        Language::Ruby => pair_ruby_blocks(text, &mut lexer.tokens),
+        Language::Elixir => pair_elixir_blocks(text, &mut lexer.tokens),
+        _ => {}
     }
     (lexer.tokens, lexer.comments)
 }
@@ -197,8 +199,18 @@ impl Lexer<'_> {
         self.skip_to(end);
     }
 
+    /// Whether a string here documents the code, and so counts as a comment.
+    pub fn is_docstring(&self, quote: Quote) -> bool {
+        let text = |token: &Token| &self.bytes[token.start as usize..token.end as usize];
+        match (self.language, &self.tokens[..]) {
+            (Language::Python, _) => quote.mark.len() == 3 && self.at_statement_start(),
+            (Language::Elixir, [.., at, name]) => text(at) == b"@" && text(name).ends_with(b"doc"),
+            _ => false,
+        }
+    }
+
     /// Whether a string here would be a statement of its own in Python.
-    pub fn at_statement_start(&self) -> bool {
+    fn at_statement_start(&self) -> bool {
         self.starts_line
             && self.open.is_empty()
             && self
@@ -224,7 +236,12 @@ impl Lexer<'_> {
             {
                 return;
             }
-            (Language::Ruby, b'?' | b'!') if self.byte(end + 1) != b'=' => end += 1,
+            (Language::C | Language::Dart, b'"' | b'\'') if self.uninterpreted_string(end) => {
+                return;
+            }
+            (Language::Ruby | Language::Elixir, b'?' | b'!') if self.byte(end + 1) != b'=' => {
+                end += 1
+            }
             (Language::Ruby, b'\'' | b'"' | b'`' | b'/')
                 if self.bytes.get(self.at..end) == Some(b"$") =>
             {
@@ -237,6 +254,13 @@ impl Lexer<'_> {
 
     fn number(&mut self) {
         let mut end = self.word_end(self.at);
+        // C++ writes `1'000`.
+        while self.language == Language::C
+            && self.byte(end) == b'\''
+            && self.byte(end + 1).is_ascii_hexdigit()
+        {
+            end = self.word_end(end + 1);
+        }
         if self.byte(end) == b'.' && self.byte(end + 1).is_ascii_digit() {
             end = self.word_end(end + 1);
         }
@@ -407,6 +431,29 @@ fn pair_ruby_blocks(text: &str, tokens: &mut [Token]) {
                 }
             }
             _ => {}
+        }
+    }
+}
+
+/// Pairs each `do` and `fn` with its `end`.
+fn pair_elixir_blocks(text: &str, tokens: &mut [Token]) {
+    let mut open = Vec::new();
+    for index in 0..tokens.len() {
+        let (start, end) = (tokens[index].start as usize, tokens[index].end as usize);
+        let Some(word) = text
+            .get(start..end)
+            .filter(|_| tokens[index].kind == TokenKind::Ident)
+        else {
+            continue;
+        };
+        if text[..start].ends_with('.') || text[end..].starts_with(':') {
+            continue;
+        }
+        if matches!(word, "do" | "fn") {
+            open.push(index);
+        } else if let Some(opener) = open.pop_if(|_| word == "end") {
+            tokens[opener].partner = index as u32;
+            tokens[index].partner = opener as u32;
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Strings, heredocs, symbols and regular expressions.
 
-use super::language::{Language, Quote};
+use super::language::{Language, Quote, long};
 use super::lexer::{Lexer, TokenKind, is_word};
 
 /// Words after which a value, not an operator, comes next.
@@ -47,8 +47,7 @@ impl Lexer<'_> {
         while let Some(&byte) = self.bytes.get(at) {
             if byte == mark[0] && self.rest(at).starts_with(mark) {
                 let end = at + mark.len();
-                if self.language == Language::Python && mark.len() == 3 && self.at_statement_start()
-                {
+                if !resumed && self.is_docstring(quote) {
                     self.push_comment(end);
                 } else {
                     self.push_literal(TokenKind::Str, (from, at), end, resumed);
@@ -90,6 +89,87 @@ impl Lexer<'_> {
             && self.string(end)
     }
 
+    /// Reads Dart's `r'…'` or C++'s `R"tag(…)tag"`, where the prefix ends at `end`.
+    pub fn uninterpreted_string(&mut self, end: usize) -> bool {
+        const LONGEST_TAG: usize = 16;
+        let (prefix, rest) = (&self.bytes[self.at..end], &self.bytes[end..]);
+        match (self.language, prefix) {
+            (Language::Dart, b"r") => {
+                let length = if rest.starts_with(&[rest[0]; 3]) {
+                    3
+                } else {
+                    1
+                };
+                self.until_closer(end + length, &rest[..length])
+            }
+            (Language::C, b"R" | b"LR" | b"uR" | b"UR" | b"u8R") => {
+                let mut opening = rest.iter().take(LONGEST_TAG + 2);
+                opening.position(|&byte| byte == b'(').is_some_and(|at| {
+                    self.until_closer(end + at + 1, &[b")", &rest[1..at], b"\""].concat())
+                })
+            }
+            _ => false,
+        }
+    }
+
+    /// Reads a string whose content starts at `start`. One that is not closed runs to the end.
+    fn until_closer(&mut self, start: usize, closer: &[u8]) -> bool {
+        let length = memchr::memmem::find(self.rest(start), closer);
+        let stop = length.map_or(self.bytes.len(), |length| start + length);
+        let end = (stop + closer.len()).min(self.bytes.len());
+        self.push_literal(TokenKind::Str, (start, stop), end, false);
+        true
+    }
+
+    /// Reads C#'s `@"…"` and `@$"…"`, in which a quote is written twice.
+    fn verbatim_string(&mut self) -> bool {
+        let start = self.at + 2 + usize::from(self.byte(self.at + 1) == b'$');
+        if self.byte(start - 1) != b'"' {
+            return false;
+        }
+        let mut stop = start;
+        while stop < self.bytes.len() && (self.byte(stop) != b'"' || self.byte(stop + 1) == b'"') {
+            stop += 1 + usize::from(self.byte(stop) == b'"');
+        }
+        self.push_literal(
+            TokenKind::Str,
+            (start, stop),
+            (stop + 1).min(self.bytes.len()),
+            false,
+        );
+        true
+    }
+
+    /// Reads Elixir's `~r/…/`, `~w(…)` and their kin.
+    fn sigil(&mut self) -> bool {
+        let open_at = self.word_end(self.at + 1);
+        let mark = match self.rest(open_at) {
+            _ if open_at == self.at + 1 => return false,
+            [b'"', b'"', b'"', ..] => "\"\"\"",
+            [b'\'', b'\'', b'\'', ..] => "'''",
+            [b'"', ..] => "\"",
+            [b'\'', ..] => "'",
+            [b'/', ..] => "/",
+            [b'|', ..] => "|",
+            [b'(', ..] => ")",
+            [b'[', ..] => "]",
+            [b'{', ..] => "}",
+            [b'<', ..] => ">",
+            _ => return false,
+        };
+        self.string_body(open_at + mark.len(), long(mark), false)
+    }
+
+    /// Reads Elixir's `?"`, which is a character's number.
+    fn code_point(&mut self) -> bool {
+        let last = self.at + 1 + usize::from(self.byte(self.at + 1) == b'\\');
+        let is_one = self.byte(last).is_ascii_graphic();
+        if is_one {
+            self.push(TokenKind::Number, last + 1);
+        }
+        is_one
+    }
+
     /// Reads `#"…"#`, with any number of hashes, starting at `from`.
     fn raw_string(&mut self, from: usize) -> bool {
         let hashes = self
@@ -101,26 +181,20 @@ impl Lexer<'_> {
         if self.byte(from + hashes) != b'"' {
             return false;
         }
-        let start = from + hashes + 1;
         let closer = format!("\"{}", "#".repeat(hashes));
-        let length = memchr::memmem::find(self.rest(start), closer.as_bytes());
-        let stop = length.map_or(self.bytes.len(), |length| start + length);
-        self.push_literal(
-            TokenKind::Str,
-            (start, stop),
-            (stop + closer.len()).min(self.bytes.len()),
-            false,
-        );
-        true
+        self.until_closer(from + hashes + 1, closer.as_bytes())
     }
 
     /// Reads a literal that starts with what is otherwise an operator.
     pub fn special_literal(&mut self, byte: u8) -> bool {
         match (self.language, byte) {
             (Language::JavaScript | Language::Ruby, b'/') => self.regex(),
-            (Language::Ruby, b':') => self.symbol(),
+            (Language::Ruby | Language::Elixir, b':') => self.symbol(),
+            (Language::Elixir, b'~') => self.sigil(),
+            (Language::Elixir, b'?') => self.code_point(),
+            (Language::CSharp, b'@') => self.verbatim_string(),
             (Language::Ruby, b'%') => self.percent_literal(),
-            (Language::Ruby, b'<') => self.heredoc(b"<<"),
+            (Language::Ruby | Language::Hcl, b'<') => self.heredoc(b"<<"),
             (Language::Php, b'<') => self.heredoc(b"<<<"),
             (Language::Swift, b'#') => self.raw_string(self.at),
             (Language::Swift, b'/') if self.before() == b'#' => self.regex(),

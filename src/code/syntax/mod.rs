@@ -26,7 +26,8 @@
 //! - Ruby's `:name`, heredocs and the words of `%w[]` are strings; `do`, `def`, `class`, `if`
 //!   and the like pair with their `end` as brackets do.
 //! - An interpolated string is a run of fragments, with the code between them in a bracket.
-//! - Python's docstrings are comments.
+//! - Elixir's atoms and sigils are strings, and its `do` and `fn` pair with their `end`.
+//! - Python's docstrings and Elixir's `@doc` are comments.
 
 mod calls;
 mod cursor;

@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Command, Purpose};
 use crate::base::paths::{self, Role};
 use crate::code::manifests::technologies::{GROUPS, LIBRARY_GROUPS};
-use crate::code::manifests::{Dependency, Ecosystem, Kind, ManifestFile, Requirement};
+use crate::code::manifests::{Dependency, Kind, ManifestFile, Requirement};
 use crate::context::Models;
 use crate::context::markdown::{capped, code, folder, found, place, plain};
 use crate::project::Project;
+use crate::world::tools::LOCK_FILES;
 
 /// How many commands to build, test and migrate are listed, and how many others.
 const MAX_MAIN_COMMANDS: usize = 30;
@@ -16,19 +17,6 @@ const MAX_OTHER_COMMANDS: usize = 15;
 const MOST_OWN_DATABASES: usize = 3;
 /// A language with a smaller share of the source files, in per cent, is incidental.
 const LANGUAGE_SHARE: usize = 5;
-
-/// Lock files, and the package manager that writes each.
-const LOCK_FILES: [(&str, Ecosystem, &str); 9] = [
-    ("pnpm-lock.yaml", Ecosystem::Npm, "pnpm"),
-    ("yarn.lock", Ecosystem::Npm, "yarn"),
-    ("bun.lock", Ecosystem::Npm, "bun"),
-    ("bun.lockb", Ecosystem::Npm, "bun"),
-    ("package-lock.json", Ecosystem::Npm, "npm"),
-    ("uv.lock", Ecosystem::Python, "uv"),
-    ("poetry.lock", Ecosystem::Python, "poetry"),
-    ("pdm.lock", Ecosystem::Python, "pdm"),
-    ("Pipfile.lock", Ecosystem::Python, "pipenv"),
-];
 
 /// The bullet lines of the section.
 pub fn stack(project: &Project) -> Vec<String> {
@@ -280,6 +268,7 @@ fn package_manager(project: &Project, file: &ManifestFile) -> Option<(String, St
         Kind::Swift => "swift package manager",
         Kind::Dotnet => "nuget",
         Kind::Pubspec => "pub",
+        Kind::Mix => "mix",
         _ => "",
     };
     if !only.is_empty() {
@@ -290,8 +279,8 @@ fn package_manager(project: &Project, file: &ManifestFile) -> Option<(String, St
     }
     let mut locks = LOCK_FILES
         .iter()
-        .filter(|(_, ecosystem, _)| Some(*ecosystem) == file.kind.ecosystem());
-    locks.find_map(|(lock, _, name)| {
+        .filter(|(.., of)| Kind::of(of).and_then(Kind::ecosystem) == file.kind.ecosystem());
+    locks.find_map(|(lock, name, _)| {
         let path = paths::join(file.folder(), lock)?;
         project
             .tree

@@ -8,7 +8,9 @@ use super::tools::{Lookup, Proof};
 use crate::base::names::abbreviates;
 use crate::base::paths;
 use crate::base::text::listed;
+use crate::code::Word;
 use crate::code::manifests::{Defined, Ecosystem, ManifestFile, python_name};
+use crate::code::syntax::Language;
 use crate::project::Project;
 use crate::rules::resolve::starting_with;
 use crate::world::tools::{FOREIGN_PROGRAMS, MAKEFILE_SOURCES};
@@ -40,7 +42,7 @@ impl Allowances<'_, '_> {
         };
         match self.call.lookup {
             Lookup::Abbreviated => {
-                definitions(Defined::Task).any(|task| abbreviates(name, &task.name))
+                definitions(self.call.list.holder().what).any(|task| abbreviates(name, &task.name))
             }
             Lookup::OrExtra => {
                 definitions(Defined::Feature).any(|extra| extra.covers(&python_name(name)))
@@ -49,7 +51,9 @@ impl Allowances<'_, '_> {
                 self.is_at_hand(&format!("{name}.{ending}"))
                     || self.is_at_hand(&format!("{name}/index.{ending}"))
             }),
-            Lookup::Exact | Lookup::OrTurboTask | Lookup::InModule(_) => false,
+            Lookup::Exact | Lookup::OrTurboTask | Lookup::InModule(_) | Lookup::InRelease(_) => {
+                false
+            }
         }
     }
 
@@ -75,7 +79,27 @@ impl Allowances<'_, '_> {
                 self.is_program(name)
                     || dependencies.any(|found| is_part_of(&found.name) && is_foreign(&found.name))
             }
-            List::PythonPackage | List::PythonTask => self.is_program(name),
+            List::PythonPackage | List::PythonTask | List::HatchScript => self.is_program(name),
+            // A function, a plugin or a condition may make use of any name that the build has.
+            List::CmakeOption => {
+                self.is_spelled_in(name, &[Language::CMake, Language::C, Language::Other])
+            }
+            List::CmakeTarget => self.is_spelled_in(name, &[Language::CMake]),
+            List::GradleTask => {
+                self.is_spelled_in(name, &[Language::Groovy, Language::Kotlin, Language::Java])
+            }
+            List::GradleProject => {
+                let folder = name.rsplit(':').next();
+                self.holders()
+                    .any(|file| file.folder().split('/').any(|it| Some(it) == folder))
+                    || self.holders().any(|file| {
+                        self.project
+                            .code()
+                            .file(&file.path)
+                            .is_some_and(|it| it.mentions(name))
+                    })
+            }
+            List::MixTask => self.has_task_module(name),
             List::Program | List::Tool => {
                 self.is_program(name)
                     || self.is_in(List::NpmPackage, name)
@@ -90,6 +114,28 @@ impl Allowances<'_, '_> {
             }
             _ => false,
         }
+    }
+
+    fn is_spelled_in(&self, name: &str, languages: &[Language]) -> bool {
+        let files = self.project.code().mentioning(name);
+        files
+            .iter()
+            .any(|file| Language::of(&file.path).is_none_or(|it| languages.contains(&it)))
+    }
+
+    /// The module `Mix.Tasks.Kiln.Fire` is the task `kiln.fire`, in whatever file it is.
+    fn has_task_module(&self, name: &str) -> bool {
+        let module = Word::new(&format!("Mix.Tasks.{name}"));
+        let files = self
+            .project
+            .code()
+            .mentioning(name.rsplit('.').next().unwrap_or(name));
+        let mut scripts = files.iter().filter(|file| file.path.ends_with(".ex"));
+        scripts.any(|file| {
+            file.definitions()
+                .iter()
+                .any(|it| Word::new(it.name) == module)
+        })
     }
 
     /// A Makefile beside CMake's own file is a wrapper. Without one, CMake writes it.

@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use super::lists::List;
 use super::scope::{Scope, bases};
 use crate::base::paths;
-use crate::code::manifests::{Defined, Definition, ManifestFile};
+use crate::code::manifests::{Defined, Definition, Kind, ManifestFile};
+use crate::code::words;
 use crate::history::Edit;
 use crate::project::{Loss, Project, Statement};
 use crate::witness::Reason;
@@ -212,10 +213,18 @@ impl<'a> Catalog<'a> {
                 .iter()
                 .filter_map(move |name| paths::join(base, name))
         });
-        let mut places = scope
-            .homes
-            .iter()
-            .map(|home| home.path.clone())
+        // Of a pool's many manifests, only those that lost the word are searched.
+        let homes: Vec<_> = if list.is_pooled() {
+            let is_holder = |path: &String| {
+                Kind::of(path).is_some_and(|kind| list.holder().kinds.contains(&kind))
+            };
+            let edits = self.project.history().edits_dropping(words(name).last()?);
+            edits.map(|edit| edit.path).filter(is_holder).collect()
+        } else {
+            scope.homes.iter().map(|home| home.path.clone()).collect()
+        };
+        let mut places = homes
+            .into_iter()
             .chain(deleted.filter(|path| !self.project.tree.contains(path)));
         let listed = places.find_map(|path| {
             let past = self.past(list, path);
@@ -240,7 +249,10 @@ impl<'a> Catalog<'a> {
 
     /// The edit that deleted or renamed the file which defined the name by itself.
     fn file_removal(&self, list: List, name: &str, home: &ManifestFile) -> Option<Removal> {
-        if !matches!(list, List::CargoBin | List::CargoExample | List::MiseTask) {
+        if !matches!(
+            list,
+            List::CargoBin | List::CargoExample | List::MiseTask | List::MixTask
+        ) {
             return None;
         }
         let (tree, history) = (&self.project.tree, self.project.history());

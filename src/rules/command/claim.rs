@@ -7,9 +7,10 @@ use super::lists::List;
 use super::shell_state::{ShellState, Whereabouts};
 use super::tools::{self, Lookup, Proof, Target, Use};
 use crate::base::phrases::phrases;
-use crate::base::text::listed;
+use crate::base::text::{self, listed};
 use crate::docs::{Block, BlockKind, Claim, Doc, Framing, Mood, Owner, Standing, is_placeholder};
-use crate::world::tools::EVERYDAY;
+use crate::rules::managers;
+use crate::world::tools::{EVERYDAY, LOCK_FILES};
 
 /// Words that stand for a name in a description of a command.
 const STAND_INS: &str = "name script scripts command cmd target task recipe package pkg service feature features \
@@ -26,6 +27,14 @@ pub struct Call {
     pub audience: Audience,
     /// Does it stand in a sentence, and not in a block to be run?
     pub is_inline: bool,
+    /// The text that leads up to it, where that may tell which folder is meant.
+    pub introduction: String,
+}
+
+impl Call {
+    pub fn is_introduced_with(&self, folder: &str) -> bool {
+        !folder.is_empty() && text::has_phrase(&self.introduction, &folder.to_lowercase())
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,6 +55,7 @@ pub fn claims(doc: &Doc) -> Vec<Claim<Call>> {
     let mut shell = ShellState::default();
     let mut own_names = None;
     let mut sets_compose_file = None;
+    let mut offers = None;
 
     for command in doc.commands() {
         let Some(block) = doc.block_at(command.offset) else {
@@ -77,6 +87,20 @@ pub fn claims(doc: &Doc) -> Vec<Claim<Call>> {
             {
                 continue;
             }
+            let introduction = match list {
+                List::CmakeSource | List::PackageManager => introduction(doc, block),
+                _ => String::new(),
+            };
+            if list == List::PackageManager
+                && is_one_of_several(
+                    &word.text,
+                    block,
+                    &introduction,
+                    offers.get_or_insert_with(|| managers_by_section(doc)),
+                )
+            {
+                continue;
+            }
             let mut framing = doc.framing(&place).stated();
             // A table may show any project's commands, unless it is written for contributors or
             // the command heads its row.
@@ -101,6 +125,7 @@ pub fn claims(doc: &Doc) -> Vec<Claim<Call>> {
                 whereabouts,
                 audience,
                 is_inline: command.is_inline,
+                introduction,
             };
             claims.push(Claim::at(doc.span(&place), framing, call));
         }
@@ -112,6 +137,11 @@ fn is_name(word: &str, list: List) -> bool {
     let in_name = |c: char| c.is_ascii_alphanumeric() || "-_:./@".contains(c);
     let is_shouted = !word.contains(|c: char| c.is_ascii_lowercase());
     let checked = word.trim_end_matches("/...");
+    match list {
+        List::CmakeSource => return word.chars().all(in_name) && !is_placeholder(word),
+        List::CmakeOption => return is_name(&word.to_lowercase(), List::CmakeTarget),
+        _ => {}
+    }
     checked.chars().all(in_name)
         && !checked.ends_with([':', '.', '-'])
         && !(is_shouted
@@ -120,6 +150,42 @@ fn is_name(word: &str, list: List) -> bool {
             || word.ends_with("-name")
             || word.ends_with("_name"))
         && (list != List::Program || !word.contains('/'))
+}
+
+/// The heading, the lead-in and the sentence, in lower case.
+fn introduction(doc: &Doc, block: &Block) -> String {
+    const LONGEST: usize = 400;
+    let around = doc
+        .headings_over(block)
+        .take(1)
+        .chain(doc.lead_in(block))
+        .chain([block]);
+    let texts: Vec<String> = around
+        .map(|it| it.plain.chars().take(LONGEST).collect())
+        .collect();
+    texts.join(" ").to_lowercase()
+}
+
+/// A section's heading, and a package manager that the section names.
+type Offers = FxHashSet<(Option<usize>, String)>;
+
+fn managers_by_section(doc: &Doc) -> Offers {
+    let blocks = doc.blocks.iter().filter(|block| block.language().is_some());
+    let named = blocks.flat_map(|block| {
+        managers::named_in(doc.slice(&block.place)).map(|name| (block.heading, name.to_lowercase()))
+    });
+    named.collect()
+}
+
+/// Does the doc leave the choice to the reader, or install one manager with another?
+fn is_one_of_several(manager: &str, block: &Block, introduction: &str, offers: &Offers) -> bool {
+    let mut others = LOCK_FILES
+        .iter()
+        .map(|(_, name, _)| *name)
+        .filter(|name| *name != manager);
+    others.any(|other| {
+        text::has_phrase(introduction, other) || offers.contains(&(block.heading, other.to_owned()))
+    })
 }
 
 fn audience(doc: &Doc, block: &Block, framing: Framing, shell: &ShellState) -> Audience {

@@ -10,13 +10,14 @@ use super::claim::{Audience, Call};
 use super::lists::List;
 use super::scope::{Locator, Scope, is_common};
 use super::tools::{Lookup, Proof, Target};
-use super::{annexes, files};
-use crate::base::names::shared_parts;
+use super::{annexes, files, methods, projects};
+use crate::base::names::{fold, shared_parts};
 use crate::base::paths;
-use crate::code::manifests::{Defined, Kind, ManifestFile};
+use crate::code::manifests::{Defined, Kind, ManifestFile, Version};
 use crate::docs::Claim;
 use crate::history::Edit;
 use crate::project::Project;
+use crate::rules::managers;
 use crate::rules::resolve::Absence;
 use crate::witness::slip::is_slip;
 use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
@@ -69,6 +70,10 @@ impl<'a> Judge<'a> {
         let judge = |claim: &Claim<Call>| match claim.list {
             List::GoPackage => files::go_package(self.project, &self.locator, claim),
             List::PythonModule => files::python_module(self.project, &self.locator, claim),
+            List::CmakeSource => projects::cmake_source(self.project, &self.locator, claim),
+            List::DotnetProject => projects::dotnet_project(self.project, &self.locator, claim),
+            List::RemoteMethod => methods::verdict(self.project, claim),
+            List::PackageManager => self.package_manager(claim),
             List::Program => programs
                 .entry(claim.text().to_owned())
                 .or_insert_with(|| self.verdict(claim, false))
@@ -76,6 +81,57 @@ impl<'a> Judge<'a> {
             list => self.verdict(claim, knows(list)),
         };
         claims.iter().map(judge).collect()
+    }
+
+    fn package_manager(&self, claim: &Claim<Call>) -> Verdict {
+        let is_ours = self.locator.is_in_our_clone(claim)
+            && (claim.audience == Audience::Contributor || claim.whereabouts.cloned.is_some());
+        let folder = self
+            .locator
+            .folder(claim)
+            .filter(|_| is_ours)
+            .ok_or(Reason::ReadersProject)?;
+        let mut below = self
+            .project
+            .manifests()
+            .iter()
+            .filter(|file| file.kind.is_package() && file.folder() != folder);
+        Reason::Partial
+            .when(below.any(|file| claim.is_introduced_with(paths::name(file.folder()))))?;
+        managers::verdict(self.project, &folder, claim.text())
+    }
+
+    /// An older release has the features of its day.
+    fn is_for_another_release(&self, claim: &Call, scope: &Scope) -> bool {
+        let Lookup::InRelease(asked) = &claim.lookup else {
+            return false;
+        };
+        let mut around = self
+            .project
+            .manifests()
+            .above(&scope.folder)
+            .filter(|file| file.kind == Kind::Cargo);
+        let own = around.find_map(|file| Version::parse(&file.version.as_ref()?.text));
+        let asked = Version::floors(asked).into_iter().next();
+        own.zip(asked)
+            .is_some_and(|(own, asked)| asked < own && !asked.series().agrees(&own, 3))
+    }
+
+    /// CMake takes any option, but one that starts with the project's name can only be for the project.
+    fn is_named_after_us(&self, missing: &Missing) -> bool {
+        let mut projects = missing
+            .scope
+            .homes
+            .iter()
+            .flat_map(|home| home.defined(Defined::Module));
+        let prefix = missing
+            .name
+            .split_once('_')
+            .map_or("", |(prefix, _)| prefix);
+        missing.claim.list == List::CmakeOption
+            && !missing.name.ends_with("_DIR")
+            && !missing.name.ends_with("_ROOT")
+            && projects.any(|project| fold(&project.name) == fold(prefix))
     }
 
     fn verdict(&self, claim: &Claim<Call>, knows_list: bool) -> Verdict {
@@ -104,6 +160,7 @@ impl<'a> Judge<'a> {
         {
             return holds(cite(entry));
         }
+        Reason::Past.when(self.is_for_another_release(claim, &scope))?;
         let removal = self.catalog.removal(list, name, &scope);
         let allowances = Allowances {
             project: self.project,
@@ -152,6 +209,7 @@ impl<'a> Judge<'a> {
         let home = self.sole_home(missing);
         let message = match home {
             Some(home) => format!("`{}` has no {noun} `{written}`", home.path),
+            None if claim.list.is_pooled() => format!("the project has no {noun} `{written}`"),
             None => format!("the workspace has no {noun} `{written}`"),
         };
         if let Some(meant) = definitions
@@ -163,9 +221,13 @@ impl<'a> Judge<'a> {
                 .label(format!("the nearest is `{nearest}`"))
                 .into();
         }
-        Reason::ReadersProject.unless(*is_ours)?;
-        Reason::OpenList
-            .unless(claim.proof == Proof::Absence || self.knows_every_crate(claim.list))?;
+        let is_named_after_us = self.is_named_after_us(missing);
+        Reason::ReadersProject.unless(*is_ours || is_named_after_us)?;
+        Reason::OpenList.unless(
+            claim.proof == Proof::Absence
+                || is_named_after_us
+                || self.knows_every_crate(claim.list),
+        )?;
         let own =
             home.and_then(|home| Some((home, home.defined(claim.list.holder().what).next()?)));
         let evidence = own.map_or(Evidence::path(&home.unwrap_or(nearest).path), cite);
@@ -178,7 +240,14 @@ impl<'a> Judge<'a> {
     /// The manifest that should have the name, unless several of a workspace are as likely.
     fn sole_home(&self, missing: &Missing<'a, '_>) -> Option<&'a ManifestFile> {
         let (list, homes) = (missing.claim.list, &missing.scope.homes);
-        let nearest = *homes.first()?;
+        if list.is_pooled() {
+            return homes.first().copied().filter(|_| homes.len() == 1);
+        }
+        // Of a folder's manifests, the one that has such a list.
+        let has_list = |home: &&&ManifestFile| {
+            home.folder() == homes[0].folder() && home.defined(list.holder().what).next().is_some()
+        };
+        let nearest = *homes.iter().find(has_list).or(homes.first())?;
         let is_package_list = matches!(list, List::CargoPackage | List::NpmPackage);
         if nearest.members.is_empty() || !list.is_cargo_part() && !is_package_list {
             return Some(nearest);

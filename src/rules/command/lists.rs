@@ -28,13 +28,29 @@ pub enum List {
     CargoFeature,
     Service,
     Container,
+    DenoTask,
+    HatchEnvironment,
+    HatchScript,
+    GradleProject,
+    GradleTask,
+    MixTask,
+    MelosScript,
+    DartPackage,
+    NugetPackage,
+    DotnetFramework,
+    CmakeOption,
+    CmakeTarget,
     /// The programs that any of the project's packages installs.
     Program,
     /// The programs that dependencies bring.
     Tool,
-    /// These two are folders and files, not entries of a manifest.
+    /// The rest are told from folders and files, and not from the entries of a manifest.
     GoPackage,
     PythonModule,
+    CmakeSource,
+    DotnetProject,
+    RemoteMethod,
+    PackageManager,
 }
 
 const PYTHON: &[Kind] = &[
@@ -50,7 +66,9 @@ const INSTALLERS: &[Kind] = &[
     Kind::SetupCfg,
     Kind::SetupPy,
     Kind::Gemspec,
+    Kind::Pubspec,
 ];
+const HATCH: &[Kind] = &[Kind::Pyproject, Kind::Hatch];
 
 /// The manifests that hold a list, what they call its entries, and what we do.
 pub struct Holder {
@@ -63,7 +81,10 @@ pub struct Holder {
 
 impl List {
     pub fn holder(self) -> Holder {
-        use Defined::{Bin, Container, Example, Feature, Group, Package, Service, Task};
+        use Defined::{
+            Bin, Container, Environment, Example, Feature, Framework, Group, Module, Package,
+            Script, Service, Setting, Task,
+        };
         const COMPOSE: &[&str] = &["docker-compose.yml", "docker-compose.yaml", "compose.yaml"];
         let (kinds, what, noun, file_names): (&[Kind], _, _, &[&str]) = match self {
             List::NpmScript => (&[Kind::PackageJson], Task, "script", &["package.json"]),
@@ -103,6 +124,34 @@ impl List {
                 &[],
             ),
             List::GoPackage => (&[Kind::GoMod], Package, "package", &[]),
+            List::DenoTask => (
+                &[Kind::Deno, Kind::PackageJson],
+                Task,
+                "task",
+                &["deno.json"],
+            ),
+            List::HatchEnvironment => (HATCH, Environment, "environment", &["hatch.toml"]),
+            List::HatchScript => (HATCH, Script, "script", &["hatch.toml"]),
+            List::GradleProject => (&[Kind::Gradle], Module, "subproject", &[]),
+            List::GradleTask => (&[Kind::Gradle], Task, "task", &[]),
+            List::MixTask => (&[Kind::Mix], Task, "task", &[]),
+            List::MelosScript => (
+                &[Kind::Melos, Kind::Pubspec],
+                Script,
+                "script",
+                &["melos.yaml"],
+            ),
+            List::DartPackage => (&[Kind::Pubspec], Package, "package", &[]),
+            List::NugetPackage | List::DotnetProject => (&[Kind::Dotnet], Package, "package", &[]),
+            List::DotnetFramework => (
+                &[Kind::Dotnet, Kind::DotnetProps],
+                Framework,
+                "target framework",
+                &[],
+            ),
+            List::CmakeOption => (&[Kind::CMake], Setting, "option", &[]),
+            List::CmakeTarget | List::CmakeSource => (&[Kind::CMake], Task, "target", &[]),
+            List::RemoteMethod | List::PackageManager => (&[], Package, "name", &[]),
         };
         Holder {
             kinds,
@@ -120,6 +169,19 @@ impl List {
         }
     }
 
+    /// Do all the project's manifests add to one list, wherever they lie?
+    pub fn is_pooled(self) -> bool {
+        matches!(
+            self,
+            List::GradleTask
+                | List::NugetPackage
+                | List::DartPackage
+                | List::DotnetFramework
+                | List::CmakeOption
+                | List::CmakeTarget
+        )
+    }
+
     /// Does each package of a Cargo workspace have its own?
     pub fn is_cargo_part(self) -> bool {
         matches!(
@@ -134,6 +196,7 @@ impl List {
             List::CargoBin | List::Program => "src/bin",
             List::CargoExample => "examples",
             List::MiseTask => MISE_FOLDERS,
+            List::MixTask => "lib/mix/tasks",
             _ => "",
         }
     }
@@ -145,6 +208,7 @@ impl List {
         let inside = folders.find_map(|folder| relative.strip_prefix(folder)?.strip_prefix('/'))?;
         let (folder, stem) = (paths::parent(inside), paths::stem(inside));
         match self {
+            List::MixTask => Some(paths::join(folder, stem)?.replace('/', ".")),
             List::MiseTask if stem == "_default" => Some(folder.replace('/', ":")),
             List::MiseTask => Some(paths::join(folder, stem)?.replace('/', ":")),
             _ => (inside
@@ -159,6 +223,7 @@ impl List {
     pub fn implying_paths(self, name: &str, home: &ManifestFile) -> Vec<String> {
         let endings: &[&str] = match self {
             List::MiseTask => &["", ".sh", ".bash", ".py", ".ts", ".js"],
+            List::MixTask => &[".ex"],
             _ => &[".rs", "/main.rs"],
         };
         let stem = &name.replace(':', "/");
@@ -177,6 +242,7 @@ impl List {
                 found.extend(MAKE_SOURCES.split(' ').map(|end| format!("{name}.{end}")));
                 found.push(name.to_owned());
             }
+            List::MixTask => found.push(format!("lib/mix/tasks/{}.ex", name.replace('.', "/"))),
             List::NpmScript if name == "start" => found.push("server.js".into()),
             _ => {}
         }

@@ -8,8 +8,11 @@ mod claim;
 mod files;
 mod judge;
 mod lists;
+mod methods;
+mod projects;
 mod scope;
 mod shell_state;
+mod snippets;
 mod tools;
 
 use super::{Rule, rule};
@@ -25,11 +28,16 @@ rule! {
     /// |---|---|
     /// | npm, pnpm, yarn, bun, turbo | Scripts and workspace packages, with `--filter`, `-w`, `-C` and `--prefix` |
     /// | make, just, task, mise, rake, composer | Targets, recipes, tasks and scripts, with includes, modules and aliases |
-    /// | cargo | Packages, binaries, examples and features |
+    /// | deno, hatch, gradle, mix, melos | Tasks, scripts and aliases, Hatch's environments and Gradle's subprojects |
+    /// | cargo | Packages, binaries, examples and features, also those in a `Cargo.toml` snippet |
+    /// | cmake | The source folder, `-D` options and `--target` |
+    /// | dotnet | The project or solution, and `--framework` |
+    /// | grpcurl | A method of a service in a `.proto` file |
+    /// | `npm install` and its like | In a doc for contributors, that it is the project's package manager |
     /// | pip, uv, poetry, pdm, poe, python | Extras, groups, scripts, tasks and `-m` modules |
     /// | go | The packages given to `run`, `build`, `install` and `get` |
     /// | docker, docker compose | Services and container names |
-    /// | npx, uv run, bundle exec | A tool whose dependency was removed |
+    /// | npx, uv run, bundle exec, a test runner | A tool whose dependency was removed |
     /// | any | A program or package of the project's that was renamed or removed |
     ///
     /// The witness is the manifest's closed list, or the commit that removed or renamed the name.
@@ -54,7 +62,9 @@ impl Rule for Command {
     const SUBJECT: super::Subject = super::Subject::Place;
 
     fn claims(doc: &Doc) -> Vec<Claim<Call>> {
-        claim::claims(doc)
+        let mut claims = claim::claims(doc);
+        claims.extend(snippets::claims(doc));
+        claims
     }
 
     fn words(_: &Claim<Call>) -> Vec<&str> {

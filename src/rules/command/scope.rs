@@ -95,6 +95,8 @@ impl<'a> Locator<'a> {
         }
         if list == List::RakeTask {
             homes = manifests.product().filter(holds).collect();
+        } else if list.is_pooled() {
+            homes = manifests.iter().filter(holds).collect();
         } else if list.is_cargo_part() && !is_exact {
             let members = homes.first().map(|nearest| manifests.members_of(nearest));
             homes.extend(members.unwrap_or_default());
@@ -220,12 +222,25 @@ impl<'a> Locator<'a> {
                 || home.is_some_and(is_located))
     }
 
+    /// Is the reader told to work in a clone of this repository?
+    pub fn is_in_our_clone(&self, claim: &Claim<Call>) -> bool {
+        match &claim.whereabouts.cloned {
+            Some(name) => {
+                self.is_repository(name)
+                    || self.names().is_empty() && claim.audience != Audience::User
+            }
+            None => matches!(claim.audience, Audience::Contributor | Audience::Visitor),
+        }
+    }
+
     /// A task runner's own docs are full of other people's tasks.
     pub fn is_own_tool(&self, list: List) -> bool {
         match list {
             List::JustRecipe => self.is_repository("just"),
             List::TaskfileTask => self.is_repository("task"),
             List::MiseTask => self.is_repository("mise"),
+            List::HatchEnvironment | List::HatchScript => self.is_repository("hatch"),
+            List::MelosScript => self.is_repository("melos"),
             _ => false,
         }
     }

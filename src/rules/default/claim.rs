@@ -44,7 +44,7 @@ pub fn claims(doc: &Doc) -> Vec<Claim<Keyed>> {
         let keys: Vec<_> = keys
             .into_iter()
             .filter(|key| key.trim_start_matches('-').len() > 1 || is_flag(key))
-            .map(str::to_owned)
+            .map(|key| key.replace('\\', ""))
             .collect();
         let section = doc.block_at(place.start)?.heading.unwrap_or(0);
         (!keys.is_empty()).then(|| {
@@ -68,6 +68,13 @@ fn default_column(header: &[Cell]) -> Option<usize> {
 fn row<'a>(doc: &'a Doc, cells: &[Cell], column: Option<usize>) -> Option<Pair<'a>> {
     let text = |cell: &Cell| doc.slice(&cell.place).trim();
     let mut keys = whole_keys(text(cells.first()?));
+    // A generator writes an anchor and a link.
+    if keys.is_empty() && is_word(cells[0].plain.trim()) {
+        let entry = doc
+            .block_at(cells[0].place.start)
+            .and_then(|row| doc.entry(row));
+        keys.extend(entry.map(|place| doc.slice(&place)));
+    }
     // A second name has to look like one, and not like a type.
     let second = cells
         .get(1)

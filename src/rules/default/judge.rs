@@ -6,9 +6,9 @@ use super::amount::{self, Likeness};
 use super::claim::Keyed;
 use crate::base::names::fold;
 use crate::base::paths::{self, Role};
-use crate::code::SourceFile;
 use crate::code::options::{Located, Origin, Setting, Value, is_shouted};
 use crate::code::syntax::Language;
+use crate::code::{SourceFile, manifests};
 use crate::docs::{self, Claim};
 use crate::history::Edit;
 use crate::project::Project;
@@ -214,7 +214,7 @@ impl<'a> Judge<'a> {
         };
         let inputs: Vec<_> = of(key, Origin::Input)
             .into_iter()
-            .filter(|input| paths::parent(input.path) == paths::parent(doc))
+            .filter(|input| manifests::folder_of(input.path) == paths::parent(doc))
             .collect();
         if !inputs.is_empty() {
             return inputs;

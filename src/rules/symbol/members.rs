@@ -19,7 +19,8 @@ const MOST_UNKNOWN: usize = 2;
 const BUILT_IN: &str = "to_string to_owned try_from try_into from_str as_ref type_id toString valueOf hashCode getClass hasOwnProperty \
     allCases rawValue displayName class_eval instance_eval instance_exec instance_method instance_methods define_method \
     define_singleton_method singleton_class const_get const_set public_send respond_to is_a instance_variable_get \
-    instance_variable_set any_instance alias_method tryFrom";
+    instance_variable_set any_instance alias_method tryFrom ToString GetType GetHashCode ReferenceEquals HasFlag \
+    runtimeType module_info";
 
 /// For each doc and owner, the members that the doc gives it and no code has.
 pub(super) type Unknown<'a> = FxHashMap<(&'a str, &'a str), FxHashSet<&'a str>>;
@@ -43,9 +44,10 @@ impl Judge<'_> {
             return None;
         }
         let (members, is_closed) = self.symbols.members(owner);
-        // A type is also a namespace, which others add to; only Go gives its members capitals.
+        // A type is also a namespace, which others add to; few languages give members capitals.
         let is_constant = name.starts_with(char::is_uppercase)
-            && Language::of(&declared.file.path) != Some(Language::Go);
+            && !Language::of(&declared.file.path)
+                .is_some_and(|it| it.capitalises_members(languages.is_some()));
         (is_closed && !is_constant && !members.is_empty()).then(|| {
             let meant = slip::nearest(name, members.iter().map(|member| member.definition.name));
             let evidence = Evidence::line(&declared.file.path, declared.definition.line);
@@ -176,8 +178,7 @@ impl Judge<'_> {
 
     /// Are all the names before this one types of ours? `Other::Client` is not our `Client`.
     fn starts_with_our_type(&self, it: NameRef) -> bool {
-        let mut before =
-            claims::names(it.claim).take_while(|name| name.as_ptr() != it.name.as_ptr());
-        before.all(|name| self.symbols.type_named(name).is_some())
+        let before = claims::names(it.claim).take_while(|name| name.as_ptr() != it.name.as_ptr());
+        self.symbols.is_type_path(&before.collect::<Vec<_>>())
     }
 }

@@ -83,8 +83,10 @@ pub fn declared_by_samples<'a>(doc: &'a Doc) -> FxHashSet<&'a str> {
 
 fn declared<'a>(doc: &'a Doc, sources: &[Source]) -> FxHashSet<&'a str> {
     let tokens = sources.iter().flat_map(|source| source.all().tokens());
+    let items = sources.iter().flat_map(Source::own_names);
     tokens
         .filter(|tok| is_declared(*tok))
+        .chain(items)
         .map(|tok| doc.slice(&doc.place_of(tok.text())))
         .collect()
 }

@@ -4,7 +4,9 @@ use super::runtime::{Firmness, Need};
 use super::tokens::Form;
 use crate::base::paths::{self, Role};
 use crate::base::text;
-use crate::code::manifests::{Kind, ManifestFile, Requirement, Runtime, Version};
+use crate::code::manifests::{
+    Defined, Kind, ManifestFile, Requirement, Runtime, Version, dotnet_release,
+};
 use crate::docs;
 use crate::history::Edit;
 use crate::project::{DocFile, Project, Statement};
@@ -26,7 +28,13 @@ pub fn judge(project: &Project, doc: &str, written: &str, claim: &Need) -> Verdi
                 .children("")
                 .any(|path| path.starts_with("Package@swift-")),
     )?;
-    let stated = |file| requirements(file, claim.runtime);
+    // A library for .NET Standard runs on any release, so then only the SDK's pin tells.
+    let is_unbounded = claim.runtime == Runtime::Dotnet && {
+        let mut all = manifests.product().flat_map(|file| &file.definitions);
+        all.any(|it| it.what == Defined::Framework && dotnet_release(&it.name).is_none())
+    };
+    let stated =
+        |file| requirements(file, claim.runtime).filter(move |(_, it)| it.pinned || !is_unbounded);
     let above: Vec<_> = manifests
         .above(paths::parent(doc))
         .filter(|file| file.role != Role::Docs)
@@ -129,7 +137,15 @@ fn must_be_exact(claim: &Need) -> bool {
     let is_compiled = matches!(claim.runtime, Runtime::Go | Runtime::Rust | Runtime::Swift);
     let is_firm = claim.form == Form::Minimum
         || claim.form == Form::Plain && text::words(&claim.sentence).any(|word| word == "requires");
-    is_firm && claim.firmness == Firmness::Headline && (is_compiled || !claim.is_for_contributors)
+    // These manifests bound only the project's own files, and what those use may need more.
+    let is_lower_bound = matches!(
+        claim.runtime,
+        Runtime::Dotnet | Runtime::Dart | Runtime::Flutter | Runtime::CMake | Runtime::Ansible
+    );
+    is_firm
+        && !is_lower_bound
+        && claim.firmness == Firmness::Headline
+        && (is_compiled || !claim.is_for_contributors)
 }
 
 /// Without a minimum, only a doc that quotes the pin can be wrong about it.

@@ -3,6 +3,7 @@
 mod library;
 mod minimum;
 mod own;
+mod providers;
 mod runtime;
 mod tokens;
 
@@ -20,10 +21,11 @@ rule! {
     ///
     /// | Claim | Compared with |
     /// |---|---|
-    /// | "Requires Node 18+", or such a badge | The minimum of Node.js, Python, Rust, Go, Ruby, PHP, Java or Swift |
+    /// | "Requires Node 18+", or such a badge | The minimum of Node.js, Python, Rust, Go, Ruby, PHP, Java, Swift, .NET, Dart, Flutter, Elixir, CMake, Terraform or Ansible |
+    /// | A row such as "aws, >= 5.0" | What the Terraform module beside the doc requires |
     /// | "Uses Ruby 3.1.2" | The pin in `.ruby-version`, `.nvmrc`, `.tool-versions` and their like |
     /// | "Built with React 18" | The version of a well-known framework among the dependencies |
-    /// | "Latest release: 1.4.0", a version badge, a Cargo, Maven or Gradle snippet | The project's own version |
+    /// | "Latest release: 1.4.0", a version badge, a Cargo, Maven, Gradle, NuGet, pub or Mix snippet | The project's own version |
     ///
     /// The witness is the manifest's value, with the commit that changed it where there is one.
     /// With `"engines": {"node": ">=20"}` in `package.json`, this is reported:
@@ -44,6 +46,7 @@ pub enum Of {
     Runtime(runtime::Need),
     Library(library::Used),
     Own(own::Release),
+    Provider(providers::Required),
 }
 
 impl Rule for Version {
@@ -60,7 +63,14 @@ impl Rule for Version {
         let own = own::claims(doc, &mentions)
             .into_iter()
             .map(|claim| claim.map(Of::Own));
-        runtimes.chain(libraries).chain(own).collect()
+        let providers = providers::claims(doc)
+            .into_iter()
+            .map(|claim| claim.map(Of::Provider));
+        providers
+            .chain(runtimes)
+            .chain(libraries)
+            .chain(own)
+            .collect()
     }
 
     fn judge(project: &Project, claims: &[Claim<Of>]) -> Vec<Verdict> {
@@ -68,6 +78,7 @@ impl Rule for Version {
             Of::Runtime(need) => minimum::judge(project, &claim.doc, claim.text(), need),
             Of::Library(used) => library::judge(project, &claim.doc, claim.text(), used),
             Of::Own(release) => own::judge(project, &claim.doc, claim.text(), release),
+            Of::Provider(required) => providers::judge(project, &claim.doc, claim.text(), required),
         };
         claims.iter().map(judge).collect()
     }

@@ -14,7 +14,7 @@ use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
 #[derive(Serialize, Deserialize)]
 pub struct Release {
     version: Version,
-    /// The crate or Java artifact that a snippet asks for at this version.
+    /// The package that a snippet asks for at this version.
     dependency: Option<String>,
 }
 
@@ -69,6 +69,15 @@ fn dependencies(doc: &Doc, block: &Block) -> Vec<Claim<Release>> {
             .split("<artifactId>")
             .skip(1)
             .filter_map(maven_dependency)
+            .chain(text.lines().filter_map(nuget_dependency))
+            .collect(),
+        Some("yaml" | "yml") if text.contains("dependencies:") => {
+            text.lines().filter_map(pub_dependency).collect()
+        }
+        Some("elixir") => text
+            .split("{:")
+            .skip(1)
+            .filter_map(mix_dependency)
             .collect(),
         Some("groovy" | "gradle" | "kotlin") => {
             text.lines().filter_map(gradle_dependency).collect()
@@ -121,6 +130,35 @@ fn gradle_dependency(line: &str) -> Option<(&str, &str)> {
         .split_once(':')
 }
 
+/// `<PackageReference Include="name" Version="1.2" />`.
+fn nuget_dependency(line: &str) -> Option<(&str, &str)> {
+    let value = |key| line.split_once(key)?.1.split('"').nth(1);
+    value("<PackageReference Include=").zip(value(" Version="))
+}
+
+/// `name: ^1.2.0`.
+fn pub_dependency(line: &str) -> Option<(&str, &str)> {
+    let (name, range) = line.split_once(':')?;
+    Some((
+        name,
+        range.trim().trim_matches(['"', '\'']).strip_prefix('^')?,
+    ))
+}
+
+/// What follows `{:` in `{:name, "~> 1.2"}`.
+fn mix_dependency(rest: &str) -> Option<(&str, &str)> {
+    let (name, range) = rest.split_once(',')?;
+    Some((
+        name,
+        range
+            .trim_start()
+            .strip_prefix("\"~>")?
+            .split_once('"')?
+            .0
+            .trim(),
+    ))
+}
+
 pub fn judge(project: &Project, doc: &str, written: &str, claim: &Release) -> Verdict {
     let manifests = project.manifests();
     let has_version = |file: &&ManifestFile| file.version.is_some();
@@ -129,14 +167,21 @@ pub fn judge(project: &Project, doc: &str, written: &str, claim: &Release) -> Ve
             let package = manifests
                 .product()
                 .find(|file| {
-                    matches!(file.kind, Kind::Cargo | Kind::Maven | Kind::Gradle)
-                        && file.package_name() == Some(name)
+                    matches!(
+                        file.kind,
+                        Kind::Cargo
+                            | Kind::Maven
+                            | Kind::Gradle
+                            | Kind::Dotnet
+                            | Kind::Pubspec
+                            | Kind::Mix
+                    ) && file.package_name() == Some(name)
                 })
                 .ok_or(Reason::AnothersName)?;
             // Without a version of its own, a package has its workspace's.
             manifests
                 .above(package.folder())
-                .filter(|file| file.kind == package.kind)
+                .filter(|file| file.kind == package.kind || file.kind == Kind::DotnetProps)
                 .find(has_version)
                 .into_iter()
                 .collect()
@@ -147,19 +192,15 @@ pub fn judge(project: &Project, doc: &str, written: &str, claim: &Release) -> Ve
             .filter(has_version)
             .collect(),
     };
-    // Cargo takes a requirement to mean any later release up to the next breaking one.
-    let breaking = claim
-        .version
-        .0
-        .iter()
-        .position(|&part| part != 0)
-        .map_or(3, |at| at + 1);
-    let length = if claim.dependency.is_some()
-        && homes.first().is_some_and(|home| home.kind == Kind::Cargo)
+    // A range may admit later releases: a caret up to the next breaking one, `~>` in its last number.
+    let length = match homes
+        .first()
+        .filter(|_| claim.dependency.is_some())
+        .map(|home| home.kind)
     {
-        breaking
-    } else {
-        3
+        Some(Kind::Cargo | Kind::Pubspec) => claim.version.series().0.len(),
+        Some(Kind::Mix) => (claim.version.0.len() - 1).max(1),
+        _ => 3,
     };
     let agrees = |text: &str| {
         Version::parse(text).is_some_and(|version| claim.version.agrees(&version, length))

@@ -63,7 +63,7 @@ pub fn claims(doc: &Doc, found: &[Mention]) -> Vec<Claim<Need>> {
     }
     let named = found
         .iter()
-        .filter_map(|mention| Some((Runtime::named(&mention.name)?, mention)));
+        .filter_map(|mention| Some((named(mention)?, mention)));
     let runtimes: Vec<_> = named
         .filter(|(runtime, mention)| is_plausible(*runtime, &mention.version))
         .collect();
@@ -87,10 +87,20 @@ pub fn claims(doc: &Doc, found: &[Mention]) -> Vec<Claim<Need>> {
     runtimes.iter().filter_map(claim).collect()
 }
 
+/// The dot of ".NET" is a token of its own.
+fn named(mention: &Mention) -> Option<Runtime> {
+    Runtime::named(&mention.name).or_else(|| {
+        Runtime::named(&format!("{}{}", mention.qualifier, mention.name))
+            .filter(|it| *it == Runtime::Dotnet)
+    })
+}
+
 /// "Rust 2021" is an edition, and "Python 3" names no release.
 fn is_plausible(runtime: Runtime, version: &Version) -> bool {
     match (runtime, &runtime.normalise(version.clone()).0[..]) {
         (Runtime::Node | Runtime::Java, [major, ..]) => (4..100).contains(major),
+        // Lower numbers are those of .NET Framework.
+        (Runtime::Dotnet, [major, ..]) => (5..100).contains(major),
         (_, [major, _, ..]) => *major < 10,
         _ => false,
     }

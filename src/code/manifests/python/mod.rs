@@ -1,8 +1,10 @@
 //! Python's manifests, and the requirement lines that they share.
 
+mod hatch;
 mod project;
 mod setup;
 
+pub(super) use hatch::hatch;
 pub(super) use project::{pipfile, pyproject};
 pub(super) use setup::{setup_cfg, setup_py};
 

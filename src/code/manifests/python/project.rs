@@ -26,6 +26,9 @@ pub fn pyproject(root: &Node, manifest: &mut Manifest) {
     if let Some(table) = root.at(&["tool", "poetry"]) {
         poetry(table, manifest);
     }
+    if let Some(table) = root.at(&["tool", "hatch"]) {
+        super::hatch(table, manifest);
+    }
     let groups = root.entries_at(&["dependency-groups"]).iter();
     for group in groups.chain(root.entries_at(&["tool", "pdm", "dev-dependencies"])) {
         manifest.define(Defined::Group, &python_name(&group.key), "", group.line);

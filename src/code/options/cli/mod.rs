@@ -1,5 +1,6 @@
 //! Flags and subcommands: one module for each language's parsing libraries.
 
+pub(super) mod bare;
 mod by_hand;
 mod clap;
 mod go;

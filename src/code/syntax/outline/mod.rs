@@ -1,15 +1,18 @@
 //! The items that a file declares. Bodies of functions are not entered.
 
 pub(super) mod braces;
+pub(super) mod elixir;
 pub(super) mod go;
 pub(super) mod javascript;
+pub(super) mod proto;
 pub(super) mod python;
 pub(super) mod ruby;
 pub(super) mod rust;
+pub(super) mod typed;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Source, Span, Tok};
+use super::{Language, Source, Span, Tok};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum ItemKind {
@@ -53,7 +56,7 @@ pub(super) struct Node {
     kind: ItemKind,
     name: usize,
     parent: Option<usize>,
-    /// The token that names a Go method's receiver type.
+    /// The token that names the type of a method which is written outside it, as Go's are.
     receiver: Option<usize>,
     children: Vec<usize>,
     public: bool,
@@ -78,9 +81,19 @@ pub struct Item<'a> {
 }
 
 impl Source<'_> {
-    /// Every declared item, members included. A parent comes before its members.
+    /// Every declared item, members included, in the order of their names.
     pub fn outline(&self) -> impl Iterator<Item = Item<'_>> {
         self.nodes().iter().map(|node| Item::new(self, node))
+    }
+
+    /// The names that it declares with no keyword before them to tell so.
+    pub fn own_names(&self) -> impl Iterator<Item = Tok<'_>> {
+        use Language::{C, CSharp, Dart, Elixir, Proto};
+        let lacks_keywords = matches!(self.language, C | CSharp | Dart | Elixir | Proto);
+        let items = lacks_keywords.then(|| self.outline()).into_iter().flatten();
+        items
+            .filter(|item| item.kind != ItemKind::Extension)
+            .map(|item| item.tok)
     }
 
     fn nodes(&self) -> &[Node] {
@@ -183,6 +196,24 @@ impl<'a> Item<'a> {
     /// What is between a function's parentheses.
     pub fn parameters(self) -> Span<'a> {
         self.span(self.node.parameters)
+    }
+
+    /// The names by which a caller may pass arguments.
+    pub fn argument_names(self) -> Vec<Tok<'a>> {
+        let parameters = self.parameters();
+        match self.tok.source.language {
+            language if !language.names_arguments() => Vec::new(),
+            Language::CSharp => parameters
+                .split(",")
+                .filter_map(typed::parameter_name)
+                .collect(),
+            // Those between braces.
+            Language::Dart => (parameters.top_level().filter(|tok| tok.is("{")))
+                .flat_map(|named| named.group().split(","))
+                .filter_map(typed::parameter_name)
+                .collect(),
+            _ => parameters.split(",").map(Span::first).collect(),
+        }
     }
 
     /// The type written for a field, variable or alias.
@@ -300,6 +331,15 @@ impl<'a> Builder<'a> {
     fn add_bases(&mut self, parent: Option<usize>, bases: impl Iterator<Item = Span<'a>>) {
         if let Some(parent) = parent {
             self.nodes[parent].bases.extend(bases.map(range));
+        }
+    }
+
+    /// The type has members that are not written in it. That is a base without a name.
+    fn leave_open(&mut self, index: Option<usize>) {
+        if let Some(node) = index.map(|index| &mut self.nodes[index])
+            && node.bases.last() != Some(&(0, 0))
+        {
+            node.bases.push((0, 0));
         }
     }
 

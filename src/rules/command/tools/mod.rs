@@ -2,9 +2,11 @@
 
 mod cargo;
 mod docker;
+mod native;
 mod node;
 mod python;
 mod runners;
+mod tasks;
 
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +14,8 @@ use super::arguments::{Arguments, Syntax};
 use super::lists::List;
 use crate::base::text::listed;
 use crate::docs::shell::Word;
+use crate::world::packages::TEST_RUNNERS;
+use crate::world::tools::LOCK_FILES;
 
 /// A word that must be in one of the project's lists for its command to work.
 pub struct Use {
@@ -36,6 +40,8 @@ pub enum Lookup {
     OrTurboTask,
     /// It is a name only if the words before it, joined here, name a module.
     InModule(String),
+    /// It is asked of the releases in this range.
+    InRelease(String),
 }
 
 /// Which manifest a command's own options select.
@@ -90,7 +96,32 @@ impl Use {
 /// The uses of a command. Its program is one, unless it is a tool that we know.
 pub fn uses(words: &[Word]) -> Vec<Use> {
     let inner = unwrapped(words);
-    let Some((program, rest)) = inner.split_first() else {
+    let mut uses = of_program(inner, inner.len() < words.len());
+    let installs = |manager| Use::new(List::PackageManager, manager, &Target::Here, Proof::Absence);
+    uses.extend(words.first().filter(|_| installs_all(words)).map(installs));
+    uses
+}
+
+/// Does the command install a project's own dependencies, and no package by name?
+fn installs_all(words: &[Word]) -> bool {
+    let texts: Vec<_> = words.iter().map(|word| word.text.as_str()).collect();
+    let is_plain = |option: &&str| {
+        option.starts_with("--")
+            && !listed("--global --prefix --cwd --dir", option)
+            && !option.contains('=')
+    };
+    match texts[..] {
+        ["yarn"] => true,
+        [manager, "install" | "i" | "ci" | "sync", ref options @ ..] => {
+            LOCK_FILES.iter().any(|(_, name, _)| *name == manager) && options.iter().all(is_plain)
+        }
+        _ => false,
+    }
+}
+
+/// `is_wrapped` says that it runs in the project's environment.
+fn of_program(words: &[Word], is_wrapped: bool) -> Vec<Use> {
+    let Some((program, rest)) = words.split_first() else {
         return Vec::new();
     };
     match program
@@ -115,7 +146,16 @@ pub fn uses(words: &[Word]) -> Vec<Use> {
         tool @ ("pip" | "pip3" | "pipx" | "uv" | "uvx" | "poetry" | "pdm") => {
             python::installer(tool, rest)
         }
-        _ if inner.len() < words.len() => installed_program(program),
+        "cmake" => native::cmake(rest),
+        "dotnet" => native::dotnet(rest),
+        "deno" => tasks::deno(rest),
+        "hatch" => tasks::hatch(rest),
+        "gradle" | "gradlew" | "gradlew.bat" => tasks::gradle(rest),
+        "mix" => tasks::mix(rest),
+        "dart" | "flutter" => tasks::dart(rest),
+        "melos" => tasks::melos(rest),
+        "grpcurl" => grpcurl(rest),
+        name if is_wrapped || listed(TEST_RUNNERS, name) => installed_program(program),
         _ => vec![Use::new(
             List::Program,
             program,
@@ -136,7 +176,7 @@ fn installed_program(name: &Word) -> Vec<Use> {
 fn unwrapped(mut words: &[Word]) -> &[Word] {
     const WRAPPERS: [(&str, &str); 3] = [
         ("bundle", "exec"),
-        ("uv poetry pipenv hatch", "run"),
+        ("uv poetry pipenv", "run"),
         ("pnpm", "exec"),
     ];
     while let [first, second, third, ..] = words {
@@ -172,4 +212,15 @@ fn go(words: &[Word]) -> Vec<Use> {
         .map(|package| Use::new(List::GoPackage, package, &target, proof))
         .into_iter()
         .collect()
+}
+
+/// The last word is the method, unless the server is only asked what it has.
+fn grpcurl(words: &[Word]) -> Vec<Use> {
+    let is_question = words.iter().any(|word| listed("list describe", &word.text));
+    let method = words
+        .last()
+        .filter(|word| !is_question && !word.text.contains(':'));
+    Vec::from_iter(
+        method.map(|name| Use::new(List::RemoteMethod, name, &Target::Any, Proof::Absence)),
+    )
 }

@@ -1,0 +1,56 @@
+//! The `input` rule.
+
+mod claims;
+mod judge;
+mod module;
+mod sources;
+
+use super::{Rule, rule};
+use crate::docs::{Claim, Doc};
+use crate::project::Project;
+use crate::witness::Verdict;
+use claims::Naming;
+
+rule! {
+    /// Finds an input or an output that its Terraform module, GitHub Action or Ansible role lacks.
+    ///
+    /// | Claim | Compared with |
+    /// |---|---|
+    /// | An argument of a sample's `module` block, or `module.name.output` | That module's variables and outputs |
+    /// | A key under `with:` in a sample workflow | That action's inputs |
+    /// | An entry of a list or a table in the README beside it | Its inputs, outputs or resources |
+    /// | A name in that README's text | Its inputs, for a slip or for words in another order |
+    /// | `var.name` in any text | The variables that a commit took from the nearest module |
+    /// | `name: value` in a role's README | Its variables, and the default that a commit changed |
+    ///
+    /// The witness is the module's own list, or the commit that removed or renamed the name. If
+    /// `action.yml` has no input `post-comment`, this is reported:
+    ///
+    /// ```text
+    /// - uses: example/tidy-action@v1
+    ///   with:
+    ///     post-comment: true
+    /// ```
+    ///
+    /// A sample's address is the project's if it bears the project's name, or else if its samples
+    /// fit the project better than any other's. Samples for an older major version are left alone,
+    /// and so is a list of which the module has only a part.
+    Input = "input"
+}
+
+impl Rule for Input {
+    type What = Naming;
+
+    fn claims(doc: &Doc) -> Vec<Claim<Naming>> {
+        claims::of(doc)
+    }
+
+    /// Few repositories have a module, and few names are missing from one.
+    fn words(_: &Claim<Naming>) -> Vec<&str> {
+        Vec::new()
+    }
+
+    fn judge(project: &Project, claims: &[Claim<Naming>]) -> Vec<Verdict> {
+        judge::verdicts(project, claims)
+    }
+}
