@@ -6,9 +6,9 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::lines::{self, Hunk};
 use super::terms::{self, Form, Term};
 use super::version::{Row, Version, content, description};
+use crate::base::diff::{self, Hunk};
 use crate::base::paths::{self, Role};
 use crate::base::secrets;
 use crate::code;
@@ -189,7 +189,7 @@ impl<'a> Edit<'a> {
     fn new(change: &'a Change, old: &'a Source<'a>, new: &'a Source<'a>) -> Self {
         let (old, new) = (Version::new(old), Version::new(new));
         Self {
-            hunks: lines::hunks(&old.fingerprints(), &new.fingerprints()),
+            hunks: diff::hunks(&old.fingerprints(), &new.fingerprints()),
             change,
             old,
             new,

@@ -5,9 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::clues::{Clue, Clues};
 use super::companions::{self, Companion};
 use super::index::{self, Extent, Index, Posting};
-use super::lines;
 use super::terms::Term;
 use super::work::{Work, fingerprints};
+use crate::base::diff;
 use crate::cache::Sections;
 use crate::docs::Standing;
 use crate::project::Project;
@@ -133,7 +133,7 @@ impl MatchedDoc<'_> {
         let mut old = fingerprints(&project.tree, &change.path, change.old);
         old.retain(|line| *line != 0);
         let (numbers, new): (Vec<_>, Vec<_>) = self.lines().unzip();
-        let touched = lines::hunks(&old, &new).into_iter().flat_map(|hunk| {
+        let touched = diff::hunks(&old, &new).into_iter().flat_map(|hunk| {
             // A deletion counts for the line before it.
             let is_deletion = hunk.new.is_empty();
             &numbers[hunk.new.start.saturating_sub(is_deletion.into())..hunk.new.end]

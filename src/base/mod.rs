@@ -1,6 +1,7 @@
 //! Plumbing that every layer uses. It knows nothing of git, docs or code.
 
 pub mod data;
+pub mod diff;
 pub mod disk;
 pub mod edit;
 pub mod fault;

@@ -76,9 +76,9 @@ pub fn follows_imports(path: &str) -> bool {
         )
 }
 
-impl<'a> Doc<'a> {
+impl Doc<'_> {
     /// The words of the prose, without the punctuation around them.
-    pub fn prose_words(&self) -> impl Iterator<Item = &'a str> {
+    pub fn prose_words(&self) -> impl Iterator<Item = &str> {
         let words = (self.prose.iter()).flat_map(|run| self.slice(run).split_whitespace());
         words.map(|word| {
             word.trim_start_matches(['(', '"', '\''])
@@ -87,12 +87,12 @@ impl<'a> Doc<'a> {
     }
 
     /// What follows each `@` that starts a word. In code, an agent takes none for an import.
-    pub fn imports(&self) -> impl Iterator<Item = &'a str> {
+    pub fn imports(&self) -> impl Iterator<Item = &str> {
         self.prose_words().filter_map(|word| word.strip_prefix('@'))
     }
 
     /// The paths in Cursor's `[text](mdc:PATH)` and Kiro's `#[[file:PATH]]`.
-    pub fn attached_files(&self) -> Vec<&'a str> {
+    pub fn attached_files(&self) -> Vec<&str> {
         let links = self.links.iter();
         let cursor = links.filter_map(|link| self.slice(&link.place).strip_prefix("mdc:"));
         let kiro = self.text.split("#[[file:").skip(1);
@@ -102,7 +102,7 @@ impl<'a> Doc<'a> {
 
     /// The globs of the files for which it is loaded. Cursor's front matter is no valid YAML, since
     /// `*` goes unquoted, so it is read by lines.
-    pub fn scope(&self) -> Vec<&'a str> {
+    pub fn scope(&self) -> Vec<&str> {
         let (mut globs, mut is_in_list) = (Vec::new(), false);
         for line in self.front_matter.lines() {
             let values = match (line.trim_start().strip_prefix("- "), line.split_once(':')) {

@@ -1,6 +1,6 @@
 //! A sample of settings, such as `.env.example`, as a doc that is one block of code.
 
-use super::{Block, BlockKind, Doc};
+use super::{Block, BlockKind, Doc, Time};
 use crate::base::paths;
 
 pub(super) fn read(doc: &mut Doc, format: &str) {
@@ -15,6 +15,7 @@ pub(super) fn read(doc: &mut Doc, format: &str) {
         item: None,
         lead_in: None,
         quoted: false,
+        time: Time::Present,
     });
 }
 

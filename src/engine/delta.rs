@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
+use crate::base::diff;
 use anyhow::{Context, Result};
 use rustc_hash::FxHashSet;
-use similar::{Algorithm, DiffOp};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Checkout, Target};
@@ -163,19 +163,10 @@ impl Edited {
             Side { lines, twins }
         };
         let (mut old, mut new) = (side(old), side(new));
-        // A line that only one side has cannot be kept, and would make the diff quadratic.
         let hashes = |side: &Side| Vec::from_iter(side.lines.iter().map(|it| unpadded_hash(it)));
-        let (before, after) = (hashes(&old), hashes(&new));
-        let ((old_numbers, old_lines), (new_numbers, new_lines)) =
-            (shared(&before, &after), shared(&after, &before));
-        for step in similar::capture_diff_slices(Algorithm::Patience, &old_lines, &new_lines) {
-            if let DiffOp::Equal { .. } = step {
-                for (before, after) in step.old_range().zip(step.new_range()) {
-                    let (before, after) = (old_numbers[before], new_numbers[after]);
-                    old.twins[before] = Some(after as u32 + 1);
-                    new.twins[after] = Some(before as u32 + 1);
-                }
-            }
+        for (before, after) in diff::kept(&hashes(&old), &hashes(&new)) {
+            old.twins[before] = Some(after as u32 + 1);
+            new.twins[after] = Some(before as u32 + 1);
         }
         Self {
             old,
@@ -222,13 +213,6 @@ fn unpadded_hash(line: &str) -> u64 {
     pieces.fold(indent as u64, |seed, it| {
         xxh3_64_with_seed(it.as_bytes(), seed)
     })
-}
-
-/// The indexes and the hashes of the lines that the other side has too.
-fn shared(lines: &[u64], other: &[u64]) -> (Vec<usize>, Vec<u64>) {
-    let known: FxHashSet<_> = other.iter().collect();
-    let lines = lines.iter().copied().enumerate();
-    lines.filter(|(_, line)| known.contains(line)).unzip()
 }
 
 fn runs(text: &str) -> impl Iterator<Item = &str> {

@@ -4,10 +4,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
-use similar::{Algorithm, DiffTag};
 
 use super::{Edit, History};
-use crate::base::{paths, text};
+use crate::base::{diff, paths, text};
 use crate::cache::Key;
 use crate::repo::{File, Id};
 
@@ -30,13 +29,10 @@ impl History {
                 );
                 let (old, new): (Vec<_>, Vec<_>) = (old.lines().collect(), new.lines().collect());
                 let lines = |range: Range<usize>| range.start as u32 + 1..range.end as u32 + 1;
-                let changes =
-                    similar::capture_diff_slices(Algorithm::Patience, &old, &new).into_iter();
-                let changes = changes.filter(|change| change.tag() != DiffTag::Equal);
-                changes
-                    .map(|change| Hunk {
-                        old: lines(change.old_range()),
-                        new: lines(change.new_range()),
+                (diff::hunks(&old, &new).into_iter())
+                    .map(|hunk| Hunk {
+                        old: lines(hunk.old),
+                        new: lines(hunk.new),
                     })
                     .collect()
             },

@@ -120,7 +120,7 @@ impl Rule for Value {
 }
 
 /// "`a`, `b` or `c`" in an item or a row that is about one key.
-fn in_entry<'a>(doc: &Doc<'a>, block: &Block) -> Vec<(&'a str, Vec<&'a str>)> {
+fn in_entry<'a>(doc: &'a Doc, block: &Block) -> Vec<(&'a str, Vec<&'a str>)> {
     let Some(entry) = doc.entry(block) else {
         return Vec::new();
     };
@@ -147,7 +147,7 @@ fn in_entry<'a>(doc: &Doc<'a>, block: &Block) -> Vec<(&'a str, Vec<&'a str>)> {
 }
 
 /// `--format <json|text>` and `--format {json,text}`.
-fn in_synopsis<'a>(doc: &Doc<'a>, block: &Block) -> Vec<(&'a str, Vec<&'a str>)> {
+fn in_synopsis<'a>(doc: &'a Doc, block: &Block) -> Vec<(&'a str, Vec<&'a str>)> {
     let text = doc.slice(&block.place);
     let lists = text.match_indices("--").filter_map(|(at, _)| {
         let mut words = text[at..].splitn(3, [' ', '=', '\n']);

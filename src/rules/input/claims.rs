@@ -34,7 +34,7 @@ pub enum Naming {
 pub fn of(doc: &Doc) -> Vec<Claim<Naming>> {
     let mut claims = Vec::new();
     let is_readme = docs::is_readme(doc.path);
-    let is_for_a_role = is_readme && phrases!("ansible playbook*").occur_in(doc.text);
+    let is_for_a_role = is_readme && phrases!("ansible playbook*").occur_in(&doc.text);
     let blocks = doc.blocks.iter().zip(doc.lists());
     for (block, list) in blocks.filter(|(block, _)| block.is_written()) {
         let text = doc.slice(&block.place);
