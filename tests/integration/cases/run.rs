@@ -4,7 +4,6 @@ use std::fmt::Write;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use similar::TextDiff;
 
 use super::Failure;
 use super::expectation::{Details, Expectation, Finding, Kind};
@@ -239,9 +238,8 @@ impl Run<'_> {
         for (path, file) in files {
             let text = std::fs::read_to_string(self.repo.root.join(&path)).unwrap_or_default();
             if text != file.text {
-                let diff = TextDiff::from_lines(&file.text, &text);
-                let diff = diff.unified_diff().header("expected", "found").to_string();
-                self.fail(file.source, format!("{path} after fix:\n{diff}"));
+                let message = format!("{path} after fix:\n{text}\nexpected:\n{}", file.text);
+                self.fail(file.source, message);
             }
         }
     }
