@@ -23,6 +23,8 @@ const NEAR: usize = 3;
 pub enum Origin {
     /// It is on a line that was removed or added, or is the name of such a line's file.
     Changed,
+    /// It is on a line that was removed, so it tells of the code as the docs knew it.
+    Removed,
     /// It stayed on a line that changed, as a key does beside its new value.
     Key,
     String,
@@ -31,6 +33,8 @@ pub enum Origin {
     FileName,
     /// The file no longer has it at all.
     Vanished,
+    /// The file did not have it before.
+    Appeared,
 }
 
 pub struct Clue {
@@ -223,9 +227,11 @@ impl<'a> Edit<'a> {
         if !found.is_empty() {
             let (had, has) = (vocabulary(self.old.source), vocabulary(self.new.source));
             for (term, clue) in &mut found {
-                if had.contains(term) && !has.contains(term) {
-                    clue.origins |= Origin::Vanished.bit();
-                }
+                clue.origins |= match (had.contains(term), has.contains(term)) {
+                    (true, false) => Origin::Vanished.bit(),
+                    (false, true) => Origin::Appeared.bit(),
+                    _ => 0,
+                };
             }
         }
         found
@@ -247,7 +253,8 @@ impl<'a> Edit<'a> {
                 .get(&term)
                 .is_some_and(is_kept)
                 .then(|| Origin::Key.bit());
-            let origins = clue.origins | key.unwrap_or(0);
+            let removed = clue.has(Origin::Changed).then(|| Origin::Removed.bit());
+            let origins = clue.origins | key.unwrap_or(0) | removed.unwrap_or(0);
             all.0.entry(term).or_insert(clue).origins |= origins;
         }
         let before = &rows[hunk.new.start.saturating_sub(NEAR)..hunk.new.start];

@@ -17,6 +17,7 @@ mod lines;
 mod matches;
 mod rank;
 mod reason;
+mod signs;
 mod terms;
 mod version;
 mod weights;
@@ -64,6 +65,12 @@ pub fn passages(project: &Project, work: &Work, is_asked: impl Fn(&str) -> bool)
     let best = rank::best(&matches).into_iter();
     best.map(|it| reason::passage(project, &matches, it))
         .collect()
+}
+
+/// The signs of the likeliest passages, from which `bench/affected.py` fits their weights.
+pub fn signs(project: &Project, work: &Work) -> serde_json::Value {
+    let clues = Clues::of(&project.tree, &Vec::from_iter(&work.changes));
+    rank::for_fitting(&Matches::find(project, work, &clues))
 }
 
 impl Passage {

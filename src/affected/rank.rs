@@ -1,16 +1,15 @@
 //! The odds that each passage needs an edit, and the few that are worth saying.
 
-use super::clues::Origin;
-use super::index::{MOST_LINES, Posting, Setting};
-use super::matches::{MatchedDoc, Matches, Shared};
-use super::terms::{self, Form};
-use super::weights::{FAR_BEHIND, WORTH_SAYING, passage, term};
-use crate::base::paths;
-use crate::docs::{self, Standing};
+use serde_json::{Map, Value, json};
+
+use super::index::{MOST_LINES, Posting};
+use super::matches::{MatchedDoc, Matches};
+use super::signs::{self, weighed};
+use super::weights::{FAR_BEHIND, Sign, WORTH_SAYING, passage};
 
 const MOST_PASSAGES: usize = 5;
-/// Added to a count, so that the smallest docs and changes are not taken for extremes.
-const CUSHION: usize = 10;
+/// The fitting needs the passages that other weights might bring to the top.
+const MOST_FOR_FITTING: usize = 80;
 
 pub struct Ranked {
     /// Places in `Matches::docs`, and in that doc's extents.
@@ -20,6 +19,9 @@ pub struct Ranked {
     /// Places in `Matches::shared`, heaviest first, each with its weight.
     pub terms: Vec<(usize, f64)>,
 }
+
+/// The logarithm of a passage's odds, and its places as in `Ranked`.
+type Score = (f64, usize, usize);
 
 struct Scale<'a> {
     matches: &'a Matches<'a>,
@@ -31,28 +33,7 @@ struct Scale<'a> {
 
 pub fn best(matches: &Matches) -> Vec<Ranked> {
     let scale = Scale::new(matches);
-    let mut scores = Vec::new();
-    for (at, doc) in matches.docs.iter().enumerate() {
-        let of_doc = scale.of_doc(doc);
-        let worded = doc.postings.chunk_by(|a, b| a.1.passage == b.1.passage);
-        let worded = worded.map(|postings| (postings[0].1.passage, postings));
-        let unworded = doc
-            .written_together
-            .keys()
-            .map(|passage| (*passage, &[][..]));
-        let unworded = unworded.filter(|(passage, _)| doc.postings_of(*passage).is_empty());
-        for (passage, postings) in worded.chain(unworded) {
-            if !doc.edited.contains(&passage) {
-                scores.push((
-                    of_doc + scale.of_passage(doc, passage, postings),
-                    at,
-                    passage,
-                ));
-            }
-        }
-    }
-    scores.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then((a.1, a.2).cmp(&(b.1, b.2))));
-    scores.truncate(MOST_PASSAGES);
+    let scores = scale.highest(MOST_PASSAGES);
     let odds: f64 = scores.iter().map(|(score, ..)| score.exp()).sum();
     let near = scores.iter().filter(|it| it.0 >= scores[0].0 - FAR_BEHIND);
     near.filter(|_| odds.ln() >= WORTH_SAYING)
@@ -60,57 +41,84 @@ pub fn best(matches: &Matches) -> Vec<Ranked> {
         .collect()
 }
 
+/// All that the scores are made of. A posting is its term's place, its own signs, and whether it is
+/// on the heaviest line.
+pub fn for_fitting(matches: &Matches) -> Value {
+    let named = |groups: &[&[(Sign, f64)]]| -> Map<_, _> {
+        let shown = groups.iter().copied().flatten().filter(|it| it.1 != 0.0);
+        let entries = shown.map(|(sign, value)| (sign.name.to_owned(), json!(*value as f32)));
+        entries.collect()
+    };
+    let (scale, (of_terms, of_passages)) = (Scale::new(matches), signs::of_change(matches));
+    let passage = |(_, doc, at): Score| {
+        let doc = &matches.docs[doc];
+        let focus = scale.heaviest_line(doc.postings_of(at)).0 as usize;
+        let postings = doc.postings_of(at).iter().map(|(term, it)| {
+            let is_in_focus = it.lines().any(|line| line == focus);
+            json!([term, named(&[&signs::of_posting(*it)]), is_in_focus])
+        });
+        let (of_doc, own) = (signs::of_doc(matches, doc), signs::of_passage(doc, at));
+        json!({
+            "doc": doc.file.path,
+            "line": doc.extents[at].line,
+            "end_line": doc.extents[at].end_line,
+            "signs": named(&[&of_passages, &of_doc, &own]),
+            "postings": Vec::from_iter(postings),
+        })
+    };
+    let terms = (matches.shared.iter()).map(|it| named(&[&of_terms, &signs::of_term(it)]));
+    let passages = scale.highest(MOST_FOR_FITTING).into_iter().map(passage);
+    json!({"terms": Vec::from_iter(terms), "passages": Vec::from_iter(passages)})
+}
+
 impl<'a> Scale<'a> {
     fn new(matches: &'a Matches) -> Self {
-        let clues = log(matches.clues.terms.len() + CUSHION);
-        let passages = matches.docs.iter().map(|doc| doc.extents.len());
-        let passages = log(passages.sum::<usize>() + CUSHION);
-        let of_all = term::BASE + term::ALL_CLUES * clues + term::ALL_PASSAGES * passages;
-        let weights = matches.shared.iter().map(|it| (of_all + of_term(it)).exp());
+        let (of_terms, of_passages) = signs::of_change(matches);
+        let weight = |term| (weighed(&of_terms) + weighed(&signs::of_term(term))).exp();
         Self {
             matches,
-            weights: weights.collect(),
-            base: passage::BASE + passage::ALL_CLUES * clues + passage::ALL_PASSAGES * passages,
+            weights: matches.shared.iter().map(weight).collect(),
+            base: weighed(&of_passages),
         }
     }
 
-    fn of_doc(&self, doc: &MatchedDoc) -> f64 {
-        let path = &doc.file.path;
-        let folder = Some(paths::parent(path)).filter(|folder| !folder.is_empty());
-        let mut files = self.matches.clues.files.iter();
-        let is_beside = folder.is_some_and(|it| files.any(|file| paths::is_within(&file.path, it)));
-        let is_of_its_folder =
-            folder.is_some() && (docs::is_readme(path) || docs::is_agent_file(paths::name(path)));
-        let signs = [
-            (
-                doc.index.standing() == Some(Standing::FrontPage),
-                passage::FRONT_PAGE,
-            ),
-            (is_beside, passage::BESIDE_THE_CODE),
-            (is_of_its_folder && !is_beside, passage::OF_ANOTHER_FOLDER),
-        ];
-        self.base + sum(signs) + passage::DOC_CHANGED_WITH_IT * doc.companion.share.sqrt()
+    /// Best first.
+    fn highest(&self, count: usize) -> Vec<Score> {
+        let mut scores = Vec::new();
+        for (at, doc) in self.matches.docs.iter().enumerate() {
+            let of_doc = self.base + weighed(&signs::of_doc(self.matches, doc));
+            let worded = doc.postings.chunk_by(|a, b| a.1.passage == b.1.passage);
+            let worded = worded.map(|postings| (postings[0].1.passage, postings));
+            let together = doc.written_together.keys();
+            let unworded = together.filter(|passage| doc.postings_of(**passage).is_empty());
+            for (passage, postings) in worded.chain(unworded.map(|it| (*it, &[][..]))) {
+                if !doc.edited.contains(&passage) {
+                    let own = self.of_passage(doc, passage, postings);
+                    scores.push((of_doc + own, at, passage));
+                }
+            }
+        }
+        let order = |a: &Score, b: &Score| b.0.total_cmp(&a.0).then((a.1, a.2).cmp(&(b.1, b.2)));
+        if scores.len() > count {
+            scores.select_nth_unstable_by(count, order);
+            scores.truncate(count);
+        }
+        scores.sort_unstable_by(order);
+        scores
     }
 
     fn of_passage(&self, doc: &MatchedDoc, at: usize, postings: &[(usize, Posting)]) -> f64 {
-        let extent = doc.extents[at];
         let shared: f64 = postings.iter().map(|it| self.weight(it)).sum();
         let (_, on_one_line) = self.heaviest_line(postings);
-        let together = doc.written_together.get(&at).map_or(0.0, |it| it.0);
-        passage::SHARED * shared.ln_1p()
-            + passage::SHARED_ON_ONE_LINE * on_one_line.ln_1p()
-            + passage::TERMS * log(extent.terms as usize + CUSHION)
-            + passage::LINES * log(extent.lines().count())
-            + passage::LINES_CHANGED_WITH_IT * together.sqrt()
+        let of_terms = [
+            (passage::SHARED, shared.ln_1p()),
+            (passage::SHARED_ON_ONE_LINE, on_one_line.ln_1p()),
+        ];
+        weighed(&of_terms) + weighed(&signs::of_passage(doc, at))
     }
 
     fn weight(&self, (at, posting): &(usize, Posting)) -> f64 {
-        let settings = [
-            (posting.is_in(Setting::Literal), term::IN_A_LITERAL),
-            (posting.is_in(Setting::Heading), term::IN_ITS_HEADING),
-            (posting.is_in(Setting::Above), term::ABOVE),
-        ];
-        self.weights[*at] * sum(settings).exp()
+        self.weights[*at] * weighed(&signs::of_posting(*posting)).exp()
     }
 
     /// Counted from the passage's first as 0, and with its weight.
@@ -136,31 +144,4 @@ impl<'a> Scale<'a> {
             terms,
         }
     }
-}
-
-fn of_term(shared: &Shared) -> f64 {
-    let clue = shared.clue;
-    let signs = [
-        (clue.has(Origin::Changed), term::CHANGED),
-        (clue.has(Origin::Key), term::KEY),
-        (clue.has(Origin::String), term::STRING),
-        (clue.has(Origin::Definition), term::DEFINITION),
-        (clue.has(Origin::FileName), term::FILE_NAME),
-        (clue.has(Origin::Vanished), term::VANISHED),
-        (clue.form == Form::Name, term::WHOLE_NAME),
-        (terms::is_very_common(shared.term), term::VERY_COMMON),
-        (terms::is_common(shared.term), term::COMMON),
-    ];
-    sum(signs)
-        + term::HUNKS * log(clue.hunks)
-        + term::PASSAGES_WITH_IT * log(shared.passages + 1)
-        + term::DOCS_WITH_IT * log(shared.docs)
-}
-
-fn sum<const N: usize>(signs: [(bool, f64); N]) -> f64 {
-    signs.iter().filter(|it| it.0).map(|it| it.1).sum()
-}
-
-fn log(count: usize) -> f64 {
-    (count as f64).ln()
 }

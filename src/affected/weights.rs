@@ -1,49 +1,77 @@
-//! How much each sign counts. These were fitted together, as docs/affected.md tells, so a change to
-//! one of them, or to what it weighs, needs measuring.
+//! How much each sign counts. `bench/affected.py` fits these together and writes them here. Run it
+//! after a change to any sign, as docs/affected.md tells.
 //!
 //! All are logarithms. A sign that is a count is taken as its logarithm too, so its weight is the
 //! power to which the count is raised.
 
-/// What makes one shared term count.
-pub mod term {
-    pub const BASE: f64 = 0.0;
-    pub const CHANGED: f64 = 0.65;
-    pub const KEY: f64 = 0.18;
-    pub const STRING: f64 = 0.51;
-    pub const DEFINITION: f64 = 0.49;
-    pub const FILE_NAME: f64 = 0.15;
-    pub const VANISHED: f64 = 0.62;
-    /// Its words and their pairs have counted already.
-    pub const WHOLE_NAME: f64 = -0.34;
-    pub const VERY_COMMON: f64 = -0.69;
-    pub const COMMON: f64 = -0.29;
-    pub const HUNKS: f64 = 0.42;
-    pub const PASSAGES_WITH_IT: f64 = -0.99;
-    pub const DOCS_WITH_IT: f64 = 0.33;
-    pub const ALL_CLUES: f64 = -0.51;
-    pub const ALL_PASSAGES: f64 = 0.59;
-    pub const IN_A_LITERAL: f64 = 0.31;
-    pub const IN_ITS_HEADING: f64 = 0.52;
-    pub const ABOVE: f64 = 0.37;
+pub struct Sign {
+    pub name: &'static str,
+    pub weight: f64,
 }
 
-/// What makes the odds that a passage needs an edit.
-pub mod passage {
-    pub const BASE: f64 = 0.0;
-    pub const SHARED: f64 = 2.02;
-    pub const SHARED_ON_ONE_LINE: f64 = 0.86;
-    pub const TERMS: f64 = -0.83;
-    pub const LINES: f64 = 0.48;
-    pub const FRONT_PAGE: f64 = 0.32;
-    pub const BESIDE_THE_CODE: f64 = 1.08;
-    pub const OF_ANOTHER_FOLDER: f64 = -0.67;
-    pub const DOC_CHANGED_WITH_IT: f64 = 1.43;
-    pub const LINES_CHANGED_WITH_IT: f64 = 1.05;
-    pub const ALL_CLUES: f64 = -0.31;
-    pub const ALL_PASSAGES: f64 = -1.18;
+macro_rules! signs {
+    ($(#[$about:meta])* $group:ident: $($(#[$note:meta])* $name:ident = $weight:literal;)*) => {
+        $(#[$about])*
+        pub mod $group {
+            $($(#[$note])* pub const $name: super::Sign = super::Sign {
+                name: stringify!($name),
+                weight: $weight,
+            };)*
+        }
+    };
+}
+
+signs! {
+    /// What makes one shared term count.
+    term:
+    BASE = 0.0;
+    CHANGED = 0.65;
+    REMOVED = 0.0;
+    KEY = 0.18;
+    STRING = 0.51;
+    DEFINITION = 0.49;
+    FILE_NAME = 0.15;
+    VANISHED = 0.62;
+    APPEARED = 0.0;
+    PAIR = 0.0;
+    CITED_FILE = 0.0;
+    /// Its words and their pairs have counted already.
+    WHOLE_NAME = -0.34;
+    VERY_COMMON = -0.69;
+    COMMON = -0.29;
+    HUNKS = 0.42;
+    PASSAGES_WITH_IT = -0.99;
+    DOCS_WITH_IT = 0.33;
+    ALL_CLUES = -0.51;
+    ALL_PASSAGES = 0.59;
+    IN_A_LITERAL = 0.31;
+    IN_ITS_HEADING = 0.52;
+    ABOVE = 0.37;
+}
+
+signs! {
+    /// What makes the odds that a passage needs an edit.
+    passage:
+    BASE = 0.0;
+    SHARED = 2.02;
+    SHARED_ON_ONE_LINE = 0.86;
+    TERMS = -0.83;
+    LINES = 0.48;
+    FRONT_PAGE = 0.32;
+    INSTRUCTIONS = 0.0;
+    PASSAGES_OF_ITS_DOC = 0.0;
+    BESIDE_THE_CODE = 1.08;
+    OF_ANOTHER_FOLDER = -0.67;
+    DOC_CHANGED_WITH_IT = 1.43;
+    LINES_CHANGED_WITH_IT = 1.05;
+    ALL_CLUES = -0.31;
+    REMOVED_CLUES = 0.0;
+    VANISHED_CLUES = 0.0;
+    CHANGED_FILES = 0.0;
+    ALL_PASSAGES = -1.18;
 }
 
 /// Nothing is said unless the odds of the best passages add up to this.
-pub const WORTH_SAYING: f64 = -1.0;
+pub const WORTH_SAYING: f64 = -3.0;
 /// A passage is left out if it falls so far behind the best.
 pub const FAR_BEHIND: f64 = 4.0;

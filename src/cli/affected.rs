@@ -25,13 +25,21 @@ pub struct Args {
     /// How to print the result
     #[arg(long, default_value = "human")]
     format: PlainFormat,
+    /// Print what the ranking weighs, for bench/affected.py
+    #[arg(long, hide = true)]
+    signs: bool,
 }
 
 pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
     let checkout = args.source.read(session)?;
     let bases = bases(&session.repo, checkout.target, args.since.as_deref())?;
     let project = checkout.project()?;
-    let passages = affected::passages(project, &Work::since(project, &bases)?, |_| true);
+    let work = Work::since(project, &bases)?;
+    if args.signs {
+        print(&affected::signs(project, &work).to_string())?;
+        return Ok(Outcome::Clean);
+    }
+    let passages = affected::passages(project, &work, |_| true);
     print(&match args.format {
         PlainFormat::Json => json_text(&serde_json::json!({"schema": 1, "passages": passages})),
         PlainFormat::Human => {

@@ -46,6 +46,10 @@ impl Serialize for Id {
 
 impl<'de> Deserialize<'de> for Id {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        if input.is_human_readable() {
+            let id = Self::parse(&String::deserialize(input)?);
+            return id.ok_or_else(|| de::Error::custom("not an object id"));
+        }
         let id = gix::oid::try_from_bytes(<&[u8]>::deserialize(input)?);
         Ok(Self(id.map_err(de::Error::custom)?.to_owned()))
     }

@@ -107,11 +107,12 @@ fn the_schema_lists_the_keys_that_are_accepted() {
             "undocumented",
             "ignore",
             "rules",
+            "affected",
             "context",
             "answers"
         ]
     );
-    for table in ["context", "answers"] {
+    for table in ["affected", "context", "answers"] {
         settings += &format!("[{table}]\n");
         for (key, about) in tables[table]["properties"].as_object().unwrap() {
             let value = match &about["default"] {
