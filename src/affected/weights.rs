@@ -24,54 +24,54 @@ macro_rules! signs {
 signs! {
     /// What makes one shared term count.
     term:
-    BASE = 0.0;
-    CHANGED = 0.65;
-    REMOVED = 0.0;
-    KEY = 0.18;
+    BASE = -0.37;
+    CHANGED = 0.63;
+    REMOVED = 0.35;
+    KEY = -0.03;
     STRING = 0.51;
-    DEFINITION = 0.49;
-    FILE_NAME = 0.15;
-    VANISHED = 0.62;
-    APPEARED = 0.0;
-    PAIR = 0.0;
-    CITED_FILE = 0.0;
+    DEFINITION = 0.57;
+    FILE_NAME = 0.31;
+    VANISHED = 0.76;
+    APPEARED = -0.02;
+    PAIR = 0.18;
+    CITED_FILE = -1.18;
     /// Its words and their pairs have counted already.
-    WHOLE_NAME = -0.34;
-    VERY_COMMON = -0.69;
-    COMMON = -0.29;
-    HUNKS = 0.42;
-    PASSAGES_WITH_IT = -0.99;
-    DOCS_WITH_IT = 0.33;
-    ALL_CLUES = -0.51;
-    ALL_PASSAGES = 0.59;
-    IN_A_LITERAL = 0.31;
+    WHOLE_NAME = -0.80;
+    VERY_COMMON = -1.13;
+    COMMON = -0.19;
+    HUNKS = 0.27;
+    PASSAGES_WITH_IT = -0.78;
+    DOCS_WITH_IT = 0.23;
+    ALL_CLUES = -0.60;
+    ALL_PASSAGES = 0.65;
+    IN_A_LITERAL = 0.55;
     IN_ITS_HEADING = 0.52;
-    ABOVE = 0.37;
+    ABOVE = 0.30;
 }
 
 signs! {
     /// What makes the odds that a passage needs an edit.
     passage:
-    BASE = 0.0;
-    SHARED = 2.02;
-    SHARED_ON_ONE_LINE = 0.86;
-    TERMS = -0.83;
-    LINES = 0.48;
-    FRONT_PAGE = 0.32;
-    INSTRUCTIONS = 0.0;
-    PASSAGES_OF_ITS_DOC = 0.0;
-    BESIDE_THE_CODE = 1.08;
-    OF_ANOTHER_FOLDER = -0.67;
-    DOC_CHANGED_WITH_IT = 1.43;
-    LINES_CHANGED_WITH_IT = 1.05;
-    ALL_CLUES = -0.31;
-    REMOVED_CLUES = 0.0;
-    VANISHED_CLUES = 0.0;
-    CHANGED_FILES = 0.0;
-    ALL_PASSAGES = -1.18;
+    BASE = 0.32;
+    SHARED = 1.93;
+    SHARED_ON_ONE_LINE = 1.22;
+    TERMS = -0.90;
+    LINES = 0.39;
+    FRONT_PAGE = 0.21;
+    INSTRUCTIONS = 0.06;
+    PASSAGES_OF_ITS_DOC = -0.12;
+    BESIDE_THE_CODE = 0.54;
+    OF_ANOTHER_FOLDER = -0.83;
+    DOC_CHANGED_WITH_IT = 2.26;
+    LINES_CHANGED_WITH_IT = 1.12;
+    ALL_CLUES = 0.55;
+    REMOVED_CLUES = -0.58;
+    VANISHED_CLUES = -0.17;
+    CHANGED_FILES = 0.24;
+    ALL_PASSAGES = -1.56;
 }
 
 /// Nothing is said unless the odds of the best passages add up to this.
-pub const WORTH_SAYING: f64 = -3.0;
+pub const WORTH_SAYING: f64 = -1.07;
 /// A passage is left out if it falls so far behind the best.
 pub const FAR_BEHIND: f64 = 4.0;
