@@ -12,7 +12,7 @@ use crate::base::diff::{self, Hunk};
 use crate::base::paths::{self, Role};
 use crate::base::secrets;
 use crate::code;
-use crate::code::syntax::{Source, Tok};
+use crate::code::syntax::{Item, Source, Tok};
 use crate::repo::{Change, Id, Snapshot};
 
 /// So many lines on each side of a hunk are its surroundings.
@@ -25,21 +25,21 @@ pub enum Origin {
     Changed,
     /// It is on a line that was removed, so it tells of the code as the docs knew it.
     Removed,
-    /// It stayed on a line that changed, as a key does beside its new value.
-    Key,
     String,
+    /// It is a number that a line had before it was rewritten.
+    OldValue,
+    /// It is on the changed first line of a public declaration.
+    Interface,
     /// It is in the name of the declaration that changed.
     Definition,
     FileName,
     /// The file no longer has it at all.
     Vanished,
-    /// The file did not have it before.
-    Appeared,
 }
 
 pub struct Clue {
     pub form: Form,
-    origins: u8,
+    origins: u16,
     /// In how many hunks it is.
     pub hunks: usize,
     /// The first changed line that has it, or else is near it: a place in `Clues::files`, and a line.
@@ -51,6 +51,8 @@ pub struct Clues {
     pub terms: FxHashMap<Term, Clue>,
     /// The files whose behaviour may have changed.
     pub files: Vec<ChangedFile>,
+    /// How many of the product's other files changed, of any kind.
+    pub other_files: usize,
 }
 
 pub struct ChangedFile {
@@ -98,6 +100,9 @@ impl Clues {
             let path = &edit.change.path;
             clues.add_file(path, namesakes[paths::name(path)] <= 1, found);
         }
+        let is_product = |it: &&&Change| Role::of(&it.path) == Role::Product;
+        let all = changes.iter().filter(is_product).count();
+        clues.other_files = all.saturating_sub(clues.files.len());
         clues
     }
 
@@ -127,8 +132,8 @@ impl Clues {
 }
 
 impl Origin {
-    fn bit(self) -> u8 {
-        1 << self as u8
+    fn bit(self) -> u16 {
+        1 << self as u16
     }
 }
 
@@ -227,11 +232,9 @@ impl<'a> Edit<'a> {
         if !found.is_empty() {
             let (had, has) = (vocabulary(self.old.source), vocabulary(self.new.source));
             for (term, clue) in &mut found {
-                clue.origins |= match (had.contains(term), has.contains(term)) {
-                    (true, false) => Origin::Vanished.bit(),
-                    (false, true) => Origin::Appeared.bit(),
-                    _ => 0,
-                };
+                if had.contains(term) && !has.contains(term) {
+                    clue.origins |= Origin::Vanished.bit();
+                }
             }
         }
         found
@@ -245,16 +248,23 @@ impl<'a> Edit<'a> {
         let mut removed = Notes::default();
         removed.of_rows(&self.old, &self.old.rows[hunk.old.clone()], |_| first);
 
+        let is_rewritten = hunk.old.len() == hunk.new.len();
+        let tokens = self.tokens(hunk).filter(|it| is_rewritten && it.2 < 0);
+        let texts = tokens.map(|(_, tok, _)| content(tok));
+        for number in texts.filter(|text| text.bytes().all(|byte| byte.is_ascii_digit())) {
+            terms::each(number, |term, _, _| {
+                if let Some(clue) = removed.0.get_mut(&term)
+                    && !added.0.contains_key(&term)
+                {
+                    clue.origins |= Origin::OldValue.bit();
+                }
+            });
+        }
+
         let mut all = added;
         for (term, clue) in removed.0 {
-            let is_kept = |known: &Clue| known.has(Origin::Changed) && clue.has(Origin::Changed);
-            let key = all
-                .0
-                .get(&term)
-                .is_some_and(is_kept)
-                .then(|| Origin::Key.bit());
             let removed = clue.has(Origin::Changed).then(|| Origin::Removed.bit());
-            let origins = clue.origins | key.unwrap_or(0) | removed.unwrap_or(0);
+            let origins = clue.origins | removed.unwrap_or(0);
             all.0.entry(term).or_insert(clue).origins |= origins;
         }
         let before = &rows[hunk.new.start.saturating_sub(NEAR)..hunk.new.start];
@@ -276,9 +286,12 @@ impl Notes {
     fn of_rows(&mut self, version: &Version, rows: &[Row], line: impl Fn(&Row) -> Option<u32>) {
         let mut described = FxHashSet::default();
         for row in rows {
+            let is_declared_here = |item: &Item| item.public && item.tok.line() == row.line;
+            let declared = version.item(row).filter(is_declared_here);
+            let origins = Origin::Changed.bit() | declared.map_or(0, |_| Origin::Interface.bit());
             for (text, is_string) in version.texts(row) {
                 let string = if is_string { Origin::String.bit() } else { 0 };
-                self.of_text(text, Origin::Changed.bit() | string, line(row));
+                self.of_text(text, origins | string, line(row));
             }
             if let Some(item) = version
                 .item(row)
@@ -292,7 +305,7 @@ impl Notes {
         }
     }
 
-    fn of_text(&mut self, text: &str, origins: u8, line: Option<u32>) {
+    fn of_text(&mut self, text: &str, origins: u16, line: Option<u32>) {
         terms::each(text, |term, form, _| {
             let clue = self.0.entry(term).or_insert(Clue {
                 form,

@@ -17,6 +17,8 @@ const MOST_EDITS: usize = 40;
 const MOST_DOC_EDITS: usize = 40;
 /// Files that a larger commit changed have nothing to do with each other.
 const LARGEST_COMMIT: usize = 60;
+/// So many commits back, an edit is recent.
+const RECENT: usize = 200;
 
 #[derive(Default)]
 pub struct Companion {
@@ -75,6 +77,11 @@ pub fn of(project: &Project, work: &Work, files: &[ChangedFile]) -> FxHashMap<St
         }
     }
     companions
+}
+
+pub fn recent_edits(project: &Project, doc: &str) -> usize {
+    let edits = project.history().edits_of(doc);
+    edits.take_while(|edit| edit.depth < RECENT).count()
 }
 
 impl DocEdit {

@@ -40,6 +40,8 @@ pub struct MatchedDoc<'a> {
     /// The passages that the change has seen to already.
     pub edited: FxHashSet<usize>,
     pub companion: Companion,
+    /// How often it was edited of late.
+    pub recent_edits: usize,
     /// For the passages whose lines were written with this code before: how much that counts, and
     /// with which of `Clues::files`.
     pub written_together: FxHashMap<usize, (f64, usize)>,
@@ -82,6 +84,7 @@ impl<'a> Matches<'a> {
                 postings,
                 edited: FxHashSet::default(),
                 companion: companions.remove(&file.path).unwrap_or_default(),
+                recent_edits: companions::recent_edits(project, &file.path),
                 written_together: FxHashMap::default(),
             };
             doc.edited = doc.edited_by(project, work);

@@ -3,7 +3,7 @@
 //!
 //! ```text
 //! change ──► clues ──────┐
-//! docs ────► index ──────┼─► matches ─► rank ─► the best few, each with its reason
+//! docs ────► index ──────┼─► matches ─► signs ─► rank ─► the best few, each with its reason
 //! history ─► companions ─┘
 //! ```
 //!
@@ -19,6 +19,7 @@ mod rank;
 mod reason;
 mod signs;
 mod terms;
+mod ties;
 mod version;
 mod weights;
 mod work;

@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 use super::index::{MOST_LINES, Posting};
 use super::matches::{MatchedDoc, Matches};
 use super::signs::{self, weighed};
+use super::ties::is_tied;
 use super::weights::{FAR_BEHIND, Sign, WORTH_SAYING, passage};
 
 const MOST_PASSAGES: usize = 5;
@@ -35,8 +36,9 @@ pub fn best(matches: &Matches) -> Vec<Ranked> {
     let scale = Scale::new(matches);
     let scores = scale.highest(MOST_PASSAGES);
     let odds: f64 = scores.iter().map(|(score, ..)| score.exp()).sum();
-    let near = scores.iter().filter(|it| it.0 >= scores[0].0 - FAR_BEHIND);
-    near.filter(|_| odds.ln() >= WORTH_SAYING)
+    let is_likely = |score| odds.ln() >= WORTH_SAYING && score >= scores[0].0 - FAR_BEHIND;
+    (scores.iter())
+        .filter(|&&(score, doc, at)| is_likely(score) || is_tied(matches, &matches.docs[doc], at))
         .map(|&(_, doc, passage)| scale.explain(doc, passage))
         .collect()
 }

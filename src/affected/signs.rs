@@ -14,7 +14,7 @@ const CUSHION: usize = 10;
 pub type Signs<const N: usize> = [(Sign, f64); N];
 
 /// Those that all terms have in common, and those that all passages have.
-pub fn of_change(matches: &Matches) -> (Signs<3>, Signs<6>) {
+pub fn of_change(matches: &Matches) -> (Signs<3>, Signs<7>) {
     let clues = &matches.clues.terms;
     let from = |origin| log(clues.values().filter(|it| it.has(origin)).count() + CUSHION);
     let all_clues = log(clues.len() + CUSHION);
@@ -31,22 +31,22 @@ pub fn of_change(matches: &Matches) -> (Signs<3>, Signs<6>) {
         (passage::REMOVED_CLUES, from(Origin::Removed)),
         (passage::VANISHED_CLUES, from(Origin::Vanished)),
         (passage::CHANGED_FILES, log(matches.clues.files.len())),
+        (passage::OTHER_FILES, log(matches.clues.other_files + 1)),
         (passage::ALL_PASSAGES, all_passages),
     ];
     (of_terms, of_passages)
 }
 
-pub fn of_term(shared: &Shared) -> Signs<16> {
+pub fn of_term(shared: &Shared) -> Signs<15> {
     let clue = shared.clue;
     [
         (term::CHANGED, clue.has(Origin::Changed).into()),
         (term::REMOVED, clue.has(Origin::Removed).into()),
-        (term::KEY, clue.has(Origin::Key).into()),
         (term::STRING, clue.has(Origin::String).into()),
+        (term::INTERFACE, clue.has(Origin::Interface).into()),
         (term::DEFINITION, clue.has(Origin::Definition).into()),
         (term::FILE_NAME, clue.has(Origin::FileName).into()),
         (term::VANISHED, clue.has(Origin::Vanished).into()),
-        (term::APPEARED, clue.has(Origin::Appeared).into()),
         (term::PAIR, (clue.form == Form::Pair).into()),
         (term::CITED_FILE, (clue.form == Form::File).into()),
         (term::WHOLE_NAME, (clue.form == Form::Name).into()),
@@ -67,7 +67,7 @@ pub fn of_posting(posting: Posting) -> Signs<3> {
     ]
 }
 
-pub fn of_doc(matches: &Matches, doc: &MatchedDoc) -> Signs<6> {
+pub fn of_doc(matches: &Matches, doc: &MatchedDoc) -> Signs<7> {
     let path = &doc.file.path;
     let folder = Some(paths::parent(path)).filter(|folder| !folder.is_empty());
     let mut files = matches.clues.files.iter();
@@ -75,10 +75,11 @@ pub fn of_doc(matches: &Matches, doc: &MatchedDoc) -> Signs<6> {
     let is_of_its_folder =
         folder.is_some() && (docs::is_readme(path) || docs::is_agent_file(paths::name(path)));
     let is_of_another = is_of_its_folder && !is_beside;
-    let stands_as = |standing| (doc.index.standing() == Some(standing)).into();
+    let is_front_page = doc.index.standing() == Some(Standing::FrontPage);
     [
-        (passage::FRONT_PAGE, stands_as(Standing::FrontPage)),
-        (passage::INSTRUCTIONS, stands_as(Standing::Instructions)),
+        (passage::FRONT_PAGE, is_front_page.into()),
+        (passage::RECENT_EDITS, log(doc.recent_edits + 1)),
+        (passage::POSTINGS_OF_ITS_DOC, log(doc.postings.len() + 1)),
         (passage::PASSAGES_OF_ITS_DOC, log(doc.extents.len())),
         (passage::BESIDE_THE_CODE, is_beside.into()),
         (passage::OF_ANOTHER_FOLDER, is_of_another.into()),

@@ -24,54 +24,55 @@ macro_rules! signs {
 signs! {
     /// What makes one shared term count.
     term:
-    BASE = -0.37;
-    CHANGED = 0.63;
-    REMOVED = 0.35;
-    KEY = -0.03;
-    STRING = 0.51;
-    DEFINITION = 0.57;
-    FILE_NAME = 0.31;
+    BASE = -0.95;
+    CHANGED = 0.53;
+    REMOVED = 0.33;
+    STRING = 0.52;
+    INTERFACE = 0.28;
+    DEFINITION = 0.48;
+    FILE_NAME = 0.30;
     VANISHED = 0.76;
-    APPEARED = -0.02;
     PAIR = 0.18;
-    CITED_FILE = -1.18;
+    CITED_FILE = -0.84;
     /// Its words and their pairs have counted already.
-    WHOLE_NAME = -0.80;
-    VERY_COMMON = -1.13;
-    COMMON = -0.19;
-    HUNKS = 0.27;
-    PASSAGES_WITH_IT = -0.78;
-    DOCS_WITH_IT = 0.23;
-    ALL_CLUES = -0.60;
-    ALL_PASSAGES = 0.65;
-    IN_A_LITERAL = 0.55;
-    IN_ITS_HEADING = 0.52;
-    ABOVE = 0.30;
+    WHOLE_NAME = -0.72;
+    VERY_COMMON = -0.94;
+    COMMON = -0.16;
+    HUNKS = 0.25;
+    PASSAGES_WITH_IT = -0.75;
+    DOCS_WITH_IT = 0.18;
+    ALL_CLUES = -0.47;
+    ALL_PASSAGES = 0.63;
+    IN_A_LITERAL = 0.54;
+    IN_ITS_HEADING = 0.53;
+    ABOVE = 0.38;
 }
 
 signs! {
     /// What makes the odds that a passage needs an edit.
     passage:
-    BASE = 0.32;
-    SHARED = 1.93;
-    SHARED_ON_ONE_LINE = 1.22;
-    TERMS = -0.90;
-    LINES = 0.39;
-    FRONT_PAGE = 0.21;
-    INSTRUCTIONS = 0.06;
-    PASSAGES_OF_ITS_DOC = -0.12;
-    BESIDE_THE_CODE = 0.54;
-    OF_ANOTHER_FOLDER = -0.83;
-    DOC_CHANGED_WITH_IT = 2.26;
-    LINES_CHANGED_WITH_IT = 1.12;
-    ALL_CLUES = 0.55;
-    REMOVED_CLUES = -0.58;
-    VANISHED_CLUES = -0.17;
-    CHANGED_FILES = 0.24;
-    ALL_PASSAGES = -1.56;
+    BASE = 1.13;
+    SHARED = 1.95;
+    SHARED_ON_ONE_LINE = 1.27;
+    TERMS = -0.99;
+    LINES = 0.41;
+    FRONT_PAGE = -0.12;
+    RECENT_EDITS = 0.46;
+    POSTINGS_OF_ITS_DOC = -0.30;
+    PASSAGES_OF_ITS_DOC = -0.09;
+    BESIDE_THE_CODE = 0.78;
+    OF_ANOTHER_FOLDER = -0.61;
+    DOC_CHANGED_WITH_IT = 1.81;
+    LINES_CHANGED_WITH_IT = 1.07;
+    ALL_CLUES = 0.41;
+    REMOVED_CLUES = -0.55;
+    VANISHED_CLUES = -0.25;
+    CHANGED_FILES = 0.14;
+    OTHER_FILES = 0.68;
+    ALL_PASSAGES = -1.38;
 }
 
 /// Nothing is said unless the odds of the best passages add up to this.
-pub const WORTH_SAYING: f64 = -1.07;
+pub const WORTH_SAYING: f64 = -1.10;
 /// A passage is left out if it falls so far behind the best.
 pub const FAR_BEHIND: f64 = 4.0;

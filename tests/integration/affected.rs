@@ -116,6 +116,16 @@ fn a_changed_default_leads_to_the_prose_that_spells_it_out() {
 }
 
 #[test]
+fn an_old_value_counts_only_beside_a_word_of_its_line() {
+    let repo = kiln();
+    let (old, new) = ("is retried three times", "is left for three days");
+    replace(&repo, "README.md", old, new);
+    repo.commit(&[]);
+    retry_more(&repo);
+    assert_eq!(affected(&repo, &[]), NONE);
+}
+
+#[test]
 fn a_changed_body_leads_to_the_passage_that_names_its_function() {
     let repo = kiln();
     replace(&repo, "src/glaze.js", "!==", "<");

@@ -1,0 +1,27 @@
+//! Reasons that are enough by themselves. The odds are low after any small change, since few of
+//! those need a doc's edit, but one swapped number can make a sentence false.
+
+use super::clues::Origin;
+use super::matches::{MatchedDoc, Matches};
+use super::terms;
+
+/// What two commits give that each changed the code, the passage and little else.
+const HABIT: f64 = 1.4;
+
+pub fn is_tied(matches: &Matches, doc: &MatchedDoc, passage: usize) -> bool {
+    let together = doc.written_together.get(&passage);
+    together.is_some_and(|it| it.0 >= HABIT) || gives_an_old_value(matches, doc, passage)
+}
+
+/// Does one of its lines have a number that the change replaced, and a word from beside it?
+fn gives_an_old_value(matches: &Matches, doc: &MatchedDoc, passage: usize) -> bool {
+    let postings = doc.postings_of(passage).iter();
+    let (values, others): (Vec<_>, Vec<_>) = postings
+        .map(|(at, posting)| (matches.shared[*at].clue, *posting))
+        .filter(|(clue, it)| clue.has(Origin::Removed) && !terms::is_very_common(it.term))
+        .partition(|(clue, _)| clue.has(Origin::OldValue));
+    values.iter().any(|(value, here)| {
+        let mut keys = others.iter().filter(|(key, _)| key.place == value.place);
+        keys.any(|(_, there)| here.lines().any(|line| there.lines().any(|it| it == line)))
+    })
+}
