@@ -181,6 +181,8 @@ pub fn source(input: &[u8]) {
     if let Some((path, text)) = named(&SOURCES, input) {
         drop(code::extract(path, &text));
         drop(code::declared::of(path, &text));
+        drop(code::choices::of(path, &text));
+        drop(code::signatures::of(path, &text));
         // An excerpt's columns depend on it.
         assert_eq!(secrets::mask(&text).chars().count(), text.chars().count());
     }

@@ -73,10 +73,8 @@ impl Rule for Value {
             }
         }
         for shell in doc.commands() {
-            let words = shell
-                .command
-                .words
-                .iter()
+            let words = (shell.command.env.iter())
+                .chain(&shell.command.words)
                 .map(|it| doc.slice(&shell.place(it)));
             let words: Vec<_> = words.collect();
             for (at, word) in words.iter().enumerate() {

@@ -41,7 +41,8 @@ pub const SCAFFOLDERS: &str = "npm:create npm:init pnpm:create pnpm:init yarn:cr
     laravel:new npx:degit npx:giget dotnet:new mix:new mix:phx.new dart:create flutter:create deno:init \
     hatch:new gradle:init";
 
-pub const GENERATORS: &str = "cmake ./configure ../configure qmake phpize cookiecutter";
+/// Programs that write a Makefile.
+pub const GENERATORS: &str = "cmake ./configure ../configure qmake phpize";
 
 /// Flags that libraries add by themselves.
 pub const BUILT_IN_FLAGS: &str = "--help -h -help --version -version -V -v --install-completion --show-completion --help-all \

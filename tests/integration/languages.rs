@@ -74,6 +74,19 @@ const LANGUAGES: &[(&str, &str, &str, &str)] = &[
     ("Make", "Makefile", "make", "warm_up:\n\tfire $(KILN_HEAT)\nopen_door:"),
 ];
 
+/// A format, a doc's path, and its ways to write a code span, a sample, a table, a notice and a link.
+#[rustfmt::skip]
+const FORMATS: [(&str, &str, [&str; 5]); 5] = [
+    ("Markdown", "README.md", MARKDOWN),
+    ("MDX", "docs/a.mdx", MARKDOWN),
+    ("reStructuredText", "docs/a.rst", ["Use ``warm_up``.", ".. code-block:: python\n\n   warm_up()", "=========== =====\nName        Use\n=========== =====\n``warm_up`` Heats\n=========== =====", ".. note::\n\n   Use ``warm_up``.", "See `it <../kiln/oven.pi>`_."]),
+    ("AsciiDoc", "docs/a.adoc", ["Use `warm_up`.", "[source,python]\n----\nwarm_up()\n----", "|===\n|Name |Use\n\n|`warm_up` |Heats\n|===", "NOTE: Use `warm_up`.", "See link:../kiln/oven.pi[it]."]),
+    ("Plain text", "README.txt", ["Use `warm_up`.", "Like this:\n\n    warm_up()", "Name  Use\nwarm_up  Heats", "NOTE: Use `warm_up`.", "See kiln/oven.pi."]),
+];
+
+#[rustfmt::skip]
+const MARKDOWN: [&str; 5] = ["Use `warm_up`.", "```python\nwarm_up()\n```", "| Name | Use |\n|-|-|\n| `warm_up` | Heats |", "> [!NOTE]\n> Use `warm_up`.", "See [it](./gone.py)."];
+
 /// A manifest, its text, and for each thing that the table lists, what a README says to try it.
 type Stack = (
     &'static str,
@@ -110,9 +123,9 @@ const STACKS: &[Stack] = &[
         &[("Dart", "Requires Dart 3.0 or later."), ("Flutter", "Requires Flutter 3.10 or later."), ("`melos run`", "`melos run fire-pots`"), ("own version", "```yaml\ndependencies:\n  kiln: ^1.4.0\n```")]),
     ("mix.exs", "defmodule A do\n  def project, do: [app: :kiln, version: \"1.4.0\", elixir: \"~> 1.15\", aliases: [fire_pots: \"a\"]]\nend",
         &[("Elixir", "Requires Elixir 1.13 or later."), ("`mix`", "`mix fire_pots`"), ("own version", "```elixir\n{:kiln, \"~> 1.4\"}\n```")]),
-    ("main.tf", "terraform {\n  required_version = \">= 1.5\"\n  required_providers {\n    clay = { version = \">= 3.0\" }\n  }\n}\nvariable \"heat\" {\n  default = 900\n}\nresource \"clay\" \"fire_pots\" {}",
+    ("main.tf", "terraform {\n  required_version = \">= 1.5\"\n  required_providers {\n    clay = { version = \">= 3.0\" }\n  }\n}\nvariable \"heat\" {\n  default = 900\n}\nresource \"clay\" \"oven\" {}\nresource \"clay\" \"fire_pots\" {}",
         &[("Terraform", "Requires Terraform 1.3 or later."), ("providers' versions", "| Name | Version |\n|-|-|\n| clay | >= 2.0 |"), ("variables", "```hcl\nmodule \"a\" {\n  source = \"a/kiln/clay\"\n  glaze = 1\n}\n```"),
-          ("their defaults", "| Name | Default |\n|-|-|\n| heat | 900 |"), ("outputs", "```hcl\nmodule \"a\" {\n  source = \"a/kiln/clay\"\n  heat = module.a.glaze\n}\n```"), ("resources", "| Name |\n|-|\n| clay.fire_pots |")]),
+          ("their defaults", "| Name | Default |\n|-|-|\n| heat | 900 |"), ("outputs", "```hcl\nmodule \"a\" {\n  source = \"a/kiln/clay\"\n  heat = module.a.glaze\n}\n```"), ("resources", "| Name |\n|-|\n| clay.oven |\n| clay.fire_pots |")]),
     ("action.yml", "name: kiln\ninputs:\n  heat:\n    default: 900\nruns:\n  using: node20",
         &[("inputs", "```yaml\nuses: a/kiln@v1\nwith:\n  glaze: 1\n```"), ("their defaults", "| Name | Default |\n|-|-|\n| heat | 900 |")]),
     ("defaults/main.yml", "fire_pots: 1\nkiln_heat: 900",
@@ -170,15 +183,32 @@ fn assert_documented(header: &str, rows: &[String]) {
     );
 }
 
+fn ticks(name: &str, found: &[bool]) -> String {
+    let cells = found.iter().map(|it| if *it { " ✓ |" } else { " |" });
+    format!("| {name} |{}", cells.collect::<String>())
+}
+
+#[test]
+fn the_table_of_formats_is_what_truedoc_finds() {
+    let row = |(name, doc, passages): &(&str, &str, [&str; 5])| {
+        let code = ("kiln/oven.py", "def warm_up(): pass");
+        ticks(
+            name,
+            &faulted(doc, "Kiln", code, &passages.map(str::to_owned)),
+        )
+    };
+    assert_documented(
+        "| Format | Code spans | Samples | Tables | Notices | Links |",
+        &FORMATS.par_iter().map(row).collect::<Vec<_>>(),
+    );
+}
+
 #[test]
 fn the_table_of_languages_is_what_truedoc_finds() {
     let row = |(name, path, fence, code): &(&str, &str, &str, &str)| {
         let passages = COLUMNS.map(|(_, passage)| passage.replace("FENCE", fence));
         let found = faulted("README.md", "Kiln", (path, code), &passages);
-        let cells = found
-            .iter()
-            .map(|is_found| if *is_found { " ✓ |" } else { " |" });
-        format!("| {name} |{}", cells.collect::<String>())
+        ticks(name, &found)
     };
     let header = format!(
         "| Language | {} |",

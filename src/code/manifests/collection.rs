@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
-use super::{Dependency, Item, Kind, Manifest};
+use super::{Defined, Dependency, Item, Kind, Manifest};
 use crate::base::paths::{self, Role};
 use crate::base::text;
 
@@ -155,7 +155,13 @@ impl Manifests {
                     .find_map(|suffix| name.strip_suffix(suffix))
                     .unwrap_or(name)
             });
-        let mut names: Vec<_> = packages.chain(addresses).map(str::to_lowercase).collect();
+        let builds = self.product().filter(|file| file.kind == Kind::CMake);
+        let outermost = builds.min_by_key(|file| file.path.matches('/').count());
+        let project = outermost.and_then(|file| file.defined(Defined::Module).next());
+        let names = packages
+            .chain(addresses)
+            .chain(project.map(|it| it.name.as_str()));
+        let mut names: Vec<_> = names.map(str::to_lowercase).collect();
         names.sort();
         names.dedup();
         names

@@ -124,7 +124,7 @@ const SAMPLES: &[(&str, &str, &str)] = &[
     (
         "settings.gradle.kts",
         "rootProject.name = \"a\"\ninclude(\":b\", \":c:d\")",
-        "name a@1; member b@2; member c/d@2",
+        "name a@1; member b@2; member c/d@2; Module b@2; Module c:d@2",
     ),
     (
         "Package.swift",

@@ -114,7 +114,7 @@ pub fn claims(doc: &Doc) -> Vec<Claim<Call>> {
                 framing.mood = Mood::Example;
             }
             let (audience, whereabouts) = (
-                audience(doc, block, framing, &shell),
+                audience(doc, block, framing, &shell, list),
                 shell.whereabouts.clone(),
             );
             let call = Call {
@@ -188,11 +188,18 @@ fn is_one_of_several(manager: &str, block: &Block, introduction: &str, offers: &
     })
 }
 
-fn audience(doc: &Doc, block: &Block, framing: Framing, shell: &ShellState) -> Audience {
+fn audience(
+    doc: &Doc,
+    block: &Block,
+    framing: Framing,
+    shell: &ShellState,
+    list: List,
+) -> Audience {
     let is_about_tasks =
         |heading: &Block| phrases!("test tests testing scripts building").occur_in(&heading.plain);
     match framing.standing {
         _ if shell.is_scaffolded => Audience::Builder,
+        _ if shell.is_configured && list == List::MakeTarget => Audience::Builder,
         _ if framing.owner == Owner::Reader => Audience::User,
         Standing::Instructions => Audience::Contributor,
         Standing::FrontPage

@@ -247,7 +247,13 @@ impl<'a> Judge<'a> {
         let has_list = |home: &&&ManifestFile| {
             home.folder() == homes[0].folder() && home.defined(list.holder().what).next().is_some()
         };
-        let nearest = *homes.iter().find(has_list).or(homes.first())?;
+        let kinds = list.holder().kinds;
+        let rank = |home: &&&ManifestFile| kinds.iter().position(|kind| *kind == home.kind);
+        let nearest = *homes
+            .iter()
+            .filter(has_list)
+            .min_by_key(rank)
+            .or(homes.first())?;
         let is_package_list = matches!(list, List::CargoPackage | List::NpmPackage);
         if nearest.members.is_empty() || !list.is_cargo_part() && !is_package_list {
             return Some(nearest);

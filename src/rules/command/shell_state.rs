@@ -33,6 +33,8 @@ pub struct ShellState {
     pub whereabouts: Whereabouts,
     /// The reader has started a project of their own.
     pub is_scaffolded: bool,
+    /// The reader has generated a Makefile, which has other targets than ours.
+    pub is_configured: bool,
     /// The reader has installed a package by name, and so is likely to have a project.
     pub has_installed: bool,
     /// Where the heading of the current top-level section starts.
@@ -59,6 +61,7 @@ impl ShellState {
             *self = Self {
                 section,
                 is_scaffolded: self.is_scaffolded && is_guide,
+                is_configured: self.is_configured && is_guide,
                 has_installed: self.has_installed,
                 ..Self::default()
             };
@@ -90,8 +93,9 @@ impl ShellState {
                 self.has_installed |=
                     adds && words[2..].iter().any(|word| !word.text.starts_with('-'));
                 let creates = listed("npx bunx pnpx", program) && verb.contains("create");
+                self.is_configured |= listed(GENERATORS, program);
                 self.is_scaffolded |= creates
-                    || listed(GENERATORS, program)
+                    || program == "cookiecutter"
                     || listed(SCAFFOLDERS, &format!("{program}:{verb}"));
             }
         }

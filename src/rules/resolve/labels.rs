@@ -9,7 +9,6 @@ use super::links::LocalLink;
 use super::references;
 use crate::base::paths::{self, Role};
 use crate::base::text::listed;
-use crate::code::words;
 use crate::docs::{self, Anchors, Claim, LinkKind, Slugs};
 use crate::history::{Definition, Edit, Exchange};
 use crate::project::{DocFile, Project};
@@ -23,8 +22,6 @@ const EDITS_OF_A_PAGE: usize = 6;
 const EDITS_SEARCHED: usize = 128;
 /// In a hunk of more lines, two labels may have nothing to do with each other.
 const LARGEST_RENAME: usize = 6;
-/// A word that more source files have is too common for them all to be searched.
-const MOST_SOURCES: usize = 16;
 
 /// A place that a link can name.
 struct Target {
@@ -408,23 +405,20 @@ fn file_name(address: &str) -> &str {
 
 /// Sphinx reads docstrings and the comments of examples too.
 fn is_in_a_docstring(project: &Project, label: &str) -> bool {
-    let mut holders = words(label).map(|word| project.code().mentioning(word));
-    let files = holders.next().unwrap_or_default();
-    let files = holders.fold(files, |fewest, files| {
-        if files.len() < fewest.len() {
-            files
-        } else {
-            fewest
-        }
-    });
-    let declaration = format!("_{}:", label.to_lowercase());
-    let declares = |path: &str| {
-        project
-            .text(path)
-            .and_then(Result::ok)
-            .is_some_and(|it| it.to_lowercase().contains(&declaration))
+    struct Declared(FxHashSet<String>);
+    let labels_in = |_: &str, text: &str| {
+        let rests = text.split(".. _").skip(1);
+        let labels = rests.filter_map(|rest| Some(rest.lines().next()?.split_once(':')?.0));
+        Ok(Vec::from_iter(labels.map(str::to_lowercase)))
     };
-    files.len() > MOST_SOURCES || files.iter().any(|file| declares(&file.path))
+    let declared = project.part(|project| {
+        let sources = project.tree.files().iter();
+        let sources =
+            Vec::from_iter(sources.filter(|it| listed("py pyi pyx", paths::extension(&it.path))));
+        let labels = project.per_file("labels in sources", &sources, labels_in);
+        Declared(labels.into_iter().flatten().flatten().collect())
+    });
+    declared.0.contains(&label.to_lowercase())
 }
 
 /// The text at which an include starts or ends.
