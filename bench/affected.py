@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
-
 from scratch import Clone
 
 Array = Any
@@ -150,7 +149,9 @@ def main() -> None:
     start = np.array([float(it[2]) for it in of_terms + of_passages])
     weights = model.fit(start, np.full(len(cases), True)).round(2)
     repos = sorted({case["repo"] for case in cases})
-    print(f"{len(cases)} cases from {len(repos)} repositories, {model.is_plain.sum()} of them plain")
+    print(
+        f"{len(cases)} cases from {len(repos)} repositories, {model.is_plain.sum()} of them plain"
+    )
     least = model.threshold("fitted on all", *model.outcomes(weights), args.spoke)
 
     folds = np.array([repos.index(case["repo"]) % FOLDS for case in cases])

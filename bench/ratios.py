@@ -61,7 +61,9 @@ def stop_after_an_edit(clone: Clone, binary: str, path: str, number: int) -> Cos
     """The edit is a statement, since one of layout alone would spare the search for passages."""
     file = clone.folder / path
     before = file.read_bytes()
-    file.write_bytes(f'report_error("the export of user settings failed", {number})\n'.encode() + before)
+    file.write_bytes(
+        f'report_error("the export of user settings failed", {number})\n'.encode() + before
+    )
     cost = agent_hook(clone, binary, "stop")
     file.write_bytes(before)
     clone.git("update-index", "--refresh", check=False)

@@ -5,12 +5,18 @@ use super::clues::Origin;
 use super::matches::{MatchedDoc, Matches};
 use super::terms;
 
-/// What two commits give that each changed the code, the passage and little else.
-const HABIT: f64 = 1.4;
+/// The share that a doc has when it came with each of a file's three edits.
+const USUAL_COMPANION: f64 = 0.6;
+/// What one commit gives that changed the code, the passage and little else.
+const CLOSELY_TOGETHER: f64 = 0.5;
 
 pub fn is_tied(matches: &Matches, doc: &MatchedDoc, passage: usize) -> bool {
+    changes_with_the_code(doc, passage) || gives_an_old_value(matches, doc, passage)
+}
+
+fn changes_with_the_code(doc: &MatchedDoc, passage: usize) -> bool {
     let together = doc.written_together.get(&passage);
-    together.is_some_and(|it| it.0 >= HABIT) || gives_an_old_value(matches, doc, passage)
+    doc.companion.share >= USUAL_COMPANION && together.is_some_and(|it| it.0 >= CLOSELY_TOGETHER)
 }
 
 /// Does one of its lines have a number that the change replaced, and a word from beside it?

@@ -20,7 +20,7 @@ use crate::{report, settings};
 pub struct Args {
     #[command(flatten)]
     install: install::Args,
-    /// Also keep a brief that Claude Code loads, and tell each of its sessions which docs are false
+    /// Also keep a brief that Claude Code loads, and tell it which docs are false as a session starts and a turn ends
     #[arg(long)]
     claude: bool,
     /// Write no context files
@@ -33,8 +33,13 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
         write_context(session, args.claude)?;
     }
     print("Git hooks, to warn when a commit or a push makes a doc false:\n")?;
-    if let Err(error) = install::install(session, &args.install) {
-        log::notice(&format!("{error:#}"));
+    match install::wire(session, &args.install) {
+        Ok(Some(manager)) => print(&format!(
+            "`truedoc install` shows how to run them through {}, which the project is set up for.\n",
+            manager.name()
+        ))?,
+        Ok(None) => {}
+        Err(error) => log::notice(&format!("{error:#}")),
     }
     if args.claude {
         match claude::install(session) {

@@ -33,6 +33,17 @@ pub struct Scope {
 }
 
 pub fn install(session: &Session, args: &Args) -> Result<Outcome> {
+    if let Some(manager) = wire(session, args)? {
+        let (name, recipe) = (manager.name(), manager.recipe());
+        print(&format!(
+            "\nThe project is set up for {name}, which this clone has not installed. To run truedoc through it:\n{recipe}"
+        ))?;
+    }
+    Ok(Outcome::Clean)
+}
+
+/// Gives the manager that the project is set up for, if this clone lacks it and it lacks truedoc.
+pub fn wire(session: &Session, args: &Args) -> Result<Option<Manager>> {
     let repo = &session.repo;
     let hooks = Hooks::of(repo)?;
     let stages: Vec<_> = Stage::ALL
@@ -52,7 +63,7 @@ pub fn install(session: &Session, args: &Args) -> Result<Outcome> {
                 manager.recipe()
             )
         })?;
-        return Ok(Outcome::Clean);
+        return Ok(None);
     }
     ensure!(
         args.scope.global || !hooks.is_global,
@@ -65,16 +76,8 @@ pub fn install(session: &Session, args: &Args) -> Result<Outcome> {
         print(&describe(&hooks, stage, installed))?;
     }
     let is_listed = |stage: &Stage| Wiring::of(repo, &hooks, *stage).is_listed;
-    if let Some(manager) = repo.root().ok().and_then(Manager::configured)
-        && !stages.iter().all(is_listed)
-    {
-        let name = manager.name();
-        print(&format!(
-            "\nThe project is set up for {name}, which this clone has not installed. To run truedoc through it:\n{}",
-            manager.recipe()
-        ))?;
-    }
-    Ok(Outcome::Clean)
+    let configured = repo.root().ok().and_then(Manager::configured);
+    Ok(configured.filter(|_| !stages.iter().all(is_listed)))
 }
 
 fn describe(hooks: &Hooks, stage: Stage, installed: Installed) -> String {

@@ -229,9 +229,10 @@ export function mixGlaze(first, second) {
 fn a_test_beside_the_code_gives_nothing() {
     let code = "pub fn mix_glaze() -> u32 {\n    6\n}\n\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn cones() {\n        assert!(mix_glaze() > 1);\n    }\n}\n";
     let repo = Repo::with(&[("README.md", README), ("src/glaze.rs", code)]);
-    replace(&repo, "src/glaze.rs", "> 1", "> 2");
+    let change = r#"panic!("cones differ")"#;
+    replace(&repo, "src/glaze.rs", "> 1", &format!("> {change}"));
     assert_eq!(affected(&repo, &[]), NONE);
-    replace(&repo, "src/glaze.rs", "6", "7");
+    replace(&repo, "src/glaze.rs", "6", change);
     assert_eq!(affected(&repo, &[]), ["README.md:10-12"]);
 }
 

@@ -22,6 +22,15 @@ fn it_fits_a_screen_however_much_is_false() {
 }
 
 #[test]
+fn a_manager_that_this_clone_lacks_gets_one_line_and_not_its_recipe() {
+    let repo = loom();
+    repo.commit(&[(".pre-commit-config.yaml", "repos: []\n")]);
+    let said = repo.truedoc(&["init"]).ok().says("through pre-commit");
+    assert!(!said.text().contains("id: truedoc"), "{}", said.text());
+    repo.truedoc(&["install"]).ok().says("id: truedoc");
+}
+
+#[test]
 fn a_truthful_repository_is_given_nothing_to_do_but_commit() {
     let said = loom().truedoc(&["init"]).ok();
     let said = said.says("Read 1 doc").says("No contradictions.");
