@@ -57,7 +57,9 @@ class Model:
     def __init__(self, cases: list[Case], of_terms: list[str], of_passages: list[str]) -> None:
         self.of_terms, self.of_passages = of_terms, of_passages
         self.is_plain = np.array([case["kind"] == "plain" for case in cases])
-        terms, passages, postings, owners, is_right = [], [], [], [], []
+        terms: list[list[float]] = []
+        passages: list[list[float]] = []
+        postings, owners, is_right = [], [], []
         for number, case in enumerate(cases):
             signs = json.loads(case["file"].read_text())
             places: dict[tuple[int, tuple[str, ...]], int] = {}
