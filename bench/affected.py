@@ -138,7 +138,7 @@ def main() -> None:
     parser.add_argument("--clones", type=Path, required=True, help="holds OWNER+NAME, only read")
     parser.add_argument("--bin", type=Path, default=Path("target/release/truedoc"))
     parser.add_argument("--keep", type=Path, default=Path("target/signs"), help="for a later run")
-    parser.add_argument("--spoke", type=float, default=0.24, help="share of plain commits")
+    parser.add_argument("--spoke", type=float, default=0.23, help="share of plain commits")
     args = parser.parse_args()
     lines = (line for path in args.cases for line in path.read_text().splitlines())
     cases = list({case["commit"]: case for case in map(json.loads, lines)}.values())
@@ -154,7 +154,7 @@ def main() -> None:
     print(
         f"{len(cases)} cases from {len(repos)} repositories, {model.is_plain.sum()} of them plain"
     )
-    least = model.threshold("fitted on all", *model.outcomes(weights), args.spoke)
+    model.threshold("fitted on all", *model.outcomes(weights), args.spoke)
 
     folds = np.array([repos.index(case["repo"]) % FOLDS for case in cases])
     sureness, is_hit = model.outcomes(weights)
@@ -162,7 +162,8 @@ def main() -> None:
         left_out = folds == fold
         outcomes = model.outcomes(model.fit(weights, ~left_out))
         sureness[left_out], is_hit[left_out] = (it[left_out] for it in outcomes)
-    model.threshold("fitted on other repositories", sureness, is_hit, args.spoke)
+    # The cases that were fitted on are quieter than new ones.
+    least = model.threshold("fitted on other repositories", sureness, is_hit, args.spoke)
 
     fitted = iter(weights)
     source = SIGN.sub(lambda found: f"{found[1]}{next(fitted) + 0:.2f};", source)

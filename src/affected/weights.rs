@@ -73,6 +73,6 @@ signs! {
 }
 
 /// Nothing is said unless the odds of the best passages add up to this.
-pub const WORTH_SAYING: f64 = -1.20;
+pub const WORTH_SAYING: f64 = -0.99;
 /// A passage is left out if it falls so far behind the best.
 pub const FAR_BEHIND: f64 = 4.0;
