@@ -126,6 +126,7 @@ impl<'t> Clause<'t> {
             .next()
             .filter(|_| !self.after.starts_with("to "));
         is_told_in_the_past
+            || self.after.starts_with("-> ")
             || UNSURE.occur_in(self.before)
             || rest.is_some_and(|rest| UNSURE.occur_in(rest))
     }

@@ -89,7 +89,7 @@ pub static PAST_CAPTION: Phrases =
 pub static PAST_COLUMN: Phrases = Phrases::new("old before previous removed legacy was");
 
 pub static PAST_TITLES: Phrases = Phrases::new(
-    "removed breaking migrating upgrading migration_guide upgrade_guide migrate_from \
+    "removed breaking migrating upgrading migration_guide upgrade_guide migrate_from migrate_to \
      migration_from what's_new whats_new release_notes",
 );
 pub static PLANNED_TITLES: Phrases = Phrases::new("roadmap future planned proposed proposal todo");

@@ -247,7 +247,7 @@ pub const FILE_ENDINGS: &str = "adoc astro bash bat c cc cfg cjs conf cpp crt cs
 
 /// Is this a name that the reader is meant to replace?
 pub fn is_placeholder(name: &str) -> bool {
-    const WORDS: &str = "foo bar baz qux xxx xxxx xyz yyy yyyy nnn nnnn my your some something whatever placeholder \
+    const WORDS: &str = "foo baz qux xxx xxxx xyz yyy yyyy nnn nnnn my your some something whatever placeholder \
         myapp myproject mypackage myfile mymodule filename somefile";
     let is_made_up = |word: &str| listed(WORDS, &word.to_lowercase()) || word.starts_with("your");
     let is_camel = |word: &str| {
@@ -259,6 +259,8 @@ pub fn is_placeholder(name: &str) -> bool {
     name.contains(['<', '>', '{', '}', '$', '*', '…'])
         || name.contains("...")
         || name.to_lowercase().contains("path/to")
+        // A `progress_bar` is real.
+        || name.split(['/', '.', ':', ' ']).any(|it| it.eq_ignore_ascii_case("bar"))
         || has_a_counter(name)
         || is_shouted_blank(name)
         || text::words(name).any(|word| is_made_up(word) || is_camel(word))

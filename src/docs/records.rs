@@ -23,7 +23,7 @@ static ARCHIVE_NAMES: Phrases = Phrases::new(
 const RECORD_FOLDERS: &str =
     "changes releases news plan specs legacy history versions feature-state";
 static RECORD_NAMES: Phrases = Phrases::new(
-    "changes history news releases proposal plan incident incidents spike phase third_party",
+    "changes history news releases proposal plan incident incidents spike phase handoff third_party",
 );
 /// Words of a path that a manual has as often as a record.
 static PERHAPS_RECORDS: Phrases = Phrases::new(
@@ -105,11 +105,11 @@ impl Doc<'_> {
         });
         let entries = count(&|block| {
             let first = block.plain.split([' ', ']']).next().unwrap_or_default();
-            is_heading(block)
-                && (has_date(&block.plain)
-                    || is_version(first.trim_start_matches('['))
-                        && first.matches('.').count() == 2
-                        && first.len() == block.plain.len())
+            let is_a_release = is_version(first.trim_start_matches('['))
+                && first.matches('.').count() == 2
+                && first.len() == block.plain.len();
+            is_heading(block) && has_date(&block.plain)
+                || is_a_release && block.kind != BlockKind::Item
         });
         let told = count(&|block| DEEDS.start(&block.plain) || INTENTIONS.occur_in(&block.plain));
         let signs = [

@@ -92,6 +92,7 @@ fn is_written_for_agents(imported: &str) -> bool {
 fn is_left_behind(project: &Project, doc: &DocFile) -> bool {
     doc.profile().has_sign_of_a_record
         && !docs::is_readme(&doc.path)
+        && !paths::stem(&doc.path).eq_ignore_ascii_case("contributing")
         && !docs::is_agent_file(&doc.path)
         && project.history().length() >= FEWEST_COMMITS
         && project.history().edits_of(&doc.path).next().is_none()

@@ -4,16 +4,21 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{DocFile, Project};
-use crate::base::paths;
+use crate::base::paths::{self, Role};
 use crate::code::Word;
 use crate::docs::{self, Doc};
 
 /// With fewer docs, a reader finds each without being led to it.
 const MANY_DOCS: usize = 30;
+/// A doc and its translations may share a name.
+const MOST_NAMESAKES: usize = 3;
+/// Edits within so many commits of each other are one visit.
+const VISIT: usize = 10;
+const FEWEST_VISITS: usize = 3;
 /// So many citations of one kind are a habit of the doc.
 const FEWEST_CITATIONS: usize = 3;
 
@@ -30,9 +35,9 @@ static CITATIONS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Upkeep {
     Kept,
-    /// One of many, and neither a site nor a front page leads to it.
+    /// One of many: neither a site nor a front page leads to it, and people do not come back to it.
     Unlisted,
-    /// It also cites lines, commits or days.
+    /// It also cites lines, commits or days, or is one of a numbered series.
     Notes,
 }
 
@@ -53,10 +58,11 @@ impl Signs {
             let mut found = text.flat_map(|block| pattern.find_iter(doc.slice(&block.place)));
             found.nth(FEWEST_CITATIONS - 1).is_some()
         };
-        let names = (doc.text).split(|c: char| !c.is_alphanumeric() && !"._-".contains(c));
+        let names = (doc.text).split(|c: char| !c.is_alphanumeric() && !"._-/".contains(c));
         let named = names
             .map(|it| it.trim_end_matches('.'))
-            .filter(|it| docs::is_doc(it));
+            .filter(|it| docs::is_doc(it))
+            .flat_map(|path| [paths::name(path), with_its_folder(path)]);
         Self {
             habits: CITATIONS.iter().filter(is_a_habit).count(),
             is_a_page: doc.front_matter.contains("title:") || paths::extension(doc.path) != "md",
@@ -66,6 +72,39 @@ impl Signs {
                 .collect(),
         }
     }
+}
+
+/// Notes are edited while their work lasts. People come back to a manual.
+fn is_returned_to(project: &Project, path: &str) -> bool {
+    let mut next = 0;
+    let visits = project.history().edits_of(path).filter(|edit| {
+        let is_apart = edit.depth >= next;
+        next = edit.depth + VISIT;
+        is_apart
+    });
+    visits.take(FEWEST_VISITS).count() == FEWEST_VISITS
+}
+
+/// `b/c.md` for `a/b/c.md`.
+fn with_its_folder(path: &str) -> &str {
+    let start = path.rmatch_indices('/').nth(1);
+    start.map_or(path, |(at, _)| &path[at + 1..])
+}
+
+/// `tasks/0076_cache/design.md` and `session_25.md` have one. `02-setup.md` only has a place in an order.
+fn has_a_serial_number(path: &str) -> bool {
+    path.split('/').any(|name| {
+        let mut pieces = name.split(['-', '_', '.', ' ']).enumerate();
+        let is_a_release = name
+            .split('.')
+            .skip(1)
+            .any(|it| it.starts_with(char::is_numeric));
+        !is_a_release
+            && pieces.any(|(at, piece)| {
+                piece.bytes().all(|it| it.is_ascii_digit())
+                    && piece.len() > 1 + usize::from(at == 0)
+            })
+    })
 }
 
 /// People and agents open these without being led to them.
@@ -82,16 +121,30 @@ pub(super) fn assign(project: &Project, docs: &mut [DocFile]) {
         .flat_map(|doc| doc.profile().upkeep.leads_to)
         .collect();
     let are_many = docs.len() >= MANY_DOCS;
-    for doc in docs.iter_mut().filter(|doc| !is_a_way_in(&doc.path)) {
+    let mut namesakes = FxHashMap::<_, usize>::default();
+    for doc in docs.iter() {
+        *namesakes
+            .entry(Word::new(paths::name(&doc.path)))
+            .or_default() += 1;
+    }
+    // A name that many docs share is a form's, and leads to none of them.
+    let is_listed = |path: &str| {
+        let name = Word::new(paths::name(path));
+        listed.contains(&Word::new(with_its_folder(path)))
+            || listed.contains(&name) && namesakes[&name] <= MOST_NAMESAKES
+    };
+    for doc in docs.iter_mut() {
+        let is_numbered = Role::of(&doc.path) == Role::Docs && has_a_serial_number(&doc.path);
+        if is_a_way_in(&doc.path) && !is_numbered || project.settings.docs.matches(&doc.path) {
+            continue;
+        }
         let signs = doc.profile().upkeep;
-        let is_led_to = doc.is_imported
-            || signs.is_a_page
-            || listed.contains(&Word::new(paths::name(&doc.path)))
-            || project.sites().of(&doc.path).is_some();
-        doc.upkeep = match (is_led_to, signs.habits) {
-            _ if project.settings.docs.matches(&doc.path) => Upkeep::Kept,
+        let is_published =
+            doc.is_imported || signs.is_a_page || project.sites().of(&doc.path).is_some();
+        doc.upkeep = match (is_published || is_listed(&doc.path), signs.habits) {
+            _ if is_numbered && !is_published => Upkeep::Notes,
             (true, 2..) | (false, 1..) => Upkeep::Notes,
-            (false, 0) if are_many => Upkeep::Unlisted,
+            (false, 0) if are_many && !is_returned_to(project, &doc.path) => Upkeep::Unlisted,
             _ => Upkeep::Kept,
         };
     }

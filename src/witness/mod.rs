@@ -1,6 +1,7 @@
 //! What proves a claim wrong, and which proof is enough. Rules say which names to compare; how a
 //! removal, a slip or a closed list is established is written once, here.
 
+mod departure;
 mod finding;
 pub mod mend;
 pub mod neighbours;
@@ -11,6 +12,7 @@ pub mod swapped;
 mod vanished;
 mod verdict;
 
+pub use departure::is_a_sister;
 pub use finding::{Evidence, Finding, Witness};
 pub use mend::Mend;
 pub use removal::{Removal, Tracer};

@@ -29,11 +29,13 @@ pub enum Subject {
     Name,
 }
 
-/// In a doc that nobody keeps up, only a rename is enough for these subjects.
+/// In a doc that nobody keeps up, the proofs that are enough for a subject.
 #[rustfmt::skip]
-const NEGLECT: [(Upkeep, &[Subject], Reason); 2] = [
-    (Upkeep::Notes,    &[Subject::Place, Subject::Name], Reason::WorkingNotes),
-    (Upkeep::Unlisted, &[Subject::Name],                 Reason::Unlisted),
+const NEGLECT: [(Upkeep, Subject, &[Proof], Reason); 4] = [
+    (Upkeep::Notes,    Subject::Name,  &[],               Reason::WorkingNotes),
+    (Upkeep::Notes,    Subject::Place, &[],               Reason::WorkingNotes),
+    (Upkeep::Unlisted, Subject::Name,  &[Rename],         Reason::Unlisted),
+    (Upkeep::Unlisted, Subject::Place, &[Rename, Change], Reason::Unlisted),
 ];
 
 type Row = (fn(Framing) -> bool, &'static [Proof], Reason);
@@ -82,9 +84,9 @@ pub fn is_enough(
     let admits = |framing, proof| {
         let mut rows = NEGLECT
             .iter()
-            .filter(|(it, ..)| Some(*it) == upkeep && proof != Rename);
+            .filter(|row| (Some(row.0), row.1) == (upkeep, subject));
         admits(framing, proof)?;
-        rows.try_for_each(|(_, subjects, reason)| reason.when(subjects.contains(&subject)))
+        rows.try_for_each(|(.., enough, reason)| reason.unless(enough.contains(&proof)))
     };
     let proof = match refutation.witness {
         Witness::History => OlderChange,
@@ -110,6 +112,9 @@ pub fn is_enough(
                 && !knows_us(project, doc, &edit.path),
         )?;
         let has_heir = refutation.mend.text().is_some();
+        // No example makes up a path of several folders.
+        let is_deep = subject == Subject::Place && claim.text.matches('/').count() > 1;
+        let framing = if is_deep { framing.stated() } else { framing };
         admits(framing, if has_heir { Rename } else { Change })
     })
 }

@@ -5,10 +5,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Evidence, Refutation, slip};
-use crate::base::names::is_compound;
-use crate::base::paths;
-use crate::code::{SourceFile, Word, words};
+use super::{Evidence, Refutation, departure, slip};
+use crate::code::{SourceFile, words};
 use crate::history::{Definition, Edit, Exchange};
 use crate::project::Project;
 use crate::repo::Id;
@@ -79,7 +77,7 @@ impl<'a> Tracer<'a> {
             .or_insert_with(|| self.loss(&edit, class))
             .clone()?;
         let successor = loss.gone.get(name)?.clone();
-        if edit.new.is_none() && self.is_now_a_dependency(&edit.path) {
+        if edit.new.is_none() && departure::is_now_a_dependency(self.project, &edit) {
             return None;
         }
         Some(Removal {
@@ -87,22 +85,6 @@ impl<'a> Tracer<'a> {
             successor,
             class: class.to_owned(),
             loss,
-        })
-    }
-
-    /// A package that left for a repository of its own took its names along.
-    fn is_now_a_dependency(&self, deleted: &str) -> bool {
-        let (tree, manifests) = (&self.project.tree, self.project.manifests());
-        let mut gone = paths::ancestors(deleted)
-            .take_while(|folder| !folder.is_empty() && !tree.is_folder(folder));
-        gone.any(|folder| {
-            let name = paths::name(folder);
-            let is_it = |other: &str| Word::new(paths::name(other)) == Word::new(name);
-            is_compound(name)
-                && manifests.dependencies().any(|(_, it)| is_it(&it.name))
-                && !manifests
-                    .iter()
-                    .any(|file| file.package_name().is_some_and(is_it))
         })
     }
 

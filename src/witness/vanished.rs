@@ -14,16 +14,15 @@ use crate::code::declared::{self, Declared};
 use crate::code::options::is_shouted;
 use crate::code::symbols::{Kind, Presence, is_word_list};
 use crate::code::syntax::Language;
-use crate::code::{SourceFile, Word, app, manifests, words};
+use crate::code::{SourceFile, Word, app, words};
 use crate::docs::{self, Setting};
 use crate::history::Edit;
 use crate::project::{DocFile, Project};
-use crate::repo::{Change, Id};
+use crate::repo::Id;
 
 /// In a hunk of at most this many lines, the new name took the old one's place whatever it is.
 const SMALL_HUNK: usize = 2;
 
-const SMALL_COMMIT: usize = 20;
 const DATA_ENTRIES: usize = 40;
 
 type Declarations = Rc<FxHashMap<Word, Vec<Declared>>>;
@@ -207,8 +206,10 @@ impl<'a> OwnNames<'a> {
             (is_borrowable(declared.kind), removal.successor.is_none())
         });
         let (removal, declared) = surest.ok_or(Reason::NoWitness)?;
-        Reason::MayHaveMoved
-            .when(removal.successor.is_none() && self.went_to_a_library(&removal, declared.kind))?;
+        Reason::MayHaveMoved.when(
+            removal.successor.is_none()
+                && removal.went_to_a_library(self.project, is_borrowable(declared.kind)),
+        )?;
         let heir = self
             .tracer
             .heir(&removal, |name| self.current(name, &declared));
@@ -270,9 +271,10 @@ impl<'a> OwnNames<'a> {
                 .iter()
                 .any(|file| file.package_name() == Some(name))
         };
-        let folder = Word::new(paths::name(paths::parent(path)));
+        let folders = paths::parent(path).rsplit('/').take(2).map(Word::new);
+        let folders: Vec<_> = folders.collect();
         let mut dependencies = manifests.dependencies();
-        dependencies.any(|(_, it)| Word::new(&it.name) == folder && !is_member(&it.name))
+        dependencies.any(|(_, it)| folders.contains(&Word::new(&it.name)) && !is_member(&it.name))
     }
 
     /// What a test or an example still calls, though it was edited since, comes from a library or is made at run time.
@@ -321,48 +323,6 @@ impl<'a> OwnNames<'a> {
         samples.retain(|file| paths::sample_format(&file.path).is_some());
         let is_code = Language::of(&removal.edit.path).is_some_and(Language::is_program);
         !samples.is_empty() && (!is_code || removal.went_to(self.project, samples))
-    }
-
-    /// Did the commit trade a body of code for a library, which may well have the same names?
-    fn went_to_a_library(&self, removal: &Removal, kind: Kind) -> bool {
-        let all = self.project.manifests();
-        let ours = all.repository_names();
-        // A large commit adds libraries for many reasons.
-        let is_small = self.project.history().changes_beside(&removal.edit).len() <= SMALL_COMMIT;
-        let is_trade = |change: &Change| {
-            let read = |id: Option<Id>| self.project.manifest_at(&change.path, id?);
-            let Some((old, new)) = read(change.old).zip(read(change.new)) else {
-                return false;
-            };
-            let is_member = |name: &str| all.iter().any(|file| file.package_name() == Some(name));
-            let mut needed = new
-                .dependencies
-                .iter()
-                .filter(|it| !it.dev && !is_member(&it.name));
-            needed.any(|dependency| {
-                let is_sister = ours
-                    .iter()
-                    .any(|name| dependency.name.contains(name.as_str()));
-                match old.dependency(&dependency.name) {
-                    Some(before) => is_sister && before.version != dependency.version,
-                    // Only a library of the same makers would have the same strings.
-                    None => {
-                        is_sister
-                            || !is_borrowable(kind)
-                                && (is_small
-                                    || shared_parts(&dependency.name, &removal.edit.path) > 0)
-                    }
-                }
-            })
-        };
-        let edit = &removal.edit;
-        let is_governing = |change: &&Change| {
-            paths::is_within(&edit.path, paths::parent(&change.path))
-                && manifests::is_manifest(&change.path)
-        };
-        let changes = self.project.history().changes_beside(edit);
-        (removal.others() > 0 || edit.new.is_none())
-            && changes.iter().filter(is_governing).any(is_trade)
     }
 }
 

@@ -2,9 +2,10 @@
 
 use super::{Defined, Item, Kind, Manifest, Runtime};
 use crate::base::data::Node;
+use crate::base::paths;
 use crate::code::syntax::{Source, Tok};
 
-pub(super) fn read(source: &Source, manifest: &mut Manifest) {
+pub(super) fn read(file_name: &str, source: &Source, manifest: &mut Manifest) {
     let references = || {
         let tags = source.all().tokens().filter(|tok| tok.prev().is("<"));
         tags.filter_map(|tag| match tag.text() {
@@ -22,6 +23,15 @@ pub(super) fn read(source: &Source, manifest: &mut Manifest) {
     let plain = |name| properties(source, name).find(|item| !item.text.contains('$'));
     if manifest.kind == Kind::Dotnet {
         manifest.name = plain("PackageId");
+        if manifest.name.is_none() {
+            let name = plain("AssemblyName").map(|it| it.text);
+            manifest.define(
+                Defined::Package,
+                name.as_deref().unwrap_or(paths::stem(file_name)),
+                "",
+                1,
+            );
+        }
     }
     manifest.version = plain("Version");
     frameworks(source, manifest);

@@ -91,7 +91,7 @@ pub fn parse(path: &str, text: &str) -> Result<Manifest, String> {
         Kind::Action => action::read(&tree(Format::Yaml)?, into),
         Kind::RoleDefaults => ansible::defaults(&tree(Format::Yaml)?, into),
         Kind::RoleMeta => ansible::meta(&tree(Format::Yaml)?, into),
-        Kind::Dotnet | Kind::DotnetProps => dotnet::read(&code("project.xml")?, into),
+        Kind::Dotnet | Kind::DotnetProps => dotnet::read(name, &code("project.xml")?, into),
         Kind::Pubspec => pubspec::read(&tree(Format::Yaml)?, into),
         Kind::Make => make::read(text, into),
         Kind::Just => just::read(text, into),

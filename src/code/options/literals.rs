@@ -107,14 +107,13 @@ fn names_in(text: &str) -> impl Iterator<Item = &str> {
         .split('=')
         .next()
         .filter(|first| is_word(first) || is_flag(first));
+    // The first word may be a scope: `${env:NAME}`, `${{ secrets.NAME }}`.
     let expanded = text.split('$').skip(1).filter_map(|rest| {
-        rest.trim_start_matches('{')
-            .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-            .next()
+        let rest = rest.trim_start_matches(['{', ' ']);
+        let words = rest.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        words.take(2).find(|name| is_shouted(name))
     });
-    first
-        .into_iter()
-        .chain(expanded.filter(|name| is_shouted(name)))
+    first.into_iter().chain(expanded)
 }
 
 /// The literal in `name = 1`, `name: 1`, `name ?? 1`, `name(1)` or `"name", 1`.

@@ -203,6 +203,10 @@ impl<'a> Locator<'a> {
         let home = scope.homes.first();
         let is_addressed = match claim.audience {
             Audience::Contributor => true,
+            // Only the whole project shows that an agent file imports the doc.
+            Audience::User if claim.framing.is_for_contributors() && claim.framing.is_plain() => {
+                true
+            }
             // A published tool's README tells in passing of the scripts that its users have.
             _ if claim.is_inline && claim.list == List::NpmScript && home.is_some_and(is_tool) => {
                 false

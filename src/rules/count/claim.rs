@@ -70,7 +70,9 @@ fn number(doc: &Doc, word: &str) -> Option<Claim<Count>> {
     let noun = after
         .find(|it| !listed(OF_ALL, it))
         .filter(|it| it.len() > 3 && it.ends_with('s'))?;
-    let is_exact = !LOOSE.end(before) && !before.ends_with(['~', '>', '<', '-']);
+    // A count of what the doc goes on to list is true of that list.
+    let is_of_a_list = phrases!("following below").occur_in(doc.slice(&sentence));
+    let is_exact = !LOOSE.end(before) && !before.ends_with(['~', '>', '<', '-']) && !is_of_a_list;
     is_exact.then(|| doc.claim(&place, Count::Of(count, noun)))
 }
 

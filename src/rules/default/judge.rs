@@ -137,6 +137,7 @@ impl<'a> Judge<'a> {
         if changed.is_none() {
             // A sample `.env` shows one way to set it.
             Reason::Example.when(Language::of(setting.path) == Some(Language::Dotenv))?;
+            Reason::Partial.when(self.is_an_overlay(setting.path))?;
             Reason::AnothersName.when(
                 setting.origin == Origin::Flag && self.are_strangers(neighbours, setting.path),
             )?;
@@ -170,6 +171,20 @@ impl<'a> Judge<'a> {
             .suggest(text.filter(|_| distinct.len() == 1))
             .sure_if(is_sure == Some(true) && is_same_setting)
             .into()
+    }
+
+    /// `app-qa.yml`, beside `app.yml`, has the values of one deployment.
+    fn is_an_overlay(&self, path: &str) -> bool {
+        let base = paths::stem(path)
+            .rsplit_once(['-', '.'])
+            .and_then(|(base, _)| {
+                paths::join(
+                    paths::parent(path),
+                    &format!("{base}.{}", paths::extension(path)),
+                )
+            });
+        Language::of(path).is_some_and(Language::is_config)
+            && base.is_some_and(|base| self.project.tree.contains(&base))
     }
 
     /// Are the flags listed beside this one unknown to its file? Then it is another program's.

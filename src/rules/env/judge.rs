@@ -180,6 +180,7 @@ impl<'a> Judge<'a> {
             Reason::AnothersName.when(is_foreign || self.is_in_a_workflow(name))?;
             Reason::ReadElsewhere
                 .when(self.is_of_dependency(name) || self.is_of_a_service(name))?;
+            Reason::MayHaveMoved.when(removal.went_to_a_library(self.project, true))?;
             let tables = self.project.code().mentioning(name).into_iter();
             let mut tables = tables.filter(|file| {
                 Language::of(&file.path) == Some(Language::Toml) && file.literals().has(name)

@@ -30,12 +30,27 @@ impl Flags<'_> {
         };
         let may_live_on =
             || removal.edit.new.is_none() && is_sweeping || !holders.is_empty() && !was_declared();
+        let bare = name.trim_start_matches('-');
+        let has_gained_it = |file: &SourceFile| {
+            let change = self
+                .project
+                .history()
+                .change_beside(&removal.edit, &file.path);
+            let old = change.and_then(|it| self.project.code_at(&it.path, it.old?));
+            old.is_none_or(|old| !old.literals().has(bare))
+        };
+        // Many parsers derive a negation, and the code may once have spelled it for another reason.
+        let is_derived = bare.strip_prefix("no-").is_some_and(|positive| {
+            !self.named(&format!("--{positive}")).is_empty() && !was_declared()
+        });
         let may_define = |file: &&SourceFile| {
             is_sweeping
                 || file.literals().has(name)
-                || self.computes_flags && file.literals().has(name.trim_start_matches('-'))
+                || file.literals().has(bare) && (self.computes_flags || has_gained_it(file))
         };
-        certainty == Certainty::Loose && may_live_on()
+        is_derived
+            || certainty == Certainty::Loose && may_live_on()
+            || removal.went_to_a_library(self.project, true)
             || removal.went_to(self.project, holders.iter().copied().filter(may_define))
     }
 

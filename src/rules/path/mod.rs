@@ -350,8 +350,15 @@ impl<'a> Judge<'a> {
             false => claim.form == Form::Passing,
         };
         // The root holds the project's settings for its tools, and a reader has their own.
-        let is_at_any_root =
-            docs::is_at_root(&deletion.path) && !docs::is_doc(name) && !claim.locates;
+        let stem = paths::stem(name);
+        let is_a_variant = is_data
+            && stem
+                .rsplit_once('.')
+                .is_some_and(|(kind, _)| is_common(kind));
+        let is_a_script =
+            !is_data && !stem.contains('.') && !is_common(name) && docs::is_at_root(&claim.doc);
+        let is_at_any_root = docs::is_at_root(&deletion.path)
+            && !(docs::is_doc(name) || claim.locates || is_a_variant || is_a_script);
         is_at_any_root
             || is_data && framing.owner == Owner::Reader
             || !is_exact && !is_beside && (is_a_kind || is_vague)

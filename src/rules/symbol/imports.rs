@@ -1,16 +1,59 @@
 //! Imports of the project's own packages.
 
-use super::claims::{Mention, Module};
+use rustc_hash::FxHashSet;
+
+use super::claims::{Form, Mention, Module};
 use super::{Judge, NameRef};
+use crate::base::names::shared_parts;
 use crate::base::paths;
 use crate::code::Word;
 use crate::code::manifests::{Ecosystem, ManifestFile};
 use crate::code::symbols::{Hints, Kind, Presence};
 use crate::code::syntax::Language;
 use crate::docs::Claim;
-use crate::witness::{Evidence, Reason, Refutation, Verdict, holds, slip};
+use crate::witness::{Evidence, Reason, Refutation, Verdict, holds, is_a_sister, slip};
+
+/// What the docs' samples show to be other libraries'.
+#[derive(Default)]
+pub(super) struct Borrowed<'c> {
+    names: FxHashSet<&'c str>,
+    /// The pages about a sister package that lives elsewhere: `glazes.md`, which imports `kiln-glazes`.
+    docs: FxHashSet<&'c str>,
+}
+
+impl Borrowed<'_> {
+    pub fn covers(&self, it: NameRef) -> bool {
+        let is_from_us = matches!(
+            it.claim.form,
+            Form::Imported(_) | Form::Sample { from: Some(_) }
+        );
+        !is_from_us && (self.names.contains(it.name) || self.docs.contains(&*it.claim.doc))
+    }
+}
 
 impl<'a> Judge<'a> {
+    pub(super) fn borrowed<'c>(&self, claims: &'c [Claim<Mention>]) -> Borrowed<'c> {
+        let ours = self.project.manifests().repository_names();
+        let mut borrowed = Borrowed::default();
+        for claim in claims {
+            let Form::Imported(module) = &claim.form else {
+                continue;
+            };
+            if module.path.starts_with('.') || self.home_of(module).is_some() {
+                continue;
+            }
+            borrowed.names.insert(claim.text());
+            let topic = paths::stem(&claim.doc);
+            if is_a_sister(&ours, &module.path)
+                && shared_parts(topic, &module.path) > 0
+                && ours.iter().all(|name| shared_parts(topic, name) == 0)
+            {
+                borrowed.docs.insert(&claim.doc);
+            }
+        }
+        borrowed
+    }
+
     /// The file or folder of ours that a module belongs to.
     pub(super) fn home_of(&self, module: &Module) -> Option<String> {
         let path = module.path.as_str();
@@ -196,7 +239,8 @@ impl<'a> Judge<'a> {
         }
         let home = self
             .home_of(module)
-            .filter(|home| !hints.passes_on_foreign_names(home))?;
+            // `ComponentName` stands for any.
+            .filter(|home| !hints.passes_on_foreign_names(home) && !it.name.ends_with("Name"))?;
         let message = format!("`{}` has no `{}`", module.path, it.name);
         Some(Refutation::unlisted(message, Evidence::path(&home)).label("defined nowhere"))
     }

@@ -38,7 +38,9 @@ impl Judge<'_> {
         let declared = self
             .symbols
             .type_named(owner)
-            .filter(|_| self.starts_with_our_type(it))?;
+            .filter(|_| self.starts_with_our_type(it))
+            // Users cannot reach a private type, so theirs is a namesake.
+            .filter(|found| found.definition.public || it.claim.framing.is_for_contributors())?;
         let languages = it.claim.language.zip(Language::of(&declared.file.path));
         if languages.is_some_and(|(sample, ours)| !sample.can_call(ours)) {
             return None;

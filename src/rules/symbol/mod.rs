@@ -142,6 +142,10 @@ impl Rule for Symbol {
                 }
             });
         }
+        let borrowed = judge.borrowed(claims);
+        for it in lacking.extract_if(.., |it| borrowed.covers(*it)) {
+            verdicts[it.index] = Err(Reason::AnothersName);
+        }
         judge.witness(&lacking, &groups, &mut verdicts);
         for (key, refutation) in groups
             .mappings
