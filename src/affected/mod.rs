@@ -3,7 +3,7 @@
 //!
 //! ```text
 //! change ──► clues ──────┐
-//! docs ────► index ──────┼─► matches ─► rank ─► the best few, each with its reason
+//! docs ────► index ──────┼─► matches ─► signs ─► rank ─► the best few, each with its reason
 //! history ─► companions ─┘
 //! ```
 //!
@@ -17,7 +17,9 @@ mod lines;
 mod matches;
 mod rank;
 mod reason;
+mod signs;
 mod terms;
+mod ties;
 mod version;
 mod weights;
 mod work;
@@ -64,6 +66,12 @@ pub fn passages(project: &Project, work: &Work, is_asked: impl Fn(&str) -> bool)
     let best = rank::best(&matches).into_iter();
     best.map(|it| reason::passage(project, &matches, it))
         .collect()
+}
+
+/// The signs of the likeliest passages, from which `bench/affected.py` fits their weights.
+pub fn signs(project: &Project, work: &Work) -> serde_json::Value {
+    let clues = Clues::of(&project.tree, &Vec::from_iter(&work.changes));
+    rank::for_fitting(&Matches::find(project, work, &clues))
 }
 
 impl Passage {

@@ -116,6 +116,16 @@ fn a_changed_default_leads_to_the_prose_that_spells_it_out() {
 }
 
 #[test]
+fn an_old_value_counts_only_beside_a_word_of_its_line() {
+    let repo = kiln();
+    let (old, new) = ("is retried three times", "is left for three days");
+    replace(&repo, "README.md", old, new);
+    repo.commit(&[]);
+    retry_more(&repo);
+    assert_eq!(affected(&repo, &[]), NONE);
+}
+
+#[test]
 fn a_changed_body_leads_to_the_passage_that_names_its_function() {
     let repo = kiln();
     replace(&repo, "src/glaze.js", "!==", "<");
@@ -219,9 +229,10 @@ export function mixGlaze(first, second) {
 fn a_test_beside_the_code_gives_nothing() {
     let code = "pub fn mix_glaze() -> u32 {\n    6\n}\n\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn cones() {\n        assert!(mix_glaze() > 1);\n    }\n}\n";
     let repo = Repo::with(&[("README.md", README), ("src/glaze.rs", code)]);
-    replace(&repo, "src/glaze.rs", "> 1", "> 2");
+    let change = r#"panic!("cones differ")"#;
+    replace(&repo, "src/glaze.rs", "> 1", &format!("> {change}"));
     assert_eq!(affected(&repo, &[]), NONE);
-    replace(&repo, "src/glaze.rs", "6", "7");
+    replace(&repo, "src/glaze.rs", "6", change);
     assert_eq!(affected(&repo, &[]), ["README.md:10-12"]);
 }
 
