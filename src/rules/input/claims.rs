@@ -122,6 +122,10 @@ fn steps(doc: &Doc, text: &str, claims: &mut Vec<Claim<Naming>>) {
 fn variables(doc: &Doc, text: &str, claims: &mut Vec<Claim<Naming>>) {
     let margin = |line: &str| line.len() - line.trim_start().len();
     let written = || text.lines().filter(|line| !line.trim().is_empty());
+    // An inventory names its groups after the role too.
+    if written().any(|line| line.trim() == "hosts:") {
+        return;
+    }
     let least = written().map(margin).min();
     let outermost = written().filter(|line| Some(margin(line)) == least);
     for (key, value) in outermost.filter_map(|line| line.trim_start().split_once(':')) {

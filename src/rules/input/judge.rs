@@ -184,9 +184,7 @@ impl<'a> Judge<'a> {
         let is_akin = parts(&name)
             .next()
             .is_some_and(|first| prefixes.contains(first));
-        // An inventory names its groups after the role too.
-        let is_in_sample = matches!(claim.what, Naming::Listed(List::Mapping(_)));
-        Reason::AnothersName.unless(is_strict || is_akin && !is_in_sample)?;
+        Reason::AnothersName.unless(is_strict || is_akin)?;
         module.unlisted(*what, written).into()
     }
 
