@@ -38,7 +38,7 @@ pub static REMOVAL_NOTICE: Phrases = Phrases::new(
 pub static PAST_OPENING: Phrases = Phrases::new("previously formerly originally historically");
 /// In another clause, or under a title: "`a` is **deprecated**". The thing may be there or not.
 pub static UNSURE: Phrases = Phrases::new(
-    "deprecat* removed dropped renamed replaced replaces superseded obsolete retired legacy \
+    "deprecat* removed dropped renamed replaced replaces superseded obsolete retired legacy gone \
      formerly previously no_longer proposed planned veraltet 弃用 废弃 非推奨",
 );
 
@@ -90,6 +90,7 @@ pub static PAST_COLUMN: Phrases = Phrases::new("old before previous removed lega
 
 pub static PAST_TITLES: Phrases = Phrases::new(
     "removed breaking migrating upgrading migration_guide upgrade_guide migrate_from migrate_to \
+     upgrade_from upgrade_to \
      migration_from what's_new whats_new release_notes",
 );
 pub static PLANNED_TITLES: Phrases = Phrases::new("roadmap future planned proposed proposal todo");

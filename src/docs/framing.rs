@@ -390,13 +390,15 @@ fn address_after(after: &str) -> Option<&str> {
     (!label.contains('[') && address.starts_with("http")).then_some(address)
 }
 
-/// "0.43.0: a parser for PDFs".
+/// "0.43.0: a parser for PDFs", or "2025-03-06, v1.9: …".
 fn is_a_release_note(block: &Block) -> bool {
     let label = block
         .plain
         .split_once(": ")
         .map(|(label, _)| label.trim_start_matches('v'));
-    block.kind == BlockKind::Item && label.is_some_and(|it| semver::Version::parse(it).is_ok())
+    let is_dated = block.plain.get(..7).is_some_and(super::records::has_date);
+    block.kind == BlockKind::Item
+        && (is_dated || label.is_some_and(|it| semver::Version::parse(it).is_ok()))
 }
 
 fn is_commit_id(part: &str) -> bool {

@@ -23,7 +23,7 @@ static ARCHIVE_NAMES: Phrases = Phrases::new(
 const RECORD_FOLDERS: &str =
     "changes releases news plan specs legacy history versions feature-state";
 static RECORD_NAMES: Phrases = Phrases::new(
-    "changes history news releases proposal plan incident incidents spike phase handoff third_party",
+    "changes history news releases proposal plan incident incidents spike phase handoff handover research critique third_party",
 );
 /// Words of a path that a manual has as often as a record.
 static PERHAPS_RECORDS: Phrases = Phrases::new(
@@ -164,7 +164,7 @@ fn is_version(name: &str) -> bool {
         && (number.contains('.') || number.len() < name.len())
 }
 
-fn has_date(path: &str) -> bool {
+pub(super) fn has_date(path: &str) -> bool {
     path.as_bytes().windows(7).any(|window| {
         matches!(
             window,

@@ -145,7 +145,8 @@ pub fn is_in_a_usual_place(file: &File) -> bool {
         && !folders().any(|folder| folder.starts_with("bench"))
         && (Role::of(&format!("{}/a", paths::parent(paths::parent(&file.path)))) == Role::Test
             || path.contains("fixture")
-            || path.contains("testdata"));
+            || path.contains("testdata"))
+        || folders().any(|folder| listed("golden goldens", folder));
     is_in_scope
         && !is_fixture
         && (agents::is_loaded(&file.path) || !is_archived(&path))

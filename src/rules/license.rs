@@ -202,9 +202,10 @@ fn judge(project: &Project, claim: &Claim<Named>) -> Verdict {
         .ok_or(Reason::NoWitness)?
         .folder();
     // A folder with a README of its own may hold other people's work.
-    Reason::AnothersName.when(
-        folder != paths::parent(doc) && docs::is_readme(doc) && Role::of(doc) != Role::Docs,
-    )?;
+    let is_the_front_page =
+        Role::of(doc) == Role::Docs && !project.tree.children("").any(docs::is_readme);
+    Reason::AnothersName
+        .when(folder != paths::parent(doc) && docs::is_readme(doc) && !is_the_front_page)?;
     let has_text = manifests
         .in_folder(folder)
         .iter()

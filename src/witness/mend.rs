@@ -59,8 +59,7 @@ pub fn settle(project: &Project, written: &str, refutation: &mut Refutation) {
     if is_same_thing(project, edit, written, &heir, &refutation.evidence[0]) {
         refutation.mend = Mend::Sure(heir);
     } else {
-        refutation.label = format!("removed {}, and `{heir}` took its place", edit.when());
-        refutation.mend = Mend::Guess(heir);
+        refutation.doubt();
     }
 }
 

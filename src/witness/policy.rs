@@ -1,9 +1,10 @@
 //! Which witness is enough under which framing and standing.
 
 use super::{Reason, Refutation, Witness};
+use crate::base::paths;
 use crate::code::words;
 use crate::docs::{Framing, Mood, Owner, Span, Standing, Time};
-use crate::project::{Project, Upkeep};
+use crate::project::{DocFile, Project, Upkeep};
 use Proof::{Change, OlderChange, Rename, Slip};
 
 /// The witnesses, from the one that is hardest to explain away to the easiest.
@@ -80,6 +81,8 @@ pub fn is_enough(
     (framing, subject): (Framing, Subject),
     refutation: &Refutation,
 ) -> Result<(), Reason> {
+    Reason::Generated
+        .when(refutation.witness != Witness::History && is_generated(project, doc, claim.line))?;
     let upkeep = project.doc(doc).map(|doc| doc.upkeep);
     let admits = |framing, proof| {
         let mut rows = NEGLECT
@@ -117,6 +120,13 @@ pub fn is_enough(
         let framing = if is_deep { framing.stated() } else { framing };
         admits(framing, if has_heir { Rename } else { Change })
     })
+}
+
+fn is_generated(project: &Project, doc: &str, line: u32) -> bool {
+    let marked = project.doc(doc).map(DocFile::generated_lines);
+    let mut folders = paths::ancestors(doc).filter(|it| !it.is_empty());
+    marked.iter().flatten().any(|it| it.contains(&line))
+        || folders.any(|it| project.tree.is_folder(&format!("{it}/.openapi-generator")))
 }
 
 /// Does a skill name the project, or the file that changed? One that was copied in does neither.

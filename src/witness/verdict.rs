@@ -45,6 +45,7 @@ reasons! {
     Record = "the doc is a record of one piece of work",
     Vendored = "the doc came with another project's code, which has a licence of its own",
     WorkingNotes = "the doc has a serial number, or cites lines, commits or days, as notes on one piece of work do",
+    Generated = "a tool wrote the text, and no change shows that writing it anew would help",
     Unlisted = "the doc is one of many, and no front page or site leads to it",
     MaybePast = "the text speaks of something deprecated or gone",
     Example = "it is only an example",
@@ -165,9 +166,17 @@ impl Refutation {
     /// Makes a guess of the replacement, unless the condition holds.
     pub fn sure_if(mut self, is_sure: bool) -> Self {
         if !is_sure {
-            self.mend.doubt();
+            self.doubt();
         }
         self
+    }
+
+    /// Leaves only a guess, and then the label does not speak of a rename.
+    pub(super) fn doubt(&mut self) {
+        if let (Mend::Heir(heir), Some(edit)) = (&self.mend, &self.edit) {
+            self.label = format!("removed {}, and `{heir}` took its place", edit.when());
+        }
+        self.mend.doubt();
     }
 
     pub fn at(self, part: Span) -> Self {

@@ -114,7 +114,8 @@ impl Reader<'_, '_> {
             };
         }
         if matches!(role, "code" | "literal" | "samp" | "file" | "command" | "") {
-            return drop(self.out.literal(whole, text, ""));
+            self.out.literal(whole, text, "");
+            return;
         }
         let name = target.trim_start_matches(['~', '!', '.']);
         let is_called = matches!(role.rsplit(':').next(), Some("func" | "meth"));

@@ -175,7 +175,8 @@ impl<'a> Judge<'a> {
         // A library may go on reading what the code no longer reads for it.
         let is_foreign = self.known.is_foreign(name);
         let heir = self.tracer.heir(&removal, |name| self.definition(name));
-        let heir = heir.filter(|(heir, _)| !is_foreign || shared_parts(heir, name) > 0);
+        let heir = heir
+            .filter(|(heir, _)| !is_foreign && heir.contains('_') || shared_parts(heir, name) > 0);
         if heir.is_none() {
             Reason::AnothersName.when(is_foreign || self.is_in_a_workflow(name))?;
             Reason::ReadElsewhere

@@ -40,6 +40,8 @@ pub fn judge(project: &Project, tracer: &Tracer, claim: &Claim<Mention>) -> Opti
         return Some(Ruling::Holds(evidence));
     }
     let refutation = match uses(project, name).next() {
+        // `_plan.yaml` is the end of a name that the code puts together.
+        Some((meant, _)) if meant.starts_with(['_', '-']) => return None,
         Some((meant, evidence)) => {
             Refutation::slip(format!("the code knows no file `{name}`"), &meant, evidence)
                 .sure_if(false)

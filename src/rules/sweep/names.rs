@@ -25,6 +25,8 @@ struct Mention {
     /// It is in what a program printed, and is no entry of its help.
     is_printed: bool,
     is_a_quoted_key: bool,
+    /// In a sample, it stands where an argument's label does.
+    is_a_label: bool,
     /// The doc's own samples declare it.
     is_declared: bool,
     /// The words next to it call it a command, a script or the like.
@@ -156,6 +158,13 @@ pub fn names(project: &Project, judged: &[Judged]) -> Vec<Judged> {
         )?;
         // The reader's manifest has scripts and services of its own.
         Reason::AnothersName.when(gone.declared.kind == Kind::Entry && claim.is_a_quoted_key)?;
+        // A sample's own variable may be called as our parameter was.
+        Reason::AnothersName.when(
+            gone.declared.kind == Kind::Parameter
+                && claim.setting.is_in_block
+                && !claim.is_a_label
+                && !gone.has_heir(),
+        )?;
         Reason::AnothersName.when(gone.is_of_a_workflow() && claim.setting.is_in_block)?;
         Reason::CommonName
             .when(doc.is_some_and(|doc| gone.may_be_a_namesake(doc, &claim.setting)))?;
@@ -244,6 +253,9 @@ fn mentions_of(doc: &Doc, wanted: &[Word]) -> Vec<Claim<Mention>> {
             is_anothers: is_remote || flag::follows_a_tool(doc, place),
             is_printed,
             is_a_quoted_key: setting.is_in_block && after.starts_with("\":"),
+            is_a_label: after
+                .trim_start_matches(['"', '\'', ' ', '?'])
+                .starts_with([':', '=']),
             is_declared: declared.contains(doc.slice(place))
                 || setting.is_in_block && before.trim() == "function",
             user: Some(place)

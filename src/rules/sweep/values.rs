@@ -161,7 +161,9 @@ fn judge(project: &Project, swap: &Swap, keys: &Keys, tie: Tie, edit: &Edit) -> 
     // No doc should follow the code to a version that is not released.
     let is_unreleased = is_version(swap.old()) && !is_version(value);
     Reason::NotComparable.when(value.contains(['$', '{']) || is_unreleased)?;
-    Reason::Partial.when(tie != Tie::Copy && is_set_elsewhere(project, swap, keys, &edit.path))?;
+    // Copied words tie a number to one line, but a switch is passed alike in many.
+    let is_of_one_line = tie == Tie::Copy && swap.old().starts_with(char::is_numeric);
+    Reason::Partial.when(!is_of_one_line && is_set_elsewhere(project, swap, keys, &edit.path))?;
     let message = format!("the code has `{value}` here, not `{}`", swap.old());
     let text = match history::is_value(value) && !swap.old().contains('_') {
         true => value.replace('_', ""),

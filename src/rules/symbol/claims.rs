@@ -292,6 +292,7 @@ fn routes(doc: &Doc, block: &Block, claims: &mut Vec<Claim<Mention>>) {
     {
         if word.starts_with('/') && listed(METHODS, before) {
             let path = word.split('?').next().unwrap_or(word);
+            let path = path.trim_end_matches([',', '.', ';', ':', ')']);
             claims.push(claim(
                 doc,
                 path,

@@ -152,7 +152,9 @@ impl<'a> Judge<'a> {
     /// A misspelling of a name of ours. Another real word, as in `getName` and `setName`, is none.
     pub(super) fn misspelt(&self, it: NameRef, hints: &Hints<'a>) -> Option<Refutation> {
         let name = it.name;
-        if !is_compound(name) {
+        // A sample makes up its own data and helpers.
+        let is_loose = matches!(it.claim.form, Form::Sample { from: None });
+        if !is_compound(name) || is_loose && !it.claim.is_called {
             return None;
         }
         self.slip(it, &hints.files_near(name), |meant| {
@@ -167,7 +169,7 @@ impl<'a> Judge<'a> {
                     })
             };
             differing.next().is_some_and(|part| {
-                is_inner_plural(part)
+                is_inner_plural(part) && !is_loose
                     || part.len() > 3 && self.project.code().mentioning(part).is_empty()
             })
         })

@@ -301,7 +301,9 @@ impl<'a> Judge<'a> {
         Reason::CommonName.when(doc.is_some_and(|doc| gone.may_be_a_namesake(doc, &setting)))?;
         // Those are for the sweep and the `env` rule, which know more of them.
         Reason::NoWitness.when(
-            gone.declared.kind == Kind::Variable || gone.may_be_borrowed() && setting.is_in_block,
+            gone.declared.kind == Kind::Variable
+                || (gone.may_be_borrowed() || gone.declared.kind == Kind::Parameter)
+                    && setting.is_in_block,
         )?;
         // No other project has a declaration of so many words, whenever the line was written.
         let is_declared = gone.declared.public

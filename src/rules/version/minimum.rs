@@ -58,6 +58,8 @@ pub fn judge(project: &Project, doc: &str, written: &str, claim: &Need) -> Verdi
     });
     let Some(&home) = home.or(minimums().next().filter(|_| docs::is_at_root(doc))) else {
         Reason::NoWitness.unless(above.first().is_some_and(is_own))?;
+        // The SDK that builds a library is not the one that its users need.
+        Reason::Partial.when(is_unbounded && !claim.is_for_contributors)?;
         return against_pin(project, written, claim, &above);
     };
 
