@@ -6,6 +6,7 @@ pub mod disk;
 pub mod edit;
 pub mod fault;
 pub mod log;
+pub mod memo;
 pub mod names;
 pub mod parallel;
 pub mod paths;

@@ -16,8 +16,17 @@ pub fn map<T: Sync, R: Send>(tasks: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<
             .map_while(|index| Some((index, work(tasks.get(index)?))))
             .collect::<Vec<_>>()
     };
-    let (mut results, others) = join(take_turns, take_turns);
-    results.extend(others);
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let mut results = thread::scope(|scope| {
+        let helpers: Vec<_> = (1..cores.min(tasks.len()))
+            .map(|_| scope.spawn(take_turns))
+            .collect();
+        let mut results = take_turns();
+        for helper in helpers {
+            results.extend(helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        }
+        results
+    });
     results.sort_by_key(|(index, _)| *index);
     results.into_iter().map(|(_, result)| result).collect()
 }

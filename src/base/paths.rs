@@ -1,24 +1,34 @@
 //! Repository paths: relative to the root, separated by `/`, with `""` for the root itself.
 
 pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    &path[..last(b'/', path).unwrap_or(0)]
 }
 
 pub fn name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    last(b'/', path).map_or(path, |at| &path[at + 1..])
 }
 
 /// The name without its last extension. A leading dot is part of the name.
 pub fn stem(path: &str) -> &str {
-    match name(path).rsplit_once('.') {
-        Some((stem, _)) if !stem.is_empty() => stem,
-        _ => name(path),
-    }
+    stem_and_extension(path).0
 }
 
 /// The last extension without its dot, or `""`.
 pub fn extension(path: &str) -> &str {
-    name(path).get(stem(path).len() + 1..).unwrap_or("")
+    stem_and_extension(path).1
+}
+
+fn stem_and_extension(path: &str) -> (&str, &str) {
+    let name = name(path);
+    match last(b'.', name) {
+        Some(at) if at > 0 => (&name[..at], &name[at + 1..]),
+        _ => (name, ""),
+    }
+}
+
+/// Several times as fast as `rfind`, and every run asks it of every path many times.
+fn last(mark: u8, text: &str) -> Option<usize> {
+    memchr::memrchr(mark, text.as_bytes())
 }
 
 /// The folders that hold the path, nearest first, ending with the root.

@@ -66,7 +66,12 @@ impl Phrases {
         text::words(text).filter_map(move |word| {
             let start = text::offset(text, word);
             lower.clear();
-            lower.extend(lowered(word));
+            if word.is_ascii() {
+                lower.push_str(word);
+                lower.make_ascii_lowercase();
+            } else {
+                lower.extend(lowered(word));
+            }
             let phrases = index.whole.get(lower.as_str()).into_iter().flatten();
             let mut candidates = phrases.chain(
                 index

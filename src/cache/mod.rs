@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use xxhash_rust::xxh3::Xxh3Default;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 pub use record::{Bytes, Sections, decode, encode, section};
 pub use segment::Segment;
@@ -30,7 +30,9 @@ impl Key {
     pub fn new(table: &str, inputs: impl Hash) -> Self {
         let mut hasher = Xxh3Default::new();
         (table, inputs).hash(&mut hasher);
-        Self(hasher.digest128())
+        // A table's values then lie together in a segment, and a run maps fewer pages.
+        let shelf = u128::from(xxh3_64(table.as_bytes()) as u8);
+        Self(shelf << 120 | hasher.digest128() >> 8)
     }
 }
 

@@ -5,12 +5,14 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use super::Word;
 use super::manifests::{self, Defined};
 use super::options::{self, Usage, is_flag, is_shouted, is_word};
 use super::symbols::{Kind, definitions, is_name};
 use super::syntax::{Class, Language, Source, Tok};
 use crate::base::paths;
 use crate::base::text::listed;
+use crate::cache::{self, Sections};
 
 const DECLARES_FUNCTION: &str =
     "def defp defmacro defguard defdelegate fn func function sub proc macro rpc";
@@ -34,6 +36,15 @@ pub struct Declared {
 }
 
 impl Declared {
+    /// What it shares with its peers. Only a peer can take a name's place.
+    pub fn class(&self) -> String {
+        let reach = if self.public { '+' } else { '-' };
+        let kind = char::from(b'a' + self.kind as u8);
+        let mut class = String::with_capacity(self.owner.len() + 2);
+        class.extend([kind, reach]);
+        class + &self.owner
+    }
+
     fn new(kind: Kind, name: &str, line: u32) -> Self {
         Self {
             kind,
@@ -42,6 +53,47 @@ impl Declared {
             line,
             public: true,
         }
+    }
+}
+
+/// A file's declarations as the cache holds them. A file may have thousands, of which few are asked
+/// for, so each is decoded apart, after a table of the hashes of their names and classes.
+#[derive(Clone)]
+pub struct Declarations(pub Sections);
+
+const NAMES: usize = 0;
+const CLASSES: usize = 1;
+const FIRST: usize = 2;
+
+impl Declarations {
+    pub fn pack(path: &str, text: &str) -> Result<Vec<u8>, String> {
+        let all = of(path, text)?;
+        let table = |hash: fn(&Declared) -> Word| {
+            let hashes = all.iter().flat_map(|it| hash(it).0.to_le_bytes());
+            hashes.collect()
+        };
+        let tables = [
+            table(|it| Word::new(&it.name)),
+            table(|it| Word::exact(&it.class())),
+        ];
+        let each = all.iter().map(cache::encode);
+        Ok(Sections::pack(tables.into_iter().chain(each)))
+    }
+
+    /// In any spelling, and the surest first.
+    pub fn named(&self, name: Word) -> impl Iterator<Item = Declared> {
+        self.find(NAMES, name)
+    }
+
+    pub fn of_class(&self, class: &str) -> impl Iterator<Item = Declared> {
+        (self.find(CLASSES, Word::exact(class))).filter(move |it| it.class() == class)
+    }
+
+    fn find(&self, table: usize, hash: Word) -> impl Iterator<Item = Declared> {
+        let hashes = self.0.raw(table).as_chunks().0.iter().enumerate();
+        hashes
+            .filter(move |(_, other)| u32::from_le_bytes(**other) == hash.0)
+            .filter_map(|(at, _)| cache::decode(self.0.raw(FIRST + at)))
     }
 }
 

@@ -13,7 +13,7 @@ pub mod symbols;
 pub mod syntax;
 pub mod words;
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -165,6 +165,8 @@ pub struct Code {
     files: Vec<SourceFile>,
     wanted: Vec<Word>,
     mentions: OnceLock<FxHashMap<Word, Vec<usize>>>,
+    /// The same for the words that were asked for although no rule listed them.
+    unlisted: Mutex<FxHashMap<Word, Vec<usize>>>,
 }
 
 impl Code {
@@ -174,6 +176,7 @@ impl Code {
             files,
             wanted: wanted.collect(),
             mentions: OnceLock::new(),
+            unlisted: Mutex::default(),
         }
     }
 
@@ -191,21 +194,21 @@ impl Code {
     }
 
     /// The files in which the name occurs outside comments, in any spelling. This is instant for
-    /// a name that a rule listed in `Rule::words`, and searches every file for any other.
+    /// a name that a rule listed in `Rule::words`, and searches every file, once, for any other.
     pub fn mentioning(&self, name: impl Into<Word>) -> Vec<&SourceFile> {
         let name = name.into();
         let packed = self.files.iter().map(|file| file.sections.raw(WORDS));
-        match self
-            .mentions
-            .get_or_init(|| words::index(packed, &self.wanted))
-            .get(&name)
-        {
-            Some(found) => found.iter().map(|index| &self.files[*index]).collect(),
-            None => self
-                .files
-                .iter()
-                .filter(|file| file.mentions(name))
-                .collect(),
+        let at = |found: &Vec<usize>| found.iter().map(|index| &self.files[*index]).collect();
+        let listed = (self.mentions).get_or_init(|| words::index(packed, &self.wanted));
+        if let Some(found) = listed.get(&name) {
+            return at(found);
         }
+        let unlisted = || self.unlisted.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(found) = unlisted().get(&name) {
+            return at(found);
+        }
+        let found = (0..self.files.len()).filter(|index| self.files[*index].mentions(name));
+        let found = found.collect();
+        at(unlisted().entry(name).or_insert(found))
     }
 }

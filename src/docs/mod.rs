@@ -209,7 +209,8 @@ impl ShellCommand {
 const MAX_LINE_BYTES: usize = 512 << 10;
 
 pub fn is_asciidoc(path: &str) -> bool {
-    text::listed("adoc asciidoc", &paths::extension(path).to_lowercase())
+    let extension = paths::extension(path);
+    extension.eq_ignore_ascii_case("adoc") || extension.eq_ignore_ascii_case("asciidoc")
 }
 
 const SHELLS: &str = "sh bash zsh fish shell console terminal shell-session shellsession sh-session \

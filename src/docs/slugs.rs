@@ -7,6 +7,8 @@ use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use crate::base::names::fold;
+
 /// Rust's own classes take `²` and `½` for digits, which GitHub does not.
 static DROPPED_BY_GITHUB: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"[^\w\- ]|\p{Cf}").expect("it is a valid pattern"));
@@ -73,6 +75,7 @@ impl Slugs {
                 };
                 format!("{guard}{slug}")
             }
+            Self::Loose if lower.is_ascii() => fold(&lower),
             Self::Loose => lower
                 .nfkd()
                 .filter(|c| c.is_alphanumeric() && !is_combining_mark(*c))

@@ -5,8 +5,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::cache::Bytes;
 use crate::code::Word;
 
-/// The size of the filter that answers most questions, which are about things that never were.
-const FILTER_BITS: usize = 1 << 22;
+const BUCKET_BITS: u32 = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Mark(u32);
@@ -25,8 +24,8 @@ impl Mark {
         Self(xxh3_64_with_seed(ending.as_bytes(), 3) as u32)
     }
 
-    fn bit(self) -> (usize, u64) {
-        (self.0 as usize % FILTER_BITS / 64, 1 << (self.0 % 64))
+    fn bucket(self) -> usize {
+        (self.0 >> (u32::BITS - BUCKET_BITS)) as usize
     }
 }
 
@@ -53,29 +52,46 @@ fn unpack(entry: &[u8; 8]) -> (Mark, usize) {
 
 pub struct Marks {
     steps: Vec<Bytes>,
-    filter: Vec<u64>,
+    /// For each bucket in turn, the depths of the steps that have a mark in it.
+    depths: Vec<u16>,
+    /// Where each bucket starts in `depths`, and where the last one ends.
+    starts: Vec<u32>,
 }
 
 impl Marks {
     pub fn new(steps: Vec<Bytes>) -> Self {
-        let mut filter = vec![0; FILTER_BITS / 64];
-        for entry in steps.iter().flat_map(|step| step.as_chunks().0) {
-            let (slot, bit) = unpack(entry).0.bit();
-            filter[slot] |= bit;
+        let mut starts = vec![0u32; (1 << BUCKET_BITS) + 1];
+        for step in &steps {
+            buckets(step).for_each(|bucket| starts[bucket] += 1);
         }
-        Self { steps, filter }
+        let mut total = 0;
+        for start in &mut starts {
+            total += *start;
+            *start = total;
+        }
+        // Each bucket fills from its end, which leaves `starts` at its start.
+        let mut depths = vec![0; total as usize];
+        for (depth, step) in steps.iter().enumerate().rev() {
+            let depth = u16::try_from(depth).expect("history is searched less deeply");
+            for bucket in buckets(step) {
+                starts[bucket] -= 1;
+                depths[starts[bucket] as usize] = depth;
+            }
+        }
+        Self {
+            steps,
+            depths,
+            starts,
+        }
     }
 
     /// The depth of each step that has the mark, with the index of the change.
     pub fn find(&self, mark: Mark) -> impl Iterator<Item = (usize, usize)> {
-        let (slot, bit) = mark.bit();
-        let steps = if self.filter[slot] & bit == 0 {
-            &[]
-        } else {
-            self.steps.as_slice()
-        };
-        steps.iter().enumerate().flat_map(move |(depth, step)| {
-            let entries = step.as_chunks().0;
+        let bucket = mark.bucket();
+        let depths = &self.depths[self.starts[bucket] as usize..self.starts[bucket + 1] as usize];
+        depths.chunk_by(|a, b| a == b).flat_map(move |same| {
+            let depth = usize::from(same[0]);
+            let entries = self.steps[depth].as_chunks().0;
             let from = entries.partition_point(|entry| unpack(entry).0 < mark);
             let same = entries[from..]
                 .iter()
@@ -84,4 +100,25 @@ impl Marks {
             same.map(move |(_, index)| (depth, index))
         })
     }
+}
+
+fn buckets(step: &[u8]) -> impl Iterator<Item = usize> {
+    (step.as_chunks().0.iter()).map(|entry| unpack(entry).0.bucket())
+}
+
+#[test]
+fn marks_that_share_a_bucket_are_told_apart() {
+    let (low, beside, high) = (Mark(0), Mark(1), Mark(u32::MAX));
+    let steps = [
+        vec![(beside, 0), (low, 3), (low, 1)],
+        vec![],
+        vec![(high, 0), (beside, 2)],
+        vec![(low, 0)],
+    ];
+    let marks = Marks::new(steps.map(|step| pack(step).into()).to_vec());
+    let found = |mark| marks.find(mark).collect::<Vec<_>>();
+    assert_eq!(found(low), [(0, 1), (0, 3), (3, 0)]);
+    assert_eq!(found(beside), [(0, 0), (2, 2)]);
+    assert_eq!(found(high), [(2, 0)]);
+    assert_eq!(found(Mark(2)), []);
 }

@@ -21,7 +21,7 @@ pub use upkeep::Upkeep;
 use crate::base::paths;
 use crate::cache::{Cache, Sections};
 use crate::code::manifests::Manifests;
-use crate::code::options::Interface;
+use crate::code::options::{Interface, Options};
 use crate::code::{self, Code, SourceFile};
 use crate::history::History;
 use crate::repo::{Id, Ignores, Snapshot};
@@ -116,6 +116,18 @@ impl Project {
         let file = self.tree.version(path, id);
         let facts = self.scan("source", &[&file], code::extract).pop()?.ok()?;
         Some(SourceFile::new(&file, Sections(facts)))
+    }
+
+    /// The options of any version of a source file, unless it cannot be read.
+    pub fn options_at(&self, path: &str, id: Id) -> Option<Options> {
+        if let Some(file) = self.code().file(path).filter(|file| file.id == id) {
+            return Some(file.options().unwrap_or_default());
+        }
+        let file = self.tree.version(path, id);
+        let mut read = self.per_file("options", &[&file], |path, text| {
+            Ok(code::options::extract(&code::parse(path, text)?))
+        });
+        Some(read.pop()?.ok()?.unwrap_or_default())
     }
 
     /// Something that a higher layer works out from the project, once. Its type is its name.

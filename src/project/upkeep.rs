@@ -58,7 +58,8 @@ impl Signs {
             let mut found = text.flat_map(|block| pattern.find_iter(doc.slice(&block.place)));
             found.nth(FEWEST_CITATIONS - 1).is_some()
         };
-        let names = (doc.text).split(|c: char| !c.is_alphanumeric() && !"._-/".contains(c));
+        let front_page: &str = if is_a_way_in(doc.path) { &doc.text } else { "" };
+        let names = front_page.split(|c: char| !c.is_alphanumeric() && !"._-/".contains(c));
         let named = names
             .map(|it| it.trim_end_matches('.'))
             .filter(|it| docs::is_doc(it))
@@ -66,10 +67,7 @@ impl Signs {
         Self {
             habits: CITATIONS.iter().filter(is_a_habit).count(),
             is_a_page: doc.front_matter.contains("title:") || paths::extension(doc.path) != "md",
-            leads_to: named
-                .filter(|_| is_a_way_in(doc.path))
-                .map(Word::new)
-                .collect(),
+            leads_to: named.map(Word::new).collect(),
         }
     }
 }

@@ -81,6 +81,8 @@ struct Shared {
     root: Option<PathBuf>,
     shallow: Vec<Id>,
     promised_packs: Vec<PathBuf>,
+    /// The tree that was last listed. Several parts of one run compare the work tree with HEAD.
+    last_listing: Mutex<Option<(Id, Arc<Vec<File>>)>>,
 }
 
 impl Repo {
@@ -120,6 +122,7 @@ impl Repo {
                 .collect(),
             promised_packs: promised_packs(&common_dir),
             common_dir,
+            last_listing: Mutex::default(),
             git: local.into_sync(),
         })))
     }

@@ -1,6 +1,6 @@
 //! The files of a commit, of the index or of the work tree, behind one type.
 
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 
 use anyhow::{Context, Result};
 
@@ -55,7 +55,7 @@ pub struct Snapshot {
     pub head: Option<Id>,
     /// Is this `head` itself, and not the index or the work tree?
     pub is_commit: bool,
-    files: Vec<File>,
+    files: Arc<Vec<File>>,
 }
 
 impl Snapshot {
@@ -63,24 +63,26 @@ impl Snapshot {
         let commit = repo
             .commit(id)
             .with_context(|| format!("this clone lacks the commit {id}"))?;
-        let files = repo.list(cache, commit.tree, String::new())?;
-        Ok(Self::new(repo, Some(id), true, files))
+        let mut last = (repo.0.last_listing.lock()).unwrap_or_else(PoisonError::into_inner);
+        let files = match last.take().filter(|(tree, _)| *tree == commit.tree) {
+            Some((_, files)) => files,
+            None => sorted(repo.list(cache, commit.tree, String::new())?),
+        };
+        *last = Some((commit.tree, files.clone()));
+        Ok(Self {
+            repo: repo.clone(),
+            head: Some(id),
+            is_commit: true,
+            files,
+        })
     }
 
-    pub(super) fn new(
-        repo: &Repo,
-        head: Option<Id>,
-        is_commit: bool,
-        mut files: Vec<File>,
-    ) -> Self {
-        files.sort_by(|a, b| a.path.cmp(&b.path));
-        tell_apart(&mut files);
-        files.dedup_by(|a, b| a.path == b.path);
+    pub(super) fn new(repo: &Repo, head: Option<Id>, is_commit: bool, files: Vec<File>) -> Self {
         Self {
             repo: repo.clone(),
             head,
             is_commit,
-            files,
+            files: sorted(files),
         }
     }
 
@@ -98,7 +100,7 @@ impl Snapshot {
     /// The same snapshot with other contents in some of its files, as if they had been saved so.
     /// A path that it lacks becomes an untracked file.
     pub fn with_contents<'a>(&self, contents: impl Iterator<Item = (&'a str, Vec<u8>)>) -> Self {
-        let mut files = self.files.clone();
+        let mut files = self.files.to_vec();
         for (path, content) in contents {
             let found = files.binary_search_by(|file| file.path.as_str().cmp(path));
             let at = found.unwrap_or_else(|at| {
@@ -237,6 +239,13 @@ impl Snapshot {
         };
         pairs.filter_map(change).collect()
     }
+}
+
+fn sorted(mut files: Vec<File>) -> Arc<Vec<File>> {
+    files.sort_by(|a, b| a.path.cmp(&b.path));
+    tell_apart(&mut files);
+    files.dedup_by(|a, b| a.path == b.path);
+    files.into()
 }
 
 /// Names that are not UTF-8 may differ only in the bytes that U+FFFD stands for. Each later one of

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use super::index::Index;
 use super::{File, FileKind, Id, MAX_FILE_BYTES, Repo, Snapshot, Unreadable, failure};
-use crate::base::{disk, log};
+use crate::base::{disk, log, parallel};
 use crate::cache::Cache;
 
 /// Content that git does not have yet.
@@ -51,9 +51,11 @@ impl Snapshot {
         let left_out = reader.index.sparse_folders(repo, cache)?.into_par_iter();
         let mut files: Vec<_> = left_out.map(|file| reader.left_out(file)).collect();
         let entries = reader.index.file.entries().par_iter();
-        files.par_extend(entries.filter_map(|entry| reader.tracked(entry)));
-
-        let mut untracked = repo.untracked(&reader.index)?;
+        let (untracked, ()) = parallel::join(
+            || repo.untracked(&reader.index),
+            || files.par_extend(entries.filter_map(|entry| reader.tracked(entry))),
+        );
+        let mut untracked = untracked?;
         untracked
             .files
             .extend(always.iter().map(|path| BString::from(*path)));

@@ -228,6 +228,7 @@ impl<'a> Pages<'a> {
         }
         let cited = |id: &str| Some((id.to_owned(), Evidence::line(path, page.line_of(id)?)));
         let removal = page.removal(self.project, fragment);
+        let removal = removal.as_ref().map(|(edit, heir)| (*edit, heir.as_ref()));
         let heir =
             removal.and_then(|(edit, heir)| Some((edit, cited(&heir?.id)?, heir?.is_same_section)));
         let moved =

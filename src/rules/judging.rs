@@ -102,6 +102,10 @@ pub fn judge(project: &Project) -> Vec<Judged> {
         .enumerate()
         .filter(|(_, rule)| settings.is_on(rule.name))
         .collect();
+    if !rules.is_empty() {
+        // Every rule would wait for one of them and then the other.
+        parallel::join(|| project.docs(), || project.code());
+    }
     let by_rule = parallel::map(&rules, |(index, rule)| (rule.judge)(project, *index));
     let mut judged: Vec<_> = by_rule
         .into_iter()

@@ -1,6 +1,7 @@
 //! Code that left the repository for a library, and took its names along.
 
-use super::Removal;
+use std::cell::LazyCell;
+
 use crate::base::names::{is_compound, parts, shared_parts};
 use crate::base::paths;
 use crate::code::{Word, manifests};
@@ -40,33 +41,29 @@ pub(super) fn is_now_a_dependency(project: &Project, deletion: &Edit) -> bool {
     })
 }
 
-impl Removal {
-    /// Did the commit trade a body of code for a library, which may well have the same names? Only a
-    /// library of the same makers would have the same strings.
-    pub fn went_to_a_library(&self, project: &Project, is_a_string: bool) -> bool {
-        let (all, edit) = (project.manifests(), &self.edit);
-        let ours = all.repository_names();
-        let changes = project.history().changes_beside(edit);
-        let is_member = |name: &str| all.iter().any(|file| file.package_name() == Some(name));
-        let may_replace_it = |library: &str| {
-            !is_a_string && (changes.len() <= SMALL_COMMIT || shared_parts(library, &edit.path) > 0)
+/// Did the commit of an edit add a library that may stand in for the edited code?
+pub(super) fn is_a_trade(project: &Project, edit: &Edit, is_a_string: bool) -> bool {
+    let all = project.manifests();
+    let ours = LazyCell::new(|| all.repository_names());
+    let changes = project.history().changes_beside(edit);
+    let is_member = |name: &str| all.iter().any(|file| file.package_name() == Some(name));
+    let may_replace_it = |library: &str| {
+        !is_a_string && (changes.len() <= SMALL_COMMIT || shared_parts(library, &edit.path) > 0)
+    };
+    let is_trade = |change: &Change| {
+        let read = |id: Option<Id>| project.manifest_at(&change.path, id?);
+        let Some((old, new)) = read(change.old).zip(read(change.new)) else {
+            return false;
         };
-        let is_trade = |change: &Change| {
-            let read = |id: Option<Id>| project.manifest_at(&change.path, id?);
-            let Some((old, new)) = read(change.old).zip(read(change.new)) else {
-                return false;
-            };
-            let mut needed = (new.dependencies.iter()).filter(|it| !it.dev && !is_member(&it.name));
-            needed.any(|it| match old.dependency(&it.name) {
-                Some(before) => is_a_sister(&ours, &it.name) && before.version != it.version,
-                None => is_a_sister(&ours, &it.name) || may_replace_it(&it.name),
-            })
-        };
-        let is_governing = |change: &&Change| {
-            paths::is_within(&edit.path, paths::parent(&change.path))
-                && manifests::is_manifest(&change.path)
-        };
-        (self.others() > 0 || edit.new.is_none())
-            && changes.iter().filter(is_governing).any(is_trade)
-    }
+        let mut needed = (new.dependencies.iter()).filter(|it| !it.dev && !is_member(&it.name));
+        needed.any(|it| match old.dependency(&it.name) {
+            Some(before) => is_a_sister(&ours, &it.name) && before.version != it.version,
+            None => is_a_sister(&ours, &it.name) || may_replace_it(&it.name),
+        })
+    };
+    let is_governing = |change: &&Change| {
+        paths::is_within(&edit.path, paths::parent(&change.path))
+            && manifests::is_manifest(&change.path)
+    };
+    changes.iter().filter(is_governing).any(is_trade)
 }

@@ -1,11 +1,12 @@
 //! The change as a witness: the edit that took a name's definition away, and what took its place.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::{Evidence, Refutation, departure, slip};
+use crate::code::options::Options;
 use crate::code::{SourceFile, words};
 use crate::history::{Definition, Edit, Exchange};
 use crate::project::Project;
@@ -33,6 +34,8 @@ struct Loss {
     /// Each name that went, with its successor.
     gone: FxHashMap<String, Option<String>>,
     added: Vec<Definition>,
+    /// Did it trade the code for a library? The second answer is for strings.
+    is_a_trade: [OnceCell<bool>; 2],
 }
 
 pub struct Removal {
@@ -51,6 +54,17 @@ impl<'a> Tracer<'a> {
         Self::of_versions(
             project,
             Box::new(move |path, id, class| Some(list(&project.code_at(path, id)?, class))),
+        )
+    }
+
+    /// The same for flags, variables and the like, for which old versions need not be read in full.
+    pub fn of_options(
+        project: &'a Project,
+        list: impl Fn(Options, &str) -> Vec<Definition> + 'a,
+    ) -> Self {
+        Self::of_versions(
+            project,
+            Box::new(move |path, id, class| Some(list(project.options_at(path, id)?, class))),
         )
     }
 
@@ -105,6 +119,7 @@ impl<'a> Tracer<'a> {
         Some(Rc::new(Loss {
             gone: gone.collect(),
             added: exchange.added,
+            is_a_trade: Default::default(),
         }))
     }
 
@@ -140,6 +155,14 @@ impl<'a> Tracer<'a> {
 }
 
 impl Removal {
+    /// Did the commit trade a body of code for a library, which may well have the same names? Only a
+    /// library of the same makers would have the same strings.
+    pub fn went_to_a_library(&self, project: &Project, is_a_string: bool) -> bool {
+        let is_a_trade = || departure::is_a_trade(project, &self.edit, is_a_string);
+        (self.others() > 0 || self.edit.new.is_none())
+            && *self.loss.is_a_trade[usize::from(is_a_string)].get_or_init(is_a_trade)
+    }
+
     /// How many other names of the class the edit took from its file.
     pub fn others(&self) -> usize {
         self.loss.gone.len() - 1

@@ -1,12 +1,12 @@
 //! A slip as a witness: a name that no code holds, and one of ours that is plainly the one meant.
 
 use std::cell::OnceCell;
+use std::num::Wrapping;
 
 use rustc_hash::FxHashMap;
 
 use crate::base::names::{fold, parts};
 use crate::base::text::listed;
-use crate::code::Word;
 
 /// Shorter names lie one letter apart by chance.
 const SHORTEST: usize = 5;
@@ -25,11 +25,23 @@ pub fn is_slip(written: &str, meant: &str) -> bool {
     let digits = |name: &str| name.replace(|c: char| !c.is_ascii_digit(), "");
     let is_close =
         || strsim::osa_distance(&written.to_lowercase(), &meant.to_lowercase()) <= allowed;
+    // One wrong letter changes the count of at most two.
+    let may_be_close = || {
+        !(written.is_ascii() && meant.is_ascii())
+            || (odd_letters(written) ^ odd_letters(meant)).count_ones() as usize <= 2 * allowed
+    };
     written.len().abs_diff(meant.len()) <= 4
+        && may_be_close()
         && (is_close() || written.len() >= SHORTEST && fold(written) == fold(meant))
         // `--ipv4` is no slip for `--ipv6`.
         && digits(written) == digits(meant)
         && !are_opposites(written, meant)
+}
+
+/// A bit for each letter or digit that the name has an odd number of times.
+fn odd_letters(name: &str) -> u64 {
+    let letters = name.bytes().filter(u8::is_ascii_alphanumeric);
+    letters.fold(0, |odd, letter| odd ^ 1 << ((letter | 0x20) % 64))
 }
 
 /// `issues_url` and `issue_url` are as likely two things as one that was mistyped.
@@ -76,7 +88,15 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 pub struct Lexicon {
     names: Vec<String>,
     /// By what is left of a name without any one of its letters, or none.
-    index: OnceCell<FxHashMap<Word, Vec<usize>>>,
+    index: OnceCell<Index>,
+}
+
+#[derive(Default)]
+struct Index {
+    /// For each hash, the last of its links.
+    last: FxHashMap<u64, usize>,
+    /// A name's position, and the link before this one.
+    links: Vec<(usize, Option<usize>)>,
 }
 
 impl Lexicon {
@@ -94,38 +114,70 @@ impl Lexicon {
     /// The names that this one is a slip for.
     pub fn close_to(&self, name: &str) -> Vec<&str> {
         let index = self.index.get_or_init(|| {
-            let mut index = FxHashMap::<_, Vec<_>>::default();
+            let mut index = Index::default();
             for (position, name) in self.names.iter().enumerate() {
-                shortened(&fold(name))
-                    .for_each(|rest| index.entry(Word::exact(&rest)).or_default().push(position));
+                shortened(&letters(name), |rest| {
+                    let before = index.last.insert(rest, index.links.len());
+                    index.links.push((position, before));
+                });
             }
             index
         });
-        let mut rests: Vec<_> = shortened(&fold(name)).collect();
-        if name.len() >= LONG {
-            rests = rests.iter().flat_map(|rest| shortened(rest)).collect();
+        let mut found = Vec::new();
+        let mut look_up = |rest| {
+            let mut next = index.last.get(&rest).copied();
+            while let Some((position, before)) = next.map(|at| index.links[at]) {
+                found.push(position);
+                next = before;
+            }
+        };
+        let mut letters = letters(name);
+        shortened(&letters, &mut look_up);
+        if name.len() >= LONG && can_slip(&letters) {
+            for at in 0..letters.len() {
+                let letter = letters.remove(at);
+                if !letter.is_ascii_digit() {
+                    shortened(&letters, &mut look_up);
+                }
+                letters.insert(at, letter);
+            }
         }
-        let mut found: Vec<_> = rests
-            .iter()
-            .filter_map(|rest| index.get(&Word::exact(rest)))
-            .flatten()
-            .collect();
         found.sort_unstable();
         found.dedup();
         let names = found
             .into_iter()
-            .map(|position| self.names[*position].as_str());
+            .map(|position| self.names[position].as_str());
         names.filter(|meant| is_slip(name, meant)).collect()
     }
 }
 
-/// The name, and the name without each of its letters. Digits are never a slip.
-fn shortened(name: &str) -> impl Iterator<Item = String> {
-    let letters = name
-        .char_indices()
-        .filter(|(_, c)| !c.is_ascii_digit() && name.len() <= LONGEST);
-    let rests = letters.map(|(at, letter)| [&name[..at], &name[at + letter.len_utf8()..]].concat());
-    rests.chain([name.to_owned()])
+fn letters(name: &str) -> Vec<char> {
+    fold(name).chars().collect()
+}
+
+fn can_slip(name: &[char]) -> bool {
+    name.iter().map(|letter| letter.len_utf8()).sum::<usize>() <= LONGEST
+}
+
+/// Gives the hash of the name, and of the name without each of its letters. Digits are never a slip.
+/// The hash is a polynomial, so that each follows from the one before in a single step.
+fn shortened(name: &[char], mut give: impl FnMut(u64)) {
+    const BASE: Wrapping<u64> = Wrapping(0x9e37_79b9_7f4a_7c15);
+    let value = |letter: &char| Wrapping(u64::from(*letter));
+    let hash =
+        |name: &[char]| (name.iter().rev()).fold(Wrapping(0), |sum, it| sum * BASE + value(it));
+    give(hash(name).0);
+    if name.is_empty() || !can_slip(name) {
+        return;
+    }
+    let (mut rest, mut weight) = (hash(&name[1..]), Wrapping(1));
+    for (at, letter) in name.iter().enumerate() {
+        if !letter.is_ascii_digit() {
+            give(rest.0);
+        }
+        rest += (value(letter) - value(name.get(at + 1).unwrap_or(letter))) * weight;
+        weight *= BASE;
+    }
 }
 
 #[test]

@@ -49,6 +49,8 @@ pub struct Keys<'s> {
     /// The telling words on either side of the value, nearest first.
     before: Vec<Word>,
     after: Vec<Word>,
+    words_of_names: Vec<Vec<Word>>,
+    is_own_version: bool,
 }
 
 fn is_telling(word: &str) -> bool {
@@ -120,6 +122,9 @@ impl<'s> Keys<'s> {
         leading.reverse();
         Self {
             swap,
+            words_of_names: names.iter().map(|name| telling(name)).collect(),
+            is_own_version: is_version(swap.old())
+                && parts(before).any(|word| word.eq_ignore_ascii_case("version")),
             names,
             before: leading,
             after: telling(after),
@@ -130,14 +135,13 @@ impl<'s> Keys<'s> {
     pub fn may_be_in(&self, has: impl Fn(Word) -> bool) -> bool {
         let mut beside = self.before.first().into_iter().chain(self.after.first());
         beside.any(|word| has(*word))
-            || self.is_own_version()
-            || (self.names.iter()).any(|name| telling(name).into_iter().all(&has))
+            || self.is_own_version
+            || (self.words_of_names.iter()).any(|words| words.iter().copied().all(&has))
     }
 
     /// `version = "1.2"`, which names no package but the one that it is in.
     pub fn is_own_version(&self) -> bool {
-        let mut words = parts(self.swap.sides().0);
-        is_version(self.swap.old()) && words.any(|word| word.eq_ignore_ascii_case("version"))
+        self.is_own_version
     }
 
     /// The places at which a doc gives the swap's old value to the same key.

@@ -2,15 +2,16 @@
 //! the name, used it as a key, registered it as a string or read it as a variable, and no product
 //! code holds it now.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{Evidence, Reason, Refutation, Removal, Tracer};
+use crate::base::memo::Memo;
 use crate::base::names::{is_compound, parts, restyled, shared_parts};
 use crate::base::paths::{self, Role};
-use crate::code::declared::{self, Declared};
+use crate::cache::Sections;
+use crate::code::declared::{Declarations, Declared};
 use crate::code::options::is_shouted;
 use crate::code::symbols::{Kind, Presence, is_word_list};
 use crate::code::syntax::Language;
@@ -25,8 +26,6 @@ const SMALL_HUNK: usize = 2;
 
 const DATA_ENTRIES: usize = 40;
 
-type Declarations = Rc<FxHashMap<Word, Vec<Declared>>>;
-
 /// The names that the project calls its own, now and in its history.
 pub struct OwnNames<'a> {
     project: &'a Project,
@@ -34,11 +33,8 @@ pub struct OwnNames<'a> {
     versions: Rc<Versions<'a>>,
 }
 
-/// What the versions of files declare, each decoded once.
-struct Versions<'a>(
-    &'a Project,
-    RefCell<FxHashMap<(String, Id), Option<Declarations>>>,
-);
+/// What the versions of files declare, each looked up once.
+struct Versions<'a>(&'a Project, Memo<(String, Id), Option<Declarations>>);
 
 /// The words of the tree's paths, which name modules, packages and pages.
 struct PathWords(FxHashSet<Word>);
@@ -52,49 +48,21 @@ pub struct Gone {
 
 impl Versions<'_> {
     fn declared(&self, path: &str, id: Id) -> Option<Declarations> {
-        let read = || {
+        self.1.get(&(path.to_owned(), id), || {
             let version = self.0.tree.version(path, id);
-            let mut by_word = FxHashMap::<_, Vec<_>>::default();
-            for found in self
-                .0
-                .per_file("declared", &[&version], declared::of)
-                .pop()?
-                .ok()?
-            {
-                by_word
-                    .entry(Word::new(&found.name))
-                    .or_default()
-                    .push(found);
-            }
-            Some(Rc::new(by_word))
-        };
-        self.1
-            .borrow_mut()
-            .entry((path.to_owned(), id))
-            .or_insert_with(read)
-            .clone()
+            let mut read = self.0.scan("declared", &[&version], Declarations::pack);
+            Some(Declarations(Sections(read.pop()?.ok()?)))
+        })
     }
-}
-
-/// Only a peer can take a name's place.
-fn class_of(declared: &Declared) -> String {
-    format!(
-        "{} {} {}",
-        declared.kind as u8, declared.public, declared.owner
-    )
 }
 
 impl<'a> OwnNames<'a> {
     pub fn new(project: &'a Project) -> Self {
-        let versions = Rc::new(Versions(project, RefCell::default()));
+        let versions = Rc::new(Versions(project, Memo::default()));
         let shared = versions.clone();
         let peers = move |path: &str, id, class: &str| {
             let all = shared.declared(path, id)?;
-            let peers = all
-                .values()
-                .flatten()
-                .filter(|it| class.ends_with(&it.owner) && class_of(it) == class);
-            let mut peers: Vec<_> = peers.map(|peer| (peer.name.clone(), peer.line)).collect();
+            let mut peers: Vec<_> = all.of_class(class).map(|it| (it.name, it.line)).collect();
             peers.sort_unstable();
             Some(peers)
         };
@@ -185,10 +153,10 @@ impl<'a> OwnNames<'a> {
         let word = Word::new(name);
         let removed = |edit: Edit| {
             let old = self.versions.declared(&edit.path, edit.old)?;
-            let declared = old.get(&word)?.iter().find(|old| is_meant(old))?.clone();
+            let declared = old.named(word).find(|old| is_meant(old))?;
             Some((
                 self.tracer
-                    .removal_by(edit, &declared.name, &class_of(&declared))?,
+                    .removal_by(edit, &declared.name, &declared.class())?,
                 declared,
             ))
         };
@@ -242,9 +210,8 @@ impl<'a> OwnNames<'a> {
         files.into_iter().take(MOST_HOLDERS).find_map(|file| {
             let all = self.versions.declared(&file.path, file.id)?;
             let now = all
-                .get(&Word::new(name))?
-                .iter()
-                .find(|now| now.name == name && class_of(now) == class_of(gone))?;
+                .named(Word::new(name))
+                .find(|now| now.name == name && now.class() == gone.class())?;
             Some(Evidence::line(&file.path, now.line))
         })
     }

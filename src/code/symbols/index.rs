@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::name::{affix, family, halves};
 use super::presence::{self, FOREIGN_NAMES, SHORTEST_NEAR_MISS};
 use super::{Definition, Kind, Presence};
+use crate::base::memo::Memo;
 use crate::base::names::{fold, parts};
 use crate::base::paths::{self, Role};
 use crate::code::syntax::Language;
@@ -223,6 +224,7 @@ impl<'a> Symbols<'a> {
         Hints {
             code: self.code,
             found: words::index(files.iter().map(|file| file.symbol_record().1), &wanted),
+            held: Memo::default(),
         }
     }
 }
@@ -230,6 +232,7 @@ impl<'a> Symbols<'a> {
 pub struct Hints<'a> {
     code: &'a Code,
     found: FxHashMap<Word, Vec<usize>>,
+    held: Memo<Word, bool>,
 }
 
 impl<'a> Hints<'a> {
@@ -292,10 +295,11 @@ impl<'a> Hints<'a> {
     }
 
     fn has(&self, part: &str) -> bool {
-        self.code
-            .files()
-            .iter()
-            .any(|file| file.role == Role::Product && file.presence(part) >= Presence::Quoted)
+        let word = Word::new(part);
+        self.held.get(&word, || {
+            let mut files = self.code.files().iter();
+            files.any(|file| file.role == Role::Product && file.presence(word) >= Presence::Quoted)
+        })
     }
 
     /// The product's files that have a long name which differs from this one in its last word.
@@ -313,8 +317,9 @@ impl<'a> Hints<'a> {
             .flat_map(|half| self.files(half))
             .filter(|file| file.role == Role::Product)
             .collect();
-        files.sort_by_key(|file| &file.path);
-        files.dedup_by_key(|file| &file.path);
+        // They are all in one list, which is sorted by path.
+        files.sort_unstable_by_key(|file| std::ptr::from_ref(*file));
+        files.dedup_by_key(|file| std::ptr::from_ref(*file));
         files
     }
 }

@@ -247,7 +247,7 @@ const SAMPLE_ENDINGS: &[&str] = &[".example", ".sample", ".dist", ".template"];
 impl Language {
     /// The language of a file, going by its name.
     pub fn of(path: &str) -> Option<Self> {
-        let name = path.rsplit('/').next()?.to_ascii_lowercase();
+        let name = crate::base::paths::name(path).to_ascii_lowercase();
         if name.ends_with(".blade.php") {
             return Some(Self::Template);
         }
@@ -258,7 +258,7 @@ impl Language {
             .iter()
             .find_map(|ending| name.strip_suffix(ending))
             .unwrap_or(&name);
-        Self::of_extension(name.rsplit('.').next()?).or_else(|| {
+        Self::of_extension(name.rsplit(['.']).next()?).or_else(|| {
             // `.env.local` and `Dockerfile.dev` are named by their first part.
             let first = name.trim_start_matches('.').split('.').next()?;
             Self::of_extension(first).filter(|found| {
@@ -269,7 +269,7 @@ impl Language {
     }
 
     fn of_extension(extension: &str) -> Option<Self> {
-        static BY_EXTENSION: std::sync::LazyLock<std::collections::BTreeMap<&str, Language>> =
+        static BY_EXTENSION: std::sync::LazyLock<rustc_hash::FxHashMap<&str, Language>> =
             std::sync::LazyLock::new(|| {
                 ROWS.iter()
                     .flat_map(|row| row.files.split(' ').map(|file| (file, row.language)))

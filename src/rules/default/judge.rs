@@ -317,7 +317,7 @@ impl<'a> Judge<'a> {
             .edits_of(setting.path)
             .take(MAX_EDITS);
         edits.find_map(|edit| {
-            let old = self.project.code_at(&edit.path, edit.old)?.options()?;
+            let old = self.project.options_at(&edit.path, edit.old)?;
             let before = old.defaults.into_iter().find_map(|other| {
                 let Value::Literal(text) = other.value else {
                     return None;

@@ -6,11 +6,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claim::Variable;
 use super::known::{Known, first_word, tails};
+use crate::base::memo::Memo;
 use crate::base::names::{fold, shared_parts};
 use crate::base::paths::{self, Role};
 use crate::base::{secrets, text};
 use crate::code::SourceFile;
-use crate::code::options::Usage;
+use crate::code::options::{Options, Usage};
 use crate::code::symbols::Presence;
 use crate::code::syntax::Language;
 use crate::docs::{self, Claim};
@@ -44,6 +45,11 @@ struct Judge<'a> {
     /// By their first word, the documented names of which the code spells only the rest.
     joined: FxHashMap<&'a str, FxHashSet<&'a str>>,
     names: OnceCell<Names>,
+    spelled: Memo<String, bool>,
+    /// The words of the dependencies' names, in lower case.
+    libraries: OnceCell<FxHashSet<String>>,
+    /// Folded.
+    flags: OnceCell<FxHashSet<String>>,
 }
 
 /// Every variable that the code reads, for the search for slips.
@@ -59,7 +65,7 @@ pub fn verdicts(project: &Project, claims: &[Claim<Variable>]) -> Vec<Verdict> {
     let mut judge = Judge {
         project,
         known: Known::new(project),
-        tracer: Tracer::new(project, definitions),
+        tracer: Tracer::of_options(project, definitions),
         coverage: Coverage::new(),
         documented: claims
             .iter()
@@ -68,6 +74,9 @@ pub fn verdicts(project: &Project, claims: &[Claim<Variable>]) -> Vec<Verdict> {
         siblings: FxHashMap::default(),
         joined: FxHashMap::default(),
         names: OnceCell::new(),
+        spelled: Memo::default(),
+        libraries: OnceCell::new(),
+        flags: OnceCell::new(),
     };
     let mut uses = FxHashMap::default();
     for claim in claims {
@@ -261,8 +270,9 @@ impl<'a> Judge<'a> {
         let prefix = self.known.own_prefix(name).unwrap_or(first_word(name));
         let rest = name[prefix.len()..].trim_start_matches('_');
         let is_flag = || {
-            let mut flags = self.project.interface().flags();
-            self.spells(prefix) && flags.any(|flag| fold(flag.name()) == fold(rest))
+            let flags = self.project.interface().flags();
+            let folded = || flags.map(|flag| fold(flag.name())).collect();
+            self.spells(prefix) && self.flags.get_or_init(folded).contains(&fold(rest))
         };
         let is_indexed = name
             .split('_')
@@ -280,12 +290,11 @@ impl<'a> Judge<'a> {
     }
 
     fn spells(&self, text: &str) -> bool {
-        let files = self.project.code().mentioning(text);
         let may_read = |file: &&SourceFile| file.role == Role::Product && !only_sets(&file.path);
-        files
-            .into_iter()
-            .filter(may_read)
-            .any(|file| file.literals().has(text))
+        self.spelled.get(text, || {
+            let files = self.project.code().mentioning(text).into_iter();
+            files.filter(may_read).any(|file| file.literals().has(text))
+        })
     }
 
     /// Is it the key to a service that the code still names, and whose client reads it by itself?
@@ -304,14 +313,14 @@ impl<'a> Judge<'a> {
                 .keys()
                 .any(|other| first_word(other) == service)
         };
-        let is_in_use = match name.ends_with("_API_KEY") {
+        let is_in_use = || match name.ends_with("_API_KEY") {
             true => is_named() || is_shared(),
             false => is_named() && !is_shared(),
         };
         secrets::names_credential(name)
             && !secrets::names_credential(service)
             && self.known.own_prefix(name).is_none()
-            && is_in_use
+            && is_in_use()
     }
 
     /// Is it put together from parts? A lone letter or digit is one, and so is an end that the code spells out.
@@ -373,15 +382,13 @@ impl<'a> Judge<'a> {
 
     /// Is it named after a library that the project uses, which may read it?
     fn is_of_dependency(&self, name: &str) -> bool {
-        let is_namesake = |dependency: &str| {
-            text::words(dependency).any(|word| word.eq_ignore_ascii_case(first_word(name)))
-        };
-        self.known.own_prefix(name).is_none()
-            && self
-                .project
-                .manifests()
-                .dependencies()
-                .any(|(_, dependency)| is_namesake(&dependency.name))
+        let libraries = self.libraries.get_or_init(|| {
+            let dependencies = self.project.manifests().dependencies();
+            let words = dependencies.flat_map(|(_, it)| text::words(&it.name));
+            words.map(str::to_ascii_lowercase).collect()
+        });
+        libraries.contains(&first_word(name).to_ascii_lowercase())
+            && self.known.own_prefix(name).is_none()
     }
 
     /// The one variable that the doc leaves out and that differs by a slip, a prefix or a last word.
@@ -486,8 +493,8 @@ fn only_sets(path: &str) -> bool {
 }
 
 /// The variables that a file reads, with a prefix before those that a library derives.
-fn definitions(file: &SourceFile, prefix: &str) -> Vec<Definition> {
-    let variables = file.options().unwrap_or_default().variables.into_iter();
+fn definitions(options: Options, prefix: &str) -> Vec<Definition> {
+    let variables = options.variables.into_iter();
     let read = variables.filter_map(|variable| match variable.usage {
         Usage::Read => Some((variable.name, variable.line)),
         Usage::Derived if !variable.name.ends_with('_') => {

@@ -54,7 +54,7 @@ impl<'a> Commands<'a> {
             project,
             lexicon: Lexicon::new(by_name.keys().copied()),
             by_name,
-            tracer: Tracer::new(project, definitions),
+            tracer: Tracer::of_options(project, definitions),
             coverage: Coverage::new(),
             computes_names: interface.files().any(|file| file.computes_commands),
             are_forwarded: interface.files().any(|file| file.forwards_commands),
@@ -236,8 +236,8 @@ pub fn is_subcommand(word: &str) -> bool {
         && !listed(BUILT_IN_COMMANDS, word)
 }
 
-fn definitions(file: &SourceFile, _: &str) -> Vec<Definition> {
-    let commands = file.options().unwrap_or_default().commands;
+fn definitions(options: Options, _: &str) -> Vec<Definition> {
+    let commands = options.commands;
     commands
         .iter()
         .flat_map(|command| command.names().map(|name| (name.to_owned(), command.line)))

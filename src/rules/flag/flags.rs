@@ -84,7 +84,7 @@ impl<'a> Flags<'a> {
             lexicon: Lexicon::new(declared.filter_map(|(name, _)| name.strip_prefix("--"))),
             by_name,
             spellings: Spellings::new(interface),
-            tracer: Tracer::new(project, definitions),
+            tracer: Tracer::of_options(project, definitions),
             computes_flags: interface.files().any(|file| file.computes_flags),
             forwards_flags: interface.files().any(|file| file.forwards_flags),
             passed: Coverage::new(),
@@ -230,7 +230,7 @@ impl<'a> Flags<'a> {
         // A test's or an example's script has flags too.
         let defines = |file: &&SourceFile| {
             file.role != Role::Product
-                && definitions(file, class(&name))
+                && definitions(file.options().unwrap_or_default(), class(&name))
                     .iter()
                     .any(|(other, _)| *other == name)
         };
@@ -385,8 +385,8 @@ fn class(name: &str) -> &'static str {
     }
 }
 
-fn definitions(file: &SourceFile, wanted: &str) -> Vec<Definition> {
-    let flags = file.options().unwrap_or_default().flags.into_iter();
+fn definitions(options: Options, wanted: &str) -> Vec<Definition> {
+    let flags = options.flags.into_iter();
     let names = flags.flat_map(|flag| flag.names.into_iter().map(move |name| (name, flag.line)));
     names.filter(|(name, _)| class(name) == wanted).collect()
 }

@@ -20,8 +20,7 @@ impl Flags<'_> {
         let was_declared = || {
             let old = self
                 .project
-                .code_at(&removal.edit.path, removal.edit.old)
-                .and_then(|file| file.options());
+                .options_at(&removal.edit.path, removal.edit.old);
             old.is_some_and(|old| {
                 old.flags
                     .iter()

@@ -397,7 +397,7 @@ impl<'a> Judge<'a> {
         Reason::Placeholder.when(has_a_blank || docs::is_placeholder(&claim.path))?;
         // The product looks for it in the user's project.
         Reason::MayExist
-            .when(run_time::is_spelled(self.project, claim) && claim.path.starts_with('.'))?;
+            .when(claim.path.starts_with('.') && run_time::is_spelled(self.project, claim))?;
         let is_own_run = claim.form == Form::Run && claim.framing.is_for_contributors();
         let is_concrete = has_extension(&claim.path) || claim.path.ends_with('/') || is_own_run;
         let leads_somewhere =

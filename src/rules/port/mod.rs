@@ -10,7 +10,7 @@ use super::invocation::OwnPrograms;
 use super::{Rule, rule};
 use crate::base::text::listed;
 use crate::code::SourceFile;
-use crate::code::options::{Exposure, Located, Port as Defined};
+use crate::code::options::{Exposure, Located, Options, Port as Defined};
 use crate::docs::{Claim, Doc};
 use crate::history::Definition;
 use crate::project::Project;
@@ -59,7 +59,7 @@ impl Rule for Port {
         let judge = Judge {
             project,
             programs: OnceCell::new(),
-            tracer: Tracer::new(project, definitions),
+            tracer: Tracer::of_options(project, definitions),
             own: ports,
             by_number,
         };
@@ -150,8 +150,8 @@ impl Judge<'_> {
     }
 }
 
-fn definitions(file: &SourceFile, _: &str) -> Vec<Definition> {
-    let ports = file.options().unwrap_or_default().ports.into_iter();
+fn definitions(options: Options, _: &str) -> Vec<Definition> {
+    let ports = options.ports.into_iter();
     ports
         .filter(|port| port.exposure != Exposure::Mentioned)
         .map(|port| (port.number.to_string(), port.line))

@@ -17,11 +17,11 @@ use crate::witness::slip::{self, Lexicon};
 /// How many of a page's latest edits are searched for a heading.
 const EDITS_SEARCHED: usize = 6;
 
-/// A page as it was, the edit that ended that, and the new id for the line of each old heading.
-type Version = (Page, Edit, FxHashMap<u32, Heir>);
+/// A page as it was, which of its edits ended that, and the new id for the line of each old heading.
+type Version = (Page, usize, FxHashMap<u32, Heir>);
 
 /// The id that took another's place.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Heir {
     pub id: String,
     /// The heading was only reworded, and no other section stands there.
@@ -42,7 +42,8 @@ pub struct Page {
     lexicon: Lexicon,
     /// The suggested ids by their letters and digits.
     respellings: OnceCell<FxHashMap<String, Vec<String>>>,
-    /// Its latest versions, newest first.
+    /// Its latest edits, and the versions before them. Newest first.
+    edits: OnceCell<Vec<Edit>>,
     past: OnceCell<Vec<Version>>,
 }
 
@@ -60,6 +61,7 @@ impl Page {
             fenced: OnceCell::new(),
             lexicon: Lexicon::new(ids.iter().map(|(id, _)| id)),
             respellings: OnceCell::new(),
+            edits: OnceCell::new(),
             past: OnceCell::new(),
             anchors,
             ids,
@@ -125,11 +127,22 @@ impl Page {
     }
 
     /// The edit that took the id away, and the id that took its place.
-    pub fn removal(&self, project: &Project, fragment: &str) -> Option<(&Edit, Option<&Heir>)> {
-        let mut past = self.past(project).iter();
-        past.find_map(|(old, edit, successors)| {
-            Some((edit, successors.get(&old.line_of(fragment)?)))
-        })
+    pub fn removal(&self, project: &Project, fragment: &str) -> Option<(&Edit, Option<Heir>)> {
+        let edits = self.edits(project);
+        let versions: Vec<_> = edits.iter().map(|edit| (edit.old, edit.new)).collect();
+        let question = (&self.path, self.rule, versions, fragment);
+        let key = Key::new("lost heading", (question, project.tree.repo.extent()));
+        let (at, heir): (usize, _) = project.cache.memo(key, || {
+            self.past(project).iter().find_map(|(old, at, heirs)| {
+                Some((*at, heirs.get(&old.line_of(fragment)?).cloned()))
+            })
+        })?;
+        Some((&edits[at], heir))
+    }
+
+    fn edits(&self, project: &Project) -> &[Edit] {
+        let edits = || project.history().edits_of(&self.path).take(EDITS_SEARCHED);
+        self.edits.get_or_init(|| edits().collect())
     }
 
     pub fn near_miss(&self, fragment: &str) -> Option<&str> {
@@ -152,16 +165,15 @@ impl Page {
     }
 
     fn past(&self, project: &Project) -> &[Version] {
-        let before = |edit: Edit| {
+        let before = |(at, edit): (usize, &Edit)| {
             let old = self.version(project, edit.old)?;
             let question = (&self.path, edit.old, edit.new, self.rule as u8);
             let key = Key::new("heirs of headings", (question, project.tree.repo.extent()));
-            let heirs = (project.cache).memo(key, || old.heirs(project, &edit).unwrap_or_default());
-            Some((old, edit, heirs.into_iter().collect()))
+            let heirs = (project.cache).memo(key, || old.heirs(project, edit).unwrap_or_default());
+            Some((old, at, heirs.into_iter().collect()))
         };
-        let edits = || project.history().edits_of(&self.path).take(EDITS_SEARCHED);
-        self.past
-            .get_or_init(|| edits().filter_map(before).collect())
+        let edits = self.edits(project).iter().enumerate();
+        self.past.get_or_init(|| edits.filter_map(before).collect())
     }
 
     fn version(&self, project: &Project, id: Id) -> Option<Self> {
@@ -226,6 +238,9 @@ pub fn anchors_of(project: &Project, file: &File) -> Option<Anchors> {
 
 /// GitHub finds a heading whatever the letter case, and a link need not have an emoji's invisible parts.
 fn key(id: &str) -> String {
+    if id.is_ascii() {
+        return id.to_ascii_lowercase();
+    }
     let visible = id.nfc().filter(|c| !matches!(c, '\u{200d}' | '\u{fe0f}'));
     visible.flat_map(char::to_lowercase).collect()
 }

@@ -106,7 +106,7 @@ pub fn names(project: &Project, judged: &[Judged]) -> Vec<Judged> {
             let was_dropped = || project.history().edits_dropping(*word).next().is_some();
             *has_left
                 .entry(*word)
-                .or_insert_with(|| !own.is_held(*word) && was_dropped())
+                .or_insert_with(|| was_dropped() && !own.is_held(*word))
         });
         wanted.extend(refuted.iter().filter(|word| doc.has(**word)));
         if !wanted.is_empty() {

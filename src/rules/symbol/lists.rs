@@ -157,7 +157,7 @@ impl<'a> Judge<'a> {
         if !is_compound(name) || is_loose && !it.claim.is_called {
             return None;
         }
-        self.slip(it, &hints.files_near(name), |meant| {
+        let is_likely = |meant: &str| {
             let mut differing = parts(name)
                 .filter(|part| !parts(meant).any(|other| other.eq_ignore_ascii_case(part)));
             let is_inner_plural = |part: &str| {
@@ -172,7 +172,9 @@ impl<'a> Judge<'a> {
                 is_inner_plural(part) && !is_loose
                     || part.len() > 3 && self.project.code().mentioning(part).is_empty()
             })
-        })
+        };
+        let search = || self.slip(it, &hints.files_near(name), is_likely);
+        (self.misspellings).get(&(name.to_owned(), it.claim.is_called), search)
     }
 
     /// The one name in these files that is a single slip from the doc's.
@@ -190,13 +192,14 @@ impl<'a> Judge<'a> {
                 name.contains('-'),
             )
         };
+        let written_style = style(it.name);
         let is_close = |found: &Found| {
             let meant = found.definition;
             meant.name.len().abs_diff(it.name.len()) <= 1
                 && meant.is_named_in_docs()
-                && style(meant.name) == style(it.name)
                 && (meant.kind != Kind::Text || !it.claim.is_called)
                 && is_misspelling(it.name, meant.name)
+                && style(meant.name) == written_style
         };
         let close: Vec<_> = files
             .iter()

@@ -20,6 +20,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use samples::declared_by_samples;
 
 use super::{Rule, rule};
+use crate::base::memo::Memo;
 use crate::base::names::parts;
 use crate::code::declared::Declared;
 use crate::code::symbols::{Hints, Kind, Symbols};
@@ -92,6 +93,8 @@ struct Judge<'a> {
     tools: tools::Tools<'a>,
     signatures: RefCell<FxHashMap<Id, arguments::Signatures>>,
     described: FxHashSet<String>,
+    /// By the name, and whether it is called.
+    misspellings: Memo<(String, bool), Option<Refutation>>,
 }
 
 /// What a first look at a claim's names gives.
@@ -126,6 +129,7 @@ impl Rule for Symbol {
             tools: tools::Tools::new(project),
             signatures: RefCell::default(),
             described: objects::described(claims),
+            misspellings: Memo::default(),
         };
         let (mut verdicts, mut lacking) = (Vec::new(), Vec::new());
         let mut groups = Groups::default();

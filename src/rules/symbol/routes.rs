@@ -1,9 +1,11 @@
 //! HTTP routes that a commit removed, or that a doc misspells. Routers are mounted in too many ways to be a closed list.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use super::claims::{self, Mention};
 use super::mounts::{Mounts, is_parameter, slipped};
+use crate::base::memo::Memo;
 use crate::base::paths::Role;
 use crate::code::SourceFile;
 use crate::code::offers::Offer;
@@ -12,6 +14,7 @@ use crate::code::syntax::Language;
 use crate::docs::Claim;
 use crate::history::{Definition, Edit};
 use crate::project::Project;
+use crate::repo::Id;
 use crate::witness::{Evidence, Reason, Refutation, Tracer, Verdict, holds, slip};
 
 /// A commit that changes more files than this may have moved a route anywhere.
@@ -22,6 +25,7 @@ pub struct Routes<'a> {
     tracer: Tracer<'a>,
     mounts: Mounts<'a>,
     all: OnceCell<Vec<(String, Evidence)>>,
+    past: Memo<(String, Id), Rc<[Definition]>>,
 }
 
 impl<'a> Routes<'a> {
@@ -31,6 +35,7 @@ impl<'a> Routes<'a> {
             tracer: Tracer::new(project, |file, _| routes(file)),
             mounts: Mounts::new(project),
             all: OnceCell::new(),
+            past: Memo::default(),
         }
     }
 
@@ -79,9 +84,11 @@ impl<'a> Routes<'a> {
             .edits_dropping(word)
             .chain(history.deletions_named(word));
         let removal = edits.find_map(|edit| {
-            let (gone, _) = routes(&project.code_at(&edit.path, edit.old)?)
-                .into_iter()
-                .find(|(route, _)| is_it(route))?;
+            let old = self.past.get(&(edit.path.clone(), edit.old), || {
+                let file = project.code_at(&edit.path, edit.old);
+                file.iter().flat_map(routes).collect()
+            });
+            let (gone, _) = old.iter().find(|(route, _)| is_it(route))?.clone();
             Some((self.tracer.removal_by(edit, &gone, "")?, gone))
         });
         let Some((removal, gone)) = removal else {
