@@ -23,7 +23,9 @@ pub fn inside(root: &Path, relative: impl AsRef<Path>) -> Result<PathBuf> {
         .canonicalize()
         .with_context(|| format!("{} is behind a broken symlink", relative.display()))?;
     real.extend(wanted.strip_prefix(existing)?);
-    let is_plain = |rest: &Path| rest.iter().all(|part| part != ".git" && part != "..");
+    // Git refuses `.GIT` everywhere, since some file systems take it for its own folder.
+    let is_plain =
+        |rest: &Path| (rest.iter()).all(|part| !part.eq_ignore_ascii_case(".git") && part != "..");
     ensure!(
         real.strip_prefix(&root).is_ok_and(is_plain),
         "{} leads out of the work tree",
@@ -137,4 +139,11 @@ pub fn lock(folder: &Path) -> Option<fs::File> {
 #[cfg(not(unix))]
 pub fn lock(_: &Path) -> Option<fs::File> {
     None
+}
+
+#[test]
+fn the_git_directory_is_outside_in_any_letter_case() {
+    let root = tempfile::tempdir().unwrap();
+    assert!(inside(root.path(), ".github/config").is_ok());
+    assert!(inside(root.path(), ".GIT/config").is_err());
 }

@@ -11,6 +11,7 @@ use super::{Bytes, Key, Segment};
 
 const BUILD: &str = env!("TRUEDOC_BUILD");
 const SUFFIX: &str = ".segment";
+const SPENT: &str = "spent";
 const MAX_SEGMENTS: usize = 8;
 const MAX_BYTES: u64 = 256 << 20;
 /// A file that is still unfinished after this long was left by a killed run.
@@ -47,10 +48,16 @@ pub fn add(
     name.push(SUFFIX);
     file.persist(name)?;
     for segment in merged {
-        // Another run may have merged it too.
-        let _ = fs::remove_file(&segment.path);
+        retire(&segment.path);
     }
     prune(folder)
+}
+
+/// Windows deletes no file that a run has mapped, but renames it. It is then read no more, and a
+/// later run clears it away. Both fail where another run has retired it already.
+fn retire(segment: &Path) {
+    let _ =
+        fs::remove_file(segment).or_else(|_| fs::rename(segment, segment.with_extension(SPENT)));
 }
 
 /// The small segments, once there are too many. A large one is rewritten only when the smaller
@@ -76,7 +83,7 @@ fn prune(folder: &Path) -> io::Result<()> {
         let name = entry.file_name().to_string_lossy().into_owned();
         if name.ends_with(SUFFIX) {
             segments.push((!name.starts_with(BUILD), age, about.len(), entry.path()));
-        } else if age > ABANDONED {
+        } else if age > ABANDONED || name.ends_with(&format!(".{SPENT}")) {
             let _ = fs::remove_file(entry.path());
         }
     }
@@ -84,10 +91,26 @@ fn prune(folder: &Path) -> io::Result<()> {
     let mut kept = 0;
     for (_, _, size, path) in segments {
         if kept + size > MAX_BYTES {
-            let _ = fs::remove_file(path);
+            retire(&path);
         } else {
             kept += size;
         }
     }
     Ok(())
+}
+
+#[test]
+fn a_segment_that_cannot_be_deleted_is_set_aside_and_cleared_later() {
+    let folder = tempfile::tempdir().unwrap();
+    let segment = folder.path().join(format!("{BUILD}a{SUFFIX}"));
+    let spent = segment.with_extension(SPENT);
+    // Like a mapped file on Windows, a folder can be renamed but not unlinked.
+    fs::create_dir(&segment).unwrap();
+    retire(&segment);
+    assert!(!segment.exists());
+    fs::remove_dir(&spent).unwrap();
+    fs::write(&spent, [0; 4]).unwrap();
+    assert!(open_segments(folder.path()).is_empty());
+    prune(folder.path()).unwrap();
+    assert!(!spent.exists());
 }

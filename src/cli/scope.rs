@@ -79,7 +79,8 @@ pub fn from_the_root(checkout: &Checkout, given: &Path) -> Result<String> {
         readings.iter().any(Option::is_some),
         "{written} is outside the repository"
     );
-    let mut readings = readings.into_iter().flatten();
+    let readings = readings.into_iter().flatten();
+    let mut readings = readings.flat_map(|path| [path.clone(), repo.spelled(&path)]);
     let path = readings.find(|path| path.is_empty() || tree.contains(path));
     let path = path.with_context(|| format!("there is no file {written}, or git ignores it"))?;
     Ok(tree.real_path(&path).unwrap_or(path))

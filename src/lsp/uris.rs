@@ -27,12 +27,7 @@ pub fn place(uri: &Uri) -> Option<PathBuf> {
     uri.scheme().filter(|scheme| scheme.eq_lowercase("file"))?;
     let path = percent_decode_str(uri.path().as_str()).decode_utf8().ok()?;
     let host = uri.authority().map_or("", |it| it.as_str());
-    let path = PathBuf::from(match host {
-        "" | "localhost" if cfg!(windows) => path.trim_start_matches('/').to_owned(),
-        "" | "localhost" => path.into_owned(),
-        _ if cfg!(windows) => format!("//{host}{path}"),
-        _ => return None,
-    });
+    let path = PathBuf::from(local(host, &path, cfg!(windows))?);
     path.ancestors().find_map(|existing| {
         let mut real = existing.canonicalize().ok()?;
         real.extend(path.strip_prefix(existing).ok()?);
@@ -40,9 +35,21 @@ pub fn place(uri: &Uri) -> Option<PathBuf> {
     })
 }
 
+fn local(host: &str, path: &str, is_windows: bool) -> Option<String> {
+    match host {
+        "" | "localhost" if is_windows => Some(path.trim_start_matches('/').to_owned()),
+        "" | "localhost" => Some(path.to_owned()),
+        _ => is_windows.then(|| format!("//{host}{path}")),
+    }
+}
+
 pub fn of(place: &Path) -> Option<Uri> {
-    let mut path = place.to_str()?.to_owned();
-    if cfg!(windows) {
+    address(place.to_str()?, cfg!(windows)).parse().ok()
+}
+
+fn address(place: &str, is_windows: bool) -> String {
+    let mut path = place.to_owned();
+    if is_windows {
         let plain = path.replace(r"\\?\UNC\", r"\\").replace(r"\\?\", "");
         path = plain.replace('\\', "/");
     }
@@ -50,8 +57,7 @@ pub fn of(place: &Path) -> Option<Uri> {
         Some(shared) => shared.to_owned(),
         None => format!("/{}", path.trim_start_matches('/')),
     };
-    let uri = format!("file://{}", utf8_percent_encode(&path, ESCAPED));
-    uri.parse().ok()
+    format!("file://{}", utf8_percent_encode(&path, ESCAPED))
 }
 
 /// Some editors leave characters such as `[` unescaped, and lsp-types would refuse the message.
@@ -70,4 +76,14 @@ pub fn mend(params: &mut Value) {
         }
         _ => {}
     }
+}
+
+#[test]
+fn drives_and_shares_have_addresses_on_windows() {
+    assert_eq!(address(r"\\?\C:\a b\c.md", true), "file:///C:/a%20b/c.md");
+    assert_eq!(address(r"\\?\UNC\host\a\c.md", true), "file://host/a/c.md");
+    assert_eq!(address(r"/a\c.md", false), "file:///a%5Cc.md");
+    assert_eq!(local("", "/c:/c.md", true).unwrap(), "c:/c.md");
+    assert_eq!(local("host", "/a/c.md", true).unwrap(), "//host/a/c.md");
+    assert_eq!(local("host", "/a/c.md", false), None);
 }

@@ -37,7 +37,7 @@ impl Repo {
             file.kind == FileKind::Symlink && bytes.is_some() && self.blob(file.id).ok() == bytes
         });
         Ok(Editable {
-            is_borrowed: name(&real) != name(path) || stands_for_link,
+            is_borrowed: !self.spelling().is_same(name(&real), name(path)) || stands_for_link,
             is_tracked: indexed.is_some(),
             path: path.to_owned(),
             place,
@@ -51,7 +51,7 @@ impl Repo {
             .strip_prefix(self.root().ok()?.canonicalize().ok()?)
             .ok()?;
         let parts: Vec<_> = relative.iter().map(|part| part.to_string_lossy()).collect();
-        (!parts.iter().any(|part| part == ".git")).then(|| parts.join("/"))
+        (!parts.iter().any(|part| part == ".git")).then(|| self.spelled(&parts.join("/")))
     }
 
     pub fn is_tracked(&self, path: &str) -> Result<bool> {

@@ -9,6 +9,7 @@ mod mailmap;
 mod reflog;
 mod refs;
 mod snapshot;
+mod spelling;
 mod trees;
 mod untracked;
 mod work_tree;

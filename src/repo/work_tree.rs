@@ -2,11 +2,11 @@
 
 use std::fs;
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::Result;
 use encoding_rs::{Encoding, UTF_8};
-use gix::bstr::{BStr, BString};
+use gix::bstr::{BStr, BString, ByteSlice};
 use gix::index::Entry;
 use gix::index::entry::{Flags, Stat};
 use gix::worktree::stack::state::attributes::Source;
@@ -237,7 +237,7 @@ impl OnDisk {
         }
         let place = &self.place;
         let bytes = if kind == FileKind::Symlink && place.is_symlink() {
-            fs::read_link(place).map(|target| target.into_os_string().into_encoded_bytes())
+            fs::read_link(place).map(|target| link_text(target, MAIN_SEPARATOR))
         } else if place.metadata().is_ok_and(|it| it.len() > MAX_FILE_BYTES) {
             return Err(Unreadable::TooLarge);
         } else {
@@ -275,6 +275,12 @@ impl Repo {
     }
 }
 
+/// Git stores a link's target with slashes, and Windows gives it with backslashes.
+fn link_text(target: PathBuf, separator: char) -> Vec<u8> {
+    let bytes = target.into_os_string().into_encoded_bytes();
+    bytes.replace([separator as u8], "/")
+}
+
 fn blob_id(hash: gix::hash::Kind, content: &[u8]) -> Option<Id> {
     let id = gix::objs::compute_hash(hash, gix::objs::Kind::Blob, content);
     id.ok().map(Id)
@@ -292,4 +298,10 @@ fn encoding_named(name: &str) -> Option<&'static Encoding> {
         other => other,
     };
     Encoding::for_label_no_replacement(label.as_bytes()).filter(|encoding| *encoding != UTF_8)
+}
+
+#[test]
+fn a_backslash_in_a_link_is_a_separator_only_on_windows() {
+    assert_eq!(link_text(r"..\docs\a.md".into(), '\\'), b"../docs/a.md");
+    assert_eq!(link_text(r"docs/a\b.md".into(), '/'), br"docs/a\b.md");
 }

@@ -25,6 +25,7 @@ mod novelty;
 mod omissions;
 mod opting_out;
 mod output;
+mod platforms;
 mod project_context;
 mod pull_requests;
 mod reading;

@@ -249,6 +249,15 @@ fn a_file_keeps_the_address_by_which_it_was_opened() {
 }
 
 #[test]
+fn a_buffer_under_another_spelling_stands_for_the_tracked_file() {
+    let repo = drifted();
+    repo.git(&["config", "core.ignoreCase", "true"]);
+    let mut client = Client::start(&repo);
+    client.open("readme.md", README);
+    assert_eq!(client.shown(), ["readme.md 5:8-11 command"]);
+}
+
+#[test]
 fn repositories_under_the_editors_folder_are_served_and_others_left_alone() {
     let repo = drifted();
     repo.git(&["clone", "-q", ".", "../all/one"]);
