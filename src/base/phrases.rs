@@ -21,6 +21,8 @@ struct Index {
     /// Those that are a single word's start.
     stems: Vec<&'static str>,
     unspaced: Vec<&'static str>,
+    /// By first letter, a bit for each length that an entry's first word may have.
+    shapes: [u32; 32],
 }
 
 /// A table that is used in one place: `phrases!("no_longer gone").occur_in(text)`.
@@ -52,7 +54,7 @@ impl Phrases {
 
     /// Does an entry take up the first words of the text?
     pub fn start(&self, text: &str) -> bool {
-        let first = self.find(text).next();
+        let first = self.find_at(text, text::words(text).take(1)).next();
         first.is_some_and(|(place, _)| text::words(&text[..place.start]).next().is_none())
     }
 
@@ -61,34 +63,45 @@ impl Phrases {
         &'t self,
         text: &'t str,
     ) -> impl Iterator<Item = (Range<usize>, &'static str)> + 't {
+        self.find_at(text, text::words(text))
+    }
+
+    fn find_at<'t>(
+        &'t self,
+        text: &'t str,
+        words: impl Iterator<Item = &'t str> + 't,
+    ) -> impl Iterator<Item = (Range<usize>, &'static str)> + 't {
         let index = self.index.get_or_init(|| Index::new(self.table));
         let mut lower = String::new();
-        text::words(text).filter_map(move |word| {
-            let start = text::offset(text, word);
-            lower.clear();
-            if word.is_ascii() {
-                lower.push_str(word);
-                lower.make_ascii_lowercase();
-            } else {
-                lower.extend(lowered(word));
-            }
-            let phrases = index.whole.get(lower.as_str()).into_iter().flatten();
-            let mut candidates = phrases.chain(
-                index
-                    .stems
-                    .iter()
-                    .filter(|stem| lower.starts_with(&stem[..stem.len() - 1])),
-            );
-            let whole = candidates
-                .find_map(|entry| Some((start..start + length(entry, &text[start..])?, *entry)));
-            whole.or_else(|| {
-                let mut inner = index.unspaced.iter().filter(|_| !word.is_ascii());
-                inner.find_map(|entry| {
-                    word.find(entry)
-                        .map(|at| (start + at..start + at + entry.len(), *entry))
+        words
+            .filter(|word| index.may_start_with(word))
+            .filter_map(move |word| {
+                let start = text::offset(text, word);
+                lower.clear();
+                if word.is_ascii() {
+                    lower.push_str(word);
+                    lower.make_ascii_lowercase();
+                } else {
+                    lower.extend(lowered(word));
+                }
+                let phrases = index.whole.get(lower.as_str()).into_iter().flatten();
+                let mut candidates = phrases.chain(
+                    index
+                        .stems
+                        .iter()
+                        .filter(|stem| lower.starts_with(&stem[..stem.len() - 1])),
+                );
+                let whole = candidates.find_map(|entry| {
+                    Some((start..start + length(entry, &text[start..])?, *entry))
+                });
+                whole.or_else(|| {
+                    let mut inner = index.unspaced.iter().filter(|_| !word.is_ascii());
+                    inner.find_map(|entry| {
+                        word.find(entry)
+                            .map(|at| (start + at..start + at + entry.len(), *entry))
+                    })
                 })
             })
-        })
     }
 }
 
@@ -97,10 +110,13 @@ impl Index {
         let mut index = Self::default();
         for entry in table.split_ascii_whitespace() {
             let first = text::words(entry).next().unwrap_or(entry);
+            let (letter, length) = shape(first);
+            index.shapes[letter] |= length;
             if entry.starts_with(text::is_unspaced) {
                 index.unspaced.push(entry);
             } else if entry.strip_suffix('*') == Some(first) {
                 index.stems.push(entry);
+                index.shapes[letter] |= !(length - 1);
             } else {
                 let entries = index.whole.entry(first).or_default();
                 let place = entries.partition_point(|other| other.len() >= entry.len());
@@ -109,6 +125,18 @@ impl Index {
         }
         index
     }
+
+    /// Rules out most words before they are lowered and hashed.
+    fn may_start_with(&self, word: &str) -> bool {
+        let (letter, length) = shape(word);
+        self.shapes[letter] & length != 0 || !word.is_ascii()
+    }
+}
+
+/// The same in either letter case.
+fn shape(word: &str) -> (usize, u32) {
+    let letter = word.bytes().next().unwrap_or_default() % 32;
+    (letter.into(), 1 << word.len().min(31))
 }
 
 fn lowered(word: &str) -> impl Iterator<Item = char> {
