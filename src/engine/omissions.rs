@@ -110,7 +110,9 @@ fn public_names(
     kind: Offer,
     file: &crate::code::SourceFile,
 ) -> impl Iterator<Item = (String, u32)> + use<> {
-    let is_aid = file.path.starts_with('.') || phrases!("scripts script hack").start(&file.path);
+    let is_aid = file.path.starts_with('.')
+        || phrases!("scripts script hack").start(&file.path)
+        || paths::is_template(&file.path);
     let names = kind.in_file(file).into_iter();
     names.filter(move |(name, _)| {
         !(is_aid || is_well_known(name) || text::listed("--help --version", name))
@@ -160,17 +162,19 @@ impl Addition<'_> {
             .is_empty()
             || doc.ignores().covers(line, UNDOCUMENTED, &RULES);
         let noun = self.kind.noun();
-        (!is_ignored && !self.is_hidden(project)).then(|| Note {
-            rule: UNDOCUMENTED.into(),
-            doc: doc.path.clone(),
-            line,
-            claim: self.name.to_owned(),
-            message: format!(
-                "the new {noun} `{}` is not among the {count} that are listed here",
-                self.name
-            ),
-            evidence: vec![self.evidence.clone()],
-        })
+        (!is_ignored && !self.is_hidden(project) && !self.is_set_by_the_product(project)).then(
+            || Note {
+                rule: UNDOCUMENTED.into(),
+                doc: doc.path.clone(),
+                line,
+                claim: self.name.to_owned(),
+                message: format!(
+                    "the new {noun} `{}` is not among the {count} that are listed here",
+                    self.name
+                ),
+                evidence: vec![self.evidence.clone()],
+            },
+        )
     }
 
     /// How many of the names head a line or a cell of the doc, and the line of the last.
@@ -193,6 +197,23 @@ impl Addition<'_> {
             .filter(|it| policy::is_open_to_proof(it.framing).is_ok() && seen.insert(it.text()))
             .collect();
         Some((firsts.len(), firsts.last()?.span.line))
+    }
+
+    /// One part of the product tells another, and no user sets it.
+    fn is_set_by_the_product(&self, project: &Project) -> bool {
+        let export = format!("export {}=", self.name);
+        let overrides = |text: String| {
+            let mut values = text
+                .lines()
+                .filter_map(|it| it.trim_start().strip_prefix(&export));
+            values.any(|value| !value.contains(self.name))
+        };
+        let mut files = project.code().mentioning(self.name);
+        files.retain(|it| it.role == Role::Product && paths::sample_format(&it.path).is_none());
+        files
+            .iter()
+            .filter_map(|it| project.text(&it.path)?.ok())
+            .any(overrides)
     }
 
     /// A flag that its program's own help leaves out is not for the manual either.

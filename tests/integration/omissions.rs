@@ -138,3 +138,21 @@ fn the_hook_says_it_once_and_only_a_setting_makes_it_count() {
         (0, false)
     );
 }
+
+#[test]
+fn what_is_not_for_users_gets_no_note() {
+    let names = ["KILN_CONE", "KILN_SOAK", "KILN_VENT", "KILN_FUEL"];
+    let reads = names.map(|it| format!("use(process.env.{it});\n")).concat();
+    let door = "use(process.env.KILN_DOOR);\n";
+    for (files, count) in [
+        (&[("door.js", door)][..], 1),
+        (&[("templates/app/door.js", door)], 0),
+        (
+            &[("door.js", door), ("bin/kiln.sh", "export KILN_DOOR=1\n")],
+            0,
+        ),
+    ] {
+        let repo = Repo::with(&[("app.js", &reads), ("README.md", &table(&names))]);
+        assert_eq!(notes_after(&repo, files).len(), count, "{files:?}");
+    }
+}
