@@ -171,6 +171,13 @@ impl Settings {
 
 /// Shortens serde's "unknown field `a`, expected one of `b`, `c`" to the one that was meant.
 fn with_nearest_key(message: &str) -> String {
+    // Facets are keys, though serde takes them for values.
+    if let Some(rest) = message
+        .strip_prefix("unknown variant ")
+        .filter(|it| !it.contains("`mission`"))
+    {
+        return format!("unknown value {rest}");
+    }
     let mut quoted = message.split('`').skip(1).step_by(2);
     let unknown = quoted.next().filter(|_| message.starts_with("unknown "));
     let nearest = unknown.and_then(|unknown| {

@@ -54,7 +54,7 @@ pub enum Command {
     /// Write the context files under .claude/
     Sync(sync::Args),
     /// Show how the stored context files differ from fresh ones
-    Diff(Source),
+    Diff(sync::DiffArgs),
     /// Print the fresh context, and write nothing
     Context(context::Args),
     /// Report what already exists for a feature that you plan

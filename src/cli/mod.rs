@@ -108,7 +108,7 @@ fn run(args: &Args) -> Result<Outcome> {
         Command::Affected(affected) => affected::run(&session()?, affected),
         Command::Why(why) => why::run(&session()?, why),
         Command::Sync(sync) => sync::run(&session()?, sync),
-        Command::Diff(source) => sync::diff(&session()?, source),
+        Command::Diff(args) => sync::diff(&session()?, args),
         Command::Context(context) => context::run(&session()?, context),
     }
 }

@@ -7,6 +7,7 @@ use super::{Outcome, Session, print};
 use crate::base::log;
 use crate::base::text::counted;
 use crate::context::Models;
+use crate::context::business::says_nothing;
 use crate::context::stored::{self, Comparison, Keep, State};
 use crate::context::{ContextFile, MERGE_RULES};
 use crate::engine::{Checkout, Target};
@@ -30,6 +31,18 @@ pub struct Args {
     prompt: Option<String>,
 }
 
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  truedoc diff            a line for each fact that came or went
+  truedoc diff --patch    the whole edit, as a unified diff")]
+pub struct DiffArgs {
+    #[command(flatten)]
+    source: Source,
+    /// Show the whole edit as a unified diff
+    #[arg(long)]
+    patch: bool,
+}
+
 pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
     if let Some(prompt) = &args.prompt {
         super::ask::store(
@@ -45,6 +58,14 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
     }
     let checkout = args.source.read(session)?;
     checkout.tracked_project()?.profile().warn();
+    for (facet, words) in &checkout.settings.answers {
+        if says_nothing(words) {
+            let (file, key) = (crate::settings::FILE, facet.key());
+            log::notice(&format!(
+                "{file}: `{key}` is left out, as a bare yes or no does not answer it"
+            ));
+        }
+    }
     let written = write_files(session, &checkout, args.force)?;
     print(if written.is_empty() {
         "No context file needs a change.\n"
@@ -98,8 +119,8 @@ pub fn write_files(session: &Session, checkout: &Checkout, force: bool) -> Resul
     Ok(written)
 }
 
-pub fn diff(session: &Session, source: &Source) -> Result<Outcome> {
-    let checkout = source.read(session)?;
+pub fn diff(session: &Session, args: &DiffArgs) -> Result<Outcome> {
+    let checkout = args.source.read(session)?;
     let comparisons = checkout.comparisons()?;
     for comparison in &comparisons {
         comparison.notice().inspect(|notice| log::notice(notice));
@@ -110,6 +131,9 @@ pub fn diff(session: &Session, source: &Source) -> Result<Outcome> {
                 "{} is absent; `truedoc sync` creates it",
                 comparison.file.path()
             ));
+        } else if let Some(update) = comparison.update.as_ref().filter(|_| !args.patch) {
+            let changes = report::context::changes(comparison.file, update);
+            print(&format!("{}\n{changes}", comparison.file.path()))?;
         } else if let Some(text) = replacement(&checkout, comparison, stored.as_deref(), adopt)? {
             print(&report::unified_diff(
                 comparison.file.path(),

@@ -5,8 +5,9 @@
 use super::ContextFile;
 use super::business::Origin;
 use super::codebase::{Codebase, Purpose, listing};
-use super::markdown::{self, capped, code, folder, place, plain};
+use super::markdown::{self, capped, code, place, plain};
 use crate::context::Models;
+use crate::context::prose::capitalized;
 use crate::project::Project;
 use crate::settings::Facet;
 
@@ -71,14 +72,18 @@ fn new_route(codebase: &Codebase) -> Vec<String> {
     let guards = codebase.usual_guards.iter().map(|guard| {
         let example = place(&guard.path, guard.line);
         format!(
-            "- Most route groups in {} name the guard {} ({example})",
-            folder(&guard.folder),
+            "- Most routes in {} have the guard {}, as in {example}",
+            guard.home(),
             code(&guard.name)
         )
     });
-    let scope = codebase.scope().filter(|_| !codebase.routes.is_empty()).map(|key| {
-        let (tenant, name) = (code(&key.tenant), code(&key.name));
-        format!("- The rows of one {tenant} are found through {name}, directly or through a parent ({})", place(&key.path, key.line))
+    let scope = codebase.scope().filter(|_| !codebase.routes.is_empty());
+    let scope = scope.map(|key| {
+        format!(
+            "- {} ({})",
+            capitalized(&key.reading()),
+            place(&key.path, key.line)
+        )
     });
     capped(guards, MAX_EACH, "guards")
         .into_iter()

@@ -11,6 +11,8 @@ pub(super) const MARK: &str = "<!-- truedoc revision ";
 pub(super) const APPROXIMATE: &str = "<!-- approximate -->";
 /// Ends a line beyond a list's cap. It is never written, but a stored file that has it keeps it.
 pub(super) const SPARE: &str = "<!-- spare -->";
+/// Ends a line that a new file gets, but that a stored one may do without. It is never written.
+pub(super) const MINOR: &str = "<!-- minor -->";
 /// Starts the line that ends a capped list.
 pub(super) const MORE: &str = "- There are more ";
 pub(super) const GENERATED: &str = "Generated:";
@@ -42,13 +44,19 @@ pub fn approximate(line: &str) -> String {
     format!("{line} {APPROXIMATE}")
 }
 
+/// Marks an entry that a count lets into its list. A stored list that lacks it is not stale.
+pub fn minor(line: &str) -> String {
+    format!("{line}{MINOR}")
+}
+
 /// A list, most important first, that is cut after so many lines and says so.
 pub fn capped(lines: impl IntoIterator<Item = String>, most: usize, things: &str) -> Vec<String> {
     let mut lines: Vec<_> = lines.into_iter().collect();
     if lines.len() > most {
-        lines[most..]
-            .iter_mut()
-            .for_each(|line| line.push_str(SPARE));
+        for (at, line) in lines.iter_mut().enumerate() {
+            line.truncate(line.trim_end_matches(MINOR).len());
+            line.push_str(if at < most { MINOR } else { SPARE });
+        }
         lines.push(format!(
             "{MORE}{things} [inferred: `truedoc context --format json` lists all]"
         ));
@@ -59,7 +67,7 @@ pub fn capped(lines: impl IntoIterator<Item = String>, most: usize, things: &str
 /// A folder as a code span, or the words for the root.
 pub fn folder(path: &str) -> String {
     match path {
-        "" => "the root".into(),
+        "" => "the repository".into(),
         _ => code(&format!("{path}/")),
     }
 }

@@ -9,7 +9,7 @@ use super::words::{self, Term};
 use crate::base::text::Lines;
 use crate::cache::{self, Sections};
 use crate::code::Word;
-use crate::code::app::csharp_declarations;
+
 use crate::code::syntax::{ItemKind, Language, Source};
 
 const ENTRIES: usize = 0;
@@ -177,31 +177,21 @@ impl Hit {
 
 fn definitions<'a>(source: &'a Source) -> impl Iterator<Item = Definition<'a>> {
     let named = source.outline().filter(|item| !item.name.is_empty());
-    let in_csharp = (source.language == Language::CSharp).then(|| csharp_declarations(source));
-    let in_csharp = in_csharp.into_iter().flatten().map(|it| Definition {
-        name: it.name.text(),
-        owner: it.owner,
-        kind: it.kind,
-        bases: it.bases,
-        line: it.name.line(),
-    });
-    in_csharp.chain(named.map(|item| {
-        Definition {
-            name: item.name,
-            owner: item.owner(),
-            kind: item.kind,
-            bases: item
-                .bases()
-                .filter_map(|base| {
-                    base.tokens()
-                        .take_while(|tok| !tok.is_any(&["<", "(", "["]))
-                        .last()?
-                        .ident()
-                })
-                .collect(),
-            line: item.line,
-        }
-    }))
+    named.map(|item| Definition {
+        name: item.name,
+        owner: item.owner(),
+        kind: item.kind,
+        bases: item
+            .bases()
+            .filter_map(|base| {
+                base.tokens()
+                    .take_while(|tok| !tok.is_any(&["<", "(", "["]))
+                    .last()?
+                    .ident()
+            })
+            .collect(),
+        line: item.line,
+    })
 }
 
 fn pack(hits: FxHashMap<Term, Hit>) -> Vec<u8> {

@@ -51,6 +51,8 @@ pub struct Phrase {
 }
 
 pub struct Query {
+    /// All the words in their order, in lower case.
+    pub said: Vec<String>,
     pub words: Vec<Key>,
     pub phrases: Vec<Phrase>,
     /// The words' terms, and then the phrases'. The search knows a term by its position here.
@@ -103,7 +105,9 @@ impl Query {
                 phrases.push(Phrase { text, words });
             }
         }
+        let said = words::pieces(prompt).take(8 * MAX_WORDS);
         Self {
+            said: said.map(|it| it.text.to_lowercase()).collect(),
             words,
             phrases,
             terms,

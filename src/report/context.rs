@@ -7,7 +7,7 @@ use crate::context::business::{Business, confidence, evidence_base};
 use crate::context::codebase::core_first;
 use crate::context::profile::commits::CommitSummary;
 use crate::context::prose::clipped;
-use crate::context::stored::{Update, json};
+use crate::context::stored::{Change, Update};
 use crate::context::{ContextFile, Models};
 use crate::project::Project;
 use crate::settings::Facet;
@@ -135,20 +135,24 @@ pub fn screen(project: &Project, commits: Option<&CommitSummary>) -> String {
     text
 }
 
-/// What changed in a stale file. JSON takes many lines for one fact, so it gets one line for each.
-pub fn changes(file: ContextFile, Update { stored, mended }: &Update) -> String {
-    let facts = (file == ContextFile::Project).then(|| json::changes(stored, mended));
-    let Some(facts) = facts.flatten().filter(|facts| !facts.is_empty()) else {
-        return super::unified_diff(file.path(), stored, mended);
+/// What changed in a stale file: a line for each fact that went, and for each that came.
+pub fn changes(file: ContextFile, update: &Update) -> String {
+    let Some(changes) = update.changes(file).filter(|it| !it.is_empty()) else {
+        return super::unified_diff(file.path(), &update.stored, &update.mended);
     };
-    let line = |change: json::Change| {
-        let fact = format!("{}: {}", change.place, clipped(&change.value, 2 * WIDTH));
+    let line = |change: Change| {
+        let value = match file {
+            ContextFile::Project => clipped(&change.value, 2 * WIDTH),
+            _ => change.value,
+        };
+        let fact = format!("{}: {value}", change.place);
+        let fact = inert(&crate::base::secrets::mask(&fact)).into_owned();
         match change.is_added {
-            true => format!("{}\n", format!("+ {}", inert(&fact)).green()),
-            false => format!("{}\n", format!("- {}", inert(&fact)).red()),
+            true => format!("{}\n", format!("+ {fact}").green()),
+            false => format!("{}\n", format!("- {fact}").red()),
         }
     };
-    facts.into_iter().map(line).collect()
+    changes.into_iter().map(line).collect()
 }
 
 /// As many names as fit on a line, and how many did not.

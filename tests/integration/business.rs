@@ -432,3 +432,37 @@ fn without_a_readme_the_code_still_answers() {
         ["UNKNOWN", "INFERRED"]
     );
 }
+
+#[test]
+fn a_stored_answer_that_says_nothing_is_left_out() {
+    let repo = product("Kiln is a planner.");
+    repo.commit(&[(".truedoc.toml", "[answers]\nmaturity_stage = \"no\"\n")]);
+    repo.truedoc(&["sync"])
+        .ok()
+        .says("`maturity_stage` is left out");
+    assert_eq!(
+        facet(&repo, "maturity_stage").0,
+        json!(["paying-customers"])
+    );
+}
+
+#[test]
+fn a_notice_in_the_first_heading_gives_the_stage() {
+    let repo = Repo::with(&[
+        (
+            "README.md",
+            "# Notice: Kiln is being archived\n\nKiln is a planner.\n",
+        ),
+        BILLING,
+    ]);
+    assert_eq!(facet(&repo, "maturity_stage").0, json!(["sunsetting"]));
+}
+
+#[test]
+fn a_wrong_value_of_a_setting_is_not_called_a_key() {
+    let repo = Repo::with(&[(".truedoc.toml", "[context]\nstale = \"never\"\n")]);
+    let refused = repo
+        .truedoc(&["check"])
+        .says(".truedoc.toml:2: unknown value `never`, expected `fail` or `warn`");
+    assert_eq!(refused.code, 2);
+}

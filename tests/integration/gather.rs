@@ -392,7 +392,15 @@ fn gaps_claim_only_what_was_searched() {
     );
     assert_eq!(gaps("Cancel a subscription"), [""; 0]);
     assert_eq!(gaps("Let users pause a video"), [""; 0]);
-    assert_eq!(gaps("Paid videos"), ["`paid` on `Video`"]);
+    assert_eq!(gaps("Video captions"), ["`captions` on `Video`"]);
+    assert_eq!(gaps("Add a rating to a video"), ["`rating` on `Video`"]);
+    // A plain update renames, and the other words only say how and when.
+    assert_eq!(gaps("Rename a video"), [""; 0]);
+    assert_eq!(
+        gaps("Cancel subscriptions older than a week automatically"),
+        [""; 0]
+    );
+    assert_eq!(gaps("Import a list from a video"), [""; 0]);
     let report = gather(&repo, "Captions");
     assert_eq!(report["missing"], serde_json::json!([]));
     assert_eq!(
@@ -459,7 +467,7 @@ fn the_neighbouring_feature_the_guard_and_the_rules_are_named() {
     let report = gather(&Repo::with(&files), "Attach the invoice export");
     assert!(
         column(&report["patterns"], "detail")
-            .contains(&"most route groups in `routes/` name `requireAuth`".into()),
+            .contains(&"most routes in `routes/` have `requireAuth`".into()),
         "{report:#}"
     );
     assert_eq!(
@@ -526,4 +534,20 @@ fn a_prompt_stays_text() {
     for mark in ["\n# Heading", "<!-- @", "@secrets", "\u{1b}"] {
         assert!(!report.contains(mark), "{mark}");
     }
+}
+
+#[test]
+fn a_field_by_another_name_leaves_no_gap() {
+    let gaps = |column: &str| {
+        let schema = format!("CREATE TABLE feeds (id INT, {column} BOOL);");
+        let repo = Repo::with(&[
+            ("schema.sql", &schema),
+            ("feed.go", "package a\nfunc Feed() {}\n"),
+        ]);
+        gather(&repo, "Pause a feed")["missing"]
+            .as_array()
+            .unwrap()
+            .len()
+    };
+    assert_eq!((gaps("disabled"), gaps("crawled")), (0, 1));
 }

@@ -425,3 +425,61 @@ fn a_story_is_neither_the_name_nor_the_description() {
         "Oven is a fast way to fire clay models."
     );
 }
+
+#[test]
+fn a_badge_names_nothing_and_a_solution_does() {
+    let readme = "# A small, fast planner for potters\n\n![Scan Status](https://scans.example/kiln.svg)\n\n## Install\n\nUnpack the archive.\n";
+    let found = project(&[("README.md", readme), ("Kiln.sln", "")]);
+    assert_eq!(found["project_metadata"]["name"], "Kiln");
+    assert_eq!(
+        found["project_metadata"]["description"],
+        "A small, fast planner for potters"
+    );
+}
+
+#[test]
+fn an_open_server_is_for_those_who_host_it_and_not_for_those_who_build_it() {
+    let readme = "# Kiln\n\nKiln is a planner.\n\n## Development\n\n".to_owned()
+        + &"```\nmake\n```\n\n".repeat(3);
+    let routes: String = (0..10)
+        .map(|at| format!("router.get('/{at}', show);\n"))
+        .collect();
+    let routes = format!("import express from 'express';\n{routes}");
+    let files = [
+        ("README.md", readme.as_str()),
+        ("app.js", &routes),
+        ("schema.sql", "CREATE TABLE pots (id INT);"),
+        ("LICENSE", "Apache License, Version 2.0\n"),
+    ];
+    let audience = |files| project(files)["project_metadata"]["target_audience"].take();
+    assert_eq!(audience(&files), json!(["users", "self-hosters"]));
+    assert_eq!(audience(&files[..3]), json!(["users"]));
+}
+
+#[test]
+fn a_sections_heading_is_no_name_and_a_title_may_be_the_description() {
+    let metadata = |readme| of_readme(readme)["project_metadata"].take();
+    let welcome = "![Kiln logo](logo.png)\n\n# Welcome\n\nKiln is your planner.\n\n# Pot Requests\n\nAsk away.\n";
+    assert_eq!(metadata(welcome)["name"], "Kiln");
+    let sentence = "# Kiln is a planner for busy potters.\n\nSpend less time on guessing.\n";
+    assert_eq!(
+        metadata(sentence)["description"],
+        "Kiln is a planner for busy potters."
+    );
+}
+
+#[test]
+fn features_stand_in_a_grid_and_under_categories() {
+    let features =
+        |body: &str| of_readme(&format!("# Kiln\n\nA planner.\n\n## Features\n\n{body}"));
+    let grid = "| Firing | Glazing | Selling |\n|---|---|---|\n| Timers | Recipes | Labels |\n| Alarms | ... and more | |\n*all free\n";
+    assert_eq!(
+        keys(&features(grid)),
+        ["timers", "recipes", "labels", "alarms"]
+    );
+    let categories = "### Firing\n\nThe main view.\n\n- **Timers**: they ring\n- **Alarms**: they shout\n\n### Glazing\n\n**Recipes**: mix them.\n\n**Tiles**: test them.\n";
+    assert_eq!(
+        keys(&features(categories)),
+        ["timers", "alarms", "recipes", "tiles"]
+    );
+}

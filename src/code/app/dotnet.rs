@@ -1,49 +1,6 @@
 //! What the extractors need of C#: its `using`s, and its types with their attributes and members.
 
-use crate::base::paths;
-use crate::code::syntax::{Import, ItemKind, Source, Span, Tok};
-
-/// A type or a member, with the type that it belongs to or those that it extends.
-pub struct Declared<'a> {
-    pub name: Tok<'a>,
-    pub kind: ItemKind,
-    pub owner: Option<&'a str>,
-    pub bases: Vec<&'a str>,
-}
-
-pub fn declarations<'a>(source: &'a Source<'a>) -> Vec<Declared<'a>> {
-    let mut found = Vec::new();
-    for class in types(source) {
-        let kind = if class.head.has("enum") {
-            ItemKind::Enum
-        } else {
-            ItemKind::Class
-        };
-        let bases = class.bases().into_iter().map(Tok::text).collect();
-        found.push(Declared {
-            name: class.name,
-            kind,
-            owner: None,
-            bases,
-        });
-        let members = class.members().into_iter();
-        found.extend(
-            members
-                .filter(|it| !it.name.is(class.name.text()))
-                .map(|member| Declared {
-                    name: member.name,
-                    kind: if member.rest.first().is("(") {
-                        ItemKind::Method
-                    } else {
-                        ItemKind::Field
-                    },
-                    owner: class.name.ident(),
-                    bases: Vec::new(),
-                }),
-        );
-    }
-    found
-}
+use crate::code::syntax::{Import, Source, Span, Tok};
 
 /// A type or a member of one.
 #[derive(Clone)]
@@ -55,12 +12,6 @@ pub(super) struct Declaration<'a> {
     pub head: Span<'a>,
     /// What follows the name.
     pub rest: Span<'a>,
-}
-
-pub(super) fn is_in_test_project(path: &str) -> bool {
-    path.ends_with(".cs")
-        && (paths::parent(path).split('/'))
-            .any(|folder| folder.ends_with("Tests") || folder.ends_with(".Test"))
 }
 
 pub(super) fn usings<'a>(source: &'a Source<'a>) -> Vec<Import<'a>> {

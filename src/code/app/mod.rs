@@ -12,12 +12,13 @@ mod signals;
 
 pub use classes::Class;
 pub use conventions::Habits;
-pub use dotnet::declarations as csharp_declarations;
+
 pub use facts::*;
-pub use routes::{Routes, reads_routes};
+pub use routes::{ALL_ROUTES, Routes, reads_routes};
 pub use schema::{Change, Model, Orm, Schema, Standing, Step, reads_models};
 pub use signals::{
-    DJANGO_USER, SEEDED_ROLES, Signal, SignalKind, are_countries, is_cron, is_locale, is_other_code,
+    DJANGO_USER, SEEDED_ROLES, Signal, SignalKind, are_countries, is_cron, is_locale,
+    is_other_code, packages_of,
 };
 
 use std::cell::OnceCell;
@@ -43,7 +44,7 @@ pub fn extract(source: &Source) -> [Vec<u8>; 5] {
     match Role::of(source.path) {
         Role::Product if is_too_deep(source) => return Default::default(),
         Role::Product if is_served_script(source.path) => return Default::default(),
-        Role::Product if !dotnet::is_in_test_project(source.path) => {}
+        Role::Product if !is_in_test_folder(source.path) => {}
         Role::Product | Role::Test => {
             let signals = signals::of_test(&File::new(source));
             return [vec![], encode(&signals), vec![], vec![], vec![]];
@@ -62,6 +63,14 @@ pub fn extract(source: &Source) -> [Vec<u8>; 5] {
         encode(&classes::read(&file)),
         encode(&conventions::read(&file)),
     ]
+}
+
+/// `tests_e2e/`, and .NET's `KilnTests/` and `Kiln.Test/`.
+fn is_in_test_folder(path: &str) -> bool {
+    paths::parent(path).split('/').any(|folder| {
+        folder.starts_with("tests_")
+            || path.ends_with(".cs") && (folder.ends_with("Tests") || folder.ends_with(".Test"))
+    })
 }
 
 /// Extractors search inside the calls that they find, so their cost grows with the nesting.
@@ -154,7 +163,9 @@ impl<'a> File<'a> {
     }
 
     fn is_migration(&self) -> bool {
+        // Alembic's folders go by any name.
         is_migration(self.source.path)
+            || self.language == Language::Python && self.source.contains("\ndown_revision")
     }
 
     fn is_generated(&self) -> bool {
@@ -217,7 +228,8 @@ pub fn is_served_script(path: &str) -> bool {
     path.ends_with(".js")
         && path
             .split('/')
-            .any(|folder| matches!(folder, "static" | "public"))
+            .any(|folder| matches!(folder, "static" | "public" | "wwwroot"))
+        || path.contains("wwwroot/lib/")
 }
 
 #[test]

@@ -216,7 +216,7 @@ static ROWS: &[Row] = {
             .fences("elixir ex exs").outline(elixir::read),
         row(Lua, Class::Program, "Lua", "lua", (&["--"], &[("--[[", "]]")]), PLAIN),
         row(Shell, Class::Shell, "Shell", "sh bash zsh fish bats ps1 bat cmd nu envrc procfile", HASH, PLAIN),
-        row(Sql, Class::Declarations, "SQL", "sql", (&["--"], &[("/*", "*/")]), &[quote("'"), quote("\""), quote("`")]),
+        row(Sql, Class::Declarations, "SQL", "sql drift", (&["--"], &[("/*", "*/")]), &[quote("'"), quote("\""), quote("`")]),
         row(Prisma, Class::Declarations, "Prisma", "prisma", SLASHES, PLAIN),
         row(GraphQl, Class::Declarations, "GraphQL", "graphql gql graphqls", HASH, &[long(TRIPLE), quote("\"")]),
         row(Proto, Class::Declarations, "Protocol Buffers", "proto", SLASHES, PLAIN)

@@ -13,9 +13,14 @@ pub fn check_answer(facet: Facet, words: &str) -> Result<()> {
         let stages: Vec<_> = STAGES.iter().map(|(stage, _)| *stage).collect();
         bail!("`{key}` must name one of {}", stages.join(", "));
     }
-    let bare = words.trim_end_matches(['.', '!']).to_lowercase();
-    if listed("n no nope wrong y yes ok", &bare) {
-        bail!("`{bare}` does not say what `{key}` is; write what is true, or `none`");
+    if says_nothing(words) {
+        bail!("`{words}` does not say what `{key}` is; write what is true, or `none`");
     }
     Ok(())
+}
+
+/// A bare yes or no. The settings may hold one: they are edited by hand, and earlier releases stored any answer.
+pub fn says_nothing(words: &str) -> bool {
+    let bare = words.trim().trim_end_matches(['.', '!']).to_lowercase();
+    listed("n no nope wrong y yes ok", &bare)
 }

@@ -12,7 +12,9 @@ use crate::project::Project;
 const MAX_ROLE_SETS: usize = 3;
 const MAX_NAMES: usize = 12;
 pub const AUTHOR_BANDS: [usize; 4] = [1, 5, 15, 50];
-static RETENTION_JOBS: Phrases = Phrases::new("retention purge* anonymi* gdpr erasure");
+static RETENTION_JOBS: Phrases = Phrases::new(
+    "retention purge_old purge_expired purge_deleted purge_inactive anonymi* gdpr erasure",
+);
 
 /// Names as code spans. A long list is cut, and says so.
 pub fn names<'n>(names: impl Iterator<Item = &'n str>) -> String {
@@ -227,22 +229,25 @@ pub fn kpis(codebase: &Codebase) -> Vec<Answer> {
     let queue = codebase.queues.first().map(|queue| {
         candidate(
             queue.into(),
-            "queue lag and job failures",
+            // A timer has no queue.
+            if queue.name.contains("cron") || queue.name.contains("schedul") {
+                "job failures"
+            } else {
+                "queue lag and job failures"
+            },
             format!("it runs jobs on {}", plain(&queue.name)),
         )
     });
     let jobs = || {
-        codebase
+        let job = codebase
             .jobs
             .iter()
-            .min_by_key(|job| job.name.len())
-            .map(|job| {
-                candidate(
-                    job.into(),
-                    "job failures",
-                    format!("it runs jobs such as {}", code(&job.name)),
-                )
-            })
+            .find(|it| !codebase.upkeep.contains(&it.name))?;
+        Some(candidate(
+            job.into(),
+            "job failures",
+            "it runs background jobs".into(),
+        ))
     };
     let search = codebase
         .concern(Topic::Search)
@@ -277,11 +282,7 @@ pub fn constraints(codebase: &Codebase) -> Vec<Answer> {
             } else {
                 "tenant isolation"
             },
-            format!(
-                "the rows of one {} are found through {}, directly or through a parent",
-                code(&key.tenant),
-                code(&key.name)
-            ),
+            key.reading(),
         )
     });
     let kinds = [

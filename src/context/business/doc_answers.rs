@@ -90,7 +90,7 @@ static MODEL_PHRASES: [(&str, Phrases); 7] = [
     ),
     (
         "advertising",
-        Phrases::new("ad-supported funded_by_ads supported_by_advertising"),
+        Phrases::new("is_ad-supported an_ad-supported funded_by_ads supported_by_advertising"),
     ),
     (
         "freemium",
@@ -208,6 +208,23 @@ impl DocAnswers {
                         Facet::CompetitiveContext,
                         &tidy(&heading.text),
                         vec![rival],
+                        heading,
+                        false,
+                    );
+                }
+            }
+            // A notice is often the first heading.
+            for heading in page
+                .passages
+                .iter()
+                .take(4)
+                .filter(|it| it.level().is_some())
+            {
+                if let Some(stage) = stage_in(&heading.lower) {
+                    doc_answers.add(
+                        Facet::MaturityStage,
+                        &tidy(&heading.text),
+                        vec![stage.into()],
                         heading,
                         false,
                     );
@@ -448,7 +465,7 @@ impl DocAnswers {
                 self.add(Facet::Constraints, &words, Vec::new(), passage, false);
             }
             if index < 60
-                && (REFUSALS.occur_in(&lower) && !phrases!("you your").occur_in(&lower)
+                && (REFUSALS.occur_in(&lower) && !phrases!("you your they them").occur_in(&lower)
                     || subject.refuses(&words))
                 || is_opening && sentences::forswears(&words)
             {
@@ -476,8 +493,7 @@ fn is_unanswered(lower: &str) -> bool {
 
 /// The stage in "This project is an early prototype" or "Status: beta".
 pub fn stage_in(lower: &str) -> Option<&'static str> {
-    const FILLERS: &str =
-        "a an in at the still currently now just only very early an experimental public private";
+    const FILLERS: &str = "a an being in at the still currently now just only very early an experimental public private";
     let (subject, rest) = lower
         .split_once("status: ")
         .filter(|(before, _)| before.len() <= 8)
@@ -485,6 +501,11 @@ pub fn stage_in(lower: &str) -> Option<&'static str> {
             lower
                 .split_once(" is ")
                 .or_else(|| lower.split_once(" has been "))
+                .or_else(|| {
+                    lower
+                        .split_once(" will be ")
+                        .filter(|(_, rest)| rest.starts_with("archived"))
+                })
         })?;
     let subject = subject.rsplit([':', ']']).next().unwrap_or(subject).trim();
     let is_product = match subject.split_once(' ') {

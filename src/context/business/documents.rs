@@ -283,7 +283,7 @@ pub fn given(project: &Project, adopted: &[Statement]) -> Vec<(Facet, Answer)> {
         .settings
         .answers
         .iter()
-        .filter(|(_, words)| !words.trim().is_empty());
+        .filter(|(_, words)| !words.trim().is_empty() && !super::says_nothing(words));
     let stored = stored.map(|(facet, words)| {
         answer(
             *facet,

@@ -16,7 +16,7 @@ mod sentences;
 
 use std::collections::BTreeMap;
 
-pub use checks::check_answer;
+pub use checks::{check_answer, says_nothing};
 pub use model::{Answer, Business, Origin, confidence};
 pub use render::{evidence_base, render};
 

@@ -122,7 +122,7 @@ pub fn rivals(sentence: &str) -> Vec<String> {
     static CUES: Phrases = Phrases::new(
         "alternative_to replacement_for competes_with competitor_to designed_to_replace built_to_replace clone_of",
     );
-    if phrases!("as_an_alternative not_a not_an").occur_in(sentence) {
+    if phrases!("as_an_alternative not_a not_an implements").occur_in(sentence) {
         return Vec::new();
     }
     let is_quality = |word: &&str| listed(QUALITIES, &word.to_lowercase());

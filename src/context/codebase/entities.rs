@@ -40,8 +40,13 @@ pub fn join(files: &[(&str, Schema)]) -> Vec<Entity> {
 
     let tables = tables::replay(files);
     let unclaimed = claim_tables(&mut entities, &tables);
+    drop_unmigrated(&mut entities, files);
     // Beside an ORM, the other tables are join tables, a framework's own, or left over.
-    if entities.len() * 2 < unclaimed.len() || entities.is_empty() {
+    // In Rails and Laravel every table of the product's own has a model.
+    let by_convention = entities
+        .iter()
+        .filter(|it| [Orm::Rails.name(), Orm::Eloquent.name()].contains(&it.orm.as_str()));
+    if entities.len() * 2 < unclaimed.len() && by_convention.count() < 2 || entities.is_empty() {
         entities.extend(unclaimed.into_iter().map(of_table));
     }
     entities.sort_by(|a, b| (&a.name, &a.path).cmp(&(&b.name, &b.path)));
@@ -78,12 +83,22 @@ impl<'a> Family<'a> {
         }
     }
 
-    /// Of several classes with the name, the one nearest to the file that stores it is meant.
+    /// Of several classes with the name, the one whose folders spell its namespace is meant, or else
+    /// the one nearest to the file that stores it.
     fn store(&mut self, name: &str, by: &str) {
-        let namesakes = self.by_name.get(name).into_iter().flatten();
+        let namesakes = self
+            .by_name
+            .get(names::last_segment(name))
+            .into_iter()
+            .flatten();
         let classes = namesakes.filter(|(_, model)| model.orm == Orm::EfCore);
-        let nearest =
-            classes.max_by_key(|(path, _)| (nearness(by, path), names::holds(path, "entit")));
+        let nearest = classes.max_by_key(|(path, _)| {
+            let is_folder =
+                |part: &&str| paths::parent(path).split(['/', '.']).any(|it| it == *part);
+            let spelled = name.split('.').rev().skip(1).filter(is_folder).count();
+            let is_model = names::has_word(path, "entity entities model models domain");
+            (spelled, is_model, nearness(by, path))
+        });
         self.stored
             .extend(nearest.map(|(path, model)| (*path, model.name.as_str())));
     }
@@ -195,6 +210,20 @@ impl<'a> Family<'a> {
 fn may_come_from(model: &Model, base: &str, path: &str) -> bool {
     let import = model.imported.iter().find(|(name, _)| name == base);
     import.is_none_or(|(_, package)| path.split('/').any(|part| paths::stem(part) == package))
+}
+
+/// GORM also scans a query's rows into tagged structs. Where the code lists most of them to be
+/// migrated, one that is neither listed nor has a table is such a struct.
+fn drop_unmigrated(entities: &mut Vec<Entity>, files: &[(&str, Schema)]) {
+    let migrated: FxHashSet<_> = files.iter().flat_map(|(_, it)| &it.migrated).collect();
+    let is_gorms = |it: &&Entity| it.orm == Orm::Gorm.name();
+    let listed = entities
+        .iter()
+        .filter(is_gorms)
+        .filter(|it| migrated.contains(&it.name));
+    if listed.count() * 2 > entities.iter().filter(is_gorms).count() {
+        entities.retain(|it| !is_gorms(&it) || it.table.is_some() || migrated.contains(&it.name));
+    }
 }
 
 /// Keeps one model for each table: a schema may be repeated per database, and a table mapped in parts.

@@ -79,6 +79,16 @@ impl<'a> Keys<'a> {
         }
     }
 
+    fn call_user(&mut self, noun: &str) {
+        let nouns = self.columns.iter_mut().map(|(target, _)| target);
+        for target in nouns.chain([&mut self.noun]).filter(|it| *it == noun) {
+            *target = USER.into();
+        }
+        if self.parents.remove(noun) {
+            self.parents.insert(USER.into());
+        }
+    }
+
     pub fn column_to(&self, noun: &str) -> Option<&Cited> {
         let mut columns = self.columns.iter();
         columns
@@ -123,6 +133,17 @@ impl<'a> Keys<'a> {
     }
 }
 
+/// `KilnUser`, where there is no plain user and it is the only one that signs in.
+fn user_by_another_name(all: &[Keys]) -> Option<String> {
+    let signs_in = |keys: &&Keys| {
+        let mut fields = keys.entity.fields.iter();
+        keys.noun.ends_with(USER) && fields.any(|it| names::holds(&it.name, "password"))
+    };
+    let users: Vec<_> = all.iter().filter(signs_in).collect();
+    let is_alone = users.len() == 1 && all.iter().all(|keys| keys.noun != USER);
+    is_alone.then(|| users[0].noun.clone())
+}
+
 pub struct Graph<'a> {
     pub all: Vec<Keys<'a>>,
     children: FxHashMap<String, Vec<usize>>,
@@ -130,7 +151,10 @@ pub struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     pub fn new(entities: &'a [Entity]) -> Self {
-        let all: Vec<_> = entities.iter().map(Keys::of).collect();
+        let mut all: Vec<_> = entities.iter().map(Keys::of).collect();
+        if let Some(noun) = user_by_another_name(&all) {
+            all.iter_mut().for_each(|keys| keys.call_user(&noun));
+        }
         let mut children = FxHashMap::<_, Vec<_>>::default();
         for (at, keys) in all.iter().enumerate() {
             for parent in &keys.parents {
@@ -150,12 +174,18 @@ impl<'a> Graph<'a> {
 
     /// The entities that lead to this one by their keys. What only leads there through the user
     /// is the user's.
-    pub fn reach<'n>(&'n self, noun: &'n str) -> FxHashSet<usize> {
+    pub fn reach(&self, noun: &str) -> FxHashSet<usize> {
+        self.reach_by(noun, |_| true)
+    }
+
+    /// The same, where the last step is from one of the chosen children.
+    pub fn reach_by(&self, noun: &str, is_chosen: impl Fn(&Keys) -> bool) -> FxHashSet<usize> {
         let (mut reached, mut pending) = (FxHashSet::default(), vec![noun]);
         while let Some(parent) = pending.pop() {
             for &child in self.children.get(parent).into_iter().flatten() {
                 let keys = &self.all[child];
-                if keys.noun != noun && reached.insert(child) && keys.noun != USER {
+                let is_step = keys.noun != noun && (parent != noun || is_chosen(keys));
+                if is_step && reached.insert(child) && keys.noun != USER {
                     pending.push(&keys.noun);
                 }
             }

@@ -18,7 +18,7 @@ const SCAFFOLDS: [&str; 2] = ["config/locales", "lang"];
 pub fn of_paths<'a>(product: impl Iterator<Item = &'a str>) -> Vec<Cited> {
     let mut catalogues = BTreeMap::<&str, BTreeMap<&str, &str>>::new();
     let mut strangers = BTreeMap::<&str, usize>::new();
-    for path in product.filter(|path| !is_served_script(path)) {
+    for path in product.filter(|path| !is_served_script(path) && !is_of_docs(path)) {
         if is_other_code(paths::stem(path)) {
             *strangers.entry(paths::parent(path)).or_default() += 1;
         }
@@ -31,6 +31,10 @@ pub fn of_paths<'a>(product: impl Iterator<Item = &'a str>) -> Vec<Cited> {
         }
     }
 
+    let all_english: Vec<_> = (catalogues.iter())
+        .filter(|(_, codes)| codes.contains_key("en"))
+        .map(|(folder, _)| *folder)
+        .collect();
     catalogues.retain(|folder, codes| {
         let has_english = codes.keys().any(|code| code.starts_with("en"));
         !are_countries(strangers.get(folder).copied().unwrap_or(0), has_english)
@@ -41,6 +45,7 @@ pub fn of_paths<'a>(product: impl Iterator<Item = &'a str>) -> Vec<Cited> {
             || codes.keys().all(|code| code.starts_with("en"))
                 && !SCAFFOLDS.iter().any(|end| folder.ends_with(end))
     });
+    drop_borrowed(&mut catalogues, &all_english);
     let mut catalogues: Vec<_> = catalogues.into_iter().collect();
     catalogues
         .sort_by_key(|(folder, codes)| (codes.len() == 1, !holds_locales(folder), folder.len()));
@@ -49,6 +54,34 @@ pub fn of_paths<'a>(product: impl Iterator<Item = &'a str>) -> Vec<Cited> {
         .flat_map(|(_, codes)| codes)
         .map(|(code, path)| Cited::new(code, path, 1))
         .collect()
+}
+
+/// Where English fills many folders side by side, a language that is in only one of them is a copy
+/// of the framework's dates and errors, and none of the product's text.
+fn drop_borrowed(catalogues: &mut BTreeMap<&str, BTreeMap<&str, &str>>, english: &[&str]) {
+    const MANY: usize = 8;
+    let Some(home) = english
+        .iter()
+        .find_map(|it| paths::upwards(it).find(|it| holds_locales(it)))
+    else {
+        return;
+    };
+    let is_inside = |folder: &&&str| paths::is_within(folder, home);
+    if english.iter().filter(is_inside).count() < MANY {
+        return;
+    }
+    let mut folders = BTreeMap::<&str, usize>::new();
+    for (_, codes) in catalogues.iter().filter(|(folder, _)| is_inside(folder)) {
+        codes
+            .keys()
+            .for_each(|code| *folders.entry(code).or_default() += 1);
+    }
+    for (_, codes) in catalogues
+        .iter_mut()
+        .filter(|(folder, _)| is_inside(folder) && **folder != home)
+    {
+        codes.retain(|code, _| folders[code] > 1);
+    }
 }
 
 /// The catalogue's folder, and the locale that the file is for.
@@ -80,8 +113,14 @@ fn locate(path: &str) -> Option<(&str, &str)> {
         .find(|code| is_locale(code))?;
     let is_placed = is_catalogue
         || extension == "properties"
-        || paths::ancestors(path).take(2).any(holds_locales);
+        || paths::ancestors(path).take(3).any(holds_locales);
     is_placed.then_some((folder, code))
+}
+
+/// A manual is translated apart from the product.
+fn is_of_docs(path: &str) -> bool {
+    let top = path.split('/').next().unwrap_or_default();
+    top.starts_with("docs") || listed("website manual", top)
 }
 
 fn holds_locales(folder: &str) -> bool {

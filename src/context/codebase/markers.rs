@@ -32,6 +32,8 @@ const ROWS: [(MarkerKind, &str, &[&str]); 3] = [
     ),
 ];
 
+const DELETIONS: &str = "tombstone tombstones deleted deletion deletions trash";
+
 pub fn find(entities: &[Entity]) -> Vec<Marker> {
     let mut found = BTreeMap::new();
     for entity in entities {
@@ -46,6 +48,10 @@ pub fn find(entities: &[Entity]) -> Vec<Marker> {
         };
         for cited in entity.fields.iter().chain(&entity.bases) {
             let folded = names::fold(&cited.name);
+            // A record of deletions has their date, and is itself not deleted.
+            if folded.contains("deleted") && names::has_word(&entity.name, DELETIONS) {
+                continue;
+            }
             if let Some((kind, ..)) = ROWS.iter().find(|(_, marks, _)| listed(marks, &folded)) {
                 add(*kind, folded.trim_end_matches("id"), cited);
             }

@@ -30,6 +30,7 @@ pub use model::*;
 pub use render::bands::band;
 pub use render::data::{core_first, listing};
 pub use render::render;
+pub use shape::members;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -62,6 +63,8 @@ pub fn build(project: &Project) -> Codebase {
             .root()
             .and_then(|root| root.short_name()),
     );
+    signals.forget_undeclared(project);
+    let (jobs, upkeep) = signals.jobs(crontabs::jobs(project));
     let layout = layout::of(project);
     let habits = conventions::sum(&Files::of(project, Part::Habits).decoded());
 
@@ -73,12 +76,13 @@ pub fn build(project: &Project) -> Codebase {
         roles: roles::join(&signals.roles, &signals.checked_roles, &storage),
         payments: signals.payments(),
         queues: signals.libraries(Topic::BackgroundJobs).cloned().collect(),
-        jobs: signals.jobs(crontabs::jobs(project)),
+        jobs,
+        upkeep,
         locales: locales::distinct(layout.locales, std::mem::take(&mut signals.locales)),
         flags: std::mem::take(&mut signals.flags),
         concerns: Vec::new(),
         usual_guards: routes::usual_guards(&routes),
-        not_analysed: unread::find(project, !routes.is_empty()),
+        not_analysed: unread::find(project, !entities.is_empty(), !routes.is_empty()),
         routes,
         mcp_tools: std::mem::take(&mut signals.mcp_tools),
         cli_commands: cli_commands(project, std::mem::take(&mut signals.commands)),
@@ -154,7 +158,9 @@ fn cli_commands(project: &Project, mut commands: Vec<Cited>) -> Vec<Cited> {
     let parsed = project
         .interface()
         .commands()
-        .filter(|command| crate::code::app::names::is_key(&command.name));
+        .filter(|command| crate::code::app::names::is_key(&command.name))
+        // A parser's root is named after its function, and nobody types that.
+        .filter(|command| !matches!(command.name.rsplit('-').next(), Some("cli" | "main")));
     commands.extend(parsed.map(|command| Cited::new(&command.name, command.path, command.line)));
     distinct(commands)
 }

@@ -1,5 +1,7 @@
 //! What the code shows. Every list is whole and sorted; only the renderer caps.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::code::app::names;
@@ -41,6 +43,8 @@ pub struct Codebase {
     /// Queue and scheduler libraries, in lower case.
     pub queues: Vec<Cited>,
     pub jobs: Vec<Cited>,
+    /// Those of the jobs that are commands which sweep, and that nothing is seen to start.
+    pub upkeep: Vec<String>,
     /// Languages that have a catalogue, spelled as the code spells them.
     pub locales: Vec<Cited>,
     pub flags: Vec<Cited>,
@@ -88,6 +92,7 @@ impl Codebase {
         let named = |name| self.locales.iter().find(|it| names::fold(&it.name) == name);
         named("en")
             .or_else(|| named("enus"))
+            .or_else(|| named("engb"))
             .or(self.locales.first())
     }
 
@@ -123,10 +128,11 @@ pub struct Command {
     pub is_built_in: bool,
 }
 
-/// The guard that most route groups in a folder name, and one that does.
+/// The guard that stands before most routes in a folder, and a group that has it.
 #[derive(Clone, Debug, Serialize)]
 pub struct UsualGuard {
     pub name: String,
+    /// Or the file, where one holds many routes.
     pub folder: String,
     pub path: String,
     pub line: u32,
@@ -227,6 +233,8 @@ pub struct RouteGroup {
     pub line: u32,
     /// The guards that are named on its routes. Empty is not public: one may apply from elsewhere.
     pub auth: Vec<String>,
+    /// How many of its routes each guard stands before.
+    pub guarded: BTreeMap<String, usize>,
     /// Each named like `GET /users/:id`.
     pub routes: Vec<Cited>,
 }

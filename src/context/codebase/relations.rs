@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
+use super::keys::noun_of;
 use super::{Entity, Relation, RelationKind};
 use crate::code::app::{Orm, names};
 use crate::code::syntax::Language;
@@ -84,11 +85,29 @@ fn add_inverses(entities: &mut [Entity]) {
                 continue;
             }
             if !has(RelationKind::HasMany) {
-                all.insert(relation(RelationKind::BelongsTo));
+                if holds_key(entity, &owner) {
+                    all.insert(relation(RelationKind::BelongsTo));
+                }
             } else if kind == RelationKind::HasMany {
                 all.insert(relation(RelationKind::ManyToMany));
             }
         }
         entity.relations.extend(all);
     }
+}
+
+/// An owner may reach its rows by any pair of columns, and its heirs have them too. Only a key that
+/// is named after it makes them belong to it. Sequelize adds that key by itself.
+fn holds_key(entity: &Entity, owner: &str) -> bool {
+    let owner = noun_of(owner);
+    let is_key = |name: &str| {
+        let snake = names::snake(name);
+        let target = ["_id", "_uuid"]
+            .iter()
+            .find_map(|end| snake.strip_suffix(end));
+        noun_of(target.unwrap_or(&snake)) == owner
+    };
+    entity.fields.is_empty() && entity.table.is_none()
+        || entity.orm == Orm::Sequelize.name()
+        || entity.fields.iter().any(|field| is_key(&field.name))
 }

@@ -20,6 +20,9 @@ const NEUTRAL: &str = "role roles type types level enum choices constants name n
 /// Words that say that they are users'.
 const OF_USERS: &str = "user users member membership account team org organization organisation workspace app system global";
 
+/// Words in the path of code about the product's own users.
+const ABOUT_ACCESS: &str = "auth user users role roles permission permissions rbac acl security member members constants enums models";
+
 /// A list that may hold roles.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Candidate {
@@ -206,8 +209,12 @@ pub fn join(sets: &[Candidate], checked: &BTreeSet<String>, storage: &Storage) -
         let is_past = app::is_migration(path) && set.name != app::SEEDED_ROLES;
         let is_weak =
             proof == Proof::Named || is_past || !storage.is_at_home(path) && proof != Proof::Stored;
-        let repeats =
-            |known: &FxHashSet<_>| names.is_subset(known) || is_weak && !names.is_disjoint(known);
+        let repeats = |known: &FxHashSet<_>| {
+            let shared = names.intersection(known).count();
+            // A space's roles and a user's may both have an `admin`.
+            let is_other = !is_past && storage.is_at_home(path) && shared * 2 < names.len();
+            shared == names.len() || is_weak && shared > 0 && !is_other
+        };
         let is_stray = proof != Proof::Stored
             && !storage.is_at_home(path)
             && storage.entities > 0
@@ -314,6 +321,12 @@ fn proof(
             || words
                 .split('_')
                 .any(|word| listed("user member membership policy", word));
-        (is_of_users && is_about_users && has_chief).then_some(Proof::Named)
+        // A bare `Roles` may be another service's, so its place must say whose they are.
+        let says_whose = words
+            .split('_')
+            .any(|word| listed(OF_USERS, word) || word == "policy")
+            || names::has_word(path, ABOUT_ACCESS)
+            || storage.entities == 0;
+        (is_of_users && is_about_users && says_whose && has_chief).then_some(Proof::Named)
     }
 }

@@ -1,12 +1,12 @@
 //! Route groups: the routes of all files, with the guards that controllers inherit.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Cited, RouteGroup, UsualGuard};
 use crate::base::text::listed;
-use crate::code::app::{Routes, names};
+use crate::code::app::{ALL_ROUTES, Routes, names};
 use crate::code::syntax::Language;
 
 use crate::base::paths;
@@ -30,10 +30,10 @@ pub fn join(mut files: Vec<(&str, Vec<Routes>)>) -> Vec<RouteGroup> {
         views
             .entry(paths::parent(path).trim_end_matches("/views"))
             .or_default()
-            .extend(&group.guards);
+            .extend(group.guards.iter().map(|name| (name, group.reach_of(name))));
     }
     let mut groups = BTreeMap::new();
-    for (path, group) in all().filter(|(_, group)| !group.routes.is_empty()) {
+    for (path, group) in all().filter(|(_, group)| !group.routes.is_empty() && !is_base(group)) {
         let name = if group.name.is_empty() {
             path
         } else {
@@ -46,6 +46,7 @@ pub fn join(mut files: Vec<(&str, Vec<Routes>)>) -> Vec<RouteGroup> {
             path: path.into(),
             line: group.line,
             auth: Vec::new(),
+            guarded: BTreeMap::new(),
             routes: Vec::new(),
         });
         if path.len() < joined.path.len() {
@@ -60,19 +61,29 @@ pub fn join(mut files: Vec<(&str, Vec<Routes>)>) -> Vec<RouteGroup> {
         let of_views = views
             .get(paths::parent(path))
             .filter(|_| paths::stem(path) == "urls");
-        joined
-            .auth
-            .extend(of_views.into_iter().flatten().copied().cloned());
-        joined
-            .auth
-            .extend(guards((path, group), &controllers).into_iter().cloned());
+        let mut reach = BTreeMap::<_, u32>::new();
+        let own = guards((path, group), &controllers);
+        for (name, routes) in of_views.into_iter().flatten().copied().chain(own) {
+            let sum = reach.entry(name).or_default();
+            *sum = sum.saturating_add(routes);
+        }
+        for (name, routes) in reach {
+            *joined.guarded.entry(name.clone()).or_default() +=
+                group.routes.len().min(routes as usize);
+        }
     }
-    let finish = |mut group: RouteGroup| {
-        group.auth.sort();
-        group.auth.dedup();
-        group
+    let finish = |group: RouteGroup| RouteGroup {
+        auth: group.guarded.keys().cloned().collect(),
+        ..group
     };
     groups.into_values().map(finish).collect()
+}
+
+/// Its public methods are helpers for its heirs.
+fn is_base(group: &Routes) -> bool {
+    let name = names::last_segment(&group.name);
+    let are_actions = group.routes.iter().all(|it| !it.name.contains('/'));
+    are_actions && (name == "ApplicationController" || name.ends_with("BaseController"))
 }
 
 /// A wrapper is a guard, whatever its name, when routes share it and its code refuses callers.
@@ -96,6 +107,8 @@ fn promote_wrappers(files: &mut [(&str, Vec<Routes>)]) {
             let wrappers = std::mem::take(&mut group.wrappers).into_iter();
             let guards = wrappers.filter(|name| refusing.contains(&(language, name.clone())));
             group.guards.extend(guards);
+            group.guards.sort();
+            group.guards.dedup();
         }
     }
 }
@@ -116,47 +129,78 @@ pub fn home(path: &str) -> &str {
         .unwrap_or(paths::parent(paths::parent(path)))
 }
 
-/// For each home of routes, the guard that most of its groups name. The busiest home comes first.
+/// The outermost folders in which one guard stands before most routes, and those inside them where
+/// another does. The busiest comes first.
 pub fn usual_guards(groups: &[RouteGroup]) -> Vec<UsualGuard> {
+    const MOST_HOMES: usize = 200;
+    const FEWEST_IN_A_FILE: usize = 20;
     let mut by_home = BTreeMap::<_, Vec<_>>::new();
+    let mut by_language = BTreeMap::<_, Vec<_>>::new();
     for group in groups {
         by_home.entry(home(&group.path)).or_default().push(group);
+        by_language
+            .entry(paths::extension(&group.path))
+            .or_default()
+            .push(group);
     }
-    let total: usize = groups.iter().map(|group| group.routes.len()).sum();
-    let usual = |(_, groups): (&str, Vec<&RouteGroup>)| {
+    let sets = by_language
+        .values()
+        .chain(by_home.values().take(MOST_HOMES));
+    let around = sets.filter_map(|groups| {
         let holds_all = |folder: &&str| groups.iter().all(|it| paths::is_within(&it.path, folder));
-        let folder = paths::ancestors(&groups[0].path).find(holds_all)?;
-        let mut users = BTreeMap::<_, Vec<&RouteGroup>>::new();
-        for group in &groups {
-            for guard in &group.auth {
-                users.entry(guard).or_default().push(group);
-            }
-        }
-        let (name, users) = users
-            .into_iter()
-            .rev()
-            .max_by_key(|(_, users)| users.len())?;
-        let example = users.iter().min_by_key(|group| group.path.len())?;
-        let routes: usize = users.iter().map(|group| group.routes.len()).sum();
-        let guard = UsualGuard {
-            name: name.clone(),
-            folder: folder.to_owned(),
-            path: example.path.clone(),
-            line: example.line,
+        paths::ancestors(&groups[0].path).find(holds_all)
+    });
+    let total: usize = groups.iter().map(|group| group.routes.len()).sum();
+    let mut found: Vec<(usize, UsualGuard)> = Vec::new();
+    // A folder sorts before those inside it.
+    // Laravel keeps its pages' routes in one file and its API's in the next, each with a guard.
+    let files = groups
+        .iter()
+        .filter(|it| it.name == it.path && it.routes.len() >= FEWEST_IN_A_FILE);
+    let files = files.map(|it| it.path.as_str()).take(MOST_HOMES);
+    for folder in around.chain(files).collect::<BTreeSet<_>>() {
+        let is_news = |guard: &UsualGuard| {
+            let mut outer = found.iter().rev().map(|(_, known)| known);
+            let outer = outer.find(|known| paths::is_within(folder, &known.folder));
+            outer.is_none_or(|outer| outer.name != guard.name)
         };
         // A corner with a handful of routes sets no example.
-        (users.len() * 2 > groups.len() && routes >= 2 && routes * 10 >= total)
-            .then_some((routes, guard))
-    };
-    let mut found: Vec<_> = by_home.into_iter().filter_map(usual).collect();
+        let usual = usual_guard(groups, folder)
+            .filter(|(routes, guard)| *routes >= 2 && routes * 10 >= total && is_news(guard));
+        found.extend(usual);
+    }
     found.sort_by_key(|(routes, _)| std::cmp::Reverse(*routes));
     found.into_iter().map(|(_, guard)| guard).collect()
+}
+
+/// The guard that stands before most of a folder's routes, and before how many.
+fn usual_guard(groups: &[RouteGroup], folder: &str) -> Option<(usize, UsualGuard)> {
+    let inside = || {
+        groups
+            .iter()
+            .filter(|it| paths::is_within(&it.path, folder))
+    };
+    let mut reach = BTreeMap::<_, usize>::new();
+    for (guard, routes) in inside().flat_map(|group| &group.guarded) {
+        *reach.entry(guard).or_default() += routes;
+    }
+    let (name, routes) = reach.into_iter().rev().max_by_key(|(_, routes)| *routes)?;
+    let example = inside().rev().max_by_key(|group| group.guarded.get(name))?;
+    let guard = UsualGuard {
+        name: name.clone(),
+        folder: folder.to_owned(),
+        path: example.path.clone(),
+        line: example.line,
+    };
+    let all: usize = inside().map(|group| group.routes.len()).sum();
+    (routes * 2 > all).then_some((routes, guard))
 }
 
 type Controller<'a> = (&'a str, &'a Routes);
 type Controllers<'a> = FxHashMap<&'a str, Vec<Controller<'a>>>;
 
-fn guards<'a>(start: Controller<'a>, controllers: &Controllers<'a>) -> Vec<&'a String> {
+/// A group's own and inherited guards, each with the number of routes that it stands before.
+fn guards<'a>(start: Controller<'a>, controllers: &Controllers<'a>) -> Vec<(&'a String, u32)> {
     // Each namespace has its `BaseController`, and its folders spell the namespace.
     let base = |&(path, group): &Controller<'a>| {
         let spelled = names::fold(&group.base);
@@ -179,10 +223,17 @@ fn guards<'a>(start: Controller<'a>, controllers: &Controllers<'a>) -> Vec<&'a S
     let lineage: Vec<_> = std::iter::successors(Some(start), base)
         .take(DEEPEST_INHERITANCE)
         .collect();
-    let mut guards = Vec::<&String>::new();
+    let mut guards = Vec::<(&String, u32)>::new();
     for (_, controller) in lineage.into_iter().rev() {
-        guards.retain(|guard| !controller.skipped.contains(guard));
-        guards.extend(&controller.guards);
+        // What a base puts on some of its own actions says nothing of an heir's.
+        guards
+            .retain(|(guard, routes)| *routes == ALL_ROUTES && !controller.skipped.contains(guard));
+        guards.extend(
+            controller
+                .guards
+                .iter()
+                .map(|it| (it, controller.reach_of(it))),
+        );
     }
     guards
 }

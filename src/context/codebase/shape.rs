@@ -1,5 +1,8 @@
 //! The Repository shape section.
 
+use crate::base::paths;
+use crate::base::text::listed;
+use crate::code::manifests::{Kind, ManifestFile};
 use crate::context::markdown::{capped, code, found};
 use crate::project::Project;
 
@@ -10,11 +13,13 @@ const MAX_MEMBERS: usize = 40;
 /// holds several packages that no single workspace covers; anything else is `single`.
 pub fn shape(project: &Project) -> Vec<String> {
     let manifests = project.manifests();
-    let members = manifests.members();
+    let members = members(project);
     let top = manifests
         .in_folder("")
         .iter()
-        .find(|file| file.kind.is_package());
+        .filter(|file| file.kind.is_package())
+        // Projects in any language keep a `package.json` for their tools.
+        .min_by_key(|file| file.kind == Kind::PackageJson);
     let covers_all = |workspace: &&_| {
         let listed = manifests.members_of(workspace);
         members.iter().all(|member| {
@@ -38,7 +43,7 @@ pub fn shape(project: &Project) -> Vec<String> {
         (_, Some(only)) => return vec![format!("- Shape: `single` {}", found(&only.path, 1))],
     };
 
-    let mut lines = vec![first];
+    let mut lines = Vec::new();
     for member in &members {
         let name = member
             .name
@@ -51,5 +56,31 @@ pub fn shape(project: &Project) -> Vec<String> {
             found(&member.path, line)
         ));
     }
-    capped(lines, 1 + MAX_MEMBERS, "members")
+    [vec![first], capped(lines, MAX_MEMBERS, "members")].concat()
+}
+
+/// The members, without the shell for each platform that Flutter and React Native generate, and
+/// without the copies of libraries that are served to browsers.
+pub fn members(project: &Project) -> Vec<&ManifestFile> {
+    let manifests = project.manifests();
+    let is_shell = |folder: &str| {
+        let is_app = |file: &ManifestFile| {
+            ["flutter", "react-native", "@capacitor/core"]
+                .iter()
+                .any(|it| file.dependency(it).is_some())
+        };
+        listed("android ios macos linux windows", paths::name(folder))
+            && manifests
+                .in_folder(paths::parent(folder))
+                .iter()
+                .any(is_app)
+    };
+    let mut members = manifests.members();
+    let is_served = |folder: &str| listed("public static wwwroot", paths::name(folder));
+    let is_copy = |member: &ManifestFile| {
+        let above = || paths::ancestors(member.folder());
+        above().any(is_served) && above().any(|it| listed("lib libs plugins", paths::name(it)))
+    };
+    members.retain(|member| !paths::upwards(member.folder()).any(is_shell) && !is_copy(member));
+    members
 }

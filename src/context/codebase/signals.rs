@@ -7,7 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::roles::{self, Candidate};
 use super::{Charge, Cited, Payment, Topic, distinct};
 use crate::base::paths;
-use crate::code::app::{Signal, SignalKind, is_migration, names};
+use crate::code::app::{self, Signal, SignalKind, names};
+use crate::code::manifests::Kind;
+use crate::code::syntax::Language;
+use crate::project::Project;
 
 /// Folders of code that reaches the systems of the product's users.
 const CONNECTORS: &str =
@@ -19,6 +22,7 @@ pub struct Signals {
     charges: Vec<(Charge, Cited)>,
     jobs: Vec<Cited>,
     likely_jobs: Vec<Cited>,
+    upkeep: Vec<Cited>,
     /// The topics for which more than one file has a signal.
     pub corroborated: BTreeSet<Topic>,
     pub flags: Vec<Cited>,
@@ -51,6 +55,7 @@ pub fn join(files: &[(&str, Vec<Signal>)]) -> Signals {
             SignalKind::Charge(charge) => all.charges.push((*charge, cited)),
             SignalKind::Job => all.jobs.push(cited),
             SignalKind::LikelyJob => all.likely_jobs.push(cited),
+            SignalKind::Upkeep => all.upkeep.push(cited),
             SignalKind::Flag => all.flags.push(cited),
             SignalKind::Role(set, start) => roles.push(((set.clone(), *start), cited)),
             SignalKind::CheckedRole => drop(all.checked_roles.insert(cited.name)),
@@ -105,13 +110,7 @@ fn topic(kind: &SignalKind) -> Option<Topic> {
 fn keep_entry_points<T: Copy + Ord>(uses: &mut Vec<(T, Cited)>) {
     uses.sort_by_cached_key(|(kind, cited)| {
         let is_named = names::fold(&cited.path).contains(&names::fold(&cited.name));
-        (
-            *kind,
-            cited.name.clone(),
-            is_migration(&cited.path),
-            !is_named,
-            cited.path.len(),
-        )
+        (*kind, cited.name.clone(), !is_named, cited.path.len())
     });
     uses.dedup_by(|later, first| (later.0, &later.1.name) == (first.0, &first.1.name));
 }
@@ -128,6 +127,25 @@ impl Signals {
             .collect();
         self.libraries
             .retain(|(_, library)| names::fold(&library.name) != own);
+    }
+
+    /// A copy of another project's script imports what this one never installs.
+    pub fn forget_undeclared(&mut self, project: &Project) {
+        let manifests = project.manifests();
+        self.libraries.retain(|(_, library)| {
+            let is_managed = Language::of(&library.path) == Some(Language::JavaScript)
+                && (manifests.above(paths::parent(&library.path)))
+                    .any(|it| it.kind == Kind::PackageJson && !it.dependencies.is_empty());
+            let Some(packages) = app::packages_of(&library.name).filter(|_| is_managed) else {
+                return true;
+            };
+            let mut declared = manifests.dependencies();
+            declared.any(|(_, it)| {
+                packages
+                    .clone()
+                    .any(|name| names::is_in_module(&it.name, name))
+            })
+        });
     }
 
     pub fn libraries(&self, topic: Topic) -> impl Iterator<Item = &Cited> {
@@ -152,16 +170,24 @@ impl Signals {
         self.libraries(Topic::Payment).map(payment).collect()
     }
 
-    pub fn jobs(&self, timed: Vec<Cited>) -> Vec<Cited> {
+    /// All jobs, and the names of those that are only taken for jobs because they sweep.
+    pub fn jobs(&self, timed: Vec<Cited>) -> (Vec<Cited>, Vec<String>) {
         let has_queue = self.libraries(Topic::BackgroundJobs).next().is_some();
         let likely = self.likely_jobs.iter().filter(|_| has_queue);
-        distinct(
+        let jobs = distinct(
             self.jobs
                 .iter()
                 .chain(likely)
                 .cloned()
                 .chain(timed)
                 .collect(),
-        )
+        );
+        let mut upkeep = distinct(self.upkeep.clone());
+        upkeep.retain(|it| {
+            jobs.binary_search_by_key(&&it.name, |job| &job.name)
+                .is_err()
+        });
+        let names = upkeep.iter().map(|it| it.name.clone()).collect();
+        (distinct([jobs, upkeep].concat()), names)
     }
 }

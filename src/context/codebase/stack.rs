@@ -24,9 +24,13 @@ pub fn stack(project: &Project) -> Vec<String> {
         (project.codebase().commands.iter()).partition(|it| it.purpose != Purpose::Other);
     let languages = languages(project).into_iter();
     let technologies = technologies(project).into_iter().map(|it| {
-        let from = code(&it.dependency.name);
+        // A change of driver leaves the database as it was.
+        let from = match it.label {
+            "Database" => String::new(),
+            _ => format!(", from {}", code(&it.dependency.name)),
+        };
         format!(
-            "- {}: {}, from {from} {}",
+            "- {}: {}{from} {}",
             it.label,
             it.name,
             found(&it.file.path, it.dependency.line)
@@ -157,7 +161,16 @@ fn language(extension: &str) -> Option<&'static str> {
 /// For each runtime, where its outermost minimum or pin is stated. The number is left to that
 /// place, since routine upgrades would make the file stale.
 fn runtimes(project: &Project) -> Vec<String> {
-    let files = project.manifests().product();
+    let members = super::shape::members(project);
+    // A helper script or a platform's shell may need a runtime that the product does not.
+    let is_of_product = |file: &&ManifestFile| {
+        let folder = file.folder();
+        folder.is_empty()
+            || members
+                .binary_search_by_key(&folder, |it| it.folder())
+                .is_ok()
+    };
+    let files = project.manifests().product().filter(is_of_product);
     let mut stated: Vec<_> = files
         .flat_map(|file| file.requirements.iter().map(move |stated| (file, stated)))
         .collect();
@@ -245,7 +258,11 @@ pub fn manager_above(project: &Project, file: &ManifestFile) -> Option<String> {
 fn package_managers(project: &Project) -> Vec<String> {
     let manifests = project.manifests();
     let mut managers = BTreeMap::new();
-    for file in manifests.in_folder("").iter().chain(manifests.members()) {
+    for file in manifests
+        .in_folder("")
+        .iter()
+        .chain(super::shape::members(project))
+    {
         if let Some((name, citation)) = package_manager(project, file) {
             managers.entry(name).or_insert(citation);
         }

@@ -6,7 +6,7 @@ use super::Cited;
 use crate::base::{paths, text};
 use crate::code::app::{self, Change, Schema, Step};
 
-/// Tables that a migration tool keeps for itself.
+/// Tables that a migration tool or a scheduler keeps for itself.
 const BOOKKEEPING: &str = "migration migration_history __efmigrationshistory schema_version schema_versions \
     goose_db_version alembic_version ar_internal_metadata flyway_schema_history";
 
@@ -35,7 +35,11 @@ pub fn replay(files: &[(&str, Schema)]) -> BTreeMap<String, Table> {
         }
     }
     tables.retain(|name, _| {
-        !text::listed(BOOKKEEPING, name) && !app::names::has_word(name, "migrations")
+        !text::listed(BOOKKEEPING, name)
+            && !["qrtz_", "solid_queue_"]
+                .iter()
+                .any(|it| name.starts_with(it))
+            && !app::names::has_word(name, "migrations")
     });
     tables
 }
@@ -120,6 +124,13 @@ fn apply(tables: &mut BTreeMap<String, Table>, path: &str, change: &Change) {
             };
             table.place = cited(name);
             tables.entry(name.to_lowercase()).or_insert(table);
+            // A table that is set aside while its successor is made keeps no foreign keys.
+            if !app::names::has_word(name, "old tmp temp backup bak") {
+                let references = tables.values_mut().flat_map(|it| &mut it.references);
+                for (_, target) in references.filter(|(_, it)| it.eq_ignore_ascii_case(&key)) {
+                    target.clone_from(name);
+                }
+            }
         }
         step => {
             if let Some(table) = tables.get_mut(&key) {

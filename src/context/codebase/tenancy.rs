@@ -71,17 +71,23 @@ pub fn keys(graph: &Graph) -> Vec<TenantKey> {
     let mut found: Vec<_> = all
         .flat_map(|(noun, is_partial)| columns(graph, noun, is_partial))
         .collect();
-    found.sort_by(|a, b| a.name.cmp(&b.name));
+    found.sort_by(|a, b| (a.is_partial, &a.name).cmp(&(b.is_partial, &b.name)));
     found
 }
 
-/// The commonest key to the user, if most entities lead there.
+/// The commonest key to the user, if that very key leads there from most entities and from the
+/// core one. A wiki's views and favourites have a `user_id`, and its pages are nobody's.
 pub fn owner_key(graph: &Graph) -> Option<TenantKey> {
-    let reached = graph.reach(USER).len();
     let keys = columns(graph, USER, false).into_iter().rev();
-    keys.max_by_key(|key| key.entities).filter(|key| {
-        key.entities >= 2 && key.entities * 5 >= graph.all.len() && reached * 2 >= graph.all.len()
-    })
+    let key = keys.max_by_key(|key| key.entities)?;
+    let reached = graph.reach_by(USER, |keys| {
+        let column = keys.column_to(USER);
+        column.is_some_and(|it| names::fold(&it.name) == names::fold(&key.name))
+    });
+    let is_wide = key.entities >= 2
+        && key.entities * 5 >= graph.all.len()
+        && reached.len() * 2 >= graph.all.len();
+    (is_wide && core(graph, USER).is_none_or(|core| reached.contains(&core))).then_some(key)
 }
 
 fn entity<'g>(graph: &'g Graph, noun: &str) -> Option<&'g Keys<'g>> {

@@ -106,23 +106,32 @@ impl Readers {
         Self {
             stated,
             portraits,
-            has_code: page
-                .passages
-                .iter()
-                .filter(|passage| passage.kind == Kind::Code)
-                .count()
-                >= 3,
-            is_self_hosted: (page.passages.iter())
+            has_code: examples(page) >= 3,
+is_self_hosted: (page.passages.iter())
                 .any(|it| phrases!("self_host* selfhost* host_yourself host_it_yourself your_own_server on_premise*").occur_in(&it.lower)),
             speaks_business: words.filter(|word| listed(BUSINESS_WORDS, word)).count() >= 3,
         }
     }
 }
 
+/// The code blocks that speak to the product's users, and not to those who work on it.
+fn examples(page: &Page) -> usize {
+    let mut is_example: Vec<_> = page
+        .passages
+        .iter()
+        .map(|it| it.kind == Kind::Code)
+        .collect();
+    for body in super::structure::for_contributors(page) {
+        is_example[body].fill(false);
+    }
+    is_example.into_iter().filter(|it| *it).count()
+}
+
 /// The audience of several docs together, the first doc's first.
 pub fn merged<'r>(
     readers: impl Iterator<Item = &'r Readers> + Clone,
     nature: Nature,
+    is_open_server: bool,
 ) -> Vec<String> {
     let stated = readers
         .clone()
@@ -131,7 +140,7 @@ pub fn merged<'r>(
     let mut audience = super::distinct(stated.map(str::to_owned), MAX_KINDS);
     let any = |test: fn(&Readers) -> bool| readers.clone().any(test);
     let is_technical = any(|it| it.has_code) || nature == Nature::Tool && audience.is_empty();
-    let is_self_hosted = nature != Nature::Tool && any(|it| it.is_self_hosted);
+    let is_self_hosted = nature != Nature::Tool && (is_open_server || any(|it| it.is_self_hosted));
     if audience.is_empty() && (nature == Nature::Application || is_self_hosted || !is_technical) {
         audience.push(
             if any(|it| it.speaks_business) && !is_self_hosted {
@@ -171,12 +180,7 @@ pub fn addressed(lower: &str) -> Vec<String> {
         ("business", "businesses"),
         ("company", "companies"),
     ] {
-        for before in [
-            "for your ",
-            "for the whole ",
-            "for your whole ",
-            "friends and ",
-        ] {
+        for before in ["for your ", "for the whole ", "for your whole "] {
             lower = lower.replace(&format!("{before}{one}"), &format!("for {many}"));
         }
     }

@@ -83,10 +83,7 @@ static TERMS: [(Phrases, &str); 26] = [
         Phrases::new("keyboard_shortcuts hotkeys"),
         "faster to work with",
     ),
-    (
-        Phrases::new("wysiwyg drag_and_drop drag-and-drop"),
-        "no markup to learn",
-    ),
+    (Phrases::new("wysiwyg"), "no markup to learn"),
 ];
 /// What follows one of these is a benefit. So is what starts with one of `GAINS`.
 const JOINTS: [&str; 10] = [
@@ -137,9 +134,12 @@ pub fn of(text: &str) -> Vec<String> {
             },
         )
     });
-    let at_gain = GAINS
-        .iter()
-        .filter_map(|gain| Some(lower.find(&format!(" {gain}"))? + 1));
+    // What opens a sentence is the feature itself: "Saves articles".
+    let at_gain = GAINS.iter().filter_map(|gain| {
+        let at = lower.find(&format!(" {gain}"))?;
+        let is_repeat = lower[..at].ends_with('.') && lower.starts_with(gain);
+        (!is_repeat).then_some(at + 1)
+    });
     let stated = after_joint.chain(at_gain).min().map(|at| {
         first_sentence(&text[at..])
             .split([';', '(', ')'])
@@ -151,7 +151,11 @@ pub fn of(text: &str) -> Vec<String> {
         .map(|benefit| clipped(benefit.trim_end_matches(['.', '!', ' ']), 100));
     let implied = TERMS
         .iter()
-        .filter(|(terms, _)| terms.occur_in(&lower))
+        .filter(|(terms, _)| {
+            terms
+                .find(&lower)
+                .any(|(at, _)| !is_beside_the_point(&lower[at.end..]))
+        })
         .map(|(_, benefit)| (*benefit).to_owned());
     let implied = implied
         .filter(|benefit| {
@@ -169,4 +173,12 @@ pub fn technical_term(text: &str) -> Option<String> {
         .iter()
         .find_map(|(terms, _)| terms.find(text).next())?;
     Some(text[at].to_owned())
+}
+
+/// In "(self-hosted users only)" the term says who gets the feature, and backup codes are no backups.
+fn is_beside_the_point(after: &str) -> bool {
+    after.starts_with(" codes")
+        || after
+            .split_once(')')
+            .is_some_and(|(rest, _)| rest.ends_with("only") && !rest.contains('('))
 }

@@ -39,6 +39,8 @@ static FILLERS: Phrases = Phrases::new(
 );
 const KEY_FILLERS: &str = "a an the";
 const MAX_FEATURES: usize = 80;
+/// In characters. A whole sentence of this length names a feature better than half of one.
+const LONGEST_NAME: usize = 100;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Listed {
@@ -204,6 +206,8 @@ fn entries(body: &[Passage]) -> Vec<Entry<'_>> {
     let opens_with_list = |part: &&&[Passage]| {
         part.get(1)
             .is_some_and(|first| matches!(first.kind, Kind::Item | Kind::Header))
+            // A picture and its caption may come first, or each feature may be a paragraph.
+            || part.iter().filter(|it| it.lead.is_some() && it.kind != Kind::Detail && it.level().is_none()).count() >= 2
     };
     let are_categories = parts.iter().filter(opens_with_list).count() * 2 > parts.len();
     let top = parts.iter().filter_map(|part| part[0].level()).min();
@@ -247,13 +251,18 @@ fn entries(body: &[Passage]) -> Vec<Entry<'_>> {
 
 static NOT_FEATURE_SECTIONS: Phrases = Phrases::new(
     "planned upcoming roadmap todo coming_soon limitations screenshot* demo install* requirements prerequisites \
-    example*",
+     example* tech_stack built_with",
 );
 
 fn listed_entries(passages: &[Passage]) -> Vec<Entry<'_>> {
-    let has_items = passages
-        .iter()
-        .any(|passage| matches!(passage.kind, Kind::Item | Kind::Row(_)));
+    let is_led =
+        |it: &&Passage| it.kind == Kind::Paragraph && it.lead.is_some() && it.label().is_none();
+    // Among paragraphs that each give a feature, a list holds the details of one.
+    let has_items = passages.iter().filter(is_led).count() < 3
+        && passages
+            .iter()
+            .any(|passage| matches!(passage.kind, Kind::Item | Kind::Row(_)));
+    let mut is_grid = false;
     let mut entries = Vec::new();
     let (mut is_wanted, mut in_category) = (true, false);
     for (index, passage) in passages.iter().enumerate() {
@@ -268,7 +277,9 @@ fn listed_entries(passages: &[Passage]) -> Vec<Entry<'_>> {
                     .take(6)
                     .filter(|next| next.kind == Kind::Detail)
                     .count()
-                    == 6;
+                    == 6
+                // Under "Themes" stand their names.
+                && rest.iter().take(6).any(|next| word_count(&next.text) > 2);
         }
         match &passage.kind {
             Kind::Paragraph if has_items => {
@@ -282,6 +293,12 @@ fn listed_entries(passages: &[Passage]) -> Vec<Entry<'_>> {
                 rest.iter().take_while(|next| next.kind == Kind::Detail),
             )),
             Kind::Detail if in_category => entries.push(entry(passage, [].iter())),
+            Kind::Header => is_grid = is_grid_of_features(passage, rest),
+            // A footnote that follows without a blank line.
+            Kind::Row(_) if passage.text.starts_with('*') => {}
+            Kind::Row(cells) if is_grid => {
+                entries.extend(cells.iter().filter_map(|cell| cell_entry(passage, cell)))
+            }
             Kind::Row(cells) => entries.extend(row_entry(passage, cells)),
             Kind::Paragraph
                 if passage.lead.is_some() && !passage.is_notice() && !passage.is_navigation() =>
@@ -339,6 +356,36 @@ fn entry<'p>(passage: &'p Passage, details: impl Iterator<Item = &'p Passage>) -
     }
 }
 
+/// Is each column a category, and so each cell a feature? Otherwise a row is one feature.
+fn is_grid_of_features(header: &Passage, rest: &[Passage]) -> bool {
+    let describes = phrases!(
+        "feature name description details what status capability benefit* notes why supported"
+    );
+    let is_wide = |row: &Passage| match &row.kind {
+        Kind::Row(cells) => {
+            cells.len() >= 3
+                && cells
+                    .iter()
+                    .all(|it| it.contains(char::is_alphabetic) && !is_tick(it))
+        }
+        _ => false,
+    };
+    !describes.occur_in(&header.lower) && rest.first().is_some_and(is_wide)
+}
+
+fn is_tick(cell: &str) -> bool {
+    text::listed("yes no x", &cell.to_lowercase())
+}
+
+fn cell_entry<'p>(passage: &'p Passage, cell: &str) -> Option<Entry<'p>> {
+    (cell.contains(char::is_alphabetic) && !FILLERS.occur_in(cell)).then(|| Entry {
+        name: short_name(cell).to_owned(),
+        description: cell.to_owned(),
+        passage,
+        is_named: true,
+    })
+}
+
 fn row_entry<'p>(passage: &'p Passage, cells: &[String]) -> Option<Entry<'p>> {
     let mut filled = cells
         .iter()
@@ -363,17 +410,20 @@ fn short_name(text: &str) -> &str {
     const ASIDES: [&str; 9] = [
         " (", "; ", ": ", " - ", " so ", " that ", " which ", " i.e. ", " e.g. ",
     ];
-    const JOINTS: [&str; 7] = [", ", " to ", " with ", " for ", " via ", " using ", " and "];
+    const JOINTS: [&str; 6] = [", ", " to ", " with ", " for ", " via ", " using "];
     const DANGLING: &str =
         "a an the and or of to from for with in on at by as is are be can will able all each";
     const LONGEST: usize = 11;
     let sentence = first_sentence(text).trim_end_matches(['.', ':', '!', '。']);
+    // "(#12)" points at an issue.
+    let sentence = sentence.split(" (#").next().unwrap_or(sentence);
     if word_count(sentence) <= 8 {
         return sentence;
     }
     let is_whole = |clause: &&str| {
         let last = clause.rsplit(' ').next().unwrap_or_default();
         (3..=LONGEST).contains(&word_count(clause))
+            && clause.len() <= 80
             && !text::listed(DANGLING, last)
             && clause.matches('(').count() == clause.matches(')').count()
     };
@@ -385,14 +435,9 @@ fn short_name(text: &str) -> &str {
             .filter(is_whole)
             .min_by_key(|clause| clause.len())
     };
-    let starts = sentence
-        .match_indices(' ')
-        .take(LONGEST)
-        .map(|(at, _)| &sentence[..at]);
     before(&ASIDES)
-        .or(Some(sentence).filter(|it| is_whole(it) && it.len() <= 80))
+        .or(Some(sentence).filter(|it| it.chars().count() <= LONGEST_NAME))
         .or_else(|| before(&JOINTS))
-        .or_else(|| starts.filter(is_whole).last())
         .unwrap_or(sentence)
 }
 
@@ -417,7 +462,7 @@ pub fn feature(doc: &Doc, entry: &Entry) -> Feature {
         .map(|literal| doc.slice(literal))
         .filter(|name| entry.passage.text.contains(&format!("({name})")));
     Feature {
-        user_facing_name: clipped(&entry.name, 80),
+        user_facing_name: clipped(&entry.name, LONGEST_NAME),
         technical_name: own_name
             .map(tidy)
             .or_else(|| benefits::technical_term(&said))

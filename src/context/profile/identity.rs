@@ -107,7 +107,18 @@ impl Identity {
                 pitch.filter(|pitch| !docs::is_agent_file(doc.path) || !is_about_work(pitch)),
             );
         }
-        let slogan = title.and_then(|title| Some(title.saying(split_title(&title.text).1?)));
+        let slogan = title.and_then(|title| {
+            let lower = title.lower.as_str();
+            // "A small, fast planner" has no name before its comma.
+            let is_whole =
+                (lower.starts_with("a ") || lower.starts_with("an ")) && word_count(lower) > 4;
+            let said = if is_whole {
+                &title.text
+            } else {
+                split_title(&title.text).1?
+            };
+            Some(title.saying(said))
+        });
         for statement in [field("description"), slogan]
             .into_iter()
             .flatten()
@@ -191,8 +202,16 @@ impl Identity {
             .filter(|pitch| pitch.is_opening && pitch.is_definition)
             .find_map(|pitch| pitch.subject.as_deref());
         let doubtful = || hints().next().filter(|_| package.is_none());
+        let confirmed = subjects().chain(hints()).find(is_confirmed);
+        // A heading that shares nothing with a name that two others give is a section's.
+        let is_name = |title: &&str| {
+            let shares =
+                |name: &str| fold(title).contains(&fold(name)) || fold(name).contains(&fold(title));
+            confirmed.is_none_or(shares) || subjects().any(shares) || package.is_some_and(shares)
+        };
         self.title()
-            .or_else(|| subjects().chain(hints()).find(is_confirmed))
+            .filter(is_name)
+            .or(confirmed)
             .or(defined)
             .or_else(doubtful)
     }
@@ -321,7 +340,13 @@ fn is_slogan(heading: &Passage) -> bool {
 
 /// `part` is the passage's place in the opening, if it has one.
 fn pitch(passage: &Passage, part: Option<usize>) -> Option<Pitch> {
-    let is_prose = passage.kind == Kind::Paragraph || part == Some(0) && is_slogan(passage);
+    let is_defining_title = || {
+        passage.level() == Some(1)
+            && word_count(&passage.text) > 5
+            && subject(&tidy(&passage.text)).is_some_and(|(_, defines)| defines)
+    };
+    let is_prose = passage.kind == Kind::Paragraph
+        || part == Some(0) && (is_slogan(passage) || is_defining_title());
     if !is_prose
         || passage.is_navigation()
         || passage.text.starts_with(['“', '"', '@', '[', ':', '{'])
@@ -443,10 +468,15 @@ fn name_in(title: &str) -> Option<String> {
 
 /// The name in the alternative text of the first picture that is no badge.
 fn logo_name(doc: &Doc) -> Option<String> {
+    // Other sites serve badges and buttons, unless the address says that it is the logo.
     let is_badge = |link: &docs::Link| {
-        ["badge", "shields.io", "/workflows/", "travis-ci", "sponsor"]
-            .iter()
-            .any(|mark| link.target.contains(mark))
+        let has = |marks: &[&str]| {
+            marks
+                .iter()
+                .any(|mark| link.target.to_lowercase().contains(mark))
+        };
+        has(&["badge", "shield", "/workflows/", "travis-ci", "sponsor"])
+            || has(&["://"]) && !has(&["logo", "banner", "icon", "github"])
     };
     let logo = doc
         .links

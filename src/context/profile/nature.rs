@@ -1,7 +1,8 @@
 //! What kind of thing the product is, which tells whom it is for where the docs do not.
 
-use crate::base::phrases::Phrases;
+use crate::base::phrases::{Phrases, phrases};
 use crate::code::manifests::{Defined, Kind};
+use crate::context::Models;
 use crate::project::Project;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,6 +25,12 @@ impl Nature {
     pub fn of(project: &Project, description: &str) -> Self {
         // In "a library for web apps" and "an app with a CLI", the first noun says what it is.
         let first = |table: &Phrases| table.find(description).next().map(|(at, _)| at.start);
+        // That is a library of books or recipes.
+        if phrases!("library_for_all_your library_of_your library_of_all_your")
+            .occur_in(description)
+        {
+            return Self::Application;
+        }
         let manifests = project.manifests();
         let is_deployed = manifests
             .in_folder("")
@@ -40,8 +47,23 @@ impl Nature {
             (_, Some(_)) => Self::Application,
             (Some(_), None) => Self::Tool,
             (None, None) if installs_program => Self::Tool,
-            (None, None) if is_deployed => Self::Application,
+            (None, None) if is_deployed || is_server(project) => Self::Application,
             (None, None) => Self::Unknown,
         }
     }
+}
+
+/// Does it answer requests from data of its own?
+fn is_server(project: &Project) -> bool {
+    const FEWEST_ROUTES: usize = 10;
+    let codebase = project.codebase();
+    let routes: usize = codebase.routes.iter().map(|it| it.routes.len()).sum();
+    let is_unread = codebase.not_analysed.iter().any(|gap| gap.models);
+    routes >= FEWEST_ROUTES && (!codebase.entities.is_empty() || is_unread)
+}
+
+/// Anyone may run such a product, whether or not its docs say so.
+pub fn is_open_server(project: &Project) -> bool {
+    let licence = project.manifests().license();
+    licence.is_some_and(|(file, _)| file.kind == Kind::License) && is_server(project)
 }

@@ -13,6 +13,10 @@ use crate::context::prose::{Kind, Page, clipped, first_sentence, tidy, word_coun
 use crate::docs::Doc;
 
 static ARCHITECTURE: Phrases = Phrases::new("architecture components");
+/// A heading that ends in one of these names a topic, and no part.
+static TOPICS: Phrases = Phrases::new(
+    "philosophy principles overview patterns conventions modes flow decisions notes structure",
+);
 static INTERNALS: Phrases =
     Phrases::new("internal internals implementation_details under_the_hood");
 /// Headings, and the internal matter that each shows the project to have.
@@ -75,7 +79,9 @@ impl Structure {
             {
                 structure.features.push(features::feature(doc, entry));
             }
-            structure.components.push(clipped(&entry.name, 80));
+            if !TOPICS.end(&entry.name) && word_count(&entry.name) <= 5 {
+                structure.components.push(clipped(&entry.name, 80));
+            }
         }
         let internals = features::listed_in(
             page,
@@ -105,6 +111,15 @@ impl Structure {
     }
 }
 
+/// The sections for those who work on the product.
+pub fn for_contributors(page: &Page) -> Vec<std::ops::Range<usize>> {
+    let is_theirs = |label: &str| word_count(label) <= 3 && CONTRIBUTORS_SECTIONS.occur_in(label);
+    let mut bodies = page.sections(is_theirs);
+    // A title such as "Test Runner" heads the whole page.
+    bodies.retain(|body| body.start > 1);
+    bodies
+}
+
 /// One line about a workspace member.
 pub fn component(name: &str, description: &str) -> String {
     format!("{name}: {}", clipped(first_sentence(description), 160))
@@ -112,10 +127,8 @@ pub fn component(name: &str, description: &str) -> String {
 
 /// The product's own commands, and the files, settings and routes that the doc tells users about.
 fn touchpoints(doc: &Doc, page: &Page, name: &str) -> Vec<String> {
-    let for_contributors =
-        page.sections(|label| word_count(label) <= 3 && CONTRIBUTORS_SECTIONS.occur_in(label));
     let mut is_for_users = vec![true; page.passages.len()];
-    for_contributors
+    for_contributors(page)
         .into_iter()
         .for_each(|body| is_for_users[body].fill(false));
     let passages = page

@@ -86,6 +86,8 @@ impl Vocabulary {
             is_proper
                 && word_count(name) <= 3
                 && *term != features::key(name)
+ // In a list it is one technique of several.
+ && feature.description.matches(',').count() < 2
                 && feature
                     .description
                     .split(' ')

@@ -29,7 +29,7 @@ static SCAFFOLDS: Phrases = Phrases::new(
     this_template_provides_a_minimal_setup this_template_should_help_get_you_started \
     this_readme_would_normally_document this_project_was_generated_with_angular_cli \
     this_project_was_generated_using_angular_cli laravel_is_a_web_application_framework \
-    nest_framework_typescript_starter_repository a_new_flutter_project everything_you_need_to_build_a_svelte_project \
+    nest_framework_typescript_starter_repository a_progressive_node.js_framework_for a_new_flutter_project everything_you_need_to_build_a_svelte_project \
     todo:_delete_this_and_the_text_below to_start_your_phoenix_server look_at_the_nuxt \
     this_is_an_expo_project_created_with this_is_a_new_react_native_project \
     to_make_it_easy_for_you_to_get_started_with_gitlab this_project_was_created_using_bun_init",

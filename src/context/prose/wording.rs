@@ -75,7 +75,7 @@ pub fn capitalized(text: &str) -> String {
 
 /// `Name: the rest` or `Name - the rest`, where the name is a few words.
 pub fn split_lead(text: &str) -> Option<(&str, &str)> {
-    let marks = [": ", " - ", " – ", "—", " -- ", " | ", "："];
+    let marks = [": ", " - ", " – ", "—", " -- ", " -> ", " → ", " | ", "："];
     let (at, mark) = marks
         .iter()
         .filter_map(|mark| Some((text.find(mark)?, mark)))

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde_json::Value;
 
+use super::Change;
 use crate::base::data::{self, Format, Node};
 
 pub fn same_facts(one: &str, other: &str) -> bool {
@@ -24,14 +25,6 @@ pub fn with_added_keys(fresh: &str, stored: &str) -> String {
     }
     all.extend(added);
     format!("{:#}\n", Value::Object(all))
-}
-
-/// A value that one text has and the other lacks.
-pub struct Change {
-    pub is_added: bool,
-    /// Its keys, joined by dots.
-    pub place: String,
-    pub value: String,
 }
 
 /// What differs, one fact at a time. Nothing, if either text does not parse.

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, VecDeque};
 
 use rustc_hash::FxHashMap;
 
-use super::Keep;
-use crate::context::markdown::{APPROXIMATE, GENERATED, MORE, SPARE};
+use super::{Change, Keep};
+use crate::context::markdown::{APPROXIMATE, GENERATED, MINOR, MORE, SPARE};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Identity {
@@ -25,26 +25,68 @@ pub fn facts(text: &str) -> BTreeSet<Identity> {
         .collect()
 }
 
-/// Drops the lines beyond each list's cap, except those that the stored file has: an entry that
-/// is pushed out by a new one is still true.
+/// Settles each capped list. It keeps all that the stored file has and is still true, and takes new
+/// entries only while it has room, since it says already that there are more.
 pub fn settled(rendered: &str, stored: &str) -> String {
-    if !rendered.contains(SPARE) {
+    if !rendered.contains(SPARE) && !rendered.contains(MINOR) {
         return rendered.to_owned();
     }
-    let (known, bare) = (facts(stored), rendered.replace(SPARE, ""));
-    let (mut text, mut is_cut, mut in_spares) = (String::new(), false, false);
-    for ((identity, line), marked) in identified(&bare).zip(rendered.lines()) {
-        let is_spare = marked.ends_with(SPARE);
-        let is_kept = match is_spare {
-            true => known.contains(&identity),
-            false => is_cut || !in_spares || !line.trim_start().starts_with(MORE),
+    let known = facts(stored);
+    let lines: Vec<_> = identified(rendered).collect();
+    let is_entry = |line: &str| line.ends_with(MINOR) || line.ends_with(SPARE);
+    let ends_list = |line: &str| line.trim_start().starts_with(MORE);
+    let mut text = String::new();
+    for list in lines.chunk_by(|a, b| is_entry(a.1) && (is_entry(b.1) || ends_list(b.1))) {
+        let entries = || list.iter().filter(|(_, line)| is_entry(line));
+        let kept = entries().filter(|(it, _)| known.contains(it)).count();
+        let cap = entries().filter(|(_, line)| line.ends_with(MINOR)).count();
+        let is_capped = cap < entries().count();
+        let mut room = if is_capped || kept == 0 {
+            cap.saturating_sub(kept)
+        } else {
+            0
         };
-        (is_cut, in_spares) = (is_spare && (is_cut || !is_kept), is_spare);
-        if is_kept {
-            text.extend([line, "\n"]);
+        let is_whole = is_capped && kept == entries().count();
+        for (identity, line) in list {
+            let is_new = is_entry(line) && !known.contains(identity);
+            if is_new && room == 0 || is_whole && ends_list(line) {
+                continue;
+            }
+            room -= usize::from(is_new);
+            text.extend([unmarked(line), "\n"]);
         }
     }
     text
+}
+
+/// The facts that differ, section by section, and in each those that went before those that came.
+pub fn changes(old: &str, new: &str) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for (text, other, is_added) in [(old, new, false), (new, old, true)] {
+        let (others, mut heading) = (facts(other), "");
+        for (identity, line) in identified(text) {
+            if line.starts_with('#') {
+                heading = line.trim_start_matches('#').trim();
+            }
+            let is_fact =
+                !identity.is_approximate && !identity.gist.is_empty() && !line.starts_with("## ");
+            if is_fact && !others.contains(&identity) {
+                let value = line.trim().trim_start_matches("- ").to_owned();
+                changes.push(Change {
+                    is_added,
+                    place: heading.to_owned(),
+                    value,
+                });
+            }
+        }
+    }
+    let headings: Vec<_> = new.lines().filter(|line| line.starts_with('#')).collect();
+    changes.sort_by_cached_key(|it| headings.iter().position(|line| line.ends_with(&it.place)));
+    changes
+}
+
+fn unmarked(line: &str) -> &str {
+    line.trim_end_matches(SPARE).trim_end_matches(MINOR)
 }
 
 pub fn mend(stored: &str, fresh: &str, keep: Keep) -> String {
@@ -145,7 +187,7 @@ fn identified(text: &str) -> impl Iterator<Item = (Identity, &str)> {
         let gist = gist(if is_approximate {
             line.split(':').next().unwrap_or(line)
         } else {
-            line
+            unmarked(line)
         });
         if line.starts_with('#') {
             section.clone_from(&gist);

@@ -1,6 +1,6 @@
 //! A stored context file beside a fresh one: is it stale, and what is the least that mends it?
 
-pub mod json;
+mod json;
 mod lines;
 
 use anyhow::Result;
@@ -33,6 +33,25 @@ pub struct Comparison {
 pub struct Update {
     pub stored: String,
     pub mended: String,
+}
+
+/// A fact that one text has and the other lacks.
+pub struct Change {
+    pub is_added: bool,
+    /// Its section, or its keys joined by dots.
+    pub place: String,
+    pub value: String,
+}
+
+impl Update {
+    /// Nothing, for a file that does not parse or has conflict markers.
+    pub fn changes(&self, file: ContextFile) -> Option<Vec<Change>> {
+        match file {
+            ContextFile::Project => json::changes(&self.stored, &self.mended),
+            _ if has_conflict(&self.stored) => None,
+            _ => Some(lines::changes(&self.stored, &self.mended)),
+        }
+    }
 }
 
 /// How much of a stored file to keep where the facts are the same.

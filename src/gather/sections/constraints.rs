@@ -39,7 +39,9 @@ fn webhooks(search: &Search, entities: &[Entity]) -> Option<Statement> {
     let is_webhook = |path: &str| path.contains("ebhook") || path.contains("WebHook");
     let files = search.corpus.ranked().filter(|file| {
         let file = &search.corpus.files[*file];
-        file.kind == Kind::Code && is_webhook(file.path)
+        file.kind == Kind::Code
+            && is_webhook(file.path)
+            && file.language.is_some_and(|it| it.is_program())
     });
     let knowing = files.filter_map(|file| {
         let entity = entities.first()?;

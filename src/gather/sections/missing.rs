@@ -4,16 +4,50 @@
 use super::entities::is_subject;
 use super::guides;
 use crate::base::paths;
+use crate::base::text::listed;
 use crate::code::app;
 use crate::code::syntax::Language;
 use crate::context::Models;
 use crate::context::markdown::{code, found};
 use crate::gather::index::{Definition, Standing};
+use crate::gather::prompt::Key;
 use crate::gather::report::{Entity, Gap, Searched};
 use crate::gather::search::Search;
 use crate::gather::words::{self, Stem, Term};
 
 const MAX_GAPS: usize = 3;
+/// What follows one of these is not what the action is done to.
+const LINKS: &str = "to from in into on of for with by as at when and or so that";
+/// A framework's resources and a plain update do these under no name of their own.
+const ROUTINE: &str = "create edit update rename replace move save delete remove search filter sort reorder validate \
+    generate send submit preview refresh reset assign attach register";
+/// Each row's words may name the same action or state.
+const SYNONYMS: &str = "\
+    duplicate clone copy template
+    pause suspend disable deactivate mute snooze enable active resume hide
+    ban block suspend disable deactivate lock
+    bookmark favorite favourite star save pin like sticky
+    hide mute ignore dismiss visible visibility private
+    archive trash hide retire deactivate
+    restore undelete unarchive recover undo revert
+    export download dump backup print
+    import upload
+    share public publish invite collaborator permission grant link
+    follow subscribe watch subscription unsubscribe
+    notify remind alert notification reminder
+    approve accept confirm review moderate verify
+    reject decline deny dismiss
+    cancel revoke abort void terminate close
+    lock freeze readonly protect
+    merge combine
+    transfer move reassign owner
+    expire expiry expiration until ttl deadline due
+    schedule cron recurring
+    vote like upvote score reaction rating rank
+    tag label category
+    note comment description memo remark
+    avatar image picture photo icon logo cover thumbnail
+    color theme";
 
 pub fn missing(search: &Search, entities: &[Entity]) -> Vec<Gap> {
     if search.related.is_empty() {
@@ -27,13 +61,12 @@ pub fn missing(search: &Search, entities: &[Entity]) -> Vec<Gap> {
     let Some(main) = main.filter(|it| is_analysed(search, it)) else {
         return Vec::new();
     };
-    let weights = &search.matches.weights;
-    let asked = search.query.words.iter().enumerate().filter(|(word, key)| {
-        key.text == key.whole
-            && (key.is_action || !exists(search, *word) || search.is_telling(weights[*word]))
+    let asked = search.query.words.iter().enumerate();
+    let asked = asked.filter(|(_, key)| key.text == key.whole && is_asked_of(search, key, main));
+    let lacking = asked.filter(|(word, key)| {
+        !belongs(search, *word, main, entities) && !has_synonym(search, key, main)
     });
-    let lacking = asked.filter(|(word, _)| !belongs(search, *word, main, entities));
-    let gap = |(_, key): (usize, &crate::gather::prompt::Key)| Gap {
+    let gap = |(_, key): (usize, &Key)| Gap {
         name: format!(
             "{} {} {}",
             code(&key.text),
@@ -46,6 +79,78 @@ pub fn missing(search: &Search, entities: &[Entity]) -> Vec<Gap> {
         ),
     };
     lacking.map(gap).take(MAX_GAPS).collect()
+}
+
+/// Does the prompt want this of the entity: an action that is done to it, as in "pause a video", or a
+/// field that is given to it, as in "add a colour to a tag"? Its other words say how and when.
+fn is_asked_of(search: &Search, key: &Key, entity: &Entity) -> bool {
+    let said = &search.query.said;
+    let is_entity = |word: &String| words::terms(&entity.name).contains(&Stem::of(word).term);
+    let Some(at) = said.iter().position(|word| *word == key.text) else {
+        return false;
+    };
+    let before = &said[..at];
+    let Some(distance) = said[at + 1..].iter().take(4).position(is_entity) else {
+        // "Video captions".
+        let ends_phrase = said.get(at + 1).is_none_or(|next| listed(LINKS, next));
+        return before.last().is_some_and(is_entity) && ends_phrase && is_plain_noun(key);
+    };
+    let between = &said[at + 1..at + 1 + distance];
+    match key.is_action {
+        true => is_special(key) && !between.iter().any(|word| listed(LINKS, word)),
+        false => {
+            let is_given = between
+                .first()
+                .is_some_and(|next| listed("to on for", next));
+            is_given
+                && is_plain_noun(key)
+                && before.iter().any(|word| listed("add store set give", word))
+        }
+    }
+}
+
+fn is_special(key: &Key) -> bool {
+    ROUTINE
+        .split_whitespace()
+        .all(|verb| Stem::of(verb).term != key.stem.term)
+}
+
+/// Not "automatically" or "older", and none of the words for any field at all.
+fn is_plain_noun(key: &Key) -> bool {
+    is_special(key)
+        && !key.text.ends_with("ly")
+        && !listed(
+            "older newer field fields column attribute property option setting settings button page list view",
+            &key.text,
+        )
+}
+
+/// Does the entity have another word for it: in a member, a relative, or the name or a definition of a file of its own?
+fn has_synonym(search: &Search, key: &Key, entity: &Entity) -> bool {
+    let terms =
+        |row: &str| -> Vec<Term> { row.split_whitespace().map(|it| Stem::of(it).term).collect() };
+    let rows = SYNONYMS.lines().map(terms);
+    let synonyms: Vec<_> = rows
+        .filter(|row| row.contains(&key.stem.term))
+        .flatten()
+        .collect();
+    let has_one = |name: &String| words::terms(name).iter().any(|it| synonyms.contains(it));
+    let relatives = entity.relations.iter().map(|it| &it.target);
+    let own = words::phrase(&entity.name);
+    let defines_one = |file: usize| {
+        let path = words::terms(search.path(file));
+        let mut hits = search.corpus.files[file].index.hits(&synonyms);
+        own.iter().all(|term| path.contains(term))
+            && (synonyms.iter().any(|term| path.contains(term))
+                || hits.any(|hit| hit.standing == Standing::Definition))
+    };
+    entity
+        .fields
+        .iter()
+        .chain(&entity.methods)
+        .chain(relatives)
+        .any(has_one)
+        || product(search).any(defines_one)
 }
 
 pub fn searched(search: &Search) -> Searched {
@@ -82,9 +187,7 @@ pub fn searched(search: &Search) -> Searched {
 /// Are the file's definitions known, or is it no program and has none?
 fn is_outlined(search: &Search, file: usize) -> bool {
     let language = search.corpus.files[file].language;
-    language.is_some_and(|it| {
-        it != Language::Other && (!it.is_program() || it != Language::Dart && app::is_read(it))
-    })
+    language.is_some_and(|it| it != Language::Other && (!it.is_program() || app::is_read(it)))
 }
 
 fn is_analysed(search: &Search, entity: &Entity) -> bool {

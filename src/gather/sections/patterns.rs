@@ -6,8 +6,8 @@ use super::{best, capped, names};
 use crate::base::paths;
 use crate::code::syntax::Language;
 use crate::context::Models;
-use crate::context::codebase::Actor;
-use crate::context::markdown::{code, folder, plain};
+use crate::context::codebase::{Actor, RouteGroup, listing};
+use crate::context::markdown::{code, plain};
 use crate::gather::kind::Kind;
 use crate::gather::report::{Entity, Statement};
 use crate::gather::search::Search;
@@ -73,9 +73,9 @@ fn auth(search: &Search) -> Vec<Statement> {
     });
     let guards = best(near, MAX_EACH).into_iter().map(|group| {
         let detail = format!(
-            "the routes of {} name {}",
+            "routes of {} have {}",
             code(&group.name),
-            names(&group.auth, MAX_NAMES)
+            names(commonest_first(group), MAX_NAMES)
         );
         Statement::new("Auth", detail, (&group.path, group.line))
     });
@@ -93,26 +93,26 @@ fn auth(search: &Search) -> Vec<Statement> {
         .rev()
         .max_by_key(|it| shared(&it.folder));
     if let Some(guard) = usual.filter(|_| found.is_empty()) {
-        let detail = format!(
-            "most route groups in {} name {}",
-            folder(&guard.folder),
-            code(&guard.name)
-        );
+        let detail = format!("most routes in {} have {}", guard.home(), code(&guard.name));
         found.push(Statement::new("Auth", detail, (&guard.path, guard.line)));
     }
     let is_concerned = |role: &&Actor| {
         !found.is_empty() || search.is_named(&role.name) || search.is_named(&role.set)
     };
-    if let Some(role) = codebase.roles.iter().find(is_concerned) {
-        let set = codebase.roles.iter().filter(|other| other.set == role.set);
-        let detail = format!(
-            "{} has {}",
-            code(&role.set),
-            names(set.map(|it| &it.name), 2 * MAX_NAMES)
-        );
+    let mut sets = codebase.role_sets().into_iter();
+    if let Some(set) = sets.find(|set| set.iter().any(is_concerned)) {
+        let (role, detail) = (set[0], listing(&set).replacen("Roles ", "", 1));
         found.push(Statement::new("Roles", detail, (&role.path, role.line)));
     }
     found
+}
+
+fn commonest_first(group: &RouteGroup) -> Vec<&String> {
+    let guards = group.guarded.iter();
+    best(
+        guards.map(|(name, routes)| (*routes as f64, name)),
+        usize::MAX,
+    )
 }
 
 fn data(search: &Search, entities: &[Entity]) -> Vec<Statement> {

@@ -47,13 +47,16 @@ pub fn similar(search: &Search) -> Vec<Statement> {
 /// with a word of the prompt. That is where the same thing is done for another entity.
 fn neighbours(search: &Search, known: &[Statement]) -> Vec<Statement> {
     const MAX_NEIGHBOURS: usize = 200;
+    const MAX_USERS: usize = 30;
     let mut seen = FxHashSet::default();
     let steps = search
         .best_files()
         .iter()
         .flat_map(|best| search.neighbours(*best).map(move |file| (*best, file)));
-    let steps = steps.filter(|(_, file)| {
-        search.corpus.files[*file].kind.is_product()
+    let steps = steps.filter(|(from, file)| {
+        // All code uses a file that holds every model, so that step leads anywhere.
+        (search.uses[*from].contains(file) || search.users[*from].len() <= MAX_USERS)
+            && search.corpus.files[*file].kind.is_product()
             && known.iter().all(|it| it.path != search.path(*file))
             && !search.best_files().contains(file)
             && seen.insert(*file)

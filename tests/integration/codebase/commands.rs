@@ -78,7 +78,7 @@ fn flutter_has_its_stack_and_commands() {
             "## Stack\n\n- Command to test: `flutter test`",
             "- Framework: Flutter, from `flutter` [found: pubspec.yaml:3]",
             "- Framework: flutter_test",
-            "- Not analysed: entities in Drift",
+            "- Not analysed: routes in Dart",
         ],
     );
 }
@@ -107,8 +107,8 @@ fn the_brief_has_the_commands_the_guard_and_the_scope() {
         &repo.read(BRIEF),
         &[
             "- Command to test: `make test`",
-            "in `app/controllers/` name the guard `require_login`",
-            "The rows of one `users` are found through `user_id`",
+            "in `app/controllers/` have the guard `require_login`",
+            "The key `user_id` ties rows to `users`",
         ],
     );
 }
@@ -121,4 +121,20 @@ fn a_brief_with_nothing_to_say_is_three_lines() {
     )]);
     repo.truedoc(&["init", "--claude"]).ok();
     assert_eq!(repo.read(BRIEF).lines().count(), 3);
+}
+
+#[test]
+fn a_folder_without_a_manifest_may_hold_the_way_in() {
+    let text = written(&[
+        ("requirements.txt", "django==5.0\n"),
+        ("src/manage.py", ""),
+        ("net/Kiln.sln", ""),
+    ]);
+    has_all(
+        &text,
+        &[
+            "- Command to migrate, in `src/`: `python manage.py migrate`",
+            "- Command to build, in `net/`: `dotnet build`",
+        ],
+    );
 }

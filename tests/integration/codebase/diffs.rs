@@ -56,19 +56,19 @@ fn a_new_entry_pushes_no_other_out_of_a_capped_list() {
         .collect();
     let repo = synced(&[("jobs.rb", &jobs)]);
     repo.commit(&[("jobs.rb", &(jobs.clone() + &job("A")))]);
-    assert_eq!(
-        changed_lines(&repo),
-        ["+  - Job: `AJob` [found: jobs.rb:25]"]
-    );
-    repo.commit(&[]);
     repo.truedoc(&["check"]).ok();
+    assert_eq!(changed_lines(&repo), [""; 0]);
 
-    // An entry that was kept beyond the cap still goes when its job does.
+    // An entry goes when its job does, and that makes room.
     repo.commit(&[("jobs.rb", &(jobs.replace(&job("MixK"), "") + &job("A")))]);
     assert_eq!(
         changed_lines(&repo),
-        ["-  - Job: `MixKJob` [found: jobs.rb:19]"]
+        [
+            "+  - Job: `AJob` [found: jobs.rb:23]",
+            "-  - Job: `MixKJob` [found: jobs.rb:19]"
+        ]
     );
+    assert!(!repo.read(FILE).contains("minor"));
     assert!(!repo.read(FILE).contains("spare"));
 }
 
@@ -121,4 +121,31 @@ fn a_new_feature_is_shown_as_one_line() {
         .filter(|line| line.starts_with(['+', '-']))
         .collect();
     assert_eq!(changes, ["+ feature_catalog.glazes: \"Glazes\""]);
+}
+
+#[test]
+fn a_count_lets_no_base_class_in_but_a_deleted_one_goes() {
+    let family = |base: &str| {
+        let heirs = ["A", "B", "C"].map(|it| format!("class {base}{it}({base}): pass\n"));
+        format!("class {base}: pass\n{}", heirs.concat())
+    };
+    let repo = synced(&[("a.py", &(family("Pot") + &family("Lid")))]);
+    repo.commit(&[("b.py", &family("Oven"))]);
+    repo.truedoc(&["check"]).ok();
+    repo.commit(&[("a.py", &family("Pot"))]);
+    assert_eq!(changed_lines(&repo), ["-- `Lid` [found: a.py:5]"]);
+}
+
+#[test]
+fn diff_shows_a_fact_a_line_and_the_whole_edit_on_request() {
+    let repo = synced(&[("Makefile", "lint:\n\ttrue\n")]);
+    let hook = repo.commit(&[("Makefile", "tidy:\n\ttrue\n")]).text();
+    let facts = "- Stack: Command: `make lint` [found: Makefile:1]\n+ Stack: Command: `make tidy` [found: Makefile:1]\n";
+    assert!(hook.contains(&format!("is stale\n{facts}")), "{hook}");
+    let diff = repo.truedoc(&["diff"]);
+    assert_eq!((diff.code, diff.stdout), (1, format!("{FILE}\n{facts}")));
+
+    repo.write("edit.patch", repo.truedoc(&["diff", "--patch"]).stdout);
+    repo.git(&["apply", "edit.patch"]).ok();
+    repo.truedoc(&["diff"]).ok();
 }

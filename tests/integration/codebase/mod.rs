@@ -5,6 +5,8 @@ mod diffs;
 mod dotnet;
 mod entities;
 mod file;
+mod flutter;
+mod lookalikes;
 mod proofs;
 mod routes;
 mod signals;

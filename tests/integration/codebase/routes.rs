@@ -134,3 +134,95 @@ fn django_urls_have_the_guards_of_their_views() {
         ["shop/urls.py: /pies; login_required"]
     );
 }
+
+/// The guards for a new route, each as `folder: name`.
+fn usual(files: &[(&str, &str)]) -> Vec<String> {
+    let found = codebase(files);
+    let guards = found["usual_guards"].as_array().unwrap().iter();
+    let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
+    guards
+        .map(|it| format!("{}: {}", text(&it["folder"]), text(&it["name"])))
+        .collect()
+}
+
+#[test]
+fn the_guard_for_a_new_route_stands_before_most_routes() {
+    let spring = |shared: &str| {
+        format!(
+            "{shared} class Pies {{\n  @PreAuthorize(\"x\") @DeleteMapping void a() {{}}\n  @GetMapping void b() {{}}\n  @PutMapping void c() {{}}\n}}"
+        )
+    };
+    assert_eq!(
+        usual(&[("api/A.java", &spring("")), ("api/B.java", &spring(""))]),
+        [""; 0]
+    );
+    assert_eq!(
+        usual(&[("api/A.java", &spring("@Secured(\"cook\")"))]),
+        ["api: Secured"]
+    );
+
+    let gin = "package a\nfunc f() {\n\tg.GET(\"/health\", up)\n\tin := g.Group(\"\")\n\tin.Use(auth.RequireClient)\n\tpies := in.Group(\"/pies\")\n\
+        \tpies.GET(\"/a\", a)\n\tpies.GET(\"/b\", b)\n\tin.GET(\"/c\", c)\n\tboss := g.Group(\"/boss\", RequireAdmin)\n\tboss.GET(\"/d\", d)\n}";
+    let found = codebase(&[("api/a.go", gin)]);
+    assert_eq!(
+        found["routes"][0]["guarded"],
+        serde_json::json!({"RequireAdmin": 1, "RequireClient": 3})
+    );
+
+    let laravel = "<?php Route::get('/', 'a');\nRoute::group(['middleware' => 'auth'], function () {\n  Route::get('/b', 'b');\n  Route::get('/c', 'c')->middleware('can:bake');\n});";
+    assert_eq!(usual(&[("routes/web.php", laravel)]), ["routes: auth"]);
+
+    let rails = |options: &str| {
+        let text = format!(
+            "class PiesController < ApplicationController\n  before_action :require_admin{options}\n  def a\n  end\n  def b\n  end\n  def c\n  end\nend\n"
+        );
+        usual(&[("controllers/pies_controller.rb", &text)]).len()
+    };
+    assert_eq!(
+        [rails(""), rails(", only: [:a]"), rails(", if: :late?")],
+        [1, 0, 0]
+    );
+}
+
+#[test]
+fn only_a_controllers_own_actions_are_routes() {
+    let class = |head: &str| format!("class {head}\n  def show\n  end\nend\n");
+    let files = [
+        (
+            "base_controller.rb",
+            &*class("BaseController < ApplicationController"),
+        ),
+        (
+            "lint_controller.rb",
+            &*class("LintController < RuboCop::Cop::Base"),
+        ),
+        (
+            "pies_controller.rb",
+            &*class("PiesController < BaseController"),
+        ),
+    ];
+    assert_eq!(groups(&files), ["PiesController: show; "]);
+}
+
+#[test]
+fn a_route_has_only_the_guards_that_run_before_it() {
+    let fastapi = "@router.post('/a')\ndef a(form: DeviceAuthInit): pass\n@protected_route(router.get, '/b')\ndef b(): pass";
+    assert_eq!(
+        groups(&[("a.py", fastapi)]),
+        ["a.py: POST /a, GET /b; protected_route"]
+    );
+    let base = "class ApplicationController < ActionController::Base\n  before_action :require_login\nend\n";
+    let open = "class DoorsController < ApplicationController\n  skip_before_action :require_login, only: [:new]\n  def new\n  end\nend\n";
+    assert_eq!(
+        groups(&[
+            ("application_controller.rb", base),
+            ("doors_controller.rb", open)
+        ]),
+        ["DoorsController: new; "]
+    );
+    let twice = "package a\nfunc f() {\n\tr.Get(\"/a\", a)\n\tr.Use(IsAuthorized(1))\n\tr.Use(IsAuthorized(2))\n\tr.Get(\"/b\", b)\n}";
+    assert_eq!(
+        codebase(&[("a.go", twice)])["routes"][0]["guarded"]["IsAuthorized"],
+        1
+    );
+}

@@ -1,6 +1,6 @@
 //! Routes that are annotations on functions: Flask, FastAPI, NestJS, Spring, Symfony, Rocket, Actix.
 
-use super::{File, Routes, VERBS, join, names};
+use super::{ALL_ROUTES, File, Routes, VERBS, join, names};
 use crate::code::syntax::{Item, ItemKind, Language, Span};
 
 /// What a class is annotated with to give its routes a prefix.
@@ -39,7 +39,7 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
             let mut group = class.map_or(Routes::default(), |class| {
                 Routes::new(class.name, class.line)
             });
-            prefix = read_shared(file, class, &mut group);
+            prefix = group.before(ALL_ROUTES, |group| read_shared(file, class, group));
             groups.push(group);
         }
         let Some(group) = groups.last_mut() else {
@@ -52,18 +52,35 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
             Language::Python => item
                 .parameters()
                 .split(",")
+                .filter(is_injected)
                 .for_each(|parameter| group.guard(parameter.skip(1))),
-            Language::Rust => group.guards.extend(request_guards(file, item)),
+            Language::Rust => request_guards(file, item)
+                .iter()
+                .for_each(|name| group.sure_guard(name)),
             _ => {}
         }
     }
     groups
 }
 
+/// FastAPI runs only what a parameter depends on, there or through an alias. Other types are the request's.
+fn is_injected(parameter: &Span) -> bool {
+    let is_alias = |name: &str| name.starts_with("Current") || name.ends_with("Dep");
+    parameter
+        .idents()
+        .any(|name| matches!(name, "Depends" | "Security") || is_alias(name))
+}
+
 /// The verb, path and line of a route's annotation.
 fn route<'a>(decorator: Span<'a>) -> Option<(&'static str, &'a str, u32)> {
-    let name = names::last_segment(decorator.text());
-    let arguments = decorator.last().group();
+    let mut name = names::last_segment(decorator.text());
+    let mut arguments = decorator.last().group();
+    // `@protected(router.get, "/a")` applies the router's decorator for it.
+    if decorator.source.language == Language::Python
+        && arguments.first().matches(&["router", ".", "<ident>", ","])
+    {
+        (name, arguments) = (arguments.get(2).text(), arguments.skip(4));
+    }
     let verb = VERBS.iter().find(|verb| {
         name.strip_suffix("Mapping")
             .unwrap_or(name)
@@ -75,7 +92,8 @@ fn route<'a>(decorator: Span<'a>) -> Option<(&'static str, &'a str, u32)> {
         Language::Python | Language::Rust => {
             path.is_some_and(|path| path.is_empty() || path.starts_with('/'))
         }
-        _ => name.starts_with(char::is_uppercase),
+        // `OA\Get` only documents a route.
+        _ => name.starts_with(char::is_uppercase) && !decorator.first().is_any(&["OA", "OAT"]),
     };
     let listed = || {
         VERBS.iter().find(|verb| {

@@ -1,6 +1,6 @@
 //! ASP.NET's controllers and minimal APIs.
 
-use super::{File, Routes, VERBS, join};
+use super::{ALL_ROUTES, File, Routes, VERBS, join};
 use crate::code::app::dotnet::{self, Declaration};
 use crate::code::syntax::Tok;
 
@@ -46,15 +46,14 @@ fn controller(class: &Declaration) -> Routes {
                 let own = attribute.get(2).string().map(str::to_owned);
                 let path = own.or_else(|| path_of(action)).unwrap_or_default();
                 group.route(verb, &join(&prefix, &path), attribute.first().line());
+                if action.attribute(GUARD).is_some() {
+                    group.sure_guard(GUARD);
+                }
             }
         }
     }
-    if members
-        .iter()
-        .chain([class])
-        .any(|it| it.attribute(GUARD).is_some())
-    {
-        group.guards.push(GUARD.into());
+    if class.attribute(GUARD).is_some() {
+        group.before(ALL_ROUTES, |group| group.sure_guard(GUARD));
     }
     group
 }
@@ -69,7 +68,9 @@ fn minimal(file: &File) -> Routes {
         if let Some((verb, path)) = verb(call.name, "Map").zip(call.argument(0).string()) {
             group.route(verb, &join("", path), call.name.line());
         } else if call.name.is("RequireAuthorization") {
-            group.guards.push(call.name.text().to_owned());
+            let is_on_group = call.receiver().has("MapGroup");
+            let routes = if is_on_group { ALL_ROUTES } else { 1 };
+            group.before(routes, |group| group.sure_guard(call.name.text()));
         }
     }
     group

@@ -1,5 +1,6 @@
 //! Routes that are calls on a router: Express and its kin, Go's routers, Laravel, Django, Axum, Actix.
 
+use super::wraps::Layout;
 use super::{File, Routes, VERBS, is_guard, join, names};
 use crate::base::paths;
 use crate::code::syntax::{Call, Language, Span, Tok};
@@ -15,19 +16,6 @@ const SERVERS: [&str; 7] = [
     "elysia",
     "restify",
 ];
-/// Methods that put middleware in front of routes.
-const WRAPS: [&str; 9] = [
-    "use",
-    "Use",
-    "With",
-    "Group",
-    "middleware",
-    "layer",
-    "route_layer",
-    "wrap",
-    "addHook",
-];
-
 pub(super) fn read(file: &File) -> Vec<Routes> {
     let source = file.source;
     let may_route = match file.language {
@@ -49,7 +37,7 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
     if !may_route {
         return Vec::new();
     }
-    let mut group = Routes::default();
+    let (mut group, mut layout) = (Routes::default(), Layout::default());
     for call in source
         .all()
         .tokens()
@@ -58,6 +46,7 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
     {
         if let Some((verb, path)) = route(file, call) {
             group.route(verb, &join("", path), call.name.line());
+            layout.route(call);
             // The last argument is the handler, unless a guard is called on it.
             let arguments: Vec<_> = call
                 .arguments
@@ -82,6 +71,7 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
             // Express's `router.route("/users").get(…).post(…)`.
             for link in call.chain().filter(|link| link.name.is_any(&VERBS)) {
                 group.route(link.name.text(), &join("", path), link.name.line());
+                layout.route(call);
                 link.arguments
                     .split(",")
                     .filter(|argument| argument.end < link.arguments.end)
@@ -91,33 +81,13 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
             && names::holds(call.name.behind(2).text(), "middleware")
             && is_guard(call.name.text())
         {
-            group.guards.push(call.name.text().to_owned());
-        } else if call.name.is_any(&WRAPS)
-            // Middleware is a function. An object that is made on the spot configures a library.
-            && !(file.language == Language::JavaScript && call.arguments.first().is("new"))
-            && call
-                .arguments
-                .first()
-                .string()
-                .is_none_or(|_| file.language != Language::JavaScript)
-        {
-            group.guard(call.arguments);
-            if file.language == Language::Php {
-                group.guards.extend(
-                    call.arguments
-                        .strings()
-                        .filter(|name| is_middleware_guard(name))
-                        .map(str::to_owned),
-                );
-            }
+            group.sure_guard(call.name.text());
+        } else {
+            layout.other(call);
         }
     }
+    layout.note_guards(&mut group);
     vec![group]
-}
-
-/// Laravel names middleware by strings: `auth:sanctum`, `can:update`.
-fn is_middleware_guard(name: &str) -> bool {
-    names::is_key(name) && (is_guard(name) || name.starts_with("can"))
 }
 
 fn route<'a>(file: &File, call: Call<'a>) -> Option<(&'a str, &'a str)> {
@@ -142,10 +112,11 @@ fn route<'a>(file: &File, call: Call<'a>) -> Option<(&'a str, &'a str)> {
         Language::Php => {
             let verb = verb
                 .or(matches!(method, "resource" | "apiResource" | "any" | "view").then_some(""))?;
-            call.receiver()
-                .first()
-                .is_any(&["Route", "$app", "$router", "$group"])
-                .then_some((verb, path))
+            let receiver = call.receiver();
+            // Laravel's `$app` is a container, and its `get` takes a key.
+            let is_router = receiver.first().is_any(&["Route", "$router", "$group"])
+                || receiver.text() == "$app" && path.starts_with('/');
+            is_router.then_some((verb, path))
         }
         Language::Rust => (method == "route").then(|| (first_verb(call.argument(1)), path)),
         Language::Go if matches!(method, "HandleFunc" | "Handle") => {
@@ -158,7 +129,8 @@ fn route<'a>(file: &File, call: Call<'a>) -> Option<(&'a str, &'a str)> {
                 && !names::has_word(owner.text(), "client c http api")
         }),
         _ => {
-            let first = call.receiver().first();
+            let receiver = call.receiver();
+            let first = receiver.get(if receiver.first().is("this") { 2 } else { 0 });
             (names::has_word(first.text(), ROUTERS) || first.is_any(&["Hono", "Elysia", "Router"]))
                 .then_some((verb?, path))
         }

@@ -1,6 +1,6 @@
 //! Routes that a file's path declares: Next.js, SvelteKit and Nuxt.
 
-use super::{File, Routes, VERBS, is_guard};
+use super::{ALL_ROUTES, File, Routes, VERBS, is_guard};
 use crate::base::paths;
 use crate::code::syntax::Tok;
 
@@ -48,6 +48,9 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
     let checks =
         names.filter(|name| is_guard(name) || matches!(*name, "getServerSession" | "getSession"));
     let checks: std::collections::BTreeSet<_> = checks.map(str::to_owned).collect();
+    group
+        .reach
+        .extend(checks.iter().map(|name| (name.clone(), ALL_ROUTES)));
     group.refusing.extend(checks.clone());
     group.wrappers.extend(checks);
     vec![group]
@@ -60,7 +63,11 @@ fn is_version(part: &str) -> bool {
 
 /// The parts of the address that the file serves.
 fn address(path: &str) -> Option<Vec<&str>> {
-    let stem = paths::stem(path).split('.').next()?;
+    let stem = match paths::stem(path) {
+        // `[...all]` has dots of its own.
+        whole if whole.ends_with(']') => whole,
+        dotted => dotted.split('.').next()?,
+    };
     let folders: Vec<_> = paths::parent(path).split('/').collect();
     let after =
         |root: &str| Some(&folders[folders.iter().position(|folder| *folder == root)? + 1..]);

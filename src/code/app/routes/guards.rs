@@ -12,7 +12,7 @@ const SUBJECTS: &str = "login user admin admins superuser staff session role rol
 /// A handler for signing in, and a check of something other than who is asking, have such words too.
 const NOT_CHECKS: &str = "controller handler service schema callback view views request response dto error type form body data \
     provider providers router routes route url config settings validation validate use skip no not optional maybe create update \
-    delete list get post handle id code limiter throttle throttler save clear remove generate sign refresh refresher redirect flow csrf failed new set";
+    delete list get post handle id code limiter throttle throttler save clear remove generate sign refresh refresher redirect flow csrf failed new set public payload";
 const CALLERS: &str = "auth authorization user session token role permission member";
 /// A longer function does more than guard.
 const LONGEST_GUARD: usize = 500;
@@ -24,6 +24,17 @@ pub(super) fn is_guard(name: &str) -> bool {
     }
     // In `OAuthStart` the word is not "auth".
     let snake = names::snake(name).replace("o_auth", "oauth");
+    // Go makes its middleware with a constructor.
+    let snake = match snake.strip_prefix("new_") {
+        Some(made) if made.ends_with("_middleware") => made.to_owned(),
+        _ => snake,
+    };
+    if listed(
+        "authenticate_request authorize_request protected_route",
+        &snake,
+    ) {
+        return true;
+    }
     let has = |table| snake.split('_').any(|word| listed(table, word));
     let mut ends = [snake.split('_').next(), snake.rsplit('_').next()]
         .into_iter()
@@ -31,6 +42,20 @@ pub(super) fn is_guard(name: &str) -> bool {
     let demands = ends.any(|word| listed(DEMANDS, word));
     snake.starts_with("get_current_") && has(SUBJECTS)
         || (has(CHECKS) || demands && has(SUBJECTS)) && !has(NOT_CHECKS)
+}
+
+pub(super) fn is_plumbing(name: &str) -> bool {
+    listed("MiddlewareFunc HandlerFunc", name)
+}
+
+/// `auth.RequireClient`: whatever the module that authenticates demands, it demands of the caller.
+pub(super) fn is_of_auth_module(name: Tok) -> bool {
+    name.prev().is(".")
+        && listed(
+            "auth authentication authn authz",
+            &name.behind(2).text().to_lowercase(),
+        )
+        && names::snake(name.text()).starts_with("require")
 }
 
 /// The file's functions that answer "unauthorised" or "forbidden".
@@ -62,7 +87,7 @@ pub(super) fn read_refusals(file: &File) -> Routes {
             && code.tokens().any(is_refusal)
             // A switch that is off refuses too, whoever is asking.
             && code.idents().any(|name| !says_so(name) && names::has_word(name, CALLERS))
-            && !names::has_word(item.name, "limit limits enabled failed")
+            && !names::has_word(item.name, "limit limits enabled failed public optional")
             && !says_so(item.name)
             && !maps_errors()
             // One word, such as `validate`, has too many namesakes.

@@ -8,6 +8,7 @@ mod files;
 mod guards;
 mod procedures;
 mod views;
+mod wraps;
 
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +26,8 @@ pub struct Routes {
     pub guards: Vec<String>,
     /// What else wraps its routes, once for each use. A guard, if it is shared and refuses callers.
     pub wrappers: Vec<String>,
+    /// How many routes each guard or wrapper stands before; `ALL_ROUTES` for the group's own.
+    pub reach: Vec<(String, u32)>,
     /// Functions that refuse callers. An entry may hold only these.
     pub refusing: Vec<String>,
     /// The controller whose guards it inherits, and those of them that it skips.
@@ -41,6 +44,7 @@ pub struct Route {
     pub line: u32,
 }
 
+pub const ALL_ROUTES: u32 = u32::MAX;
 const MOST_GUARDS: usize = 32;
 const VERBS: [&str; 5] = ["get", "post", "put", "patch", "delete"];
 
@@ -78,6 +82,7 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
         group.guards.truncate(MOST_GUARDS);
         group.skipped.truncate(MOST_GUARDS);
         group.wrappers.truncate(MOST_GUARDS * 32);
+        group.sum_reach();
     }
     groups.retain(|group| !group.routes.is_empty() || !group.base.is_empty() || group.is_views);
     if !readers.is_empty() {
@@ -111,20 +116,59 @@ impl Routes {
             .take(SEARCHED_TOKENS)
             .take_while(|tok| !(tok.is("{") && tok.prev().is_any(&["=>", ")", "error"])));
         let is_option = |tok: &Tok| tok.prev().is("=") && !tok.next().is("(");
-        let names =
-            head.filter(|tok| !tok.next().is_any(&[".", "::", ":", "=", "\\"]) && !is_option(tok));
-        names
-            .filter_map(Tok::ident)
-            .for_each(|name| self.wrapper(name));
+        let names = head.filter(|tok| {
+            let is_qualifier = tok.next().is_any(&[".", "::", ":", "=", "\\"]);
+            // In `jwt.MiddlewareFunc()` it is the object that says what the middleware does.
+            let gives_middleware = tok.next().is(".") && guards::is_plumbing(tok.ahead(2).text());
+            (!is_qualifier || gives_middleware)
+                && !guards::is_plumbing(tok.text())
+                && !is_option(tok)
+        });
+        for tok in names.filter(|tok| tok.ident().is_some()) {
+            match guards::is_of_auth_module(tok) {
+                true => self.sure_guard(tok.text()),
+                false => self.wrapper(tok.text()),
+            }
+        }
     }
 
     fn wrapper(&mut self, name: &str) {
-        let list = if is_guard(name) {
-            &mut self.guards
-        } else {
-            &mut self.wrappers
-        };
-        list.push(name.to_owned());
+        if is_guard(name) {
+            return self.sure_guard(name);
+        }
+        self.wrappers.push(name.to_owned());
+        self.reach.push((name.to_owned(), 1));
+    }
+
+    fn sure_guard(&mut self, name: &str) {
+        self.guards.push(name.to_owned());
+        self.reach.push((name.to_owned(), 1));
+    }
+
+    /// Whatever `note` notes stands before so many routes, and not before one.
+    fn before<T>(&mut self, routes: u32, note: impl FnOnce(&mut Self) -> T) -> T {
+        let known = self.reach.len();
+        let result = note(self);
+        self.reach[known..].iter_mut().for_each(|it| it.1 = routes);
+        result
+    }
+
+    fn sum_reach(&mut self) {
+        let mut sums = std::collections::BTreeMap::<_, u32>::new();
+        for (name, routes) in self.reach.drain(..) {
+            let sum = sums.entry(name).or_default();
+            *sum = sum.saturating_add(routes);
+        }
+        self.reach.extend(sums);
+        self.reach
+            .sort_by_key(|(_, routes)| std::cmp::Reverse(*routes));
+        self.reach.truncate(MOST_GUARDS * 2);
+    }
+
+    /// How many routes a guard stands before.
+    pub fn reach_of(&self, guard: &str) -> u32 {
+        let found = self.reach.iter().find(|(name, _)| name == guard);
+        found.map_or(0, |(_, routes)| *routes)
     }
 }
 

@@ -21,7 +21,7 @@ pub(super) fn read_trpc(file: &File) -> Vec<Routes> {
             if procedure.ends_with("Procedure") {
                 let is_restricted = super::names::has_word(procedure, "admin authed private");
                 if is_restricted {
-                    group.guards.push(procedure.to_owned());
+                    group.sure_guard(procedure);
                 } else {
                     group.wrapper(procedure);
                 }

@@ -13,7 +13,9 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
         ..Routes::default()
     };
     for item in file.source.outline() {
+        // `authentication_classes` says how callers are known, and turns none away.
         item.decorators()
+            .filter(|decorator| !decorator.first().is("authentication_classes"))
             .chain(item.bases().filter(|base| base.text().ends_with("Mixin")))
             .for_each(|span| group.guard(span));
         if item.name == "permission_classes" {

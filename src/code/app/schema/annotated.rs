@@ -4,7 +4,11 @@ use super::{File, Model, Orm, RelationKind, Schema, Standing, named_model, names
 use crate::code::syntax::{Item, ItemKind, Language, Span};
 
 /// The ORM, the module that it is imported from, and the annotation of a stored class.
-const ROWS: [(Orm, &str, &str); 8] = [
+const ROWS: [(Orm, &str, &str); 12] = [
+    (Orm::Floor, "floor", "Entity"),
+    (Orm::Isar, "isar", "collection"),
+    (Orm::Isar, "isar_community", "collection"),
+    (Orm::ObjectBox, "objectbox", "Entity"),
     (Orm::Jpa, "jakarta.persistence", "Entity"),
     (Orm::Jpa, "javax.persistence", "Entity"),
     (Orm::TypeOrm, "typeorm", "Entity"),
@@ -25,7 +29,9 @@ pub(super) fn read(file: &File, schema: &mut Schema) {
         .filter(|item| matches!(item.kind, ItemKind::Class | ItemKind::Trait))
     {
         let mut model = Model::of_class(orm, class);
-        if class.decorated(mark).next().is_none() {
+        // Dart has each mark as a constant and as a class: `@entity` and `@Entity()`.
+        let is_mark = |it: Span| names::last_segment(it.text()).eq_ignore_ascii_case(mark);
+        if !class.decorators().any(is_mark) {
             model.standing = Standing::Mixin;
         }
         // JPA's `@Entity(name)` names the entity for queries, and not its table.
@@ -58,9 +64,11 @@ fn table_name<'a>(arguments: Span<'a>) -> Option<&'a str> {
 }
 
 fn read_member(file: &File, member: Item, model: &mut Model) {
-    // JPA stores every field; the others store those that are annotated.
+    // JPA and Dart's libraries store every field; the others store those that are annotated.
     let is_stored = match file.language {
-        Language::Java | Language::Kotlin => member.decorated("Transient").next().is_none(),
+        Language::Java | Language::Kotlin | Language::Dart => !member
+            .decorators()
+            .any(|it| it.has("Transient") || it.first().is_any(&["ignore", "Ignore"])),
         _ => member.decorators().next().is_some(),
     };
     if member.kind != ItemKind::Field || !is_stored {

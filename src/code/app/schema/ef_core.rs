@@ -1,4 +1,4 @@
-//! Entity Framework's classes. They are plain, and it is a context's `DbSet` that stores one.
+//! Entity Framework's classes. They are plain, and it is another file that stores one.
 
 use super::{File, Model, Orm, RelationKind, Schema, Standing};
 use crate::code::app::dotnet::{self, Declaration};
@@ -53,5 +53,26 @@ pub(super) fn read(file: &File, schema: &mut Schema) {
         if !model.fields.is_empty() || !model.bases.is_empty() {
             schema.models.push(model);
         }
+    }
+}
+
+/// The classes that the model's snapshot, a builder or a configuration class gives a table.
+pub(super) fn read_mapped(file: &File, schema: &mut Schema) {
+    let source = file.source;
+    if source.path.ends_with("ModelSnapshot.cs") {
+        let named = source
+            .calls("Entity")
+            .filter_map(|call| call.argument(0).string());
+        schema.stored_elsewhere.extend(named.map(str::to_owned));
+    } else if source.contains("EntityFrameworkCore")
+        && !file.is_migration()
+        && !source.contains("HasNoKey")
+    {
+        let built = source.find(&["Entity", "<", "<ident>", ">", "("]);
+        let configured = source.find(&["IEntityTypeConfiguration", "<", "<ident>", ">"]);
+        let named = built
+            .chain(configured)
+            .map(|tok| tok.ahead(2).text().to_owned());
+        schema.stored_elsewhere.extend(named);
     }
 }

@@ -96,3 +96,17 @@ fn read_field(field: Item, tag: &str, model: &mut Model) {
         .filter(|name| name.starts_with(char::is_uppercase) && kind != RelationKind::BelongsTo);
     model.relate(kind, by_key.or(by_type));
 }
+
+/// The structs that GORM is asked to make tables for.
+pub(super) fn read_migrated(file: &File, schema: &mut Schema) {
+    if file.source.contains("AutoMigrate") {
+        let given = file
+            .source
+            .calls("AutoMigrate")
+            .flat_map(|call| call.arguments.top_level());
+        let structs = given.filter(|tok| tok.next().is("{"));
+        schema
+            .migrated
+            .extend(structs.filter_map(|tok| tok.ident()).map(str::to_owned));
+    }
+}

@@ -4,6 +4,7 @@ mod annotated;
 mod builders;
 mod diesel;
 mod django;
+mod drift;
 mod drizzle;
 mod ef_core;
 mod eloquent;
@@ -26,8 +27,10 @@ pub struct Schema {
     pub models: Vec<Model>,
     /// What the file does to the database's tables, in order.
     pub changes: Vec<Change>,
-    /// Classes of other files that this one gives a table.
+    /// Classes of other files that this one gives a table, with their namespace where it is spelled.
     pub stored_elsewhere: Vec<String>,
+    /// The models that the file has the ORM make tables for.
+    pub migrated: Vec<String>,
     /// The types that are named where a field such as `role` is declared, with that field's line.
     pub kinds: Vec<Field>,
 }
@@ -39,13 +42,17 @@ pub enum Orm {
     Diesel,
     Django,
     Doctrine,
+    Drift,
     Drizzle,
     EfCore,
     Eloquent,
+    Floor,
     Gorm,
+    Isar,
     Jpa,
     MikroOrm,
     Mongoose,
+    ObjectBox,
     Prisma,
     Rails,
     SeaOrm,
@@ -63,13 +70,17 @@ impl Orm {
             Self::Diesel => "Diesel",
             Self::Django => "Django",
             Self::Doctrine => "Doctrine",
+            Self::Drift => "Drift",
             Self::Drizzle => "Drizzle",
             Self::EfCore => "Entity Framework Core",
             Self::Eloquent => "Eloquent",
+            Self::Floor => "Floor",
             Self::Gorm => "GORM",
+            Self::Isar => "Isar",
             Self::Jpa => "JPA",
             Self::MikroOrm => "MikroORM",
             Self::Mongoose => "Mongoose",
+            Self::ObjectBox => "ObjectBox",
             Self::Prisma => "Prisma",
             Self::Rails => "Active Record",
             Self::SeaOrm => "SeaORM",
@@ -139,7 +150,8 @@ pub fn reads_models(language: Language) -> bool {
 /// The readers of a language's models, and of its changes to tables.
 fn readers(language: Language) -> (&'static [Reader], &'static [Reader]) {
     match language {
-        Language::CSharp => (&[ef_core::read], &[sql::read_strings]),
+        Language::CSharp => (&[ef_core::read], &[ef_core::read_mapped, sql::read_strings]),
+        Language::Dart => (&[drift::read, annotated::read], &[sql::read_strings]),
         Language::Prisma => (&[prisma::read], &[]),
         Language::Sql => (&[], &[sql::read]),
         Language::JavaScript => (
@@ -157,7 +169,7 @@ fn readers(language: Language) -> (&'static [Reader], &'static [Reader]) {
             &[eloquent::read, annotated::read],
             &[builders::read, sql::read_strings],
         ),
-        Language::Go => (&[go::read], &[sql::read_strings]),
+        Language::Go => (&[go::read], &[go::read_migrated, sql::read_strings]),
         Language::Rust => (
             &[diesel::read, sea_orm::read],
             &[diesel::read_tables, sql::read_strings],

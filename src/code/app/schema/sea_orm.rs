@@ -7,14 +7,14 @@ use crate::base::paths;
 use crate::code::syntax::Span;
 
 pub(super) fn read(file: &File, schema: &mut Schema) {
-    if !file.source.contains("DeriveEntityModel") {
+    if !file.source.contains("DeriveEntityModel") && !file.source.contains("DeriveModel") {
         return;
     }
     let mut models: Vec<Model> = Vec::new();
     for item in file.source.outline() {
         if item
             .decorated("derive")
-            .any(|derived| derived.has("DeriveEntityModel"))
+            .any(|derived| derived.has("DeriveEntityModel") || derived.has("DeriveModel"))
         {
             let module = item
                 .parent()

@@ -38,8 +38,10 @@ pub(super) fn read(file: &File, signals: &mut Signals) {
         let loops =
             source.find(&["while"]).next().is_some() && source.calls("sleep").next().is_some();
         let verb = name.rsplit(':').next().unwrap_or(name);
-        if loops || UPKEEP.iter().any(|start| verb.starts_with(start)) {
+        if loops {
             signals.add(SignalKind::Job, name, line);
+        } else if UPKEEP.iter().any(|start| verb.starts_with(start)) {
+            signals.add(SignalKind::Upkeep, name, line);
         }
     }
 }

@@ -112,14 +112,36 @@ fn read_dotnet(file: &File, signals: &mut Signals) {
             signals.add(SignalKind::Job, class.name.text(), class.name.line());
         }
     }
+    // Quartz's `AddJob<Sweep>(…)`.
+    for call in file
+        .source
+        .find(&["AddJob", "<", "<ident>", ">", "("])
+        .filter(|it| it.prev().is("."))
+    {
+        let job = call.ahead(2);
+        if job.text().len() > 2 && !job.is("TJob") {
+            signals.add(SignalKind::Job, job.text(), job.line());
+        }
+    }
     // Hangfire's `RecurringJob.AddOrUpdate("id", () => service.Run(), …)`.
-    let calls = file.source.calls("AddOrUpdate");
+    let calls = file.source.calls("AddOrUpdate").take(200);
     for call in calls.filter(|call| names::holds(call.receiver().text(), "recurringjob")) {
-        let mut called = call.arguments.tokens().filter_map(Tok::call);
-        let name = call
-            .argument(0)
-            .string()
-            .or(called.next().map(|it| it.name.text()));
+        let id = call.argument(0);
+        let constant = || {
+            let declared = file
+                .source
+                .all()
+                .find(&["string", id.text(), "=", "<string>"])?;
+            declared.ahead(3).string()
+        };
+        // One word, such as `Run`, names no job.
+        let called = call
+            .arguments
+            .tokens()
+            .filter_map(Tok::call)
+            .map(|it| it.name.text());
+        let called = called.take(1).find(|name| names::snake(name).contains('_'));
+        let name = id.string().or_else(constant).or(called);
         if let Some(name) = name.filter(|name| names::is_key(name)) {
             signals.add(SignalKind::Job, name, call.name.line());
         }
@@ -165,7 +187,8 @@ fn declared_job(file: &File, item: Item, in_jobs_folder: bool) -> Option<SignalK
     let is_base = || {
         item.tok.behind(2).is("abstract")
             || names::has_word(item.name, "base abstract")
-            || item.name == "ApplicationJob"
+            || listed("ApplicationJob Job Task Worker Processor", item.name)
+            || item.bases().any(|base| base.last().is("ABC"))
     };
     if item.kind != ItemKind::Class || is_base() {
         return None;

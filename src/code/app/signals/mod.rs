@@ -12,6 +12,7 @@ mod roles;
 mod schedules;
 mod tools;
 
+pub use libraries::packages_of;
 pub use locales::{are_countries, is_locale, is_other_code};
 pub use roles::{DJANGO_USER, SEEDED_ROLES};
 pub use schedules::is_cron;
@@ -31,6 +32,8 @@ pub enum SignalKind {
     Job,
     /// A job, if the project has a queue.
     LikelyJob,
+    /// A command whose name says that it sweeps, which is work for a timer.
+    Upkeep,
     Flag,
     /// An entry of a list that may hold roles, with that list's name and first line.
     Role(String, u32),
@@ -85,8 +88,8 @@ pub(super) fn read(file: &File) -> Vec<Signal> {
         || matches!(file.language, Language::Sql | Language::Prisma)
     {
         roles::read(file, &mut signals);
-        libraries::read(file, &mut signals);
         if !file.is_migration() {
+            libraries::read(file, &mut signals);
             role_checks::read(file, &mut signals);
             charges::read(file, &mut signals);
             jobs::read(file, &mut signals);

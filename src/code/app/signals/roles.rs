@@ -198,6 +198,16 @@ fn around(file: &File, tok: Tok) -> Option<Set> {
             Some(set(SEEDED_ROLES, inserted_names(after)))
         }
         Language::Sql => None,
+        // `new IdentityRole("admin")` and `new Role { Name = "admin" }`.
+        Language::CSharp if before.is("new") && name.ends_with("Role") => {
+            let given = after.group().keyword("Name").unwrap_or(after.group());
+            Some(set(SEEDED_ROLES, given.string().map(|_| given.first())))
+        }
+        Language::CSharp if tok.behind(2).is("Authorize") && after.is("=") => {
+            let asked = after.next().string()?.split(',');
+            let asked = asked.map(|role| (role.trim().to_owned(), tok.line()));
+            Some((SEEDED_ROLES.into(), asked.collect()))
+        }
         // Rails' `enum :role, { … }` and `enum role: [ … ]`.
         Language::Ruby if before.is("enum") || tok.behind(2).is("enum") => {
             Some(set(name, lists::of_value(after.next().expression())))
@@ -215,7 +225,12 @@ fn choices(tok: Tok, name: &str) -> Option<Set> {
     }
     let value =
         Some(tok.ahead(2).expression()).filter(|_| tok.next().is(":") && names_roles(name))?;
-    let values = value.tokens().take(24).find(is_enum)?.next();
+    let values = value.tokens().take(24).find(is_enum)?;
+    // Zod describes a request, and `roleEnum("role")` names the column and not its values.
+    if values.behind(2).is("z") || values.next().group().string().is_some() {
+        return None;
+    }
+    let values = values.next();
     let list = if values.is(":") {
         values.next()
     } else {

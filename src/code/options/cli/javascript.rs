@@ -71,8 +71,15 @@ fn is_exact(reader: &Reader) -> bool {
 }
 
 fn chained<'a>(reader: &mut Reader<'a>) {
-    let is_cli =
-        reader.contains_any(&["commander", "yargs", "cac", "sade", ".option(", ".action("]);
+    let is_cli = reader.contains_any(&[
+        "commander",
+        "yargs",
+        "cac(",
+        "CAC",
+        "sade",
+        ".option(",
+        ".action(",
+    ]);
     // A subclass of commander's `Command` passes its name up.
     for call in reader
         .source

@@ -27,7 +27,11 @@ pub(super) fn read(reader: &mut Reader) {
     ]) {
         argparse(reader);
     }
-    if reader.contains_any(&["click", "typer", "cloup", ".command("]) {
+    // A chat bot's commands are declared alike.
+    let is_bot = || reader.contains_any(&["discord", "slack_bolt", "twitchio"]);
+    if reader.contains_any(&["click", "typer", "cloup"])
+        || reader.contains(".command(") && !is_bot()
+    {
         decorated(reader);
     }
     if reader.contains("Command") {
@@ -87,7 +91,9 @@ fn decorated<'a>(reader: &mut Reader<'a>) {
                     parameters(reader, function.next().group(), &owner);
                 }
             }
-            "command" | "add_command" | "add_typer" => registered(reader, call),
+            // `app.command("x")` gives a decorator, so one that is not applied is a database's `db.command("ping")`.
+            "command" if call.after.is("(") => registered(reader, call),
+            "add_command" | "add_typer" => registered(reader, call),
             // Packages such as `click_log` bring options of their own.
             _ if tok.behind(2).text().starts_with("click_")
                 && !tok.is("option")

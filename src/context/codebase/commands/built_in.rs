@@ -3,8 +3,9 @@
 use super::super::{Command, Purpose, stack};
 use crate::base::paths;
 use crate::base::text::listed;
-use crate::code::manifests::{Ecosystem, Kind};
+use crate::code::manifests::{Ecosystem, Kind, ManifestFile};
 use crate::project::Project;
+use crate::repo::File;
 use Purpose::{Build, Generate, Migrate, Test};
 
 /// What a command is for, the command, the file that is cited for it, and what else it needs:
@@ -41,6 +42,7 @@ const ROWS: &[(Purpose, &str, &str, &[&str])] = &[
     (Build, "swift build", "Package.swift", &[]),
     (Test, "swift test", "Package.swift", &[]),
     (Test, "flutter test", "pubspec.yaml", &["+flutter_test", "test"]),
+    (Test, "flutter test", "pubspec.yaml", &["+flutter", "test"]),
     (Test, "dart test", "pubspec.yaml", &["+test", "test"]),
     (Generate, "dart run build_runner build", "pubspec.yaml", &["+build_runner"]),
     (Build, "mix compile", "mix.exs", &[]),
@@ -52,8 +54,7 @@ pub fn commands(project: &Project, folder: &str, has_tests: bool) -> Vec<Command
     let (tree, manifests) = (&project.tree, project.manifests());
     let inside = |path: &str| paths::join(folder, path).unwrap_or_default();
     let holds = |need: &str| match need.strip_prefix('+') {
-        Some(name) => manifests
-            .in_folder(folder)
+        Some(name) => nearest_manifests(project, folder)
             .iter()
             .any(|file| file.dependency(name).is_some()),
         None => tree.file(&inside(need)).is_some() || !tree.under(&inside(need)).is_empty(),
@@ -129,6 +130,20 @@ pub fn commands(project: &Project, folder: &str, has_tests: bool) -> Vec<Command
             )
         }));
     }
+    // With the migrations in another project than the program, the command needs both their names.
+    let is_snapshot = |file: &&File| file.path.ends_with("ModelSnapshot.cs");
+    let snapshots: Vec<_> = match with_extension("csproj").count() == 1 && holds("Program.cs") {
+        true => tree.under(folder).iter().filter(is_snapshot).collect(),
+        false => Vec::new(),
+    };
+    if let [snapshot] = snapshots[..] {
+        found.push(command(
+            Migrate,
+            "dotnet ef database update".into(),
+            folder,
+            snapshot.path.clone(),
+        ));
+    }
     for home in [folder.to_owned(), inside("proto")] {
         let settings = paths::join(&home, "buf.gen.yaml").filter(|path| tree.file(path).is_some());
         found.extend(settings.map(|path| command(Generate, "buf generate".into(), &home, path)));
@@ -136,9 +151,16 @@ pub fn commands(project: &Project, folder: &str, has_tests: bool) -> Vec<Command
     found
 }
 
+/// The folder's own, or else those of the first folder above it that has any.
+fn nearest_manifests<'p>(project: &'p Project, folder: &str) -> &'p [ManifestFile] {
+    let mut all = paths::upwards(folder).map(|it| project.manifests().in_folder(it));
+    all.find(|files| files.iter().any(|it| it.kind.ecosystem().is_some()))
+        .unwrap_or_default()
+}
+
 /// What runs a program in the folder's Python environment.
 fn python_runner(project: &Project, folder: &str) -> Option<String> {
-    let mut files = project.manifests().in_folder(folder).iter();
+    let mut files = nearest_manifests(project, folder).iter();
     let manifest = files.find(|file| file.kind.ecosystem() == Some(Ecosystem::Python))?;
     stack::manager_above(project, manifest).map(|name| format!("{name} run "))
 }

@@ -17,13 +17,20 @@ const MOST_MEMBERS: usize = 200;
 
 /// The root's come first.
 pub fn find(project: &Project, has_tests: &dyn Fn(&str) -> bool) -> Vec<Command> {
-    let members = project.manifests().members();
+    let members = super::shape::members(project);
     let folders = members
         .iter()
         .map(|member| member.folder())
         .take(MOST_MEMBERS);
     let mut commands = Vec::new();
-    for folder in [""].into_iter().chain(folders) {
+    let mut folders: Vec<_> = [""]
+        .into_iter()
+        .chain(folders)
+        .chain(entrances(project))
+        .collect();
+    folders.sort_unstable();
+    folders.dedup();
+    for folder in folders {
         let mut own = tasks(project, folder);
         for command in built_in::commands(project, folder, has_tests(folder)) {
             // A `package.json` beside another manifest mostly builds and tests the pages alone.
@@ -43,6 +50,21 @@ pub fn find(project: &Project, has_tests: &dyn Fn(&str) -> bool) -> Vec<Command>
         commands.extend(own);
     }
     commands
+}
+
+/// The top folders that have no manifest, but a solution or Django's script to start from.
+fn entrances(project: &Project) -> impl Iterator<Item = &str> {
+    let files = project.tree.files().iter().filter(|file| {
+        let is_entrance =
+            file.path.ends_with("/manage.py") || listed("sln slnx", paths::extension(&file.path));
+        is_entrance
+            && file.role == paths::Role::Product
+            && file.path.matches('/').count() <= 2
+            && !file.path.starts_with('.')
+    });
+    files
+        .map(|file| paths::parent(&file.path))
+        .take(MOST_MEMBERS)
 }
 
 fn tasks(project: &Project, folder: &str) -> Vec<Command> {
@@ -160,6 +182,7 @@ fn is_typed(task: &Definition) -> bool {
             .all(|c| c.is_alphanumeric() || "-_:".contains(c));
     is_word
         && !name.starts_with("post-")
+        && !(name.starts_with("pre-") && name.ends_with("-cmd"))
         && !listed(HOOKS, name)
         && !task.body.contains("no test specified")
 }

@@ -91,7 +91,25 @@ pub fn of(member: &str, files: &[&str]) -> Vec<Pattern> {
                         .count()
                         >= FEWEST_FEATURES
             }
-            _ => true,
+            // A Flutter app's routes are its screens.
+            "layered MVC" if files.iter().any(|it| it.ends_with(".dart")) && layers.len() == 3 => {
+                false
+            }
+            // Layers lie side by side, or one folder further down as `Http/Controllers` does.
+            _ => {
+                let top = basis
+                    .iter()
+                    .map(|it| paths::parent(it))
+                    .min_by_key(|it| it.len());
+                let is_near = |folder: &&&str| {
+                    // ASP.NET keeps an area's controllers in `Areas/Shop/`.
+                    let steps = if folder.contains("Areas/") { 3 } else { 2 };
+                    paths::ancestors(folder)
+                        .take(steps)
+                        .any(|it| Some(it) == top)
+                };
+                basis.iter().all(is_near)
+            }
         };
         if let Some(basis) = basis.filter(is_borne_out) {
             found

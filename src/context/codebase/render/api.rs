@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::capped;
 use crate::base::paths;
 use crate::context::codebase::routes::home;
-use crate::context::codebase::{Codebase, RouteGroup};
+use crate::context::codebase::{Codebase, RouteGroup, UsualGuard};
 use crate::context::markdown::{code, folder, found, place};
 
 /// A folder with more controllers than this is listed as one: the list of them all would change
@@ -45,8 +45,8 @@ pub fn lines(codebase: &Codebase) -> Vec<String> {
     });
     let guards = codebase.usual_guards.iter().map(|guard| {
         format!(
-            "- Guard for a new route in {}: {} [inferred: most route groups there name it, as in {}]",
-            folder(&guard.folder),
+            "- Guard for a new route in {}: {} [inferred: most routes there have it, as in {}]",
+            guard.home(),
             code(&guard.name),
             place(&guard.path, guard.line)
         )
@@ -58,6 +58,16 @@ pub fn lines(codebase: &Codebase) -> Vec<String> {
         capped(commands, 80, "commands"),
     ]
     .concat()
+}
+
+impl UsualGuard {
+    pub fn home(&self) -> String {
+        if self.folder == self.path {
+            code(&self.path)
+        } else {
+            folder(&self.folder)
+        }
+    }
 }
 
 fn group(group: &RouteGroup) -> String {
@@ -85,7 +95,17 @@ fn group(group: &RouteGroup) -> String {
 /// The file's name, which outlasts a move; with its folder's, where every such file has that name.
 fn file_name(path: &str) -> &str {
     let is_common = [
-        "index", "mod", "urls", "routes", "router", "views", "__init__",
+        "index",
+        "mod",
+        "urls",
+        "routes",
+        "router",
+        "views",
+        "__init__",
+        "handler",
+        "handlers",
+        "controller",
+        "endpoints",
     ]
     .contains(&paths::stem(path));
     let start = path.rmatch_indices('/').nth(usize::from(is_common));

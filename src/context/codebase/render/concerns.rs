@@ -1,9 +1,10 @@
 //! The Cross-cutting concerns section.
 
 use super::capped;
+use crate::code::app::names;
 use crate::context::codebase::concerns::TOPICS;
 use crate::context::codebase::{Charge, Cited, Codebase, Concern, Topic};
-use crate::context::markdown::{code, found};
+use crate::context::markdown::{code, found, place};
 
 const MOST_JOBS: usize = 10;
 const MOST_FLAGS: usize = 40;
@@ -49,11 +50,16 @@ fn details(codebase: &Codebase, concern: &Concern) -> Vec<String> {
         .map(|entry| line("Entry point", entry))
         .collect();
     let listed = |shown: Vec<&Cited>, most| {
-        capped(
-            shown.into_iter().map(|cited| line(label, cited)),
-            most,
-            plural,
-        )
+        let entry = |cited: &Cited| match label {
+            "Job" if codebase.upkeep.contains(&cited.name) => format!(
+                "- Command for upkeep: {} [inferred: its name, at {}]",
+                code(&cited.name),
+                place(&cited.path, cited.line)
+            ),
+            "Job" if names::snake(&cited.name).ends_with("queue") => line("Queue", cited),
+            _ => line(label, cited),
+        };
+        capped(shown.into_iter().map(entry), most, plural)
     };
     lines.extend(match concern.topic {
         Topic::BackgroundJobs => listed(plainest(list), MOST_JOBS),

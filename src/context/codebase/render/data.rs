@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::capped;
-use crate::context::codebase::{Actor, Codebase, Entity, MarkerKind, RelationKind};
+use crate::context::codebase::{Actor, Codebase, Entity, MarkerKind, RelationKind, TenantKey};
 use crate::context::markdown::{code, found, plain};
 use crate::context::prose::enumerated;
 
@@ -68,6 +68,13 @@ pub fn lines(codebase: &Codebase) -> Vec<String> {
         .collect()
 }
 
+impl TenantKey {
+    pub fn reading(&self) -> String {
+        let (name, tenant) = (code(&self.name), code(&self.tenant));
+        format!("the key {name} ties rows to {tenant}, directly or through a parent")
+    }
+}
+
 /// "Roles in `Role`: `admin` and `member`".
 pub fn listing(set: &[&Actor]) -> String {
     let source = if set[0].set.contains(' ') {
@@ -77,7 +84,11 @@ pub fn listing(set: &[&Actor]) -> String {
     };
     let mut names: Vec<_> = set.iter().map(|role| code(&role.name)).collect();
     names.sort();
-    format!("Roles in {source}: {}", enumerated(&names))
+    match set[0].set.as_str() {
+        // Rows are data, so there may be others.
+        crate::code::app::SEEDED_ROLES => format!("Roles include {}", enumerated(&names)),
+        _ => format!("Roles in {source}: {}", enumerated(&names)),
+    }
 }
 
 /// The entities that most others point at, and then the rest by name.

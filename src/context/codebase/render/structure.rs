@@ -4,7 +4,7 @@ use super::bands::band;
 use super::capped;
 use crate::context::codebase::layout::is_entry;
 use crate::context::codebase::{Codebase, Pattern};
-use crate::context::markdown::{approximate, code, found, plain};
+use crate::context::markdown::{approximate, code, found, minor, plain};
 
 use crate::base::paths;
 use crate::context::prose::enumerated;
@@ -87,7 +87,7 @@ pub fn architecture(codebase: &Codebase) -> Vec<String> {
         let folders: Vec<_> = basis.iter().map(|folder| code(folder)).collect();
         format!("- {subject}: {name} [inferred: {}]", folders.join(", "))
     };
-    capped(codebase.architecture.iter().map(line), 60, "patterns")
+    capped(codebase.architecture.iter().map(line), 12, "patterns")
 }
 
 pub fn modules(codebase: &Codebase) -> Vec<String> {
@@ -106,9 +106,13 @@ pub fn modules(codebase: &Codebase) -> Vec<String> {
 pub fn base_classes(codebase: &Codebase) -> Vec<String> {
     let mut classes: Vec<_> = codebase.base_classes.iter().collect();
     classes.sort_by_key(|class| std::cmp::Reverse(class.subclasses));
-    let lines = classes
-        .iter()
-        .map(|class| format!("- {} {}", code(&class.name), found(&class.path, class.line)));
+    let lines = classes.iter().map(|class| {
+        minor(&format!(
+            "- {} {}",
+            code(&class.name),
+            found(&class.path, class.line)
+        ))
+    });
     capped(lines, 20, "base classes")
 }
 

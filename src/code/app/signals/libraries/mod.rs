@@ -114,6 +114,19 @@ fn mark_at<'a>(tok: Tok<'a>) -> Option<(&'static str, &'a str)> {
     }
 }
 
+/// The modules of a library that code can only use by importing one.
+pub fn packages_of(library: &str) -> Option<impl Iterator<Item = &'static str> + Clone> {
+    let mut rows = LIBRARIES.iter().flat_map(|(_, rows)| *rows);
+    let marks = rows
+        .find(|(name, _)| *name == library)?
+        .1
+        .split_ascii_whitespace();
+    marks
+        .clone()
+        .all(|mark| !mark.starts_with(['=', '/']))
+        .then_some(marks)
+}
+
 /// The first payment provider that the file's path or text names.
 pub(super) fn named_provider(file: &File) -> Option<&'static str> {
     let (_, providers) = LIBRARIES
