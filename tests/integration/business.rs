@@ -466,3 +466,12 @@ fn a_wrong_value_of_a_setting_is_not_called_a_key() {
         .says(".truedoc.toml:2: unknown value `never`, expected `fail` or `warn`");
     assert_eq!(refused.code, 2);
 }
+
+#[test]
+fn a_pointer_is_no_mission_and_a_kind_of_product_is_no_rival() {
+    let readme = "# Kiln\n\nCheck the manual for more information.\n\nLike what you see here?\n\nKiln is an alternative to Pottery Planning tools like Clayworks.\n";
+    let repo = Repo::with(&[("README.md", readme)]);
+    assert_eq!(facet(&repo, "competitive_context").0, json!(["Clayworks"]));
+    let repo = Repo::with(&[("README.md", &readme.replace("Kiln is an", "Use it as an"))]);
+    assert!(!facet(&repo, "mission").0.to_string().contains("manual"));
+}

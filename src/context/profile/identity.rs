@@ -365,7 +365,7 @@ fn pitch(passage: &Passage, part: Option<usize>) -> Option<Pitch> {
         |(_, defines)| defines,
     );
     let is_list_of_links = sentence.matches(['|', '•', '·']).count() >= 2;
-    let introduces = sentence.ends_with(':') && !is_definition;
+    let introduces = sentence.ends_with([':', '?']) && !is_definition;
     let is_notice = passage.is_notice() && (defining.is_none() || passage.quoted);
     (word_count(sentence) >= 3 && !is_list_of_links && !introduces && !is_notice).then(|| Pitch {
         statement: passage.saying(sentence.trim_end_matches(':')),

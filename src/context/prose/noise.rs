@@ -16,7 +16,7 @@ static NOTICES: Phrases = Phrases::new(
     is_now_available is_out just_released work_in_progress under_active_development under_heavy_development \
     this_branch you_are_viewing this_readme this_file this_document this_guide other_languages table_of_contents \
     on_discord our_discord a_star star_us star_this star_the please_consider buy_me_a_coffee product_hunt \
-    all_rights_reserved licensed_under",
+    all_rights_reserved licensed_under for_more_information for_more_detail* take_a_look",
 );
 static NOTICE_OPENINGS: Phrases = Phrases::new(
     "note notice warning important caution tip attention update new news disclaimer status see read visit check_out \

@@ -92,6 +92,9 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
 
 fn route<'a>(file: &File, call: Call<'a>) -> Option<(&'a str, &'a str)> {
     let method = call.name.text();
+    if let Some(route) = with_verb_as_argument(call).filter(|_| file.language == Language::Go) {
+        return Some(route);
+    }
     let path = call
         .argument(0)
         .string()
@@ -135,6 +138,15 @@ fn route<'a>(file: &File, call: Call<'a>) -> Option<(&'a str, &'a str)> {
                 .then_some((verb?, path))
         }
     }
+}
+
+/// Go's `router.Handle(http.MethodGet, "/pots", list)`, and helpers that are called alike.
+fn with_verb_as_argument<'a>(call: Call<'a>) -> Option<(&'a str, &'a str)> {
+    let is_verb = |tok: &Tok| tok.text().starts_with("Method") && tok.next().is(",");
+    let verb = call.arguments.top_level().take(8).find(is_verb)?;
+    let path = verb.ahead(2).string().filter(|it| it.starts_with('/'))?;
+    let adds = names::has_word(call.name.text(), "register handle handler route add method");
+    (adds && is_handler(call.arguments.last())).then(|| (&verb.text()["Method".len()..], path))
 }
 
 fn is_handler(last: Tok) -> bool {

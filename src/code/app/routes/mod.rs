@@ -124,7 +124,14 @@ impl Routes {
                 && !guards::is_plumbing(tok.text())
                 && !is_option(tok)
         });
+        // What a guard is given, such as a client of the identity provider, is no guard.
+        let mut given_until = 0;
         for tok in names.filter(|tok| tok.ident().is_some()) {
+            if tok.index < given_until {
+                continue;
+            } else if tok.next().is("(") && is_guard(tok.text()) {
+                given_until = tok.next().partner().index;
+            }
             match guards::is_of_auth_module(tok) {
                 true => self.sure_guard(tok.text()),
                 false => self.wrapper(tok.text()),
