@@ -144,9 +144,15 @@ pub fn rivals(sentence: &str) -> Vec<String> {
             };
             // In "an alternative to code generators like Kiln" the first words are only a kind.
             let rest = &sentence[cue.end..];
-            let examples = [" like ", " such as "].iter().find_map(|it| rest.split_once(it));
-            let examples = examples.filter(|(kind, names)| !kind.contains(',') && names.starts_with(char::is_uppercase));
-            let list = examples.map_or(rest, |(_, names)| names).split(['(', ')', ':'])
+            let examples = [" like ", " such as "]
+                .iter()
+                .find_map(|it| rest.split_once(it));
+            let examples = examples.filter(|(kind, names)| {
+                !kind.contains(',') && names.starts_with(char::is_uppercase)
+            });
+            let list = examples
+                .map_or(rest, |(_, names)| names)
+                .split(['(', ')', ':'])
                 .next()
                 .unwrap_or_default();
             list_of(list)

@@ -13,8 +13,7 @@ use crate::code::app::{self, Schema, names};
 use crate::code::syntax::Language;
 
 /// A boolean such as `is_admin` makes a role of these.
-const FLAGGED: &str =
-    "admin administrator superadmin super_admin superuser staff moderator owner site_admin instance_admin";
+const FLAGGED: &str = "admin administrator superadmin super_admin superuser staff moderator owner site_admin instance_admin";
 /// Words of a list's name that do not say whose roles they are.
 const NEUTRAL: &str = "role roles type types level enum choices constants name names code values all default permissions policy";
 /// Words that say that they are users'.
@@ -240,8 +239,13 @@ pub fn join(sets: &[Candidate], checked: &BTreeSet<String>, storage: &Storage) -
         );
     }
     // Grants that only repeat a list add nothing.
-    let (seeded, others): (Vec<_>, Vec<_>) = roles.iter().partition(|it| it.set == app::SEEDED_ROLES);
-    if seeded.iter().all(|role| others.iter().any(|it| names::fold(&it.name) == names::fold(&role.name))) {
+    let (seeded, others): (Vec<_>, Vec<_>) =
+        roles.iter().partition(|it| it.set == app::SEEDED_ROLES);
+    if seeded.iter().all(|role| {
+        others
+            .iter()
+            .any(|it| names::fold(&it.name) == names::fold(&role.name))
+    }) {
         roles.retain(|role| role.set != app::SEEDED_ROLES);
     }
     // A user model of the project's own declares the roles that Django's would bring.

@@ -410,7 +410,7 @@ fn short_name(text: &str) -> &str {
     const ASIDES: [&str; 9] = [
         " (", "; ", ": ", " - ", " so ", " that ", " which ", " i.e. ", " e.g. ",
     ];
-    const JOINTS: [&str; 5] = [ " to ", " with ", " for ", " via ", " using "];
+    const JOINTS: [&str; 5] = [" to ", " with ", " for ", " via ", " using "];
     const DANGLING: &str =
         "a an the and or of to from for with in on at by as is are be can will able all each";
     const LONGEST: usize = 11;
