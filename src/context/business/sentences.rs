@@ -122,7 +122,7 @@ pub fn rivals(sentence: &str) -> Vec<String> {
     static CUES: Phrases = Phrases::new(
         "alternative_to replacement_for competes_with competitor_to designed_to_replace built_to_replace clone_of",
     );
-    if phrases!("as_an_alternative not_a not_an").occur_in(sentence) {
+    if phrases!("as_an_alternative not_a not_an implements").occur_in(sentence) {
         return Vec::new();
     }
     let is_quality = |word: &&str| listed(QUALITIES, &word.to_lowercase());
@@ -142,7 +142,16 @@ pub fn rivals(sentence: &str) -> Vec<String> {
                     proper.join(" ")
                 }
             };
-            let list = sentence[cue.end..]
+            // In "an alternative to code generators like Kiln" the first words are only a kind.
+            let rest = &sentence[cue.end..];
+            let examples = [" like ", " such as "]
+                .iter()
+                .find_map(|it| rest.split_once(it));
+            let examples = examples.filter(|(kind, names)| {
+                !kind.contains(',') && names.starts_with(char::is_uppercase)
+            });
+            let list = examples
+                .map_or(rest, |(_, names)| names)
                 .split(['(', ')', ':'])
                 .next()
                 .unwrap_or_default();

@@ -13,12 +13,14 @@ use crate::code::app::{self, Schema, names};
 use crate::code::syntax::Language;
 
 /// A boolean such as `is_admin` makes a role of these.
-const FLAGGED: &str =
-    "admin superadmin super_admin superuser staff moderator owner site_admin instance_admin";
+const FLAGGED: &str = "admin administrator superadmin super_admin superuser staff moderator owner site_admin instance_admin";
 /// Words of a list's name that do not say whose roles they are.
 const NEUTRAL: &str = "role roles type types level enum choices constants name names code values all default permissions policy";
 /// Words that say that they are users'.
 const OF_USERS: &str = "user users member membership account team org organization organisation workspace app system global";
+
+/// Words in the path of code about the product's own users.
+const ABOUT_ACCESS: &str = "auth user users role roles permission permissions rbac acl security member members constants enums models";
 
 /// A list that may hold roles.
 #[derive(Clone, Serialize, Deserialize)]
@@ -206,8 +208,12 @@ pub fn join(sets: &[Candidate], checked: &BTreeSet<String>, storage: &Storage) -
         let is_past = app::is_migration(path) && set.name != app::SEEDED_ROLES;
         let is_weak =
             proof == Proof::Named || is_past || !storage.is_at_home(path) && proof != Proof::Stored;
-        let repeats =
-            |known: &FxHashSet<_>| names.is_subset(known) || is_weak && !names.is_disjoint(known);
+        let repeats = |known: &FxHashSet<_>| {
+            let shared = names.intersection(known).count();
+            // A space's roles and a user's may both have an `admin`.
+            let is_other = !is_past && storage.is_at_home(path) && shared * 2 < names.len();
+            shared == names.len() || is_weak && shared > 0 && !is_other
+        };
         let is_stray = proof != Proof::Stored
             && !storage.is_at_home(path)
             && storage.entities > 0
@@ -231,6 +237,16 @@ pub fn join(sets: &[Candidate], checked: &BTreeSet<String>, storage: &Storage) -
                     set: title.clone(),
                 }),
         );
+    }
+    // Grants that only repeat a list add nothing.
+    let (seeded, others): (Vec<_>, Vec<_>) =
+        roles.iter().partition(|it| it.set == app::SEEDED_ROLES);
+    if seeded.iter().all(|role| {
+        others
+            .iter()
+            .any(|it| names::fold(&it.name) == names::fold(&role.name))
+    }) {
+        roles.retain(|role| role.set != app::SEEDED_ROLES);
     }
     // A user model of the project's own declares the roles that Django's would bring.
     let is_flag = |role: &Actor| storage.flags.iter().any(|flag| flag.name == role.name);
@@ -314,6 +330,12 @@ fn proof(
             || words
                 .split('_')
                 .any(|word| listed("user member membership policy", word));
-        (is_of_users && is_about_users && has_chief).then_some(Proof::Named)
+        // A bare `Roles` may be another service's, so its place must say whose they are.
+        let says_whose = words
+            .split('_')
+            .any(|word| listed(OF_USERS, word) || word == "policy")
+            || names::has_word(path, ABOUT_ACCESS)
+            || storage.entities == 0;
+        (is_of_users && is_about_users && says_whose && has_chief).then_some(Proof::Named)
     }
 }

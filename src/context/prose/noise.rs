@@ -16,7 +16,7 @@ static NOTICES: Phrases = Phrases::new(
     is_now_available is_out just_released work_in_progress under_active_development under_heavy_development \
     this_branch you_are_viewing this_readme this_file this_document this_guide other_languages table_of_contents \
     on_discord our_discord a_star star_us star_this star_the please_consider buy_me_a_coffee product_hunt \
-    all_rights_reserved licensed_under",
+    all_rights_reserved licensed_under for_more_information for_more_detail* take_a_look",
 );
 static NOTICE_OPENINGS: Phrases = Phrases::new(
     "note notice warning important caution tip attention update new news disclaimer status see read visit check_out \
@@ -29,7 +29,7 @@ static SCAFFOLDS: Phrases = Phrases::new(
     this_template_provides_a_minimal_setup this_template_should_help_get_you_started \
     this_readme_would_normally_document this_project_was_generated_with_angular_cli \
     this_project_was_generated_using_angular_cli laravel_is_a_web_application_framework \
-    nest_framework_typescript_starter_repository a_new_flutter_project everything_you_need_to_build_a_svelte_project \
+    nest_framework_typescript_starter_repository a_progressive_node.js_framework_for a_new_flutter_project everything_you_need_to_build_a_svelte_project \
     todo:_delete_this_and_the_text_below to_start_your_phoenix_server look_at_the_nuxt \
     this_is_an_expo_project_created_with this_is_a_new_react_native_project \
     to_make_it_easy_for_you_to_get_started_with_gitlab this_project_was_created_using_bun_init",
