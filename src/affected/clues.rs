@@ -160,7 +160,9 @@ fn texts(tree: &Snapshot, change: &Change) -> Option<(String, String)> {
     let file = tree.version(&change.path, change.new.or(change.old)?);
     let is_private = secrets::is_private_file(paths::name(&file.path));
     let read = |id: Option<Id>| match id {
-        Some(id) => tree.text(&tree.version(&change.path, id)).ok(),
+        // A doc may quote a secret where nothing marks it as one.
+        Some(id) => (tree.text(&tree.version(&change.path, id)).ok())
+            .map(|text| secrets::mask(&text).into_owned()),
         None => Some(String::new()),
     };
     (file.role == Role::Product && code::is_source(&file) && !is_private).then_some(())?;

@@ -13,10 +13,14 @@ use regex::Regex;
 use super::text::listed;
 
 /// These name a credential wherever they stand in a key, unless it ends in one of `ATTRIBUTES`.
-const SURE_WORDS: &str = "password passwd passphrase secret apikey credential credentials";
+const SURE_WORDS: &str = "password passwords passwd passphrase passphrases secret secrets apikey apikeys \
+    credential credentials";
 /// These do so only at the end of a key, and not after one of `HARMLESS_KINDS`.
 const LAST_WORDS: &str = "token key pass pwd salt authorization accesskey secretkey privatekey \
     authtoken accesstoken apitoken pgpassword dbpass";
+/// Most `tokens` and `keys` are counted or sorted. After one of these, they are credentials.
+const SURE_KINDS: &str =
+    "api access auth bearer refresh session private signing encryption admin bot";
 const ATTRIBUTES: &str = "file path dir name names id url uri endpoint header field param prefix \
     length len size ttl timeout expiry expiration age days hours minutes seconds ms count limit \
     attempts rounds cost type format mode policy algorithm provider backend store manager engine \
@@ -165,6 +169,9 @@ pub fn names_credential(key: &str) -> bool {
     };
     if words.iter().any(|word| listed(SURE_WORDS, word)) {
         return !listed(ATTRIBUTES, last);
+    }
+    if listed("tokens keys", last) {
+        return before.last().is_some_and(|kind| listed(SURE_KINDS, kind));
     }
     listed(LAST_WORDS, last)
         && before
@@ -385,6 +392,8 @@ mod tests {
             r#"flag.String("token", "§", "the token to use")"#,
             r#"'password' => env('DB_PASS', '§'),"#,
             "access_token: §",
+            "API_KEYS=§",
+            "db_passwords = ['§']",
             "  - MYSQL_ROOT_PASSWORD=§",
             "spring.datasource.password = § # rotated",
             "ENV SECRET_KEY_BASE §",
@@ -424,6 +433,7 @@ mod tests {
             "`API_KEY` was renamed to `KILN_SECRET`",
             r#"max_tokens = "512"; TOKEN_TTL=60; sort_key = "name"; key = "a""#,
             "password_min_length: 8",
+            "input_tokens = '9'; sort_keys = 'a'",
             r#"token = os.environ["GH_TOKEN"]"#,
             r#"token = config.get("auth")"#,
             r#"KEYS = ["token", "user"]"#,

@@ -9,8 +9,8 @@ use super::manifests::{self, Defined};
 use super::options::{self, Usage, is_flag, is_shouted, is_word};
 use super::symbols::{Kind, definitions, is_name};
 use super::syntax::{Class, Language, Source, Tok};
-use crate::base::paths;
 use crate::base::text::listed;
+use crate::base::{paths, secrets};
 
 const DECLARES_FUNCTION: &str =
     "def defp defmacro defguard defdelegate fn func function sub proc macro rpc";
@@ -112,6 +112,9 @@ pub fn of(path: &str, text: &str) -> Result<Vec<Declared>, String> {
         .filter(|tok| tok.prev().is_any(&NAMES_ANOTHERS));
     let anothers: FxHashSet<_> = strings.filter_map(|tok| tok.string()).collect();
     found.retain(|it| it.kind != Kind::Text || !anothers.contains(it.name.as_str()));
+    // A password is no name, and a finding about one would repeat it.
+    let hidden: FxHashSet<_> = secrets::values(text).into_iter().collect();
+    found.retain(|it| it.kind != Kind::Text || !hidden.contains(it.name.as_str()));
     // What a class overrides is named by its parent.
     let overriding = source
         .all()

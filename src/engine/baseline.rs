@@ -11,7 +11,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Checkout;
+use crate::base::paths::Role;
 use crate::base::text::inert;
+use crate::code::manifests;
 use crate::project::Skipped;
 use crate::rules::Finding;
 use crate::settings::RULES;
@@ -210,7 +212,12 @@ impl Matching<'_> {
     /// The unused entries whose findings this check could not have made.
     fn unprovable(&self, skipped: &[Skipped]) -> impl Iterator<Item = &Entry> {
         let checkout = self.checkout;
-        let is_partial = checkout.repo.lacks_history() || !checkout.selection.is_everything();
+        // A manifest that was not read may hide a finding in any doc.
+        let is_a_manifest =
+            |it: &Skipped| manifests::is_manifest(&it.path) && Role::of(&it.path) == Role::Product;
+        let is_partial = checkout.repo.lacks_history()
+            || !checkout.selection.is_everything()
+            || skipped.iter().any(is_a_manifest);
         let skipped: FxHashSet<_> = skipped.iter().map(|file| &file.path).collect();
         self.unused().filter(move |entry| {
             let is_on = |rule: &&'static str| *rule == entry.rule && checkout.settings.is_on(rule);

@@ -108,6 +108,7 @@ fn what_a_check_could_not_have_found_is_never_pruned() {
     repo.truedoc(&["baseline", "--prune"]).ok().says("0 pruned");
     repo.write(".truedoc.toml", "");
     repo.write("package.json", "{");
+    assert_eq!(repo.check()["baseline"]["prunable"], 0);
     let refused = repo.truedoc(&["baseline", "--prune"]);
     assert_eq!(refused.says("package.json is broken").code, 2);
     assert_eq!(entries(&repo).len(), 4);

@@ -50,6 +50,11 @@ fn a_secret_default_is_reported_but_neither_printed_nor_written() {
             "USUAL = 'newSEKRET'\nP = os.environ.get('APP_PASSWORD', USUAL)",
         ),
         (
+            "APP_ACCESS_TOKENS",
+            "changeme",
+            "T = os.environ.get('APP_ACCESS_TOKENS', 'SEKRET3')",
+        ),
+        (
             "APP_TOKEN",
             "abc",
             "T = os.environ.get(\n    'APP_TOKEN',\n    'SEKRET',\n)",
@@ -108,4 +113,19 @@ fn invisible_characters_reach_no_output_or_generated_file() {
         !said.contains(hidden) && !said.contains("\\u202e"),
         "{said:?}"
     );
+}
+
+#[test]
+fn a_password_that_left_the_code_is_not_repeated() {
+    for readme in [
+        "# App\n\n`log_in` uses password=oldSEKRET77.\n",
+        "# App\n\n`log_in` takes the password `oldSEKRET77`.\n",
+    ] {
+        let code = "def log_in(password='oldSEKRET77'): pass\n";
+        let repo = Repo::with(&[("a.py", code), ("README.md", readme)]);
+        repo.commit(&[("a.py", "def log_in(password): pass\n")]);
+        let affected = repo.truedoc(&["affected", "--since", "HEAD^", "--format", "json"]);
+        let said = affected.ok().text() + &repo.check().to_string();
+        assert!(!said.contains("SEKRET"), "{said}");
+    }
 }
