@@ -44,6 +44,10 @@ pub fn extract(source: &Source) -> [Vec<u8>; 5] {
     match Role::of(source.path) {
         Role::Product if is_too_deep(source) => return Default::default(),
         Role::Product if is_served_script(source.path) => return Default::default(),
+        // Laravel's stubs for editors declare every model once more.
+        Role::Product if paths::name(source.path).starts_with("_ide_helper") => {
+            return Default::default();
+        }
         Role::Product if !is_in_test_folder(source.path) => {}
         Role::Product | Role::Test => {
             let signals = signals::of_test(&File::new(source));

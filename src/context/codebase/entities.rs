@@ -9,6 +9,7 @@ use super::{Cited, Entity, Relation, RelationKind, nearness, relations};
 use crate::code::app::{Model, Orm, Schema, Standing, names};
 
 use crate::base::paths;
+use crate::base::text::listed;
 
 /// Bounds the search of a model's ancestors, and of the models that share a name.
 const MOST_RELATIVES: usize = 32;
@@ -125,6 +126,14 @@ impl<'a> Family<'a> {
             && names::has_word(&model.name, "base model abstract common")
     }
 
+    /// `BaseEntity` stands for any of its heirs where code is written for them all.
+    fn is_root(&self, model: &Model) -> bool {
+        self.is_base(model)
+            && names::snake(&model.name)
+                .split('_')
+                .all(|word| listed("base abstract entity model", word))
+    }
+
     /// The model, then its ancestors and mixins, nearest first.
     fn lineage(&self, start: Declared<'a>) -> Vec<Declared<'a>> {
         let mut lineage = vec![start];
@@ -153,7 +162,7 @@ impl<'a> Family<'a> {
     }
 
     fn entity(&self, (path, model): Declared<'a>) -> Option<Entity> {
-        let is_listed = self.stored.contains(&(path, model.name.as_str()));
+        let is_listed = self.stored.contains(&(path, model.name.as_str())) && !self.is_root(model);
         if !is_listed
             && (self.is_base(model) || !matches!(model.standing, Standing::Stored | Standing::Heir))
         {

@@ -63,24 +63,28 @@ pub fn shape(project: &Project) -> Vec<String> {
 /// without the copies of libraries that are served to browsers.
 pub fn members(project: &Project) -> Vec<&ManifestFile> {
     let manifests = project.manifests();
-    let is_shell = |folder: &str| {
-        let is_app = |file: &ManifestFile| {
-            ["flutter", "react-native", "@capacitor/core"]
-                .iter()
-                .any(|it| file.dependency(it).is_some())
-        };
-        listed("android ios macos linux windows", paths::name(folder))
-            && manifests
-                .in_folder(paths::parent(folder))
-                .iter()
-                .any(is_app)
-    };
     let mut members = manifests.members();
     let is_served = |folder: &str| listed("public static wwwroot", paths::name(folder));
     let is_copy = |member: &ManifestFile| {
         let above = || paths::ancestors(member.folder());
         above().any(is_served) && above().any(|it| listed("lib libs plugins", paths::name(it)))
     };
-    members.retain(|member| !paths::upwards(member.folder()).any(is_shell) && !is_copy(member));
+    members.retain(|member| {
+        !paths::upwards(member.folder()).any(|it| is_shell(project, it)) && !is_copy(member)
+    });
     members
+}
+
+pub fn is_shell(project: &Project, folder: &str) -> bool {
+    let is_app = |file: &ManifestFile| {
+        ["flutter", "react-native", "@capacitor/core"]
+            .iter()
+            .any(|it| file.dependency(it).is_some())
+    };
+    listed("android ios macos linux windows", paths::name(folder))
+        && project
+            .manifests()
+            .in_folder(paths::parent(folder))
+            .iter()
+            .any(is_app)
 }

@@ -116,7 +116,10 @@ pub fn languages(project: &Project) -> Vec<(&'static str, &str)> {
     let files = project.tree.files().iter();
     for file in files.filter(|file| file.role == Role::Product) {
         let extension = paths::extension(&file.path);
-        if let Some(language) = language(extension) {
+        let is_in_shell =
+            || paths::ancestors(&file.path).any(|it| super::shape::is_shell(project, it));
+        // The runners that Flutter generates for desktops are all the C++ that most apps have.
+        if let Some(language) = language(extension).filter(|it| *it != "C++" || !is_in_shell()) {
             counts.entry(language).or_insert((0, extension)).0 += 1;
         }
     }

@@ -5,6 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashSet;
+
 use super::keys::{Graph, Keys, USER, noun_of};
 use super::{Cited, RelationKind, TenantKey};
 use crate::code::app::names;
@@ -23,7 +25,7 @@ pub fn keys(graph: &Graph) -> Vec<TenantKey> {
     let nouns: BTreeSet<_> = nouns.filter(|noun| *noun != USER).collect();
     let candidates: Vec<_> = nouns
         .into_iter()
-        .filter(|noun| has_members(graph, noun))
+        .filter(|noun| !is_reference_data(noun) && has_members(graph, noun))
         .take(64)
         .collect();
     let users = graph.reach(USER);
@@ -35,6 +37,7 @@ pub fn keys(graph: &Graph) -> Vec<TenantKey> {
         reached.len() * 2 >= owned
             && reached.len() * 3 >= graph.all.len()
             && data >= 1
+            && !draws_on_users_data(graph, noun, &reached)
             && core(graph, noun).is_none_or(|core| reached.contains(&core))
             && graph.children(noun).count() * 8 >= graph.all.len()
     };
@@ -111,6 +114,30 @@ fn core(graph: &Graph, candidate: &str) -> Option<usize> {
         .max()
         .filter(|(referrers, _)| *referrers >= FEWEST_REFERRERS)
         .map(|(_, at)| at)
+}
+
+/// Users and most rows may name one of these, and none belongs to it.
+fn is_reference_data(noun: &str) -> bool {
+    let mut lists =
+        "currency country language locale timezone role plan status unit theme".split(' ');
+    lists.any(|list| noun_of(list) == noun)
+}
+
+/// Do its rows point at several kinds of thing that users own outside it? Then it is a document
+/// that they share, such as a trip made of their places. One such kind is only their pictures.
+fn draws_on_users_data(graph: &Graph, noun: &str, inside: &FxHashSet<usize>) -> bool {
+    let is_used = |keys: &Keys| {
+        inside
+            .iter()
+            .any(|at| is_data(&graph.all[*at]) && graph.all[*at].parents.contains(&keys.noun))
+    };
+    let holders = entity(graph, noun).map(|keys| &keys.parents);
+    let outside = graph.all.iter().enumerate().filter(|(at, keys)| {
+        let is_personal =
+            keys.parents.contains(USER) && is_data(keys) && !has_members(graph, &keys.noun);
+        !inside.contains(at) && keys.noun != noun && is_personal && is_used(keys)
+    });
+    holders.is_some_and(|it| it.contains(USER)) && outside.take(2).count() == 2
 }
 
 fn is_data(keys: &Keys) -> bool {

@@ -453,7 +453,7 @@ fn is_feature(entry: &Entry) -> bool {
         || ["(coming soon", "(planned", "(soon", "(wip"]
             .iter()
             .any(|mark| lower.contains(mark));
-    !key(&entry.name).is_empty() && !is_filler && !is_promise
+    !matches!(key(&entry.name).as_str(), "" | "more") && !is_filler && !is_promise
 }
 
 pub fn feature(doc: &Doc, entry: &Entry) -> Feature {

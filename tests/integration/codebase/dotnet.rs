@@ -85,3 +85,16 @@ fn the_snapshot_names_entities_that_no_set_does() {
         ],
     );
 }
+
+#[test]
+fn the_main_solution_is_built_and_the_base_of_all_entities_is_none() {
+    let store = "public class BaseEntity { public int Id { get; set; } }\npublic class Pot : BaseEntity { }\n\
+        public class Store : DbContext { public DbSet<Pot> Pots { get; set; } public DbSet<BaseEntity> Any() => null; }\n";
+    let files = [
+        ("Kiln.Tools.sln", ""),
+        ("Kiln.sln", ""),
+        ("Store.cs", store),
+    ];
+    assert_eq!(names(&codebase(&files)["entities"]), ["Pot"]);
+    has_all(&written(&files), &["`dotnet build Kiln.sln`"]);
+}

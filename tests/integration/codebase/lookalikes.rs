@@ -177,6 +177,10 @@ fn an_apis_description_and_a_containers_key_are_no_routes() {
             "boot.php",
             "<?php $app->make('config')->get('app.url', 'x');",
         ),
+        (
+            "client.go",
+            "package a\nfunc f() {\n\tpost(\"/pots\", request, reply)\n}",
+        ),
         ("slim.php", "<?php $app->get('/pots', $show);"),
     ]);
     assert_eq!(names(&found["routes"]), ["slim.php"]);
@@ -189,4 +193,59 @@ fn a_wrapper_that_turns_out_to_be_a_guard_counts_once_a_route() {
         .map(|it| format!("@app.route('/a')\n{it}def a(): pass\n"));
     let found = codebase(&[("guard.py", guard), ("a.py", &routes.concat())]);
     assert_eq!(found["routes"][0]["guarded"]["check_owner"], 2);
+}
+
+#[test]
+fn a_currency_and_a_shared_document_are_no_tenants() {
+    let tenants = |tables: &[(&str, &str)]| {
+        let table = |(name, keys): &(&str, &str)| {
+            let keys: String = keys
+                .split_whitespace()
+                .map(|it| format!(", {it}_id INT"))
+                .collect();
+            format!("CREATE TABLE {name} (id INT{keys});\n")
+        };
+        let schema: String = tables.iter().map(table).collect();
+        names(&codebase(&[("schema.sql", &schema)])["tenancy"]).join(" ")
+    };
+    let under = |noun| {
+        tenants(&[
+            (noun, ""),
+            ("users", noun),
+            ("bills", noun),
+            ("costs", noun),
+        ])
+    };
+    assert_eq!(
+        (under("studio"), under("currency")),
+        ("studio_id".into(), "".into())
+    );
+
+    let trip = |stops| {
+        tenants(&[
+            ("users", ""),
+            ("trips", "user"),
+            ("trip_members", "trip user"),
+            ("places", "user"),
+            ("images", "user"),
+            ("stops", stops),
+            ("days", "trip"),
+            ("lists", "trip"),
+            ("notes", "trip"),
+        ])
+    };
+    assert_eq!(
+        (trip("trip image"), trip("trip place image")),
+        ("trip_id".into(), "".into())
+    );
+}
+
+#[test]
+fn an_editors_stubs_are_no_entities() {
+    let model = "<?php\nuse Illuminate\\Database\\Eloquent\\Model;\nclass Pot extends Model {}\n";
+    let found = codebase(&[
+        ("app/Models/Pot.php", model),
+        ("_ide_helper_models.php", model),
+    ]);
+    assert_eq!(names(&found["entities"]), ["Pot"]);
 }

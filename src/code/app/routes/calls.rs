@@ -127,7 +127,9 @@ fn route<'a>(file: &File, call: Call<'a>) -> Option<(&'a str, &'a str)> {
                 .filter(|(_, path)| path.starts_with('/'))
         }
         Language::Go => Some((verb?, path)).filter(|_| {
+            // A plain `post(…)` is a client's helper.
             path.starts_with('/')
+                && call.name.prev().is(".")
                 && is_handler(call.arguments.last())
                 && !names::has_word(owner.text(), "client c http api")
         }),

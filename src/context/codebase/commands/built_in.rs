@@ -107,7 +107,11 @@ pub fn commands(project: &Project, folder: &str, has_tests: bool) -> Vec<Command
             .chars()
             .all(|c| c.is_alphanumeric() || "._-".contains(c))
     };
-    if let Some(solution) = with_extension("sln slnx").find(is_word) {
+    // Beside `Kiln.sln`, `Kiln.Tools.sln` is a part.
+    if let Some(solution) = with_extension("sln slnx")
+        .filter(is_word)
+        .min_by_key(|it| it.len())
+    {
         // `dotnet` picks the file by itself only where there is one.
         let is_alone = with_extension("sln slnx slnf csproj fsproj proj").count() == 1;
         let target = if is_alone {
