@@ -180,9 +180,8 @@ fn is_typed(task: &Definition) -> bool {
         && name
             .chars()
             .all(|c| c.is_alphanumeric() || "-_:".contains(c));
-    is_word
-        && !name.starts_with("post-")
-        && !(name.starts_with("pre-") && name.ends_with("-cmd"))
-        && !listed(HOOKS, name)
-        && !task.body.contains("no test specified")
+    let is_hook = name.starts_with("post-")
+        || name.starts_with("pre-") && name.ends_with("-cmd")
+        || listed(HOOKS, name);
+    is_word && !is_hook && !task.body.contains("no test specified")
 }
