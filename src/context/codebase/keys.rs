@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Cited, Entity, RelationKind};
 use crate::base::text::listed;
-use crate::code::app::names;
+use crate::code::app::{Orm, names};
 
 /// The noun of the user's entity, whatever it is called.
 pub const USER: &str = "user";
@@ -62,7 +62,15 @@ impl<'a> Keys<'a> {
                     .then(|| Cited::new(&relation.target, &entity.path, entity.line)),
             };
             if let Some(field) = implied.filter(|_| !parents.contains(&noun)) {
-                let name = format!("{}_id", names::snake(&field.name));
+                // In the others the field is the column.
+                let is_column = [Orm::SqlAlchemy, Orm::SqlModel, Orm::Drizzle, Orm::Mongoose]
+                    .iter()
+                    .any(|orm| orm.name() == entity.orm);
+                let name = if is_column {
+                    field.name.clone()
+                } else {
+                    format!("{}_id", names::snake(&field.name))
+                };
                 columns.push((noun.clone(), Cited { name, ..field }));
             }
             parents.insert(noun);

@@ -249,3 +249,20 @@ fn an_editors_stubs_are_no_entities() {
     ]);
     assert_eq!(names(&found["entities"]), ["Pot"]);
 }
+
+#[test]
+fn a_key_is_named_as_its_column_is() {
+    let owned = ["Pot", "Lid"].map(|it| {
+        format!(
+            "class {it}(SQLModel, table=True):\n    user: str = Field(foreign_key='user.name')\n"
+        )
+    });
+    let models = format!(
+        "import sqlmodel\nclass User(SQLModel, table=True):\n    name: str\n{}",
+        owned.concat()
+    );
+    assert_eq!(
+        codebase(&[("models.py", &models)])["owner_key"]["name"],
+        "user"
+    );
+}
