@@ -285,6 +285,11 @@ fn by_its_neighbours(tok: Tok, is_local: bool) -> Option<Kind> {
     };
     match () {
         () if tok.starts_line() && !is_shell_function => None,
+        () if before == "EXISTS" && !tok.behind(2).is("NOT")
+            || tok.behind(2).is_any(&["DROP", "drop"]) =>
+        {
+            None
+        }
         () if listed(DECLARES_FUNCTION, before) || is_shell_function || is_build_function => {
             Some(function)
         }

@@ -32,7 +32,7 @@ pub fn is_agent_file(path: &str) -> bool {
 }
 
 /// An agent loads it wherever it lies, so a rule about changelogs or plans is no record itself.
-pub(super) fn is_loaded(path: &str) -> bool {
+pub fn is_loaded(path: &str) -> bool {
     let is_in = |place: &&str| {
         let mut ends = paths::upwards(path).filter_map(|it| it.strip_suffix(place));
         ends.any(|start| start.is_empty() || start.ends_with('/'))

@@ -32,7 +32,8 @@ pub static PAST_ANYWHERE: Phrases = Phrases::new(
 );
 /// Right under a title: "This feature **has been removed**".
 pub static REMOVAL_NOTICE: Phrases = Phrases::new(
-    "has_been_removed have_been_removed was_removed were_removed is_no_longer are_no_longer",
+    "has_been_removed have_been_removed was_removed were_removed is_no_longer are_no_longer \
+     was_deprecated was_replaced has_been_replaced",
 );
 /// Opening a sentence: "**Previously**, the server read `a` and then `b`".
 pub static PAST_OPENING: Phrases = Phrases::new("previously formerly originally historically");

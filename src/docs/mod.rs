@@ -36,7 +36,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-pub use agents::{PERSONAL_INSTRUCTIONS, follows_imports, is_agent_file};
+pub use agents::{PERSONAL_INSTRUCTIONS, follows_imports, is_agent_file, is_loaded};
 pub use anchors::Anchors;
 pub use claim::Claim;
 pub use framing::{Framing, Mood, Owner, Time};

@@ -64,7 +64,7 @@ impl Doc<'_> {
     pub fn standing(&self) -> Standing {
         *self.standing.get_or_init(|| match Standing::of(self.path) {
             standing
-                if is_agent_file(self.path)
+                if agents::is_loaded(self.path)
                     || is_at_root(self.path) && standing == Standing::Instructions =>
             {
                 standing

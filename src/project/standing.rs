@@ -93,7 +93,7 @@ fn is_left_behind(project: &Project, doc: &DocFile) -> bool {
     doc.profile().has_sign_of_a_record
         && !docs::is_readme(&doc.path)
         && !paths::stem(&doc.path).eq_ignore_ascii_case("contributing")
-        && !docs::is_agent_file(&doc.path)
+        && !docs::is_loaded(&doc.path)
         && project.history().length() >= FEWEST_COMMITS
         && project.history().edits_of(&doc.path).next().is_none()
 }

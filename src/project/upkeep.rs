@@ -14,6 +14,8 @@ use crate::docs::{self, Doc};
 
 /// With fewer docs, a reader finds each without being led to it.
 const MANY_DOCS: usize = 30;
+/// Nobody keeps up so many docs that are on no site.
+const A_HEAP: usize = 150;
 /// A doc and its translations may share a name.
 const MOST_NAMESAKES: usize = 3;
 /// Edits within so many commits of each other are one visit.
@@ -37,7 +39,7 @@ pub enum Upkeep {
     Kept,
     /// One of many: neither a site nor a front page leads to it, and people do not come back to it.
     Unlisted,
-    /// It also cites lines, commits or days, or is one of a numbered series.
+    /// It also cites lines, commits or days, or is one of a numbered series or of a heap.
     Notes,
 }
 
@@ -110,7 +112,7 @@ fn has_a_serial_number(path: &str) -> bool {
 /// People and agents open these without being led to them.
 fn is_a_way_in(path: &str) -> bool {
     let stem = paths::stem(path);
-    docs::is_readme(path) || docs::is_agent_file(path) || stem.eq_ignore_ascii_case("contributing")
+    docs::is_readme(path) || docs::is_loaded(path) || stem.eq_ignore_ascii_case("contributing")
 }
 
 /// A doc that the settings name is kept.
@@ -121,6 +123,9 @@ pub(super) fn assign(project: &Project, docs: &mut [DocFile]) {
         .flat_map(|doc| doc.profile().upkeep.leads_to)
         .collect();
     let are_many = docs.len() >= MANY_DOCS;
+    let is_loose =
+        |doc: &&DocFile| !is_a_way_in(&doc.path) && project.sites().of(&doc.path).is_none();
+    let are_a_heap = docs.iter().filter(is_loose).count() >= A_HEAP;
     let mut namesakes = FxHashMap::<_, usize>::default();
     for doc in docs.iter() {
         *namesakes
@@ -134,7 +139,9 @@ pub(super) fn assign(project: &Project, docs: &mut [DocFile]) {
             || listed.contains(&name) && namesakes[&name] <= MOST_NAMESAKES
     };
     for doc in docs.iter_mut() {
-        let is_numbered = Role::of(&doc.path) == Role::Docs && has_a_serial_number(&doc.path);
+        let is_among_notes = Role::of(&doc.path) == Role::Docs || doc.path.starts_with(".claude/");
+        let is_numbered =
+            is_among_notes && !docs::is_loaded(&doc.path) && has_a_serial_number(&doc.path);
         if is_a_way_in(&doc.path) && !is_numbered || project.settings.docs.matches(&doc.path) {
             continue;
         }
@@ -144,6 +151,7 @@ pub(super) fn assign(project: &Project, docs: &mut [DocFile]) {
         doc.upkeep = match (is_published || is_listed(&doc.path), signs.habits) {
             _ if is_numbered && !is_published => Upkeep::Notes,
             (true, 2..) | (false, 1..) => Upkeep::Notes,
+            (false, 0) if are_a_heap => Upkeep::Notes,
             (false, 0) if are_many && !is_returned_to(project, &doc.path) => Upkeep::Unlisted,
             _ => Upkeep::Kept,
         };

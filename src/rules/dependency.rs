@@ -242,7 +242,13 @@ fn judge(project: &Project, claim: &Claim<Use>) -> Verdict {
             .any(|dependency| is_part_of(name, &dependency.name))
     };
     if let Some(edit) = dropped_package(project, name).or_else(|| dropped_tool(project, name)) {
-        Reason::MayHaveMoved.when(is_declared())?;
+        // A tool that still has its settings here is installed some other way.
+        let own = format!(
+            ".{}.",
+            name.split('-').next().unwrap_or(name).to_lowercase()
+        );
+        let is_set_up = project.tree.children("").any(|it| it.starts_with(&own));
+        Reason::MayHaveMoved.when(is_declared() || is_set_up)?;
         return Refutation::removed(format!("the project no longer uses {name}"), &edit, None)
             .into();
     }

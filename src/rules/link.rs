@@ -73,6 +73,13 @@ fn judge(project: &Project, resolver: &Resolver, link: &Claim<LocalLink>) -> Ver
             && !is_route
             && link.path.contains(char::is_lowercase)
             && (link.path.starts_with(char::is_lowercase) || is_in_a_crate(project, &link.doc));
+        // A route of some site, which is not built here.
+        let first = link
+            .path
+            .split('/')
+            .nth(1)
+            .filter(|_| link.path.starts_with('/') && link.is_route());
+        Reason::MayExist.when(!is_route && first.is_some_and(|it| !project.tree.contains(it)))?;
         // It may have been written as if the doc were at the root.
         match paths::join("", &link.path).filter(|path| project.tree.file(path).is_some()) {
             Some(meant) => absence = Absence::near(meant),

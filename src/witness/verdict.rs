@@ -44,7 +44,7 @@ reasons! {
     Denied = "the text says that it is absent, or not to be used",
     Record = "the doc is a record of one piece of work",
     Vendored = "the doc came with another project's code, which has a licence of its own",
-    WorkingNotes = "the doc has a serial number, or cites lines, commits or days, as notes on one piece of work do",
+    WorkingNotes = "the doc is one of a heap or a series, or cites lines, commits or days, as working notes do",
     Generated = "a tool wrote the text, and no change shows that writing it anew would help",
     Unlisted = "the doc is one of many, and no front page or site leads to it",
     MaybePast = "the text speaks of something deprecated or gone",

@@ -100,6 +100,16 @@ impl Allowances<'_, '_> {
                     })
             }
             List::MixTask => self.has_task_module(name),
+            // A Rakefile may load its tasks from any Ruby file.
+            List::RakeTask => {
+                let files = self
+                    .project
+                    .code()
+                    .mentioning(paths::name(&name.replace(':', "/")));
+                files.iter().any(|it| {
+                    it.path.ends_with(".rb") && it.mentions("task") && it.mentions("desc")
+                })
+            }
             List::Program | List::Tool => {
                 self.is_program(name)
                     || self.is_in(List::NpmPackage, name)

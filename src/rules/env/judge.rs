@@ -177,6 +177,8 @@ impl<'a> Judge<'a> {
         let heir = self.tracer.heir(&removal, |name| self.definition(name));
         let heir = heir
             .filter(|(heir, _)| !is_foreign && heir.contains('_') || shared_parts(heir, name) > 0);
+        // A host goes on setting its variable, though the code now reads one without the host's prefix.
+        let heir = heir.filter(|(heir, _)| !is_foreign || !name.ends_with(heir.as_str()));
         if heir.is_none() {
             Reason::AnothersName.when(is_foreign || self.is_in_a_workflow(name))?;
             Reason::ReadElsewhere
@@ -188,8 +190,12 @@ impl<'a> Judge<'a> {
             });
             let is_tabled =
                 tables.any(|file| file.role == Role::Product && !file.path.starts_with('.'));
-            Reason::MadeAtRunTime
-                .when(is_tabled || self.is_now_a_key(name) || self.is_put_together(name))?;
+            Reason::MadeAtRunTime.when(
+                is_tabled
+                    || self.is_now_a_key(name)
+                    || self.is_a_field(name)
+                    || self.is_put_together(name),
+            )?;
             Reason::CommonName
                 .unless(name.contains('_') || claim.is_variable && docs::is_at_root(&claim.doc))?;
         }

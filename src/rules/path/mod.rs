@@ -360,7 +360,7 @@ impl<'a> Judge<'a> {
         let is_at_any_root = docs::is_at_root(&deletion.path)
             && !(docs::is_doc(name) || claim.locates || is_a_variant || is_a_script);
         is_at_any_root
-            || is_data && framing.owner == Owner::Reader
+            || framing.owner == Owner::Reader
             || !is_exact && !is_beside && (is_a_kind || is_vague)
     }
 

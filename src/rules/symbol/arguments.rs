@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Judge;
 use super::claims::{Form, Mention, Module, claim};
 use crate::base::paths;
+use crate::code::SourceFile;
 use crate::code::signatures::{self, Signature, Takes};
 use crate::code::symbols::Presence;
 use crate::code::syntax::{Call, Language, Source, Tok};
@@ -196,6 +197,20 @@ impl Judge<'_> {
             }
             .into();
         }
+        // A package may export `in_thread_run` as `in_thread.run`.
+        let is_exported_so = |file: &&SourceFile| {
+            let all = self.signatures(&file.path, file.id);
+            all.iter()
+                .any(|it| it.name.ends_with(&format!("_{}", callee.name)))
+        };
+        let holders = self.project.code().mentioning(name);
+        Reason::CommonName.when(
+            holders
+                .iter()
+                .filter(|it| is_callable(&it.path))
+                .take(MOST_HOMES)
+                .any(is_exported_so),
+        )?;
         match slip::nearest(name, accepted.iter().map(String::as_str)) {
             Some(meant) => Refutation::slip(message, meant, evidence),
             None => Refutation::unlisted(message, evidence).label("not among its parameters"),

@@ -58,7 +58,10 @@ pub enum Firmness {
 }
 
 pub fn claims(doc: &Doc, found: &[Mention]) -> Vec<Claim<Need>> {
-    if FOREIGN_PAGES.occur_in(doc.path) {
+    // A README in a tool's hidden folder says what that tool needs.
+    let is_a_tools =
+        doc.path.starts_with('.') && docs::is_readme(doc.path) && !doc.path.starts_with(".github/");
+    if FOREIGN_PAGES.occur_in(doc.path) || is_a_tools {
         return Vec::new();
     }
     let named = found
@@ -115,7 +118,12 @@ fn claim(doc: &Doc, runtime: Runtime, mention: &Mention, is_alone: bool) -> Opti
     let (before, after) = sentence
         .split_once(doc.slice(&mention.place))
         .unwrap_or_default();
-    if is_for_a_part(before)
+    // `couchdb-python 0.3` is a library.
+    let written = doc.slice(&(doc.sentence(&mention.place).start..mention.place.start));
+    if written
+        .to_lowercase()
+        .contains(&format!("-{} ", mention.name))
+        || is_for_a_part(before)
         || is_in_a_footnote(doc, mention)
         || matches!(mention.block.kind, BlockKind::Heading(_)) && !mention.is_badge
     {
