@@ -27,10 +27,13 @@ def compare(
     pairs = [(run(), clone.cost(*against)) for _ in range(runs)]
     ours = median(cost.seconds for cost, _ in pairs)
     theirs = median(cost.seconds for _, cost in pairs)
+    work = median(cost.processor for cost, _ in pairs)
+    their_work = median(cost.processor for _, cost in pairs)
     peak = max(cost.megabytes for cost, _ in pairs)
     print(
         f"{title:<34} {ours * 1000:7.0f} ms {ours / theirs:6.1f} x {' '.join(against[:2]):<10}"
-        f" ({theirs * 1000:.0f} ms) {peak:5.0f} MB",
+        f" ({theirs * 1000:.0f} ms) {peak:5.0f} MB;"
+        f" processor {work * 1000:6.0f} ms {work / their_work:5.1f} x",
         flush=True,
     )
 

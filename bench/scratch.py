@@ -19,6 +19,7 @@ ENVIRONMENT = {
 @dataclass(frozen=True)
 class Cost:
     seconds: float
+    processor: float
     megabytes: float
 
 
@@ -77,4 +78,4 @@ class Clone:
         if not 0 <= child.returncode <= worst_code:
             raise subprocess.CalledProcessError(child.returncode, command)
         per_megabyte = 1 << (20 if os.uname().sysname == "Darwin" else 10)
-        return Cost(seconds, usage.ru_maxrss / per_megabyte)
+        return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / per_megabyte)

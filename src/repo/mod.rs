@@ -9,6 +9,7 @@ mod mailmap;
 mod reflog;
 mod refs;
 mod snapshot;
+mod spelling;
 mod trees;
 mod untracked;
 mod work_tree;
@@ -81,6 +82,8 @@ struct Shared {
     root: Option<PathBuf>,
     shallow: Vec<Id>,
     promised_packs: Vec<PathBuf>,
+    /// The tree that was last listed. Several parts of one run compare the work tree with HEAD.
+    last_listing: Mutex<Option<(Id, Arc<Vec<File>>)>>,
 }
 
 impl Repo {
@@ -120,6 +123,7 @@ impl Repo {
                 .collect(),
             promised_packs: promised_packs(&common_dir),
             common_dir,
+            last_listing: Mutex::default(),
             git: local.into_sync(),
         })))
     }
