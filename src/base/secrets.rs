@@ -80,7 +80,7 @@ pattern!(
 );
 pattern!(
     LOOK_UP =
-        r"(?i-u)(?:\[|(?:get\w*|env|fetch|var|lookup|read\w*|open|config|join|import|require)\()$"
+        r"(?i-u)(?:[\w\])]\[|(?:get\w*|env|fetch|var|lookup|read\w*|open|config|join|import|require)\()$"
 );
 
 struct Secret {

@@ -39,7 +39,7 @@ pub static REMOVAL_NOTICE: Phrases = Phrases::new(
 pub static PAST_OPENING: Phrases = Phrases::new("previously formerly originally historically");
 /// In another clause, or under a title: "`a` is **deprecated**". The thing may be there or not.
 pub static UNSURE: Phrases = Phrases::new(
-    "deprecat* removed dropped renamed replaced replaces superseded obsolete retired legacy gone \
+    "deprecat* removed dropped renamed replaced replaces superseded obsolete retired legacy is_gone are_gone \
      formerly previously no_longer proposed planned veraltet 弃用 废弃 非推奨",
 );
 

@@ -28,7 +28,7 @@ const COLUMNS: [(&str, &str); 7] = [
     ("Slips", "Use `open_dorr` or `OpenDorr`."),
     ("Members", "Use `Oven.shut_vent` or `Oven.ShutVent`."),
     ("Parameters", "Pass `hold_time`."),
-    ("Samples", "```FENCE\nopen_dorr(OpenDorr);\n```"),
+    ("Samples", "```FENCE\nopen_dorr(OpenDorr());\n```"),
     ("Flags", "- `--dry-run`: rehearses"),
     ("Variables", "Set `KILN_HEAT`."),
 ];
