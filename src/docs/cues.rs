@@ -32,13 +32,14 @@ pub static PAST_ANYWHERE: Phrases = Phrases::new(
 );
 /// Right under a title: "This feature **has been removed**".
 pub static REMOVAL_NOTICE: Phrases = Phrases::new(
-    "has_been_removed have_been_removed was_removed were_removed is_no_longer are_no_longer",
+    "has_been_removed have_been_removed was_removed were_removed is_no_longer are_no_longer \
+     was_deprecated was_replaced has_been_replaced",
 );
 /// Opening a sentence: "**Previously**, the server read `a` and then `b`".
 pub static PAST_OPENING: Phrases = Phrases::new("previously formerly originally historically");
 /// In another clause, or under a title: "`a` is **deprecated**". The thing may be there or not.
 pub static UNSURE: Phrases = Phrases::new(
-    "deprecat* removed dropped renamed replaced replaces superseded obsolete retired legacy gone \
+    "deprecat* removed dropped renamed replaced replaces superseded obsolete retired legacy is_gone are_gone \
      formerly previously no_longer proposed planned veraltet 弃用 废弃 非推奨",
 );
 
