@@ -79,8 +79,7 @@ pattern!(
     PIECE = r#"(?:"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)'|([A-Za-z_][A-Za-z0-9_-]*))( *(?:=>|::|==|[:=]))?|[\n;]"#
 );
 pattern!(
-    LOOK_UP =
-        r"(?i-u)(?:[\w\])]\[|(?:get\w*|env|fetch|var|lookup|read\w*|open|config|join|import|require)\()$"
+    LOOK_UP = r"(?i-u)(?:[\w\])]\[|(?:get\w*|env|fetch|var|lookup|read\w*|open|config|join|import|require)\()$"
 );
 
 struct Secret {
