@@ -228,6 +228,10 @@ fn is_evidence_new(delta: &Delta, finding: &Finding, evidence: &Evidence) -> boo
     if finding.witness == Witness::NearMiss && evidence.path != finding.doc {
         return file.removes_text(&finding.claim);
     }
+    // Variables are read anywhere, so the cited file only has a sibling.
+    if finding.witness == Witness::ClosedList && finding.rule == "env" {
+        return false;
+    }
     let is_one_value = evidence.line.is_some() && matches!(&*finding.rule, "version" | "default");
     match evidence.line {
         Some(line) if file.new.twin(line).is_none() => true,

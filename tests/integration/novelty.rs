@@ -204,3 +204,24 @@ fn a_near_name_that_comes_later_does_not_make_old_drift_new() {
     assert_eq!(new_after(&repo, &[("a.py", code)]), NONE);
     assert_eq!(repo.findings().len(), 1);
 }
+
+#[test]
+fn a_sibling_that_closes_a_list_does_not_make_old_drift_new() {
+    let readme =
+        "# App\n\n```sh\nKILN_HEAT=1\nKILN_SOAK=1\nKILN_VENT=1\nKILN_FUEL=1\nKILN_DOOR=1\n```\n";
+    let reads = |names: &[&str]| {
+        let lines = names
+            .iter()
+            .map(|it| format!("use(process.env.KILN_{it});\n"));
+        lines.collect::<String>()
+    };
+    let repo = Repo::with(&[
+        ("README.md", readme),
+        ("package.json", r#"{"name": "kiln"}"#),
+        ("a.js", &reads(&["HEAT"])),
+    ]);
+    assert_eq!(repo.findings().len(), 0);
+    let code = reads(&["HEAT", "SOAK", "VENT", "FUEL"]);
+    assert_eq!(new_after(&repo, &[("a.js", &code)]), NONE);
+    assert_eq!(repo.findings().len(), 1);
+}
