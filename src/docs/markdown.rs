@@ -2,7 +2,8 @@
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use super::{Block, BlockKind, Cell, Doc, Link, LinkKind, Place, Time, html};
+use super::nesting::Item;
+use super::{Block, BlockKind, Cell, Doc, Link, LinkKind, Place, html};
 
 /// Real docs nest lists and quotes about ten deep.
 const MAX_NESTING: usize = 200;
@@ -60,18 +61,12 @@ pub(super) fn front_matter_end(text: &str) -> Option<usize> {
     Some(text.len() - rest.len() + rest.find("\n---")? + "\n---".len())
 }
 
-struct List {
-    lead_in: Option<usize>,
-    /// The current item's first block, once it has one.
-    item: Option<usize>,
-}
-
 struct Reader<'d, 'a> {
     doc: &'d mut Doc<'a>,
     open: Option<Block>,
     depth: usize,
     quotes: usize,
-    lists: Vec<List>,
+    lists: Vec<Item>,
     /// The indexes of the links and images that are open.
     links: Vec<usize>,
     table: usize,
@@ -155,9 +150,9 @@ impl Reader<'_, '_> {
                 self.close();
                 match tag {
                     Tag::BlockQuote(_) => self.quotes += 1,
-                    Tag::List(_) => self.lists.push(List {
+                    Tag::List(_) => self.lists.push(Item {
                         lead_in: self.doc.last_text(),
-                        item: None,
+                        block: None,
                     }),
                     _ => {}
                 }
@@ -187,7 +182,7 @@ impl Reader<'_, '_> {
                 self.close();
                 match (tag, self.lists.last_mut()) {
                     (TagEnd::BlockQuote(_), _) => self.quotes -= 1,
-                    (TagEnd::Item, Some(list)) => list.item = None,
+                    (TagEnd::Item, Some(list)) => list.block = None,
                     (TagEnd::List(_), _) => drop(self.lists.pop()),
                     _ => {}
                 }
@@ -271,7 +266,7 @@ impl Reader<'_, '_> {
     /// Adds to the open block, and opens one for the text of a paragraph or an item.
     fn say(&mut self, words: &str, place: &Place) {
         if self.open.is_none() {
-            let is_item = self.lists.last().is_some_and(|list| list.item.is_none());
+            let is_item = self.lists.last().is_some_and(|list| list.block.is_none());
             self.begin(
                 if is_item {
                     BlockKind::Item
@@ -295,32 +290,10 @@ impl Reader<'_, '_> {
 
     fn begin(&mut self, kind: BlockKind, place: Place) {
         self.close();
-        let index = self.doc.blocks.len();
-        let mut heading = self.heading;
-        let item = self.lists.iter().rev().find_map(|list| list.item);
-        let lead_in = match &kind {
-            BlockKind::Heading(level) => {
-                heading = self.doc.parent_of_heading(heading, *level);
-                self.heading = Some(index);
-                None
-            }
-            BlockKind::Item => self.lists.last_mut().and_then(|list| {
-                list.item = Some(index);
-                list.lead_in
-            }),
-            BlockKind::Row { header, .. } if *header < index => self.doc.blocks[*header].lead_in,
-            BlockKind::Row { .. } | BlockKind::Code { .. } => self.doc.last_text(),
-            BlockKind::Paragraph | BlockKind::Html => None,
-        };
+        let last_text = self.doc.last_text();
         self.open = Some(Block {
-            kind,
-            place,
-            plain: String::new(),
-            heading,
-            item,
-            lead_in,
             quoted: self.quotes > 0,
-            time: Time::Present,
+            ..(self.doc).next_block(kind, place, &mut self.heading, &mut self.lists, last_text)
         });
     }
 

@@ -17,6 +17,7 @@ mod ignores;
 mod layout;
 mod markdown;
 mod names;
+mod nesting;
 mod objects;
 mod origins;
 mod plain;
@@ -319,12 +320,6 @@ impl<'a> Doc<'a> {
             line: self.lines.line(start),
             column: before.unwrap_or_default().chars().count() as u32 + 1,
         }
-    }
-
-    /// The heading under which one of this level stands, given the latest.
-    fn parent_of_heading(&self, latest: Option<usize>, level: u8) -> Option<usize> {
-        let mut above = std::iter::successors(latest, |index| self.blocks[*index].heading);
-        above.find(|index| matches!(self.blocks[*index].kind, BlockKind::Heading(it) if it < level))
     }
 
     /// The latest text, passing over a run of code blocks.

@@ -3,6 +3,7 @@
 
 use std::borrow::Cow;
 
+use super::nesting::Item;
 use super::{Block, BlockKind, Cell, Doc, Link, LinkKind, Name, NameKind, Place, Time};
 
 /// Real docs nest lists, notes and tables about ten deep.
@@ -32,12 +33,6 @@ pub(super) struct Writer<'d, 'a> {
     is_too_deep: bool,
     /// The address of each line of the joined text, and its offset in the file.
     joined: Vec<(usize, usize)>,
-}
-
-#[derive(Clone, Copy)]
-struct Item {
-    block: Option<usize>,
-    lead_in: Option<usize>,
 }
 
 impl<'d, 'a> Writer<'d, 'a> {
@@ -434,32 +429,11 @@ impl<'d, 'a> Writer<'d, 'a> {
             return self.say(" ");
         }
         self.close();
-        let index = self.doc.blocks.len();
-        let item = self.items.iter().rev().find_map(|item| item.block);
-        let mut heading = self.heading;
-        let lead_in = match &kind {
-            BlockKind::Heading(level) => {
-                heading = self.doc.parent_of_heading(heading, *level);
-                self.heading = Some(index);
-                None
-            }
-            BlockKind::Item => self.items.last_mut().and_then(|item| {
-                item.block = Some(index);
-                item.lead_in
-            }),
-            BlockKind::Row { header, .. } if *header < index => self.doc.blocks[*header].lead_in,
-            BlockKind::Row { .. } | BlockKind::Code { .. } => self.last_text(),
-            BlockKind::Paragraph | BlockKind::Html => None,
-        };
+        let (place, last_text) = (self.text.len()..self.text.len(), self.last_text());
         self.open = Some(Block {
-            kind,
-            place: self.text.len()..self.text.len(),
-            plain: String::new(),
-            heading,
-            item,
-            lead_in,
             quoted: self.quotes > 0,
             time: self.time,
+            ..(self.doc).next_block(kind, place, &mut self.heading, &mut self.items, last_text)
         });
     }
 

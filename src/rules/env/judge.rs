@@ -184,10 +184,11 @@ impl<'a> Judge<'a> {
         // A library may go on reading what the code no longer reads for it.
         let is_foreign = self.known.is_foreign(name);
         let heir = self.tracer.heir(&removal, |name| self.definition(name));
-        let heir = heir
-            .filter(|(heir, _)| !is_foreign && heir.contains('_') || shared_parts(heir, name) > 0);
-        // A host goes on setting its variable, though the code now reads one without the host's prefix.
-        let heir = heir.filter(|(heir, _)| !is_foreign || !name.ends_with(heir.as_str()));
+        let heir = heir.filter(|(heir, _)| match is_foreign {
+            // A host goes on setting its variable, though the code now reads one without the host's prefix.
+            true => shared_parts(heir, name) > 0 && !name.ends_with(heir.as_str()),
+            false => shared_parts(heir, name) > 0 || heir.contains('_'),
+        });
         if heir.is_none() {
             Reason::AnothersName.when(is_foreign || self.is_in_a_workflow(name))?;
             Reason::ReadElsewhere
