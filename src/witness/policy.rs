@@ -1,9 +1,10 @@
 //! Which witness is enough under which framing and standing.
 
+use super::swapped::Tie;
 use super::{Reason, Refutation, Witness};
 use crate::base::paths;
 use crate::code::words;
-use crate::docs::{Framing, Mood, Owner, Span, Standing, Time};
+use crate::docs::{self, Framing, Mood, Owner, Span, Standing, Time};
 use crate::project::{DocFile, Project, Upkeep};
 use Proof::{Change, OlderChange, Rename, Slip};
 
@@ -120,6 +121,18 @@ pub fn is_enough(
         let framing = if is_deep { framing.stated() } else { framing };
         admits(framing, if has_heir { Rename } else { Change })
     })
+}
+
+/// Is a doc meant to keep up with a value? Most docs that share one with the code tell of one day's
+/// state. `followed` says whether it changed along with the value before, where that is known.
+pub fn must_follow(doc: &str, tie: Tie, followed: Option<bool>, is_release: bool) -> bool {
+    let tells_of_today = docs::is_readme(doc) || docs::is_agent_file(doc);
+    match tie {
+        Tie::Default => true,
+        Tie::Version => tells_of_today || followed == Some(true),
+        Tie::Copy | Tie::Limit => followed.unwrap_or(tells_of_today),
+        Tie::Pin => followed.unwrap_or(is_release),
+    }
 }
 
 fn is_generated(project: &Project, doc: &str, line: u32) -> bool {

@@ -1,8 +1,11 @@
 //! Environment variables in docs that the code does not read.
 
 mod claim;
+mod derived;
+mod foreign;
 mod judge;
 mod known;
+mod slips;
 
 use super::{Rule, rule};
 use crate::docs::{Claim, Doc};

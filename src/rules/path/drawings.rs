@@ -1,7 +1,8 @@
 //! Tree drawings. One is held to the repository only where most of it matches some folder.
 
 use super::claims::{Mention, has_extension, is_path_character};
-use super::{Index, refutation};
+use super::index::Index;
+use super::judge::refutation;
 use crate::base::paths;
 use crate::docs::{self, Claim};
 use crate::project::Project;

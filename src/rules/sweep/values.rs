@@ -7,7 +7,7 @@ use crate::base::paths::{self, Role};
 use crate::base::phrases::phrases;
 use crate::cache::Key;
 use crate::code::{SourceFile, Word, manifests, words};
-use crate::docs::{self, Claim, Doc, Mood, Standing};
+use crate::docs::{Claim, Doc, Mood, Standing};
 use crate::history::{self, Edit, Swap};
 use crate::project::Project;
 use crate::rules::Judged;
@@ -92,7 +92,7 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
             let followed =
                 origin.map(|it| project.history().change_beside(&it, &doc.path).is_some());
             let is_release = keys[index].is_own_version() && manifests::is_manifest(&edit.path);
-            let goes_its_own_way = !must_follow(&doc.path, tie, followed, is_release);
+            let goes_its_own_way = !policy::must_follow(&doc.path, tie, followed, is_release);
             let is_supposed =
                 tie != Tie::Pin && is_version(swap.old()) && claim.framing.mood == Mood::Example;
             // A tool's file and a sample file set things for themselves.
@@ -118,18 +118,6 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
         }
     }
     found
-}
-
-/// Is the doc meant to keep up with the value? Most docs that share one with the code tell of one
-/// day's state. `followed` says whether it changed along with the value before, where that is known.
-fn must_follow(doc: &str, tie: Tie, followed: Option<bool>, is_release: bool) -> bool {
-    let tells_of_today = docs::is_readme(doc) || docs::is_agent_file(doc);
-    match tie {
-        Tie::Default => true,
-        Tie::Version => tells_of_today || followed == Some(true),
-        Tie::Copy | Tie::Limit => followed.unwrap_or(tells_of_today),
-        Tie::Pin => followed.unwrap_or(is_release),
-    }
 }
 
 /// Has the doc a file of that name nearer to it than the one that changed?

@@ -1,0 +1,95 @@
+//! Variables whose names the code or a settings library puts together when it runs.
+
+use super::judge::{Judge, only_sets};
+use super::known::{first_word, tails};
+use crate::base::names::fold;
+use crate::base::paths::Role;
+use crate::code::SourceFile;
+use crate::code::symbols::Presence;
+
+/// So many neighbours show that the code adds their prefix when it runs.
+const FEWEST_JOINED: usize = 3;
+
+impl Judge<'_> {
+    /// Does the code spell out the rest apart from the prefix, or read it without its `_FILE`?
+    pub fn is_put_together(&self, name: &str) -> bool {
+        let prefix = self.known.own_prefix(name).unwrap_or(first_word(name));
+        let rest = name[prefix.len()..].trim_start_matches('_');
+        let is_flag = || {
+            let flags = self.project.interface().flags();
+            let folded = || flags.map(|flag| fold(flag.name())).collect();
+            self.spells(prefix) && self.flags.get_or_init(folded).contains(&fold(rest))
+        };
+        let is_indexed = name
+            .split('_')
+            .any(|part| part.parse::<u8>().is_ok_and(|index| index < 2));
+        self.joined
+            .get(first_word(name))
+            .is_some_and(|names| names.len() >= FEWEST_JOINED)
+            && self.spells(rest)
+            || self.known.own_prefix(name).is_some()
+                && (is_flag() || self.spells(&name[..=prefix.len()]) && self.spells(rest))
+            || is_indexed && self.known.own_prefix(name).is_some()
+            || name
+                .strip_suffix("_FILE")
+                .is_some_and(|base| self.known.definition(base).is_some())
+    }
+
+    pub fn spells(&self, text: &str) -> bool {
+        let may_read = |file: &&SourceFile| file.role == Role::Product && !only_sets(&file.path);
+        self.spelled.get(text, || {
+            let files = self.project.code().mentioning(text).into_iter();
+            files.filter(may_read).any(|file| file.literals().has(text))
+        })
+    }
+
+    /// Is it put together from parts? A lone letter or digit is one, and so is an end that the code spells out.
+    pub fn may_be_joined(&self, name: &str) -> bool {
+        let is_spelled = |tail: &str| {
+            let files = self.project.code().mentioning(tail);
+            files
+                .iter()
+                .any(|file| file.role == Role::Product && file.literals().has(tail))
+        };
+        name.split('_').any(|part| part.len() == 1)
+            || tails(name)
+                .skip(1)
+                .any(|tail| tail.contains('_') && is_spelled(tail))
+    }
+
+    /// Could a settings library derive it from a key such as `section.some-name`?
+    pub fn may_be_nested_key(&self, name: &str) -> bool {
+        let keys = self
+            .known
+            .declared_prefixes()
+            .filter_map(|prefix| name.strip_prefix(prefix)?.strip_prefix('_'));
+        keys.filter_map(|key| key.split_once('_'))
+            .any(|(section, rest)| {
+                let files = self.project.code().mentioning(rest);
+                rest.contains('_')
+                    && files
+                        .iter()
+                        .any(|file| file.role == Role::Product && file.mentions(section))
+            })
+    }
+
+    /// Does the code still have the setting, from which a library may now derive the name?
+    pub fn is_now_a_key(&self, name: &str) -> bool {
+        let mut keys = self
+            .known
+            .declared_prefixes()
+            .filter_map(|prefix| name.strip_prefix(prefix)?.strip_prefix('_'));
+        let is_field =
+            |file: &&SourceFile| file.role == Role::Product && file.path.ends_with(".rs");
+        keys.any(|key| {
+            key.contains('_') && self.project.code().mentioning(key).iter().any(is_field)
+        })
+    }
+
+    /// A field with a type of its own may be read whole, and not by that type's fields.
+    pub fn is_a_field(&self, name: &str) -> bool {
+        let files = self.project.code().mentioning(name);
+        (files.iter())
+            .any(|file| file.role == Role::Product && file.presence(name) >= Presence::Defined)
+    }
+}
