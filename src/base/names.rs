@@ -62,6 +62,11 @@ pub fn singular(word: &str) -> String {
     }
 }
 
+/// Are two words the same, or one the other's plural?
+pub fn are_one_noun(one: &str, other: &str) -> bool {
+    singular(&one.to_lowercase()) == singular(&other.to_lowercase())
+}
+
 /// How many words of one name the other has too.
 pub fn shared_parts(one: &str, other: &str) -> usize {
     let is_shared = |part: &&str| parts(other).any(|own| own.eq_ignore_ascii_case(part));

@@ -167,7 +167,10 @@ impl<'a> Pairs<'a> {
 
 fn is_written(delta: &Delta, finding: &Finding) -> bool {
     if delta.is_moved(&finding.doc) {
-        let counts_from_its_folder = rules::subject_of(&finding.rule) != Subject::Name;
+        let counts_from_its_folder = matches!(
+            rules::subject_of(&finding.rule),
+            Subject::Link | Subject::Place
+        );
         return counts_from_its_folder && !finding.claim.starts_with('#');
     }
     delta.edited(&finding.doc).is_some_and(|doc| {
@@ -228,11 +231,11 @@ fn is_evidence_new(delta: &Delta, finding: &Finding, evidence: &Evidence) -> boo
     if finding.witness == Witness::NearMiss && evidence.path != finding.doc {
         return file.removes_text(&finding.claim);
     }
-    // Variables are read anywhere, so the cited file only has a sibling.
-    if finding.witness == Witness::ClosedList && finding.rule == "env" {
+    if finding.cites_a_sibling {
         return false;
     }
-    let is_one_value = evidence.line.is_some() && matches!(&*finding.rule, "version" | "default");
+    let is_one_value =
+        evidence.line.is_some() && rules::subject_of(&finding.rule) == Subject::Value;
     match evidence.line {
         Some(line) if file.new.twin(line).is_none() => true,
         // The list is all of the file, or starts at the line and may go on to its end.

@@ -7,12 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{ALL, subject_of, sweep};
 use crate::base::parallel;
-use crate::docs::{self, Claim};
+use crate::docs::Claim;
 use crate::project::{DocFile, Project};
 use crate::settings::RULES;
-use crate::witness::{
-    Finding, Mend, Reason, Refutation, Ruling, Verdict, Witness, mend, policy, slip,
-};
+use crate::witness::policy::{self, Subject};
+use crate::witness::{Finding, Mend, Reason, Refutation, Ruling, Verdict, mend};
 
 pub struct Judged {
     pub rule: &'static str,
@@ -171,18 +170,8 @@ fn settle_mends(project: &Project, in_doc: &mut [Judged]) {
             continue;
         };
         mend::settle(project, &span.text, refutation);
-        // "`a`, or its alias `b`" would say `b` twice.
-        let is_there = |new: &str| docs::name_tokens(line(span.line)).any(|name| name == new);
-        let may_be_another = |new: &str| {
-            refutation.witness == Witness::NearMiss && slip::differ_in_number(&span.text, new)
-        };
-        if matches!(it.rule, "flag" | "env" | "symbol")
-            && refutation
-                .mend
-                .text()
-                .is_some_and(|new| is_there(new) || may_be_another(new))
-        {
-            refutation.mend.doubt();
+        if subject_of(it.rule) == Subject::Name && refutation.mend.text().is_some() {
+            mend::doubt_a_rival(&span.text, line(span.line), refutation);
         }
         if generated.iter().flatten().any(|it| it.contains(&span.line)) {
             refutation.mend = Mend::Regenerate;

@@ -38,6 +38,8 @@ pub struct Finding {
     pub guess: Option<String>,
     /// A tool wrote the line, so it is mended by running that tool.
     pub generated: bool,
+    /// The list is spread over the code, so the evidence is only another of its entries.
+    pub cites_a_sibling: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,6 +73,7 @@ impl Finding {
             suggestion: None,
             guess: None,
             generated: false,
+            cites_a_sibling: false,
         }
     }
 

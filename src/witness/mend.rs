@@ -4,9 +4,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Evidence, Refutation, slip};
+use super::{Evidence, Refutation, Witness, slip};
 use crate::base::names::parts;
 use crate::cache::Key;
+use crate::docs::name_tokens;
 use crate::history::Edit;
 use crate::project::Project;
 use crate::repo::Id;
@@ -60,6 +61,18 @@ pub fn settle(project: &Project, written: &str, refutation: &mut Refutation) {
         refutation.mend = Mend::Sure(heir);
     } else {
         refutation.doubt();
+    }
+}
+
+/// A name that its line has already, or one in another number, may be a second thing. "`a`, or its
+/// alias `b`" would say `b` twice.
+pub fn doubt_a_rival(written: &str, line: &str, refutation: &mut Refutation) {
+    let is_a_rival = |new: &str| {
+        name_tokens(line).any(|name| name == new)
+            || refutation.witness == Witness::NearMiss && slip::differ_in_number(written, new)
+    };
+    if refutation.mend.text().is_some_and(is_a_rival) {
+        refutation.mend.doubt();
     }
 }
 

@@ -7,6 +7,7 @@ use crate::code::words;
 use crate::docs::{self, Framing, Mood, Owner, Span, Standing, Time};
 use crate::project::{DocFile, Project, Upkeep};
 use Proof::{Change, OlderChange, Rename, Slip};
+use Subject::{Name, Place, Value};
 
 /// The witnesses, from the one that is hardest to explain away to the easiest.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,15 +30,16 @@ pub enum Subject {
     Link,
     Place,
     Name,
+    /// One line of the code refutes it, and not a list.
+    Value,
 }
 
 /// In a doc that nobody keeps up, the proofs that are enough for a subject.
 #[rustfmt::skip]
-const NEGLECT: [(Upkeep, Subject, &[Proof], Reason); 4] = [
-    (Upkeep::Notes,    Subject::Name,  &[],               Reason::WorkingNotes),
-    (Upkeep::Notes,    Subject::Place, &[],               Reason::WorkingNotes),
-    (Upkeep::Unlisted, Subject::Name,  &[Rename],         Reason::Unlisted),
-    (Upkeep::Unlisted, Subject::Place, &[Rename, Change], Reason::Unlisted),
+const NEGLECT: [(Upkeep, &[Subject], &[Proof], Reason); 3] = [
+    (Upkeep::Notes,    &[Place, Name, Value], &[],               Reason::WorkingNotes),
+    (Upkeep::Unlisted, &[Name, Value],        &[Rename],         Reason::Unlisted),
+    (Upkeep::Unlisted, &[Place],              &[Rename, Change], Reason::Unlisted),
 ];
 
 type Row = (fn(Framing) -> bool, &'static [Proof], Reason);
@@ -88,7 +90,7 @@ pub fn is_enough(
     let admits = |framing, proof| {
         let mut rows = NEGLECT
             .iter()
-            .filter(|row| (Some(row.0), row.1) == (upkeep, subject));
+            .filter(|row| Some(row.0) == upkeep && row.1.contains(&subject));
         admits(framing, proof)?;
         rows.try_for_each(|(.., enough, reason)| reason.unless(enough.contains(&proof)))
     };
@@ -117,7 +119,7 @@ pub fn is_enough(
         )?;
         let has_heir = refutation.mend.text().is_some();
         // No example makes up a path of several folders.
-        let is_deep = subject == Subject::Place && claim.text.matches('/').count() > 1;
+        let is_deep = subject == Place && claim.text.matches('/').count() > 1;
         let framing = if is_deep { framing.stated() } else { framing };
         admits(framing, if has_heir { Rename } else { Change })
     })

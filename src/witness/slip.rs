@@ -5,7 +5,7 @@ use std::num::Wrapping;
 
 use rustc_hash::FxHashMap;
 
-use crate::base::names::{fold, parts};
+use crate::base::names::{fold, parts, singular};
 use crate::base::text::listed;
 
 /// Shorter names lie one letter apart by chance.
@@ -46,8 +46,8 @@ fn odd_letters(name: &str) -> u64 {
 
 /// `issues_url` and `issue_url` are as likely two things as one that was mistyped.
 pub fn differ_in_number(first: &str, second: &str) -> bool {
-    let singular = |name| parts(name).map(|word| word.trim_end_matches('s'));
-    fold(first) != fold(second) && singular(first).eq(singular(second))
+    let nouns = |name| parts(name).map(|word| singular(&word.to_lowercase()));
+    fold(first) != fold(second) && nouns(first).eq(nouns(second))
 }
 
 /// Is the written name the other without one of its words, such as its prefix?

@@ -94,6 +94,8 @@ pub struct Refutation {
     pub needs_prior_mention: bool,
     /// The name has left the project, so its other mentions are stale too.
     pub is_gone: bool,
+    /// The list is spread over the code, so the evidence is only another of its entries.
+    pub cites_a_sibling: bool,
 }
 
 impl Refutation {
@@ -108,11 +110,19 @@ impl Refutation {
             edit: None,
             needs_prior_mention: false,
             is_gone: false,
+            cites_a_sibling: false,
         }
     }
 
     pub fn unlisted(message: String, evidence: Evidence) -> Self {
         Self::new(Witness::ClosedList, message, evidence)
+    }
+
+    pub fn unlike_its_sibling(message: String, sibling: Evidence) -> Self {
+        Self {
+            cites_a_sibling: true,
+            ..Self::unlisted(message, sibling)
+        }
     }
 
     pub fn slip(message: String, meant: &str, evidence: Evidence) -> Self {
@@ -213,6 +223,7 @@ impl Refutation {
             suggestion: text.clone().filter(|_| is_sure),
             guess: text.filter(|_| !is_sure),
             generated: self.mend == Mend::Regenerate,
+            cites_a_sibling: self.cites_a_sibling,
             ..finding.label(&self.label)
         }
     }

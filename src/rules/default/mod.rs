@@ -40,6 +40,7 @@ rule! {
 
 impl Rule for DefaultValue {
     type What = Keyed;
+    const SUBJECT: super::Subject = super::Subject::Value;
 
     fn claims(doc: &Doc) -> Vec<Claim<Keyed>> {
         claim::claims(doc)

@@ -256,7 +256,7 @@ impl<'a> Judge<'a> {
         };
         let evidence =
             sibling.or_else(|| any().map(|variable| Evidence::line(variable.path, variable.line)));
-        Refutation::unlisted(message, evidence.ok_or(Reason::OpenList)?)
+        Refutation::unlike_its_sibling(message, evidence.ok_or(Reason::OpenList)?)
             .label("it is not among those that the code reads")
             .into()
     }

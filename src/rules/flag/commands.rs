@@ -190,14 +190,6 @@ impl<'a> Commands<'a> {
                 .everywhere()
                 .into();
         }
-        // A script's subcommands are its own, however it parses them.
-        if let Program::Named(script) = &run.program {
-            Reason::OpenList.when(
-                holders
-                    .iter()
-                    .any(|it| paths::name(&it.path) == paths::name(script)),
-            )?;
-        }
         // A sentence may start with the program's name.
         let is_prose = run.leading[run.before..]
             .iter()

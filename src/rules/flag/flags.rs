@@ -151,7 +151,6 @@ impl<'a> Flags<'a> {
                 .entry((name.to_owned(), certainty, home))
                 .or_insert_with(|| self.unknown(name, certainty, home))
                 .clone()
-                .and_then(|ruling| self.of_its_program(ruling, claim))
                 .map(|ruling| self.doubting(ruling, claim));
         };
         let mispaired = match &claim.what {

@@ -9,8 +9,9 @@ mod spellings;
 
 pub(super) use claim::{follows_a_tool, leading_flags, user_at};
 
-use super::invocation::OwnPrograms;
+use super::invocation::{OwnPrograms, Program};
 use super::{Rule, rule};
+use crate::base::paths;
 use crate::docs::{Claim, Doc};
 use crate::project::Project;
 use crate::witness::{Reason, Ruling, Verdict};
@@ -69,15 +70,36 @@ impl Rule for Flag {
             let line = Some((claim.doc.clone(), claim.span.line));
             match &claim.what {
                 Usage::Argument(run) if !claim.text().starts_with('-') => {
-                    let ruling = commands.verdict(claim.text(), run)?;
+                    let ruling =
+                        of_its_script(project, claim, commands.verdict(claim.text(), run)?)?;
                     wrong_line = line.filter(|_| matches!(ruling, Ruling::Refuted(_)));
                     Ok(ruling)
                 }
                 // The flags of a subcommand that does not exist are beside the point.
                 Usage::Argument(_) if line == wrong_line => Err(Reason::OpenList),
-                _ => flags.verdict(claim),
+                _ => of_its_script(project, claim, flags.verdict(claim)?),
             }
         };
         claims.iter().map(judge).collect()
     }
+}
+
+/// One script's parser says nothing of another, which does not use it. And a script that has a
+/// subcommand's word may parse it in a way of its own.
+fn of_its_script(project: &Project, claim: &Claim<Usage>, ruling: Ruling) -> Verdict {
+    if let (Ruling::Refuted(refutation), Usage::Argument(run)) = (&ruling, &claim.what)
+        && let Program::Named(script) = &run.program
+    {
+        let (script, name) = (paths::name(script), claim.text());
+        let mut files = project.code().files().iter();
+        let Some(file) = files.find(|file| paths::name(&file.path) == script) else {
+            return Ok(ruling);
+        };
+        let edit = refutation.edit.as_ref();
+        let cited = edit.map_or(&refutation.evidence[0].path, |edit| &edit.path);
+        let uses_it = paths::name(cited) == script || file.mentions(paths::stem(cited));
+        Reason::AnothersName.when(script.contains('.') && !uses_it)?;
+        Reason::OpenList.when(edit.is_none() && !name.starts_with('-') && file.mentions(name))?;
+    }
+    Ok(ruling)
 }

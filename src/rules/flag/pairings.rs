@@ -2,10 +2,8 @@
 
 use super::claim::{Mention, Run, Usage};
 use super::flags::Flags;
-use crate::base::paths;
 use crate::docs::Claim;
-use crate::rules::invocation::Program;
-use crate::witness::{Evidence, Reason, Refutation, Ruling, Verdict, Witness};
+use crate::witness::{Evidence, Refutation, Ruling, Witness};
 
 impl Flags<'_> {
     /// A flag that only other subcommands have.
@@ -42,24 +40,6 @@ impl Flags<'_> {
             Refutation::unlisted(message, Evidence::line(own.path, own.line))
                 .label(format!("it belongs to `{}`", owners.first()?)),
         )
-    }
-
-    /// One script's flags say nothing of another, which does not use it.
-    pub(super) fn of_its_program(&self, ruling: Ruling, claim: &Claim<Usage>) -> Verdict {
-        if let (Ruling::Refuted(refutation), Usage::Argument(run)) = (&ruling, &claim.what)
-            && let Program::Named(script) = &run.program
-            && script.contains('.')
-        {
-            let cited =
-                (refutation.edit.as_ref()).map_or(&refutation.evidence[0].path, |edit| &edit.path);
-            let mut files = self.project.code().files().iter();
-            let own = files.find(|file| paths::name(&file.path) == paths::name(script));
-            Reason::AnothersName.when(
-                paths::name(cited) != paths::name(script)
-                    && own.is_some_and(|file| !file.mentions(paths::stem(cited))),
-            )?;
-        }
-        Ok(ruling)
     }
 
     /// Makes a guess of a replacement that the line's own program or subcommand may not have.

@@ -41,6 +41,7 @@ rule! {
 
 impl Rule for Port {
     type What = Kind;
+    const SUBJECT: super::Subject = super::Subject::Value;
 
     fn claims(doc: &Doc) -> Vec<Claim<Kind>> {
         claim::claims(doc)

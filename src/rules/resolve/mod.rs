@@ -11,7 +11,7 @@ use std::sync::{Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::base::names::fold;
+use crate::base::names::{are_one_noun, fold};
 use crate::base::paths;
 use crate::base::text::listed;
 use crate::docs::is_archived;
@@ -261,7 +261,7 @@ impl Absence {
 fn is_same_name(written: &str, meant: &str) -> bool {
     const LONG_STEM: usize = 7;
     let (stem, other) = (fold(paths::stem(written)), fold(paths::stem(meant)));
-    let is_plural = stem.trim_end_matches('s') == other.trim_end_matches('s');
+    let is_plural = are_one_noun(&stem, &other);
     let is_reordered = stem.len() == other.len()
         && strsim::osa_distance(&stem, &other) < strsim::levenshtein(&stem, &other);
     let is_slip = strsim::osa_distance(&stem, &other) == 1

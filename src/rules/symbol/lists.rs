@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::claims::Form;
 use super::{Judge, NameRef};
-use crate::base::names::{fold, is_compound, parts, singular};
+use crate::base::names::{are_one_noun, fold, is_compound, parts, singular};
 use crate::base::paths;
 use crate::code::symbols::{Found, Hints, Kind, Presence, is_name};
 use crate::code::{SourceFile, Word};
@@ -161,12 +161,7 @@ impl<'a> Judge<'a> {
             let mut differing = parts(name)
                 .filter(|part| !parts(meant).any(|other| other.eq_ignore_ascii_case(part)));
             let is_inner_plural = |part: &str| {
-                !name.ends_with(part)
-                    && parts(meant).any(|other| {
-                        other
-                            .trim_end_matches('s')
-                            .eq_ignore_ascii_case(part.trim_end_matches('s'))
-                    })
+                !name.ends_with(part) && parts(meant).any(|other| are_one_noun(other, part))
             };
             differing.next().is_some_and(|part| {
                 is_inner_plural(part) && !is_loose

@@ -1,7 +1,7 @@
 //! The parts of a documented address that no route of ours spells: a router's prefix, or a slip.
 
 use super::claims::Mention;
-use crate::base::names::singular;
+use crate::base::names::are_one_noun;
 use crate::base::paths::Role;
 use crate::code::symbols::Presence;
 use crate::code::syntax::Source;
@@ -82,7 +82,7 @@ pub(super) fn slipped<'w, 'r>(written: &'w str, declared: &'r str) -> Option<(&'
     let literal: Vec<_> = pairs.filter(|(_, ours)| !is_parameter(ours)).collect();
     let (word, meant) = slip::only(literal.iter().filter(|(one, other)| one != other))?;
     let is_tied = theirs.len() == ours.len() || theirs.len() > ours.len() && literal.len() > 1;
-    let is_alike = singular(word) == singular(meant) || slip::is_slip(word, meant);
+    let is_alike = are_one_noun(word, meant) || slip::is_slip(word, meant);
     (is_tied && is_alike && !is_parameter(word)).then_some((word, meant))
 }
 

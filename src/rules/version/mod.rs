@@ -51,6 +51,7 @@ pub enum Of {
 
 impl Rule for Version {
     type What = Of;
+    const SUBJECT: super::Subject = super::Subject::Value;
 
     fn claims(doc: &Doc) -> Vec<Claim<Of>> {
         let mentions = tokens::mentions(doc);
