@@ -98,6 +98,10 @@ impl Role {
     pub fn of(path: &str) -> Self {
         let mut role = Self::Product;
         let mut in_package = false;
+        // Where ASP.NET's tools put the libraries of a web page.
+        if path.contains("wwwroot/lib/") {
+            return Self::Vendored;
+        }
         for folder in parent(path).split('/') {
             match Self::of_folder(folder) {
                 Self::Vendored => return Self::Vendored,
@@ -127,6 +131,7 @@ impl Role {
             | "benchmarks" | "androidTest" => Self::Test,
             "example" | "examples" | "Example" | "Examples" | "Demo" | "sample" | "samples"
             | "demo" | "demos" | "playground" | "docs_src" => Self::Example,
+            _ if folder.starts_with("example_") || folder.starts_with("example-") => Self::Example,
             "docs" | "doc" | "documentation" | "Docs" | "Documentation" => Self::Docs,
             _ if TEST_ENDINGS.iter().any(|end| folder.ends_with(end))
                 || folder.contains(".Tests.") =>

@@ -142,7 +142,8 @@ pub fn of(path: &str, text: &str) -> Result<Vec<Declared>, String> {
     }));
 
     let language = source.language;
-    if !language.is_program() {
+    // In a sample, the reader chooses which variable to name.
+    if !language.is_program() && paths::sample_format(path).is_none() {
         expanded_variables(text, &mut found);
     }
     match language.class() {

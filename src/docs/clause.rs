@@ -147,6 +147,7 @@ impl<'t> Clause<'t> {
             || is_anothers
             || Self::is_led_by(&ABSENCE, lead, NEAR)
             || MISTAKES.occur_in(self.before)
+            || FORBIDDING.start(self.before)
             || DENIED_AFTER.start(self.tail)
     }
 

@@ -45,7 +45,7 @@ pub static UNSURE: Phrases = Phrases::new(
 
 /// In a name's clause: "we **plan to add** `a`", "`a` is **not yet** there".
 pub static PLANNED: Phrases =
-    Phrases::new("planned proposed future todo not_yet will_be_added would coming_soon");
+    Phrases::new("planned proposed future todo not_yet will_be_added would coming_soon deferred");
 pub static PLANNED_OPENING: Phrases =
     Phrases::new("todo in_the_future we_plan we_will planned proposal eventually");
 
@@ -55,7 +55,10 @@ pub static DENIAL: Phrases = Phrases::new(
      don't_call never_call not_run don't_run never_run not_add don't_add not_create don't_create",
 );
 /// Close before a name: "**there is no** top-level `a`".
-pub static ABSENCE: Phrases = Phrases::new("there_is_no there's_no there_are_no has_no have_no");
+pub static ABSENCE: Phrases =
+    Phrases::new("there_is_no there's_no there_are_no has_no have_no no_separate");
+/// Before a list: "**Not allowed**: `a`, `b`".
+pub static FORBIDDING: Phrases = Phrases::new("not_allowed forbidden banned prohibited disallowed");
 /// Anywhere in a sentence: "it catches **typos** like `a`".
 pub static MISTAKES: Phrases = Phrases::new("typo typos misspel*");
 /// Right after a name: "`a` **does not exist**".
@@ -74,7 +77,7 @@ pub static SOURCE: Phrases = Phrases::new("copy_of called_in from");
 /// Before a name: "**e.g.** `a`", "**if** `a` exists".
 pub static SUPPOSING: Phrases = Phrases::new(
     "e.g eg example examples for_instance such_as like suppose imagine assume assuming say if \
-     optional optionally could might",
+     optional optionally could might should_go",
 );
 /// Anywhere in a sentence: "in **your project**, edit `a`".
 pub static READERS: Phrases = Phrases::new(
@@ -103,3 +106,10 @@ pub static CONTRIBUTORS_TITLES: Phrases = Phrases::new(
     "contribut* development developing develop hacking maintainers releasing source architecture \
      internals codebase structure layout",
 );
+
+/// Between "the" and "repository", where that is still this one.
+pub static OUR_REPOSITORY: Phrases = Phrases::new(
+    "git github gitlab main same whole entire current local cloned forked project source root",
+);
+/// No English text is without these.
+pub static FUNCTION_WORDS: Phrases = Phrases::new("the and of to is with that this you");

@@ -24,6 +24,7 @@ mod plain;
 mod records;
 mod rst;
 mod sample;
+mod sections;
 mod sentences;
 pub mod shell;
 mod slugs;

@@ -263,6 +263,7 @@ pub fn is_placeholder(name: &str) -> bool {
         || name.split(['/', '.', ':', ' ']).any(|it| it.eq_ignore_ascii_case("bar"))
         || has_a_counter(name)
         || is_shouted_blank(name)
+        || is_lettered(name)
         || text::words(name).any(|word| is_made_up(word) || is_camel(word))
 }
 
@@ -278,10 +279,23 @@ fn has_a_counter(name: &str) -> bool {
     })
 }
 
-/// `providers/PROVIDER_NAME.js`: no program's file is named so.
+/// `module-a.js` and `ExampleTest.php` stand for any file.
+fn is_lettered(path: &str) -> bool {
+    let stem = crate::base::paths::stem(path);
+    let is_a_file = stem.len() < crate::base::paths::name(path).len();
+    is_a_file
+        && (["-a", "-b", "_a", "_b"].iter().any(|it| stem.ends_with(it)) || stem == "ExampleTest")
+}
+
+/// `providers/PROVIDER_NAME.js` and the task `deploy:ENV`: nothing real is named so.
 fn is_shouted_blank(path: &str) -> bool {
     let stem = crate::base::paths::stem(path);
-    stem.contains('_')
-        && !stem.contains(char::is_lowercase)
-        && Language::of(path).is_some_and(Language::is_program)
+    let is_shouted =
+        |it: &str| it.len() > 2 && it.chars().all(|c| c.is_ascii_uppercase() || c == '_');
+    let is_a_task =
+        |(start, end): (&str, &str)| start.ends_with(char::is_lowercase) && is_shouted(end);
+    path.rsplit_once(':').is_some_and(is_a_task)
+        || stem.contains('_')
+            && !stem.contains(char::is_lowercase)
+            && Language::of(path).is_some_and(Language::is_program)
 }

@@ -55,7 +55,12 @@ pub fn is_archived(path: &str) -> bool {
     let stem = paths::stem(path);
     let mut folders = paths::parent(path).split('/');
     has_date(path)
-        || folders.any(|folder| listed(ARCHIVES, folder) || is_version(folder))
+        || folders.any(|folder| {
+            let kind = folder.split_once('-').map_or("", |(first, _)| first);
+            listed(ARCHIVES, folder)
+                || is_version(folder)
+                || listed("legacy archived inherited", kind)
+        })
         || ARCHIVE_NAMES.occur_in(stem)
         || stem.contains("_template")
         || is_version(stem)

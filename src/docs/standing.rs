@@ -44,8 +44,11 @@ impl Standing {
             Self::Portable
         } else if paths::sample_format(path).is_some() {
             Self::FrontPage
-        } else if is_agent_file(path) {
+        } else if agents::is_loaded(path) {
             Self::Instructions
+        } else if is_agent_file(path) {
+            // What lies beside an agent's rules most often came with a kit of them.
+            Self::Portable
         } else if compares_versions(path) {
             Self::Record
         } else if is_for_contributors(path) {

@@ -45,6 +45,9 @@ impl Doc<'_> {
             let rest = line.trim_start_matches(|c: char| {
                 c.is_whitespace() || "|`+-\\".contains(c) || !c.is_ascii() && !c.is_alphanumeric()
             });
+            // The `+` of `+page.svelte` is a part of the name.
+            let is_plus = line[..line.len() - rest.len()].ends_with('+') && !rest.is_empty();
+            let rest = &line[line.len() - rest.len() - usize::from(is_plus)..];
             let drawing = &line[..line.len() - rest.len()];
             let branch = BRANCHES
                 .iter()
@@ -59,6 +62,10 @@ impl Doc<'_> {
                 path.ends_with('/') && !path.contains(' ') && rest.starts_with(char::is_uppercase)
             });
             let name = rest.split_whitespace().next().unwrap_or_default();
+            // `Examples (old)/` is one name.
+            let whole = rest.split("  ").next().and_then(|it| it.split(" #").next());
+            let is_one = |it: &&str| it.ends_with(")/") && labelled.is_none();
+            let name = whole.filter(is_one).unwrap_or(name);
             let after = rest[name.len()..].trim_start();
             let is_remark = after.is_empty()
                 || rest[name.len()..].starts_with("  ")

@@ -203,6 +203,10 @@ fn is_led_anew(doc: &Edited, line: u32) -> bool {
 }
 
 fn is_altered(delta: &Delta, finding: &Finding) -> bool {
+    // Had the change removed a read of it, the witness would be history.
+    if finding.cites_a_sibling {
+        return false;
+    }
     // In a path, the folders on the way are no part of the name.
     let mut places = finding
         .claim
@@ -230,9 +234,6 @@ fn is_evidence_new(delta: &Delta, finding: &Finding, evidence: &Evidence) -> boo
     // A near name that comes later shows what was meant, but the claim was as false before.
     if finding.witness == Witness::NearMiss && evidence.path != finding.doc {
         return file.removes_text(&finding.claim);
-    }
-    if finding.cites_a_sibling {
-        return false;
     }
     let is_one_value =
         evidence.line.is_some() && rules::subject_of(&finding.rule) == Subject::Value;

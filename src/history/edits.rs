@@ -5,10 +5,10 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Edit, History};
+use super::{Edit, History, shape};
 use crate::base::{diff, paths, text};
 use crate::cache::Key;
-use crate::repo::{File, Id};
+use crate::repo::{Change, File, Id};
 
 /// Lines of the old version, and the lines of the new one that took their place. Both count from 1.
 #[derive(Serialize, Deserialize)]
@@ -95,6 +95,36 @@ impl History {
             || self
                 .cache
                 .memo(key("said before", Some((line, claim))), is_reworded)
+    }
+
+    /// The [`shape`]s of the lines of a doc on which a change put one value for another.
+    pub fn lines_swapping(&self, change: &Change, before: &str, after: &str) -> Vec<String> {
+        let question = (
+            change.old,
+            change.new,
+            before,
+            after,
+            self.tree.repo.extent(),
+        );
+        self.cache.memo(Key::new("lines swapping", question), || {
+            let [old, new] = [change.old, change.new].map(|id| self.text(&change.path, id));
+            let shapes = |text: &str, other: &str, value: &str| -> Vec<_> {
+                let kept: FxHashSet<_> = other.lines().collect();
+                let changed = text
+                    .lines()
+                    .filter(|line| line.contains(value) && !kept.contains(line));
+                changed.map(|line| shape(line, value)).collect()
+            };
+            let earlier: FxHashSet<_> = shapes(&old, &new, before).into_iter().collect();
+            let mut later = shapes(&new, &old, after);
+            // A list that is numbered anew has the number first.
+            later.retain(|it| {
+                earlier.contains(it)
+                    && it.contains(char::is_alphabetic)
+                    && !it.trim_start_matches('#').starts_with("\0.")
+            });
+            later
+        })
     }
 
     pub(super) fn text(&self, path: &str, id: Option<Id>) -> String {

@@ -21,7 +21,7 @@ use marks::{Mark, Marks};
 use steps::Step;
 pub use steps::changes;
 pub use successor::{Definition, Exchange};
-pub use swaps::{Swap, is_value, values};
+pub use swaps::{Swap, is_value, shape, values};
 
 /// How many commits are searched for a path.
 const PATH_COMMITS: usize = 2000;

@@ -141,6 +141,12 @@ pub fn between(old_text: &str, dropped: &[&str], added: &[&str]) -> Vec<Swap> {
     swaps.into_iter().map(swap).collect()
 }
 
+/// What is left of a line without its digits, and with a mark for the value.
+pub fn shape(line: &str, value: &str) -> String {
+    let marked = line.replace(value, "\0");
+    marked.replace(|c: char| c.is_ascii_digit() || c.is_whitespace(), "")
+}
+
 /// `10_000` is `10000`, and `3.8.17` is still a `3.8`.
 fn is_respelling(old: &str, new: &str) -> bool {
     let extends = |long: &str, short: &str| {

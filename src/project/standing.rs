@@ -73,7 +73,10 @@ pub(super) fn assign(project: &Project, docs: &mut [DocFile]) {
         }
         if paths::ancestors(&doc.path).any(|folder| foreign.contains(folder)) {
             doc.standing = Some(Standing::Vendored);
-        } else if doc.profile().is_record || is_left_behind(project, doc) {
+        } else if doc.profile().is_record
+            || is_left_behind(project, doc)
+            || is_superseded(project, &doc.path)
+        {
             doc.standing = Some(Standing::Record);
         } else if Standing::of(&doc.path) == Standing::Guide && is_of_a_skill(project, &doc.path) {
             doc.standing = Some(Standing::Portable);
@@ -96,6 +99,19 @@ fn is_left_behind(project: &Project, doc: &DocFile) -> bool {
         && !docs::is_loaded(&doc.path)
         && project.history().length() >= FEWEST_COMMITS
         && project.history().edits_of(&doc.path).next().is_none()
+}
+
+/// `glazes-v1.md` beside `glazes.md`, and all in `demo-v6/` beside `demo/`, are kept for an old release.
+fn is_superseded(project: &Project, path: &str) -> bool {
+    paths::upwards(path).any(|place| {
+        let end = place.len() - paths::name(place).len() + paths::stem(place).len();
+        place[..end]
+            .rsplit_once("-v")
+            .is_some_and(|(start, number)| {
+                number.parse::<u8>().is_ok()
+                    && project.tree.contains(&format!("{start}{}", &place[end..]))
+            })
+    })
 }
 
 /// The folders with a licence that is not ours, and no doc that knows the project's name.

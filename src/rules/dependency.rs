@@ -9,7 +9,7 @@ use crate::base::phrases::{Phrases, phrases};
 use crate::base::text::{self, listed};
 use crate::code::Word;
 use crate::code::manifests::technologies::GROUPS;
-use crate::code::manifests::{Ecosystem, without_major};
+use crate::code::manifests::{Defined, Ecosystem, without_major};
 use crate::code::symbols::{Presence, is_word_list};
 use crate::docs::{Block, BlockKind, Claim, Doc, Framing, Mood, is_readme};
 use crate::history::Edit;
@@ -248,7 +248,8 @@ fn judge(project: &Project, claim: &Claim<Use>) -> Verdict {
             name.split('-').next().unwrap_or(name).to_lowercase()
         );
         let is_set_up = project.tree.children("").any(|it| it.starts_with(&own));
-        Reason::MayHaveMoved.when(is_declared() || is_set_up)?;
+        Reason::MayHaveMoved
+            .when(is_declared() || is_set_up || is_named_otherwise(project, name))?;
         return Refutation::removed(format!("the project no longer uses {name}"), &edit, None)
             .into();
     }
@@ -281,6 +282,21 @@ fn judge(project: &Project, claim: &Claim<Use>) -> Verdict {
         Evidence::path(&manifest.path),
     );
     refutation.label("in no manifest and no source file").into()
+}
+
+/// `kiln-go` may now be `kiln.dev/kiln`, and `clay-roots` come with the feature `tls-clay-roots`.
+fn is_named_otherwise(project: &Project, name: &str) -> bool {
+    let mut dependencies = project.manifests().dependencies();
+    let bare = name
+        .rsplit_once('-')
+        .filter(|(_, end)| listed("go js py rs", &end.to_lowercase()));
+    let ending = format!("-{name}");
+    let mut entries = project
+        .manifests()
+        .iter()
+        .flat_map(|file| &file.definitions);
+    bare.is_some_and(|(bare, _)| dependencies.any(|(_, it)| names_package(bare, &it.name)))
+        || entries.any(|it| it.what == Defined::Feature && it.name.ends_with(&ending))
 }
 
 fn is_javascript(path: &str) -> bool {

@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::paths::{self, Role};
 use crate::base::text::listed;
-use crate::code::Code;
 use crate::code::manifests::{Defined, Kind};
 use crate::code::syntax::Language;
+use crate::code::{Code, SourceFile};
 use crate::docs::shell::Word;
 use crate::project::Project;
+use crate::witness::Refutation;
 use crate::world::tools::{DOCKER_SWITCHES, RUNNER_OPTIONS, RUNNERS};
 
 /// A name this common is some other program's, even if a package of the project has it too.
@@ -27,6 +28,27 @@ pub enum Program {
     Built,
     /// A well-known tool, or whatever a command hands its arguments on to.
     Other,
+}
+
+impl Program {
+    /// The file, if it is a script that the tree has.
+    pub fn script<'c>(&self, code: &'c Code) -> Option<&'c SourceFile> {
+        let Self::Named(script) = self else {
+            return None;
+        };
+        let mut files = code.files().iter();
+        files.find(|file| paths::name(&file.path) == paths::name(script))
+    }
+
+    /// One script's parser says nothing of another, which does not use it.
+    pub fn may_use(&self, code: &Code, refutation: &Refutation) -> bool {
+        let edit = refutation.edit.as_ref();
+        let cited = edit.map_or(&refutation.evidence[0].path, |edit| &edit.path);
+        self.script(code).is_none_or(|script| {
+            let name = paths::name(&script.path);
+            !name.contains('.') || paths::name(cited) == name || script.mentions(paths::stem(cited))
+        })
+    }
 }
 
 /// The program, and the arguments that it gets.

@@ -5,15 +5,23 @@ use super::{Reason, Refutation, Witness};
 use crate::base::paths;
 use crate::code::words;
 use crate::docs::{self, Framing, Mood, Owner, Span, Standing, Time};
+use crate::history::Edit;
 use crate::project::{DocFile, Project, Upkeep};
-use Proof::{Change, OlderChange, Rename, Slip};
+use Proof::{Change, Firm, OlderChange, Slip};
 use Subject::{Name, Place, Value};
+
+/// A change is fresh for so many commits: long enough to be pushed.
+const FRESH_COMMITS: usize = 20;
+/// A stale name gets mended, and a namesake stays. Of those that outlived so many revisions of their
+/// doc, more than half were judged to be namesakes.
+const FEWEST_REVISIONS: usize = 4;
 
 /// The witnesses, from the one that is hardest to explain away to the easiest.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Proof {
-    /// As the next, and the commit shows what took its place.
-    Rename,
+    /// As the next, and the commit shows what took its place, or has only just taken away what was
+    /// surely ours.
+    Firm,
     /// The doc said it, and then a commit made it false. The words cannot be about that commit.
     Change,
     /// A commit made it false before the doc said it.
@@ -38,26 +46,27 @@ pub enum Subject {
 #[rustfmt::skip]
 const NEGLECT: [(Upkeep, &[Subject], &[Proof], Reason); 3] = [
     (Upkeep::Notes,    &[Place, Name, Value], &[],               Reason::WorkingNotes),
-    (Upkeep::Unlisted, &[Name, Value],        &[Rename],         Reason::Unlisted),
-    (Upkeep::Unlisted, &[Place],              &[Rename, Change], Reason::Unlisted),
+    (Upkeep::Unlisted, &[Name, Value],        &[Firm],           Reason::Unlisted),
+    (Upkeep::Unlisted, &[Place],              &[Firm, Change],   Reason::Unlisted),
 ];
 
 type Row = (fn(Framing) -> bool, &'static [Proof], Reason);
 
 /// Where a row applies, the proofs that are enough, and why another is not.
 #[rustfmt::skip]
-const POLICY: [Row; 11] = [
+const POLICY: [Row; 12] = [
     (|it| it.standing == Standing::Vendored, &[],                                  Reason::Vendored),
     (|it| it.time == Time::Past,             &[],                                  Reason::Past),
     (|it| it.time == Time::Planned,          &[],                                  Reason::Planned),
     (|it| it.mood == Mood::Denied,           &[],                                  Reason::Denied),
     (|it| it.standing == Standing::Record,   &[],                                  Reason::Record),
-    (|it| it.time == Time::Unsure,           &[Rename, Change],                    Reason::MaybePast),
-    (|it| it.owner == Owner::Reader,         &[Rename, Change],                    Reason::ReadersProject),
-    (|it| it.standing == Standing::Portable, &[Rename, Change],                    Reason::Portable),
-    (|it| it.mood == Mood::ToBeMade,         &[Rename, Change, OlderChange, Slip], Reason::ToBeMade),
-    (|it| it.mood == Mood::Example,          &[Rename, Change, OlderChange, Slip], Reason::Example),
-    (is_an_example_for_users,                &[Rename, Slip],                      Reason::Example),
+    (|it| it.time == Time::Unsure,           &[Firm, Change],                      Reason::MaybePast),
+    (|it| it.owner == Owner::Reader,         &[Firm, Change],                      Reason::ReadersProject),
+    (|it| it.standing == Standing::Portable, &[Firm, Change],                      Reason::Portable),
+    (|it| it.mood == Mood::Unread,           &[Firm, Change, Slip],                Reason::OtherLanguage),
+    (|it| it.mood == Mood::ToBeMade,         &[Firm, Change, OlderChange, Slip],   Reason::ToBeMade),
+    (|it| it.mood == Mood::Example,          &[Firm, Change, OlderChange, Slip],   Reason::Example),
+    (is_an_example_for_users,                &[Firm, Slip],                        Reason::Example),
 ];
 
 /// Such an example has the names of other libraries, and some that it makes up.
@@ -73,7 +82,7 @@ fn admits(framing: Framing, proof: Proof) -> Result<(), Reason> {
 
 /// Could any witness refute a claim that is framed so?
 pub fn is_open_to_proof(framing: Framing) -> Result<(), Reason> {
-    admits(framing, Rename)
+    admits(framing, Firm)
 }
 
 /// Is this refutation enough for the claim?
@@ -86,6 +95,14 @@ pub fn is_enough(
 ) -> Result<(), Reason> {
     Reason::Generated
         .when(refutation.witness != Witness::History && is_generated(project, doc, claim.line))?;
+    let has_outlived = |edit: &Edit| {
+        let mut revisions = project.history().edits_of(doc);
+        revisions
+            .nth(FEWEST_REVISIONS - 1)
+            .is_some_and(|it| it.depth < edit.depth)
+    };
+    Reason::Outlived
+        .when(refutation.may_be_a_namesake && refutation.edit.iter().any(has_outlived))?;
     let upkeep = project.doc(doc).map(|doc| doc.upkeep);
     let admits = |framing, proof| {
         let mut rows = NEGLECT
@@ -117,11 +134,12 @@ pub fn is_enough(
                 && !claim.text.contains('/')
                 && !knows_us(project, doc, &edit.path),
         )?;
-        let has_heir = refutation.mend.text().is_some();
+        let is_firm = refutation.mend.text().is_some()
+            || refutation.is_surely_ours && edit.depth < FRESH_COMMITS;
         // No example makes up a path of several folders.
         let is_deep = subject == Place && claim.text.matches('/').count() > 1;
         let framing = if is_deep { framing.stated() } else { framing };
-        admits(framing, if has_heir { Rename } else { Change })
+        admits(framing, if is_firm { Firm } else { Change })
     })
 }
 
@@ -130,7 +148,7 @@ pub fn is_enough(
 pub fn must_follow(doc: &str, tie: Tie, followed: Option<bool>, is_release: bool) -> bool {
     let tells_of_today = docs::is_readme(doc) || docs::is_agent_file(doc);
     match tie {
-        Tie::Default => true,
+        Tie::Default | Tie::InStep => true,
         Tie::Version => tells_of_today || followed == Some(true),
         Tie::Copy | Tie::Limit => followed.unwrap_or(tells_of_today),
         Tie::Pin => followed.unwrap_or(is_release),

@@ -15,7 +15,7 @@ use crate::code::manifests::Runtime;
 use crate::code::options::is_shouted;
 use crate::code::words::vocabulary;
 use crate::docs::{Block, BlockKind, Doc, Place, name_tokens};
-use crate::history::{Swap, is_value, values};
+use crate::history::{self, Swap, is_value, values};
 
 /// Words of code, and of names, that tell nothing of what a value is for.
 const FILLERS: &str = "default defaults value val t arg long short const let var pub static final public private export self this \
@@ -39,6 +39,8 @@ pub enum Tie {
     Pin,
     /// A sentence gives the number, and has every word of a constant's name.
     Limit,
+    /// When the code last changed the value, the same commit changed it on this line.
+    InStep,
 }
 
 /// The words by which a doc may name what a swapped value is for.
@@ -163,6 +165,27 @@ impl<'s> Keys<'s> {
             .collect()
     }
 
+    /// The places of the old value on lines that have one of these [`history::shape`]s.
+    pub fn places_in_step(&self, doc: &Doc, shapes: &[String]) -> Vec<Place> {
+        let old = self.swap.old();
+        // One digit or a switch may change in two places by chance.
+        let is_meant = |line: &str| {
+            let words: FxHashSet<_> = vocabulary(line).collect();
+            old.len() > 1 && is_number(old) || self.may_be_in(|word| words.contains(&word))
+        };
+        let lines = doc.text.lines().filter(|line| line.contains(old));
+        let lines =
+            lines.filter(|line| shapes.contains(&history::shape(line, old)) && is_meant(line));
+        let places = lines
+            .flat_map(|line| line.matches(old))
+            .map(|it| doc.place_of(it));
+        let is_of_today =
+            |place: &Place| !is_dated(doc.slice(&(doc.sentence(place).start..place.start)));
+        places
+            .filter(|place| is_whole(doc, place) && is_of_today(place))
+            .collect()
+    }
+
     fn tie(&self, doc: &Doc, block: &Block, place: &Place) -> Option<Tie> {
         let sentence = doc.sentence(place);
         let (before, after) = (
@@ -187,10 +210,10 @@ impl<'s> Keys<'s> {
                 .literal_at(place.start)
                 .is_some_and(|span| doc.slice(span).matches(' ').count() > 2);
         if self.is_copied(before, after, is_in_sample && !is_default) {
-            return Some(if is_in_sample && !is_default {
-                Tie::Pin
-            } else {
-                Tie::Copy
+            return Some(match (is_default, is_in_sample) {
+                (true, true) => Tie::Default,
+                (false, true) => Tie::Pin,
+                (_, false) => Tie::Copy,
             });
         }
         if is_default && self.is_named_by(key_of(doc, block, place)) {
@@ -407,6 +430,8 @@ fn is_dated(before: &str) -> bool {
     );
     let is_near = |(place, _): (Place, _)| name_tokens(&before[place.end..]).count() <= 2;
     cues.find(before).any(is_near)
+        // "Starting from v0.10, it needs Terraform 0.12" is true of that release.
+        || phrases!("since starting_from starting_with as_of").start(before) && values(before).next().is_some()
         || phrases!("copyright").occur_in(before)
         || phrases!("from")
             .find(before)

@@ -6,20 +6,22 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Evidence, Reason, Refutation, Removal, Tracer};
+use super::neighbours::is_closed;
+use super::{Evidence, Reason, Refutation, Removal, Tracer, departure};
 use crate::base::memo::Memo;
 use crate::base::names::{is_compound, parts, restyled, shared_parts};
 use crate::base::paths::{self, Role};
 use crate::cache::Sections;
 use crate::code::declared::{Declarations, Declared};
 use crate::code::options::is_shouted;
-use crate::code::symbols::{Kind, Presence, is_word_list};
+use crate::code::symbols::{Hints, Kind, Presence, is_word_list};
 use crate::code::syntax::Language;
 use crate::code::{SourceFile, Word, app, words};
 use crate::docs::{self, Setting};
 use crate::history::Edit;
 use crate::project::{DocFile, Project};
 use crate::repo::Id;
+use crate::world::variables::is_well_known;
 
 /// In a hunk of at most this many lines, the new name took the old one's place whatever it is.
 const SMALL_HUNK: usize = 2;
@@ -125,6 +127,12 @@ impl<'a> OwnNames<'a> {
         let gone = self.removal(written, |old| is_meant(written, setting, old))?;
         Reason::MayHaveMoved
             .when(self.is_in_a_path(written) || self.stays_in_the_schema(written, &gone.removal))?;
+        let is_declared = matches!(
+            gone.declared.kind,
+            Kind::Value | Kind::Type | Kind::Function | Kind::Member
+        );
+        Reason::AnothersName.when(is_well_known(written) && !is_declared)?;
+        Reason::MadeAtRunTime.when(gone.heir.is_none() && self.may_get_a_prefix(written))?;
         Reason::MayHaveMoved.when(self.stays_in_a_sample(written, &gone.removal))?;
         Reason::MadeAtRunTime.when(self.is_made_by_reflection(written, &gone.removal))?;
         Reason::MayHaveMoved
@@ -139,7 +147,8 @@ impl<'a> OwnNames<'a> {
             .strip_prefix("--no-")
             .filter(|_| gone.heir.is_none());
         Reason::MadeAtRunTime.when(positive.is_some_and(|name| {
-            gone.went_to(self.project, self.project.code().mentioning(name))
+            gone.removal
+                .went_to(self.project, self.project.code().mentioning(name))
         }))?;
         Ok(gone)
     }
@@ -189,6 +198,39 @@ impl<'a> OwnNames<'a> {
         })
     }
 
+    /// A name that no extractor knew, from a list of which the code still has nearly all. The file that
+    /// lost it had its neighbours too.
+    pub fn left_its_list(&self, name: &str, neighbours: &[Word]) -> Option<Refutation> {
+        const FEWEST_NEIGHBOURS: usize = 2;
+        let (held, lacking): (Vec<Word>, Vec<_>) =
+            neighbours.iter().partition(|it| self.is_held(**it));
+        let is_ours = is_closed(held.len(), lacking.len(), FEWEST_NEIGHBOURS);
+        (is_ours
+            && !looks_foreign(name)
+            && !is_well_known(name)
+            && !self.is_in_a_path(name)
+            && !self.may_get_a_prefix(name))
+        .then_some(())?;
+        let had_the_list = |edit: &Edit| {
+            self.project
+                .code_at(&edit.path, edit.old)
+                .is_some_and(|old| {
+                    let shared = held.iter().filter(|it| old.mentions(**it)).count();
+                    old.presence(name) >= Presence::Quoted
+                        && shared >= FEWEST_NEIGHBOURS
+                        && shared * 2 >= held.len()
+                })
+        };
+        let edit = self.project.history().edits_dropping(name).next();
+        let edit = edit
+            .filter(|it| it.new.is_some() && !only_repeats_names(&it.path) && had_the_list(it))?;
+        (!departure::is_a_trade(self.project, &edit, false)).then(|| {
+            let message =
+                format!("the code no longer has `{name}`, though it has the names listed with it");
+            Refutation::removed(message, &edit, None).if_mentioned_before()
+        })
+    }
+
     /// A folder of this name that a commit deleted: a package, a module or a skill.
     pub fn deleted_folder(&self, name: &str) -> Option<Refutation> {
         let mut deletions = self.project.history().deletions_named(name);
@@ -228,6 +270,17 @@ impl<'a> OwnNames<'a> {
         };
         is_alike
             || removal.others() == 0 && removal.successor.as_deref() == Some(name) && is_lone_edit()
+    }
+
+    /// `KILN_<NAME>` is the start of many names, and `KILN_MAX_HEAT` may be made from `MAX_HEAT`.
+    fn may_get_a_prefix(&self, name: &str) -> bool {
+        let rest = name.split_once('_').map_or("", |(_, rest)| rest);
+        let is_spelled =
+            |file: &&SourceFile| file.role == Role::Product && file.literals().has(rest);
+        name.ends_with('_')
+            || is_shouted(name)
+                && rest.contains('_')
+                && self.project.code().mentioning(rest).iter().any(is_spelled)
     }
 
     /// Does the file lie in a folder named after a dependency? Its strings are then that one's names.
@@ -327,7 +380,11 @@ impl Gone {
             && name.contains(['-', ':'])
             && !setting.is_entry
             && (setting.is_in_block || !setting.is_labelled);
-        is_translated || is_short && !is_tied || is_any_string
+        // No sample can use what is private, and any address has segments.
+        let is_out_of_reach = self.heir.is_none()
+            && (setting.is_in_block && !self.declared.public
+                || *kind == Kind::Route && !setting.is_entry);
+        is_translated || is_short && !is_tied || is_any_string || is_out_of_reach
     }
 
     /// Did only a workflow read it? What a sample sets is then for some other tool.
@@ -337,9 +394,33 @@ impl Gone {
             && (path.starts_with('.') || path.contains("pipeline") && path.ends_with("ml"))
     }
 
-    /// See [`Removal::went_to`].
-    pub fn went_to(&self, project: &Project, holders: Vec<&SourceFile>) -> bool {
-        self.removal.went_to(project, holders)
+    /// Could the code now put the name together? A function or a type is made so only where it was.
+    pub fn may_be_built(&self, project: &Project, hints: &Hints, name: &str) -> bool {
+        let mut builders = hints.builders(name);
+        builders.retain(|it| !self.is_a_public_declaration() || it.path == self.removal.edit.path);
+        self.removal.went_to(project, builders)
+    }
+
+    pub fn is_a_public_declaration(&self) -> bool {
+        self.declared.public
+            && matches!(
+                self.declared.kind,
+                Kind::Type | Kind::Function | Kind::Member | Kind::Export
+            )
+    }
+
+    /// The refutation, with how firmly the mention is tied to what went.
+    pub fn refutation_in(&self, written: &str, setting: &Setting) -> Refutation {
+        let is_tied = self.heir.is_some()
+            || setting.is_entry
+            || self.declared.kind == Kind::Function
+            || self.is_a_public_declaration() && parts(written).count() > 2;
+        Refutation {
+            is_surely_ours: self.is_a_public_declaration() && is_compound(written)
+                || setting.is_entry && setting.is_code,
+            may_be_a_namesake: !is_tied,
+            ..self.refutation(written)
+        }
     }
 
     pub fn refutation(&self, written: &str) -> Refutation {
@@ -359,10 +440,14 @@ impl Gone {
     }
 }
 
-/// A scaffold has the names of the project that it starts, and a shell's completions list those
-/// that are defined elsewhere.
+/// A scaffold has the names of the project that it starts, MkDocs' settings those of its plugins, and
+/// a shell's completions those that are defined elsewhere. A backup of `.claude/` has those of
+/// files that are not read as code.
 fn only_repeats_names(path: &str) -> bool {
-    paths::is_template(path) || path.split(['/', '.']).any(|part| part == "completions")
+    paths::is_template(path)
+        || paths::stem(path) == "mkdocs"
+        || path.starts_with(".claude")
+        || path.split(['/', '.']).any(|part| part == "completions")
 }
 
 /// A string or a mapping's key may be another party's name: a header, a model or a field of its API.
@@ -418,6 +503,7 @@ fn has_another_owner(name: &str, setting: &Setting, old: &Declared) -> bool {
         Kind::Member if is_type(owner) => !old.owner.is_empty(),
         Kind::Member => !is_compound(name) && shared_parts(owner, &old.owner) == 0,
         Kind::Function | Kind::Export => is_type(owner) && !is_type(name),
+        Kind::Text => is_type(owner),
         _ => false,
     })
 }

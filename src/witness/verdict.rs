@@ -48,6 +48,8 @@ reasons! {
     Generated = "a tool wrote the text, and no change shows that writing it anew would help",
     Unlisted = "the doc is one of many, and no front page or site leads to it",
     MaybePast = "the text speaks of something deprecated or gone",
+    OtherLanguage = "the doc is not in English, so a plan or an example cannot be told from a claim",
+    Outlived = "the line has outlived several revisions of its doc, and may mean a namesake",
     Example = "it is only an example",
     ToBeMade = "it is to be created or generated",
     ReadersProject = "it may belong to the reader's own project",
@@ -94,6 +96,10 @@ pub struct Refutation {
     pub needs_prior_mention: bool,
     /// The name has left the project, so its other mentions are stale too.
     pub is_gone: bool,
+    /// What went was a public declaration, or an entry of a list that is ours.
+    pub is_surely_ours: bool,
+    /// Nothing but its spelling ties the doc's name to the one that went.
+    pub may_be_a_namesake: bool,
     /// The list is spread over the code, so the evidence is only another of its entries.
     pub cites_a_sibling: bool,
 }
@@ -110,6 +116,8 @@ impl Refutation {
             edit: None,
             needs_prior_mention: false,
             is_gone: false,
+            is_surely_ours: false,
+            may_be_a_namesake: false,
             cites_a_sibling: false,
         }
     }

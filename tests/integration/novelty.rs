@@ -225,3 +225,21 @@ fn a_sibling_that_closes_a_list_does_not_make_old_drift_new() {
     assert_eq!(new_after(&repo, &[("a.js", &code)]), NONE);
     assert_eq!(repo.findings().len(), 1);
 }
+
+#[test]
+fn dropping_a_setting_that_nothing_read_does_not_make_old_drift_new() {
+    let names = ["HEAT", "SOAK", "VENT", "FUEL"];
+    let code = names.map(|it| format!("use(process.env.KILN_{it});\n"));
+    let repo = Repo::with(&[
+        (
+            "README.md",
+            "# App\n\n```sh\nKILN_HEAT=1\nKILN_SOAK=1\nKILN_VENT=1\nKILN_FUEL=1\nKILN_DOOR=1\n```\n",
+        ),
+        ("package.json", r#"{"name": "kiln"}"#),
+        ("a.js", &code.concat()),
+        ("tests/setup.sh", "KILN_DOOR=1\n"),
+    ]);
+    assert_eq!(repo.findings().len(), 0);
+    assert_eq!(new_after(&repo, &[("tests/setup.sh", "true\n")]), NONE);
+    assert_eq!(repo.findings().len(), 1);
+}

@@ -92,3 +92,16 @@ fn the_report_names_the_commit_that_first_renamed_a_script() {
     repo.truedoc(&["check"])
         .says(&format!("renamed to `start` in {}", &commit[..7]));
 }
+
+#[test]
+fn a_removal_is_enough_in_an_example_only_while_it_is_fresh() {
+    let repo = Repo::with(&[
+        ("README.md", "Pass a function such as `mix_glaze()`.\n"),
+        ("glaze.py", "def mix_glaze(): pass\ndef dip(): pass\n"),
+    ]);
+    repo.commit(&[("glaze.py", "def dip(): pass\n")]);
+    (0..19).for_each(|day| _ = repo.commit(&[("log.txt", &day.to_string())]));
+    assert_eq!(repo.findings().len(), 1);
+    repo.commit(&[("log.txt", "done")]);
+    assert_eq!(repo.findings(), NONE);
+}

@@ -13,10 +13,19 @@ use crate::code::manifests::{Defined, Ecosystem, ManifestFile, python_name};
 use crate::code::syntax::Language;
 use crate::project::Project;
 use crate::rules::resolve::starting_with;
-use crate::world::tools::{FOREIGN_PROGRAMS, MAKEFILE_SOURCES};
+use crate::world::tools::{FOREIGN_PROGRAMS, MAKEFILE_SOURCES, RAKE_BUILT_IN};
 
 /// The endings that bun tries after a name.
 const RUNNABLE: &str = "ts tsx js jsx mjs cjs mts cts";
+
+/// With these, a Gradle script finds its subprojects on the disk.
+const WALKS: [&str; 5] = [
+    "eachDir",
+    "eachDirMatch",
+    "listFiles",
+    "fileTree",
+    "walkTopDown",
+];
 
 pub struct Allowances<'a, 'p> {
     pub project: &'a Project,
@@ -93,22 +102,23 @@ impl Allowances<'_, '_> {
                 self.holders()
                     .any(|file| file.folder().split('/').any(|it| Some(it) == folder))
                     || self.holders().any(|file| {
-                        self.project
-                            .code()
-                            .file(&file.path)
-                            .is_some_and(|it| it.mentions(name))
+                        self.project.code().file(&file.path).is_some_and(|it| {
+                            it.mentions(name) || WALKS.iter().any(|walk| it.mentions(*walk))
+                        })
                     })
             }
             List::MixTask => self.has_task_module(name),
-            // A Rakefile may load its tasks from any Ruby file.
+            // A Rakefile may load its tasks from Rails, or from any Ruby file.
             List::RakeTask => {
                 let files = self
                     .project
                     .code()
                     .mentioning(paths::name(&name.replace(':', "/")));
-                files.iter().any(|it| {
-                    it.path.ends_with(".rb") && it.mentions("task") && it.mentions("desc")
-                })
+                let rakefile = self.project.code().file("Rakefile");
+                listed(RAKE_BUILT_IN, name) && rakefile.is_some_and(|it| it.mentions("load_tasks"))
+                    || files.iter().any(|it| {
+                        it.path.ends_with(".rb") && it.mentions("task") && it.mentions("desc")
+                    })
             }
             List::Program | List::Tool => {
                 self.is_program(name)

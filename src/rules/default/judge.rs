@@ -134,7 +134,19 @@ impl<'a> Judge<'a> {
             .map_or((&settings[0], values[0]), |(setting, value, _)| {
                 (*setting, *value)
             });
+        // Several programs may each have a `--threads`.
+        let is_described = self.described.contains(&(doc, setting.path));
+        Reason::AnothersName.when(
+            !is_described
+                && settings.iter().any(|it| it.path != setting.path)
+                && values.iter().any(|it| *it != value),
+        )?;
         if changed.is_none() {
+            // The doc names the variable from which the default comes.
+            Reason::NotComparable.when(is_shouted(documented) && documented.contains('_'))?;
+            // Every service has a `PORT`.
+            Reason::CommonName
+                .when(setting.origin == Origin::Variable && !key.contains('_') && !is_described)?;
             // A sample `.env` shows one way to set it.
             Reason::Example.when(Language::of(setting.path) == Some(Language::Dotenv))?;
             Reason::Partial.when(self.is_an_overlay(setting.path))?;
@@ -159,7 +171,7 @@ impl<'a> Judge<'a> {
         let (text, is_sure) = amount::reworded(documented, before, value).unzip();
         // A setting that never had the doc's value may be a namesake, of another command or component.
         let is_same_setting = changed.is_some()
-            || self.described.contains(&(doc, setting.path))
+            || is_described && !key.contains('.')
             || setting.origin != Origin::Name && docs::is_at_root(doc);
         let refutation = match changed {
             Some((.., (edit, _))) => Refutation::history(message, "changed", &edit, evidence),
@@ -293,20 +305,30 @@ impl<'a> Judge<'a> {
 
     /// Does some file give the documented value to one of the keys, or an image a value of its own?
     fn is_assigned(&self, claim: &Keyed, documented: &str) -> bool {
-        claim.keys.iter().map(|key| last_part(key)).any(|key| {
-            let is_same = |value: &str| amount::compare(documented, value) == Likeness::Same;
-            let mut namesakes = self.by_key.get(&index_key(key)).into_iter().flatten();
-            let files = self.project.code().mentioning(key);
-            let is_in_image = |file: &&SourceFile| {
-                Language::of(&file.path) == Some(Language::Dockerfile) && file.literals().has(key)
-            };
-            files.iter().any(is_in_image)
-                || namesakes.any(|setting| self.literal(&setting.fact.value).is_some_and(is_same))
-                || files.iter().any(|file| {
-                    file.role == Role::Product
-                        && file.literals().values_of(key).any(|value| is_same(&value))
-                })
-        })
+        // A settings file has the variable's name without its prefix.
+        let unprefixed = claim
+            .keys
+            .iter()
+            .filter(|key| is_shouted(key))
+            .filter_map(|key| Some(key.split_once('_')?.1));
+        let keys = claim.keys.iter().map(|key| last_part(key));
+        keys.chain(unprefixed.filter(|key| key.contains('_')))
+            .any(|key| {
+                let is_same = |value: &str| amount::compare(documented, value) == Likeness::Same;
+                let mut namesakes = self.by_key.get(&index_key(key)).into_iter().flatten();
+                let files = self.project.code().mentioning(key);
+                let is_in_image = |file: &&SourceFile| {
+                    Language::of(&file.path) == Some(Language::Dockerfile)
+                        && file.literals().has(key)
+                };
+                files.iter().any(is_in_image)
+                    || namesakes
+                        .any(|setting| self.literal(&setting.fact.value).is_some_and(is_same))
+                    || files.iter().any(|file| {
+                        file.role == Role::Product
+                            && file.literals().values_of(key).any(|value| is_same(&value))
+                    })
+            })
     }
 
     /// The newest edit before which the setting had the documented value, and how it was written.

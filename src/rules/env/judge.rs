@@ -19,7 +19,7 @@ use crate::history::Definition;
 use crate::project::Project;
 use crate::witness::neighbours::Coverage;
 use crate::witness::slip;
-use crate::witness::{Evidence, Reason, Refutation, Tracer, Verdict, holds};
+use crate::witness::{Evidence, Reason, Refutation, Ruling, Tracer, Verdict, holds};
 use crate::world::variables::is_well_known;
 
 /// How many names of the project's own prefix, or of one listing, must be read to close the list.
@@ -98,11 +98,14 @@ pub fn verdicts(project: &Project, claims: &[Claim<Variable>]) -> Vec<Verdict> {
             judge.siblings.entry((&claim.doc, word)).or_insert(evidence);
         }
     }
-    let verdict = |claim: &'_ Claim<Variable>| match uses[claim.text()].clone()? {
-        Some(evidence) => holds(evidence),
-        None => judge
+    let is_a_rename = |it: &Ruling| matches!(it, Ruling::Refuted(it) if it.mend.text().is_some());
+    let verdict = |claim: &'_ Claim<Variable>| match uses[claim.text()].clone() {
+        Ok(Some(evidence)) => holds(evidence),
+        Ok(None) => judge
             .removed(claim)
             .or_else(|reason| judge.never_read(claim).map_err(|other| other.min(reason))),
+        // Code that spells out the new name does not make the old one.
+        Err(reason) => judge.removed(claim).ok().filter(is_a_rename).ok_or(reason),
     };
     claims.iter().map(verdict).collect()
 }
@@ -182,6 +185,12 @@ impl<'a> Judge<'a> {
             Reason::AnothersName.when(is_foreign || self.is_in_a_workflow(name))?;
             Reason::ReadElsewhere
                 .when(self.is_of_dependency(name) || self.is_of_a_service(name))?;
+            // Laravel reads the settings of a deleted file from a copy of its own.
+            Reason::ReadElsewhere.when(
+                removal.edit.new.is_none()
+                    && removal.edit.path.starts_with("config/")
+                    && self.project.tree.contains("artisan"),
+            )?;
             Reason::MayHaveMoved.when(removal.went_to_a_library(self.project, true))?;
             let tables = self.project.code().mentioning(name).into_iter();
             let mut tables = tables.filter(|file| {

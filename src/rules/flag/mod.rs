@@ -9,9 +9,8 @@ mod spellings;
 
 pub(super) use claim::{follows_a_tool, leading_flags, user_at};
 
-use super::invocation::{OwnPrograms, Program};
+use super::invocation::OwnPrograms;
 use super::{Rule, rule};
-use crate::base::paths;
 use crate::docs::{Claim, Doc};
 use crate::project::Project;
 use crate::witness::{Reason, Ruling, Verdict};
@@ -52,7 +51,10 @@ impl Rule for Flag {
     type What = Usage;
 
     fn claims(doc: &Doc) -> Vec<Claim<Usage>> {
-        claim::claims(doc)
+        let mut claims = claim::claims(doc);
+        // Escaped dashes, as in reStructuredText's `\-\-all`, are left to the sweep.
+        claims.retain(|it| !it.text().contains('\\'));
+        claims
     }
 
     fn judge(project: &Project, claims: &[Claim<Usage>]) -> Vec<Verdict> {
@@ -84,22 +86,13 @@ impl Rule for Flag {
     }
 }
 
-/// One script's parser says nothing of another, which does not use it. And a script that has a
-/// subcommand's word may parse it in a way of its own.
+/// A script that has a subcommand's word may parse it in a way of its own.
 fn of_its_script(project: &Project, claim: &Claim<Usage>, ruling: Ruling) -> Verdict {
-    if let (Ruling::Refuted(refutation), Usage::Argument(run)) = (&ruling, &claim.what)
-        && let Program::Named(script) = &run.program
-    {
-        let (script, name) = (paths::name(script), claim.text());
-        let mut files = project.code().files().iter();
-        let Some(file) = files.find(|file| paths::name(&file.path) == script) else {
-            return Ok(ruling);
-        };
-        let edit = refutation.edit.as_ref();
-        let cited = edit.map_or(&refutation.evidence[0].path, |edit| &edit.path);
-        let uses_it = paths::name(cited) == script || file.mentions(paths::stem(cited));
-        Reason::AnothersName.when(script.contains('.') && !uses_it)?;
-        Reason::OpenList.when(edit.is_none() && !name.starts_with('-') && file.mentions(name))?;
+    if let (Ruling::Refuted(refutation), Usage::Argument(run)) = (&ruling, &claim.what) {
+        let (code, name) = (project.code(), claim.text());
+        Reason::AnothersName.unless(run.program.may_use(code, refutation))?;
+        let has_it = run.program.script(code).is_some_and(|it| it.mentions(name));
+        Reason::OpenList.when(has_it && refutation.edit.is_none() && !name.starts_with('-'))?;
     }
     Ok(ruling)
 }

@@ -15,10 +15,6 @@ static LOCATING: Phrases = Phrases::new(
     "lives_in live_in is_in are_in defined_in implemented_in located found_in see reading_at entry_point kept_in",
 );
 
-/// A path in a sentence about "the template repository" is not in this one.
-static REPOSITORIES: Phrases = Phrases::new("repository repo");
-static OURS: Phrases = Phrases::new("this the our git at from per");
-
 #[derive(Serialize, Deserialize)]
 pub struct Mention {
     pub path: String,
@@ -249,8 +245,7 @@ fn describe(doc: &Doc, place: &Place, form: Form) -> Claim<Mention> {
     };
     let mut claim = doc.claim(place, mention);
     let sentence = doc.slice(&doc.sentence(place));
-    let is_of_a_repository = |(cue, _): (Place, _)| !OURS.end(&sentence[..cue.start]);
-    if sentence.contains("://github.com/") || REPOSITORIES.find(sentence).any(is_of_a_repository) {
+    if sentence.contains("://github.com/") {
         claim.framing.owner = Owner::Reader;
     }
     match form {

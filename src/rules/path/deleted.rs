@@ -33,9 +33,13 @@ impl Judge<'_> {
                 || paths::is_within(&claim.doc, base)
                     && (claim.framing.is_for_contributors()
                         || has_extension(path) && !claim.path.starts_with('.')));
+        // Every project that builds with Gradle or Maven has these.
+        let is_a_wrapper =
+            listed("gradlew mvnw", path) && claim.framing.standing == Standing::Guide;
         let is_run_here = is_exact
             && (claim.form == Form::Run
                 || claim.form == Form::Argument && docs::is_at_root(&claim.doc));
+        Reason::ReadersProject.when(is_a_wrapper)?;
         Reason::CommonName.when(self.may_be_a_namesake(claim, deletion, is_exact))?;
         Reason::CommonName.unless(is_distinct || is_at_home || is_run_here)?;
         Reason::MayExist.when(is_lone && run_time::is_used(self.project, claim))?;

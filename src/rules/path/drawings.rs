@@ -7,7 +7,7 @@ use crate::base::paths;
 use crate::docs::{self, Claim};
 use crate::project::Project;
 use crate::rules::resolve::{Absence, may_exist, starting_with};
-use crate::witness::{Evidence, Reason, Verdict, Witness, holds};
+use crate::witness::{Evidence, Reason, Refutation, Verdict, Witness, holds};
 
 /// A name such as `src` may be drawn from any of many folders; only so many are tried.
 const MAX_BASES: usize = 40;
@@ -84,7 +84,12 @@ pub fn judge(project: &Project, index: &Index, entries: &[Claim<Mention>]) -> Ve
                 .ending_with(paths::name(&path))
                 .any(|other| paths::is_within(other, drawn_in))
         };
-        let is_listed = is_surely_ours && is_name && entry.framing.is_plain() && !is_deeper();
+        // An example's README most often came with the starter from which it was made.
+        let is_listed = paths::Role::of(doc) != paths::Role::Example
+            && is_surely_ours
+            && is_name
+            && entry.framing.is_plain()
+            && !is_deeper();
         // A folder that is gone is reported once.
         Reason::OpenList.unless(
             project.tree.is_folder(drawn_in) && (absence.witness == Witness::History || is_listed),
@@ -93,7 +98,12 @@ pub fn judge(project: &Project, index: &Index, entries: &[Claim<Mention>]) -> Ve
             .meant
             .as_ref()
             .is_some_and(|meant| paths::parent(meant) == paths::parent(&path));
-        refutation(entry, &path, &absence, is_in_place.then_some(drawn_in)).into()
+        let refutation = refutation(entry, &path, &absence, is_in_place.then_some(drawn_in));
+        Refutation {
+            is_surely_ours: matched >= 5 && matched * 3 >= concrete.len() * 2,
+            ..refutation
+        }
+        .into()
     };
     entries.iter().map(judge).collect()
 }

@@ -22,7 +22,9 @@ impl Judge<'_> {
         Reason::MayExist
             .when(claim.path.starts_with('.') && run_time::is_spelled(self.project, claim))?;
         let is_own_run = claim.form == Form::Run && claim.framing.is_for_contributors();
-        let is_concrete = has_extension(&claim.path) || claim.path.ends_with('/') || is_own_run;
+        // A folder is as often named for what is to go there.
+        let is_concrete =
+            has_extension(&claim.path) || claim.path.ends_with('/') && claim.locates || is_own_run;
         let leads_somewhere =
             !is_bare(claim) && !claim.path.starts_with("../") && claim.form != Form::Passing;
         let is_reference = matches!(claim.form, Form::Import | Form::Attached);

@@ -66,7 +66,7 @@ pub fn claims(doc: &Doc) -> Vec<Claim<Kind>> {
     {
         let claim = doc.claim(&place, Kind::Passing);
         let is_destination =
-            claim.framing.mood == Mood::Stated && is_destination(doc, block, &place);
+            claim.framing.mood < Mood::Example && is_destination(doc, block, &place);
         claims.push(if is_destination {
             claim.map(|_| Kind::Destination).reframed(Framing::anchored)
         } else {

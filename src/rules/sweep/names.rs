@@ -5,17 +5,17 @@ use std::cell::OnceCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use crate::base::names::parts;
 use crate::base::paths;
 use crate::base::phrases::phrases;
 use crate::code::Word;
-use crate::code::options::is_shouted;
 use crate::code::symbols::{Kind, Symbols};
-use crate::docs::{self, Claim, Doc, Place, Setting};
+use crate::code::syntax::Language;
+use crate::docs::{self, Claim, Doc, List, Place, Setting};
 use crate::project::Project;
 use crate::rules::invocation::{OwnPrograms, Program};
 use crate::rules::{Judged, flag, symbol};
 use crate::witness::{OwnNames, Reason, Refutation, Ruling, Verdict, policy};
-use crate::world::variables::is_well_known;
 
 #[derive(Serialize, Deserialize)]
 struct Mention {
@@ -35,6 +35,8 @@ struct Mention {
     is_deep_in_a_path: bool,
     /// The program that a flag is given to.
     user: Option<Program>,
+    /// Some of the names that are listed with it.
+    neighbours: Vec<Word>,
 }
 
 /// What the rules have found out about names.
@@ -124,16 +126,21 @@ pub fn names(project: &Project, judged: &[Judged]) -> Vec<Judged> {
         .collect();
     let vanished = |claim: &Claim<Mention>| {
         let name = claim.text();
-        Reason::AnothersName.when(is_shouted(name) && is_well_known(name))?;
         let gone = match own.vanished(name, &claim.setting) {
             Err(Reason::NoWitness)
                 if claim.setting.is_code && !claim.is_deep_in_a_path || claim.setting.is_entry =>
             {
+                let listed = || {
+                    own.left_its_list(name, &claim.neighbours)
+                        .filter(|_| hints.builders(name).is_empty())
+                };
+                let refutation = own
+                    .deleted_folder(name)
+                    .or_else(listed)
+                    .filter(|_| !claim.is_declared);
                 return Ok((
-                    "symbol",
-                    own.deleted_folder(name)
-                        .filter(|_| !claim.is_declared)
-                        .ok_or(Reason::NoWitness)?,
+                    rule_for(name, Kind::Text),
+                    refutation.ok_or(Reason::NoWitness)?,
                 ));
             }
             gone => gone?,
@@ -144,7 +151,11 @@ pub fn names(project: &Project, judged: &[Judged]) -> Vec<Judged> {
         let is_override = gone.declared.kind == Kind::Member
             && claim.setting.is_called
             && doc.is_some_and(|doc| doc.has(gone.declared.owner.as_str()));
-        Reason::AnothersName.when(claim.is_declared && !is_override)?;
+        // A sample may also be our own header, with names of more words than it would make up.
+        let is_our_header = gone.is_a_public_declaration()
+            && parts(name).count() > 2
+            && claim.setting.language == Some(Language::C);
+        Reason::AnothersName.when(claim.is_declared && !is_override && !is_our_header)?;
         // A sample also has other programs' keys. Docs describe those that are ours.
         Reason::AnothersName.when(
             gone.may_be_borrowed() && !described.contains(name) && !claim.setting.is_in_path,
@@ -168,8 +179,11 @@ pub fn names(project: &Project, judged: &[Judged]) -> Vec<Judged> {
         Reason::AnothersName.when(gone.is_of_a_workflow() && claim.setting.is_in_block)?;
         Reason::CommonName
             .when(doc.is_some_and(|doc| gone.may_be_a_namesake(doc, &claim.setting)))?;
-        Reason::MadeAtRunTime.when(gone.went_to(project, hints.builders(name)))?;
-        Ok((rule_for(name, gone.declared.kind), gone.refutation(name)))
+        Reason::MadeAtRunTime.when(gone.may_be_built(project, &hints, name))?;
+        Ok((
+            rule_for(name, gone.declared.kind),
+            gone.refutation_in(name, &claim.setting),
+        ))
     };
     let programs = OnceCell::new();
     // A program whose parser is not understood is still named like one of our files. A hidden
@@ -200,7 +214,9 @@ pub fn names(project: &Project, judged: &[Judged]) -> Vec<Judged> {
             *new = new.replace('_', "\\_");
         }
         let is_renamed = matches!(&verdict, Ok(Ruling::Refuted(it)) if it.mend.text().is_some());
+        let is_of_another_script = |user: &Program| matches!(&verdict, Ok(Ruling::Refuted(it)) if !user.may_use(project.code(), it));
         let is_foreign = claim.is_anothers
+            || claim.user.as_ref().is_some_and(is_of_another_script)
             || known.foreign.contains(&(name, &claim.doc))
             || claim.user.as_ref().is_some_and(is_anothers);
         let verdict = policy::is_open_to_proof(claim.framing)
@@ -223,7 +239,7 @@ fn rule_for(name: &str, kind: Kind) -> &'static str {
 
 fn mentions_of(doc: &Doc, wanted: &[Word]) -> Vec<Claim<Mention>> {
     let wanted: FxHashSet<_> = wanted.iter().collect();
-    let declared = symbol::declared_by_samples(doc);
+    let (declared, lists) = (symbol::declared_by_samples(doc), doc.lists());
     let mention = |place: &Place| {
         let sentence = doc.sentence(place);
         let (before, after) = (
@@ -256,6 +272,7 @@ fn mentions_of(doc: &Doc, wanted: &[Word]) -> Vec<Claim<Mention>> {
             is_a_label: after
                 .trim_start_matches(['"', '\'', ' ', '?'])
                 .starts_with([':', '=']),
+            neighbours: neighbours(doc, &lists, place),
             is_declared: declared.contains(doc.slice(place))
                 || setting.is_in_block && before.trim() == "function",
             user: Some(place)
@@ -288,4 +305,47 @@ fn mentions_of(doc: &Doc, wanted: &[Word]) -> Vec<Claim<Mention>> {
         .iter()
         .map(|place| doc.claim(place, mention(place)))
         .collect()
+}
+
+/// The nearest of the other names in its list, if a place is an entry or in a run of code spans.
+fn neighbours(doc: &Doc, lists: &[Option<List>], place: &Place) -> Vec<Word> {
+    const REACH: usize = 6;
+    const MOST_BLOCKS: usize = 200;
+    let at = doc
+        .blocks
+        .partition_point(|it| it.place.start <= place.start)
+        .saturating_sub(1);
+    let entry = |at: usize| doc.entry(&doc.blocks[at]);
+    let places: Vec<_> = match doc
+        .literal_at(place.start)
+        .and_then(|it| doc.list_in_sentence(it))
+    {
+        Some(list) => {
+            let spans = doc.literals_in(&doc.blocks[at].place).iter();
+            spans
+                .filter(|it| doc.list_in_sentence(it) == Some(list))
+                .take(2 * REACH)
+                .cloned()
+                .collect()
+        }
+        None if lists[at].is_some() && entry(at).is_some_and(|it| it.contains(&place.start)) => {
+            let is_beside = |other: &usize| lists[*other] == lists[at];
+            let before = (0..at)
+                .rev()
+                .take(MOST_BLOCKS)
+                .filter(is_beside)
+                .take(REACH);
+            let after = (at + 1..lists.len())
+                .take(MOST_BLOCKS)
+                .filter(is_beside)
+                .take(REACH);
+            before.chain(after).filter_map(entry).collect()
+        }
+        None => Vec::new(),
+    };
+    let names = places
+        .iter()
+        .filter(|it| !it.contains(&place.start))
+        .filter_map(|it| docs::name_tokens(doc.slice(it)).find(|it| docs::is_distinct(it)));
+    names.map(Word::new).collect()
 }

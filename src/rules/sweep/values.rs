@@ -7,10 +7,11 @@ use crate::base::paths::{self, Role};
 use crate::base::phrases::phrases;
 use crate::cache::Key;
 use crate::code::{SourceFile, Word, manifests, words};
-use crate::docs::{Claim, Doc, Mood, Standing};
+use crate::docs::{Claim, Doc, Framing, Mood, Place, Standing};
 use crate::history::{self, Edit, Swap};
 use crate::project::Project;
-use crate::rules::Judged;
+use crate::rules::{Judged, subject_of};
+use crate::witness::policy::Subject;
 use crate::witness::swapped::{Keys, Tie, is_version};
 use crate::witness::{Evidence, Reason, Refutation, Ruling, Verdict, policy};
 
@@ -21,6 +22,18 @@ fn word_of(value: &str) -> Option<Word> {
     } else {
         words(value).last()
     }
+}
+
+/// A swap whose old value a doc has.
+#[derive(Clone)]
+struct Candidate {
+    index: usize,
+    /// Did the doc change when the code got that value, if that is known?
+    followed: Option<bool>,
+    /// Those of its lines that got the value then.
+    shapes: Vec<String>,
+    /// A workflow has it. What a sample sets beside it is the reader's choice.
+    is_a_tools: bool,
 }
 
 pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
@@ -34,7 +47,10 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
     for (_, swap, edit) in &swaps {
         let (before, after) = swap.sides();
         let line = [before, &swap.new, after].concat();
-        origins.entry(line).or_default().push(*edit);
+        origins
+            .entry(line)
+            .or_default()
+            .push((swap.old().to_owned(), *edit));
     }
     let mut seen = FxHashSet::default();
     swaps.retain(|(_, swap, _)| seen.insert((swap.line.clone(), swap.owner.clone())));
@@ -42,38 +58,81 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
     let holders = words::index(docs.iter().map(|doc| doc.vocabulary()), &wanted);
     swaps.retain(|(word, ..)| !holders[word].is_empty());
     let keys: Vec<_> = swaps.iter().map(|(_, swap, _)| Keys::of(swap)).collect();
-    let mut candidates = vec![Vec::new(); docs.len()];
-    for (index, (word, ..)) in swaps.iter().enumerate() {
-        for &doc in holders[word]
+    // The edit that gave the code the old value shows whether a doc follows it.
+    let origin = |swap: &Swap, edit: &dyn Fn() -> Option<Edit>| {
+        let (earlier, edit) = (origins.get(&swap.line)?, edit()?);
+        let mut earlier = earlier
             .iter()
-            .filter(|doc| keys[index].may_be_in(|word| docs[**doc].has(word)))
-        {
-            candidates[doc].push(index);
+            .filter_map(|(value, edit)| Some((value, edit()?)));
+        earlier.find(|(_, it)| it.depth > edit.depth && it.path == edit.path)
+    };
+    let mut candidates = vec![Vec::new(); docs.len()];
+    for (index, (word, swap, edit)) in swaps.iter().enumerate() {
+        let origin = origin(swap, edit);
+        for &doc in &holders[word] {
+            let change = (origin.as_ref())
+                .map(|(value, it)| (value, project.history().change_beside(it, &docs[doc].path)));
+            let shapes = change.and_then(|(value, change)| {
+                Some(project.history().lines_swapping(change?, value, swap.old()))
+            });
+            let candidate = Candidate {
+                index,
+                followed: change.map(|(_, it)| it.is_some()),
+                shapes: shapes.unwrap_or_default(),
+                is_a_tools: origin
+                    .as_ref()
+                    .is_some_and(|(_, it)| it.path.starts_with('.')),
+            };
+            if !candidate.shapes.is_empty() || keys[index].may_be_in(|word| docs[doc].has(word)) {
+                candidates[doc].push(candidate);
+            }
         }
     }
 
     // A rule that compares values knows better. To `symbol`, `true` is just a word of the code.
-    let held = judged
-        .iter()
-        .filter(|it| it.rule != "symbol" && matches!(it.verdict, Ok(Ruling::Holds(_))));
+    let held = judged.iter().filter(|it| match it.verdict {
+        Ok(Ruling::Holds(_)) => it.rule != "symbol",
+        Err(Reason::AnothersName) => subject_of(it.rule) == Subject::Value,
+        _ => false,
+    });
     let held: FxHashSet<_> = held.map(Judged::place).collect();
     let mut verdicts = FxHashMap::default();
     let mut found = Vec::new();
-    for (doc, indexes) in docs
-        .iter()
-        .zip(candidates)
-        .filter(|(doc, indexes)| !indexes.is_empty() && paths::sample_format(&doc.path).is_none())
-    {
-        let asked: Vec<_> = indexes.iter().map(|index| &swaps[*index].1).collect();
+    for (doc, candidates) in docs.iter().zip(candidates).filter(|(doc, candidates)| {
+        !candidates.is_empty() && paths::sample_format(&doc.path).is_none()
+    }) {
+        let asked: Vec<_> = candidates
+            .iter()
+            .map(|it| (&swaps[it.index].1, &it.shapes, it.is_a_tools))
+            .collect();
         let search = |doc: &Doc| {
-            let stale = indexes.iter().zip(0..).flat_map(|(index, number)| {
-                let places = keys[*index].stale_places(doc).into_iter();
-                places.map(move |(place, tie)| doc.claim(&place, (number, tie)))
+            let stale = candidates.iter().zip(0..).flat_map(|(candidate, number)| {
+                let keys = &keys[candidate.index];
+                let in_step = keys.places_in_step(doc, &candidate.shapes).into_iter();
+                let is_prose = |place: &Place| {
+                    doc.block_at(place.start)
+                        .is_some_and(|it| it.language().is_none())
+                };
+                let in_step = in_step.filter(move |place| !candidate.is_a_tools || is_prose(place));
+                let in_step = in_step.map(move |place| {
+                    doc.claim(&place, (number, Tie::InStep))
+                        .reframed(Framing::anchored)
+                });
+                let places = keys.stale_places(doc).into_iter();
+                places
+                    .map(move |(place, tie)| doc.claim(&place, (number, tie)))
+                    .chain(in_step)
             });
             stale.collect::<Vec<Claim<(usize, Tie)>>>()
         };
         for claim in super::search(project, &doc.path, &asked, search) {
-            let (index, tie) = (indexes[claim.what.0], claim.what.1);
+            let (
+                Candidate {
+                    index, followed, ..
+                },
+                tie,
+            ) = (&candidates[claim.what.0], claim.what.1);
+            let (index, followed) = (*index, *followed);
             let (_, swap, edit) = &swaps[index];
             let place = (&*claim.doc, claim.span.line, claim.span.column);
             let Some(edit) = edit().filter(|_| !held.contains(&place)) else {
@@ -82,15 +141,6 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
             let verdict = verdicts
                 .entry((index, tie))
                 .or_insert_with(|| judge(project, swap, &keys[index], tie, &edit));
-            // The commit that gave the code the old value shows whether the doc follows it.
-            let mut earlier = origins
-                .get(&swap.line)
-                .into_iter()
-                .flatten()
-                .filter_map(|edit| edit());
-            let origin = earlier.find(|it| it.depth > edit.depth && it.path == edit.path);
-            let followed =
-                origin.map(|it| project.history().change_beside(&it, &doc.path).is_some());
             let is_release = keys[index].is_own_version() && manifests::is_manifest(&edit.path);
             let goes_its_own_way = !policy::must_follow(&doc.path, tie, followed, is_release);
             let is_supposed =
@@ -99,6 +149,7 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
             let is_apart = edit.path.starts_with('.')
                 || phrases!("example sample").occur_in(paths::name(&edit.path));
             let is_anothers = is_apart
+                && tie != Tie::InStep
                 && (tie == Tie::Default
                     || !doc.has(paths::stem(&edit.path))
                     || claim.framing.standing == Standing::Guide);
@@ -150,7 +201,8 @@ fn judge(project: &Project, swap: &Swap, keys: &Keys, tie: Tie, edit: &Edit) -> 
     let is_unreleased = is_version(swap.old()) && !is_version(value);
     Reason::NotComparable.when(value.contains(['$', '{']) || is_unreleased)?;
     // Copied words tie a number to one line, but a switch is passed alike in many.
-    let is_of_one_line = tie == Tie::Copy && swap.old().starts_with(char::is_numeric);
+    let is_of_one_line =
+        tie == Tie::InStep || tie == Tie::Copy && swap.old().starts_with(char::is_numeric);
     Reason::Partial.when(!is_of_one_line && is_set_elsewhere(project, swap, keys, &edit.path))?;
     let message = format!("the code has `{value}` here, not `{}`", swap.old());
     let text = match history::is_value(value) && !swap.old().contains('_') {
@@ -158,9 +210,10 @@ fn judge(project: &Project, swap: &Swap, keys: &Keys, tie: Tie, edit: &Edit) -> 
         false => value.clone(),
     };
     let is_sure = match tie {
-        Tie::Default => true,
+        // The `8.2` of `8.2-buster` may have changed along with its ending.
+        Tie::Default => !swap.sides().1.starts_with('-'),
         // A pin that has missed several releases may be held back on purpose.
-        Tie::Pin => *value == swap.new,
+        Tie::Pin | Tie::InStep => *value == swap.new,
         // The sentence may tell what was so when it was written.
         Tie::Copy | Tie::Version | Tie::Limit => false,
     };
@@ -197,7 +250,7 @@ fn is_set_elsewhere(project: &Project, swap: &Swap, keys: &Keys, changed: &str) 
 fn rule_for(swap: &Swap, tie: Tie) -> &'static str {
     match () {
         () if matches!(tie, Tie::Version | Tie::Pin) => "version",
-        () if tie == Tie::Copy && is_version(swap.old()) => "version",
+        () if matches!(tie, Tie::Copy | Tie::InStep) && is_version(swap.old()) => "version",
         () if phrases!("port expose").occur_in(&swap.line) => "port",
         () => "default",
     }

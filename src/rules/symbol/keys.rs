@@ -56,7 +56,10 @@ impl<'a> Judge<'a> {
         let owner = accepted[0].definition.owner;
         let judge = |it: &NameRef| {
             let name = it.name;
-            let is_unaccepted = is_closed || !self.symbols.is_live(name);
+            // Another type may take the same mapping, and read the key as a string.
+            let is_read =
+                || !self.symbols.homes(name, Presence::Literal).is_empty() && !is_compound(name);
+            let is_unaccepted = is_closed && !is_read() || !self.symbols.is_live(name);
             let removal = is_unaccepted
                 .then(|| self.removed(*it, |old| old.kind == Kind::Key && old.owner == owner));
             if let Some(Some(refutation)) = removal {

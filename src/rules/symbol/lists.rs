@@ -6,6 +6,7 @@ use super::claims::Form;
 use super::{Judge, NameRef};
 use crate::base::names::{are_one_noun, fold, is_compound, parts, singular};
 use crate::base::paths;
+use crate::base::phrases::phrases;
 use crate::code::symbols::{Found, Hints, Kind, Presence, is_name};
 use crate::code::{SourceFile, Word};
 use crate::docs;
@@ -104,7 +105,9 @@ impl<'a> Judge<'a> {
         let is_telling = is_compound(it.name)
             && !it.name.contains('-')
             && it.name.contains(char::is_lowercase)
-            && it.claim.is_entry();
+            && it.claim.is_entry()
+            // A specification lists what is to be, as a manual lists what is.
+            && !phrases!("spec specs specification specifications contract target").occur_in(&it.claim.doc);
         let is_under_foreign = matches!(&it.claim.form, Form::Named { under: Some(outer), .. } if is_name(outer) && !self.symbols.is_live(outer));
         // A README in a folder is about that folder.
         let home = if docs::is_readme(&it.claim.doc) {
@@ -202,7 +205,10 @@ impl<'a> Judge<'a> {
             .filter(is_close)
             .collect();
         let meant = slip::only(close.iter().map(|found| found.definition.name))?;
-        is_likely(meant).then(|| mistaken_for(it, close[0]))
+        // A key that is one slip from a type or a table need not be that thing's.
+        let is_of_its_kind = !matches!(it.claim.form, Form::Key { .. })
+            || close.iter().any(|it| it.definition.kind == Kind::Key);
+        is_likely(meant).then(|| mistaken_for(it, close[0]).sure_if(is_of_its_kind))
     }
 
     /// "`name` in `src/file.rs`", where that file exists.
@@ -235,7 +241,7 @@ fn mistaken_for(written: NameRef, meant: Found) -> Refutation {
 
 /// Among all of a project's names, `users`, `used` and `user` are three words and no slip.
 fn is_misspelling(written: &str, defined: &str) -> bool {
-    let stem = |name: &str| singular(fold(name).trim_end_matches(['d', 'r']));
+    let stem = |name: &str| singular(singular(&fold(name)).trim_end_matches(['d', 'r']));
     slip::is_slip(written, defined)
         && strsim::osa_distance(&written.to_lowercase(), &defined.to_lowercase()) == 1
         && stem(written) != stem(defined)

@@ -77,12 +77,14 @@ impl Judge<'_> {
         if least == Presence::Key {
             return self.misplaced_key(it, owner, &homes);
         }
-        // Go, Rust and Swift declare members apart from their type.
+        // Go, Rust and Swift declare members apart from their type, and C# does in `Type.More.cs`.
         let is_declared_apart = self
             .symbols
             .homes(name, Presence::Defined)
             .iter()
-            .any(|file| file.presence(owner) >= Presence::Used);
+            .any(|file| {
+                file.presence(owner) >= Presence::Used || paths::name(&file.path).starts_with(owner)
+            });
         let is_inherited = || {
             self.symbols
                 .members(owner)

@@ -28,7 +28,6 @@ use crate::docs::{Claim, Doc, List, Setting};
 use crate::project::Project;
 use crate::repo::Id;
 use crate::witness::{Evidence, OwnNames, Reason, Refutation, Ruling, Verdict, Witness, holds};
-use crate::world::variables::is_well_known;
 use claims::{Form, Mention};
 use members::Unknown;
 
@@ -42,7 +41,7 @@ rule! {
     ///
     /// | Witness | Example |
     /// |---|---|
-    /// | history | `parseConfig()`, which a commit removed or renamed |
+    /// | history | `parseConfig()`, which a commit removed or renamed; an entry of a list, which left the file that has the others |
     /// | closed list | `from ours import Missing`; `Client.fetch_all`, which `Client` lacks; a key that the settings type lacks; the one entry of a list that the code lacks |
     /// | closed list | `solve(pin_floor=True)` or `connect({ retries: 3 })` in a Python, Ruby or JavaScript sample, and our signature has no such name; a parameter that an MCP tool lacks |
     /// | near miss | `reponse-time`, and the code has `response-time`; `GET /parcels`, and the route is `/parcel` |
@@ -256,7 +255,7 @@ impl<'a> Judge<'a> {
             self.stray_entry(it, mirror.as_ref()?)
         };
         let mut judge = |it: NameRef<'a>| {
-            let refutation = self.vanished(it).or_else(|reason| {
+            let refutation = self.vanished(it, &hints).or_else(|reason| {
                 reason.when(hints.is_spoken_of(it.name))?;
                 let refutation = self
                     .never_defined(it, &unknown, &hints)
@@ -265,11 +264,11 @@ impl<'a> Judge<'a> {
                 Reason::MadeAtRunTime.when(
                     refutation.witness != Witness::NearMiss && hints.may_be_derived(it.name),
                 )?;
+                Reason::MadeAtRunTime.when(!hints.builders(it.name).is_empty())?;
                 Reason::MayExist
                     .when(self.own.is_in_a_path(it.name))
                     .map(|()| refutation)
             })?;
-            Reason::MadeAtRunTime.when(!hints.builders(it.name).is_empty())?;
             Ok(it.refuted(refutation))
         };
         lacking
@@ -277,7 +276,7 @@ impl<'a> Judge<'a> {
             .for_each(|it| verdicts[it.index] = judge(*it));
     }
 
-    fn vanished(&self, it: NameRef) -> Result<Refutation, Reason> {
+    fn vanished(&self, it: NameRef, hints: &Hints) -> Result<Refutation, Reason> {
         let claim = it.claim;
         let is_imported = matches!(
             claim.form,
@@ -299,7 +298,6 @@ impl<'a> Judge<'a> {
             owner: it.owner.map(str::to_owned),
             language: claim.language,
         };
-        Reason::AnothersName.when(is_well_known(it.name))?;
         let gone = self.own.vanished(it.name, &setting)?;
         let doc = self.project.doc(&claim.doc);
         Reason::CommonName.when(doc.is_some_and(|doc| gone.may_be_a_namesake(doc, &setting)))?;
@@ -309,16 +307,13 @@ impl<'a> Judge<'a> {
                 || (gone.may_be_borrowed() || gone.declared.kind == Kind::Parameter)
                     && setting.is_in_block,
         )?;
+        Reason::MadeAtRunTime.when(gone.may_be_built(self.project, hints, it.name))?;
         // No other project has a declaration of so many words, whenever the line was written.
-        let is_declared = gone.declared.public
-            && matches!(
-                gone.declared.kind,
-                Kind::Type | Kind::Function | Kind::Member
-            );
-        let is_plainly_ours = is_imported || is_declared && parts(it.name).count() > 2;
+        let is_plainly_ours =
+            is_imported || gone.is_a_public_declaration() && parts(it.name).count() > 2;
         Ok(Refutation {
             needs_prior_mention: !is_plainly_ours,
-            ..gone.refutation(it.name)
+            ..gone.refutation_in(it.name, &setting)
         })
     }
 

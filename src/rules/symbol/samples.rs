@@ -83,11 +83,18 @@ pub fn declared_by_samples<'a>(doc: &'a Doc) -> FxHashSet<&'a str> {
 
 fn declared<'a>(doc: &'a Doc, sources: &[Source]) -> FxHashSet<&'a str> {
     let tokens = sources.iter().flat_map(|source| source.all().tokens());
+    // These show in a block of any language.
+    let named = doc.text.split("--name ").skip(1);
+    let containers = named.filter_map(|rest| rest.split([' ', '\n', '`']).next());
+    let variables = (doc.text.match_indices(" := "))
+        .filter_map(|(at, _)| doc.text[..at].rsplit([' ', '\t', '\n']).next());
     let items = sources.iter().flat_map(Source::own_names);
     tokens
         .filter(|tok| is_declared(*tok))
         .chain(items)
         .map(|tok| doc.slice(&doc.place_of(tok.text())))
+        .chain(containers)
+        .chain(variables)
         .collect()
 }
 

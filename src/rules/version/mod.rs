@@ -34,6 +34,9 @@ rule! {
     /// Requires Node.js 18 or later.
     /// ```
     ///
+    /// Any line that changed in step with a value of the code before, such as a pinned release in an
+    /// address, is held to that value from then on.
+    ///
     /// A version that one feature needs, that is recommended, or that belongs to an older release
     /// is left alone. So is a stricter requirement for contributors, and any version that another
     /// of the project's packages asks for. So is a sentence that gives the right version too. A pin is never taken for a minimum. A `go` directive below
