@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use super::doc_answers::{STAGES, values_in};
+use super::values::{STAGES, values_in};
 use crate::base::text::listed;
 use crate::settings::Facet;
 

@@ -1,8 +1,10 @@
 //! What the documents and the user say, gathered in the order in which they are trusted.
 
-use super::doc_answers::{DocAnswers, Saying, facet_named, values_in};
+use super::doc_answers::{DocAnswers, Saying};
 use super::domains::{self, Domain};
+use super::headings::facet_named;
 use super::model::{Answer, Origin, Source};
+use super::values::values_in;
 use crate::base::data::{self, Format};
 use crate::base::names::fold;
 use crate::base::phrases::phrases;

@@ -1,7 +1,7 @@
 //! A codebase file that another tool wrote. Its claims count where their citations resolve.
 
-use super::doc_answers::values_in;
 use super::model::{Answer, Source};
+use super::values::values_in;
 use crate::base::phrases::{Phrases, phrases};
 use crate::context::prose::{Page, clipped};
 use crate::context::{ContextFile, markdown};

@@ -9,10 +9,12 @@ mod doc_answers;
 mod documents;
 mod domains;
 mod foreign;
+mod headings;
 mod maturity;
 mod model;
 mod render;
 mod sentences;
+mod values;
 
 use std::collections::BTreeMap;
 

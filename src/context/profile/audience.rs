@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::features::{self, Entry};
-use super::identity;
 use super::model::Persona;
 use super::nature::Nature;
+use super::opening::opening;
 use crate::base::phrases::{Phrases, phrases};
 use crate::base::text::{self, listed};
 use crate::context::prose::{
@@ -66,7 +66,7 @@ impl Readers {
     pub fn of(page: &Page) -> Self {
         let portraits = portraits(page);
         let mut stated: Vec<Statement> = Vec::new();
-        let opening: Vec<_> = identity::opening(page);
+        let opening: Vec<_> = opening(page);
         let sections = page.sections(is_about_users);
         for (index, passage) in page.passages.iter().enumerate() {
             let labelled = split_lead(&passage.lower)

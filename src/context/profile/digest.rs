@@ -6,9 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::audience::{self, Readers};
 use super::features::{self, Listed};
-use super::identity::{self, Identity};
+use super::identity::Identity;
+use super::opening::opening;
 use super::structure::Structure;
 use super::tone::Counts;
+use super::vision::VISION_SECTIONS;
 use super::vocabulary::{GLOSSARIES, Vocabulary};
 use crate::context::prose::{Kind, Page, clipped};
 use crate::docs::Doc;
@@ -84,7 +86,7 @@ pub fn readable<'a>(path: &'a str, text: &'a str) -> Result<Doc<'a>, String> {
 /// Keeps as many characters of text as the budget allows, and says whether any had to go.
 fn cut(page: &mut Page, budget: usize) -> bool {
     let all = 0..page.passages.len();
-    let opening = identity::opening(page);
+    let opening = opening(page);
     let lead: Vec<Range<usize>> = opening
         .iter()
         .map(|part| part.start..part.end.min(part.start + 4))
@@ -94,7 +96,7 @@ fn cut(page: &mut Page, budget: usize) -> bool {
         [
             &audience::SECTIONS,
             &audience::MIXED_SECTIONS,
-            &identity::VISION_SECTIONS,
+            &VISION_SECTIONS,
             &GLOSSARIES,
         ]
         .iter()

@@ -5,8 +5,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::benefits;
-use super::identity;
 use super::model::Feature;
+use super::opening::opening;
 use crate::base::phrases::{Phrases, phrases};
 use crate::base::text;
 use crate::context::prose::{
@@ -95,28 +95,25 @@ pub fn sections(page: &Page) -> Vec<Range<usize>> {
     if !headed.is_empty() {
         return headed;
     }
-    let mut introduced = identity::opening(page)
-        .into_iter()
-        .flatten()
-        .filter(|index| {
-            let passage = &page.passages[*index];
-            let follows_pitch = phrases!("is_a is_an").occur_in(first_sentence(&passage.lower))
-                || passage.lower.starts_with("a ") && !passage.lower.ends_with(':');
-            let is_showcase = |item: &Passage| {
-                item.kind == Kind::Item && (item.lead.is_some() || item.text.starts_with(is_emoji))
-            };
-            let leads_showcase = !passage.lower.ends_with(':')
-                && page.passages[index + 1..]
-                    .iter()
-                    .take(3)
-                    .filter(|item| is_showcase(item))
-                    .count()
-                    == 3;
-            passage.kind == Kind::Paragraph
-                && (leads_showcase
-                    || follows_pitch
-                    || passage.lower.ends_with(':') && LEAD_INS.occur_in(&passage.lower))
-        });
+    let mut introduced = opening(page).into_iter().flatten().filter(|index| {
+        let passage = &page.passages[*index];
+        let follows_pitch = phrases!("is_a is_an").occur_in(first_sentence(&passage.lower))
+            || passage.lower.starts_with("a ") && !passage.lower.ends_with(':');
+        let is_showcase = |item: &Passage| {
+            item.kind == Kind::Item && (item.lead.is_some() || item.text.starts_with(is_emoji))
+        };
+        let leads_showcase = !passage.lower.ends_with(':')
+            && page.passages[index + 1..]
+                .iter()
+                .take(3)
+                .filter(|item| is_showcase(item))
+                .count()
+                == 3;
+        passage.kind == Kind::Paragraph
+            && (leads_showcase
+                || follows_pitch
+                || passage.lower.ends_with(':') && LEAD_INS.occur_in(&passage.lower))
+    });
     let is_feature_list = |body: &Range<usize>| {
         let items = || {
             page.passages[body.clone()]

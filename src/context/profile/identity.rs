@@ -1,37 +1,19 @@
 //! The product's name, its own sentence about itself, and its vision.
 
-use std::ops::Range;
-
 use serde::{Deserialize, Serialize};
 
+use super::opening::{is_slogan, opening, title};
+use super::titles::{DOCUMENT_WORDS, logo_name, name_in, split_title};
+use super::vision::vision;
 use crate::base::data::{self, Format};
 use crate::base::names::fold;
 use crate::base::phrases::{Phrases, phrases};
 use crate::base::text::{self, listed};
 use crate::context::prose::{
-    Kind, Page, Passage, Statement, first_sentence, sentences, split_lead, tidy, word_count,
+    Kind, Page, Passage, Statement, first_sentence, sentences, tidy, word_count,
 };
 use crate::docs::{self, Doc};
 
-pub static VISION_SECTIONS: Phrases =
-    Phrases::new("vision mission project_goal* our_goal* philosophy purpose");
-static VISION_PHRASES: Phrases = Phrases::new(
-    "our_mission our_vision our_goal mission_is_to vision_is_to goal_is_to aims_to aim_is_to we_believe \
-    goal_of_this_project",
-);
-static ABOUT_SECTIONS: Phrases = Phrases::new(
-    "about overview introduction intro description what_is what's_this summary synopsis project_definition \
-    elevator_pitch project_context purpose 简介 介绍 概要 概述 소개 über einführung à_propos présentation acerca descripción \
-    introducción sobre описание",
-);
-/// A heading made with one of these names a kind of document or section, not a product.
-const DOCUMENT_WORDS: &str = "readme readme.md claude.md agents.md gemini.md guide guides guidelines guidance instructions rules conventions \
-    documentation docs contributing installation install usage overview introduction about features contents started setup \
-    architecture commands development testing license notes requirements reference configuration index quickstart important warning deprecated notice \
-    stop attention critical mandatory";
-const PLACEHOLDERS: &str = "claude agents agent project home context memory repository title logo banner image icon screenshot header hero demo";
-const PICTURE_WORDS: &str =
-    "logo logotype banner icon wordmark header hero image the project light dark";
 /// What follows a product's name in a sentence that defines it.
 const COPULAS: &str = "is are ist est es é è";
 const VERBS: &str = "provides lets helps makes turns gives allows enables offers brings connects runs converts checks keeps finds \
@@ -269,75 +251,6 @@ fn is_telling(pitch: &Pitch) -> bool {
     word_count(&pitch.statement.text) >= 5
 }
 
-/// The heading that opens the page. A first-level one may follow a notice or a few lines of links.
-fn title(page: &Page) -> Option<usize> {
-    let mut headings = page.passages.iter().enumerate().filter(|(_, passage)| {
-        passage.level().is_some() && !passage.quoted && !passage.is_notice()
-    });
-    let (first, heading) = headings.next().or_else(|| {
-        page.passages
-            .first()
-            .filter(|first| first.level().is_some())
-            .map(|first| (0, first))
-    })?;
-    let prose_above = page.passages[..first]
-        .iter()
-        .filter(|passage| pitch(passage, None).is_some())
-        .count();
-    let is_section = heading
-        .label()
-        .is_some_and(|label| ABOUT_SECTIONS.occur_in(label) && heading.level() > Some(1));
-    (!is_section && prose_above <= if heading.level() == Some(1) { 2 } else { 0 }).then_some(first)
-}
-
-/// The introduction, and then what stands directly under each heading such as "About".
-pub fn opening(page: &Page) -> Vec<Range<usize>> {
-    let is_section = |passage: &Passage| passage.level().is_some() && !passage.quoted;
-    let up_to_heading = |start: usize| {
-        start
-            ..page.passages[start..]
-                .iter()
-                .position(is_section)
-                .map_or(page.passages.len(), |length| start + length)
-    };
-    let mut start = title(page).map_or(0, |title| title + 1);
-    // A slogan may be set as a heading directly under the title.
-    let is_slogan = |passage: &Passage| is_section(passage) && is_slogan(passage);
-    let slogan = page.passages.get(start).is_some_and(is_slogan);
-    start += usize::from(slogan);
-    let mut parts = Vec::new();
-    parts.push(0..up_to_heading(start).end);
-    let is_about = |passage: &Passage| {
-        passage.label().is_some_and(|label| {
-            word_count(label) <= 6
-                && ABOUT_SECTIONS.occur_in(label)
-                && !phrases!("architecture structure api").occur_in(label)
-        })
-    };
-    let headings = page
-        .passages
-        .iter()
-        .enumerate()
-        .skip(start)
-        .filter(|(_, passage)| is_section(passage));
-    parts.extend(
-        headings
-            .take(4)
-            .filter(|(_, heading)| is_about(heading))
-            .map(|(index, _)| up_to_heading(index + 1)),
-    );
-    parts
-}
-
-fn is_slogan(heading: &Passage) -> bool {
-    let label = heading.label().unwrap_or_default();
-    heading.level() > Some(1)
-        && word_count(label) >= 4
-        && !heading.text.ends_with('?')
-        && !ABOUT_SECTIONS.occur_in(label)
-        && !text::words(label).any(|word| listed(DOCUMENT_WORDS, word))
-}
-
 /// `part` is the passage's place in the opening, if it has one.
 fn pitch(passage: &Passage, part: Option<usize>) -> Option<Pitch> {
     let is_defining_title = || {
@@ -409,7 +322,7 @@ fn subject(sentence: &str) -> Option<(&str, bool)> {
     is_name.then_some((name, defines))
 }
 
-fn is_definition(sentence: &str) -> bool {
+pub(super) fn is_definition(sentence: &str) -> bool {
     const OPENINGS: [&str; 9] = [
         "a ",
         "an ",
@@ -429,97 +342,12 @@ fn is_definition(sentence: &str) -> bool {
     is_noun_phrase || OPENINGS.iter().any(|opening| lower.starts_with(opening))
 }
 
-/// A title's name, and the slogan that follows it.
-fn split_title(title: &str) -> (&str, Option<&str>) {
-    let split = split_lead(title)
-        .or_else(|| title.split_once(", "))
-        .or_else(|| title.split_once(" · "));
-    split.map_or((title, None), |(name, slogan)| (name, Some(slogan)))
-}
-
-fn name_in(title: &str) -> Option<String> {
-    let name = split_title(title).0.split(" (").next()?;
-    let name = name
-        .strip_prefix("Welcome to ")
-        .unwrap_or(name)
-        .trim_end_matches(['!', '.', ':', '™', '®', ' ']);
-    let is_version = |word: &str| {
-        word.trim_start_matches('v')
-            .split('.')
-            .all(|part| part.parse::<u32>().is_ok())
-    };
-    let name = name
-        .rsplit_once(' ')
-        .filter(|(_, last)| is_version(last) && last.contains(['v', '.']))
-        .map_or(name, |(name, _)| name)
-        .trim();
-    let lower = name.to_lowercase();
-    let is_generic = lower.split(' ').any(|word| listed(DOCUMENT_WORDS, word))
-        || lower
-            .split(' ')
-            .all(|word| listed(PLACEHOLDERS, word) || listed("code ai coding name", word));
-    ((1..=5).contains(&word_count(name))
-        && !is_generic
-        && !name.ends_with('?')
-        && !is_definition(name)
-        || lower.starts_with("the ") && word_count(name) <= 3 && !is_generic)
-        .then(|| name.to_owned())
-}
-
-/// The name in the alternative text of the first picture that is no badge.
-fn logo_name(doc: &Doc) -> Option<String> {
-    // Other sites serve badges and buttons, unless the address says that it is the logo.
-    let is_badge = |link: &docs::Link| {
-        let has = |marks: &[&str]| {
-            marks
-                .iter()
-                .any(|mark| link.target.to_lowercase().contains(mark))
-        };
-        has(&["badge", "shield", "/workflows/", "travis-ci", "sponsor"])
-            || has(&["://"]) && !has(&["logo", "banner", "icon", "github"])
-    };
-    let logo = doc
-        .links
-        .iter()
-        .find(|link| link.is_image && !link.label.is_empty() && !is_badge(link))?;
-    let label = tidy(&logo.label).replace("-logo", "").replace("_logo", "");
-    let words: Vec<_> = split_title(&label)
-        .0
-        .split(' ')
-        .filter(|word| !listed(PICTURE_WORDS, &word.to_lowercase()))
-        .collect();
-    name_in(&words.join(" "))
-        .filter(|name| word_count(name) <= 3 && doc.line(logo.place.start) <= 30)
-}
-
-fn vision(page: &Page) -> Option<Statement> {
-    let is_about_vision = |label: &str| word_count(label) <= 4 && VISION_SECTIONS.occur_in(label);
-    let bodies = page
-        .sections(is_about_vision)
-        .into_iter()
-        .flat_map(|body| page.passages[body].first());
-    let mut paragraphs = bodies.filter(|passage| {
-        passage.kind == Kind::Paragraph && !passage.text.ends_with(':') && !passage.is_notice()
-    });
-    let stated = paragraphs
-        .next()
-        .map(|passage| passage.saying(first_sentence(&passage.text)));
-    stated.or_else(|| {
-        let is_vision = |sentence: &str| {
-            let is_labelled = split_lead(sentence)
-                .is_some_and(|(label, _)| phrases!("vision mission").end(label));
-            (is_labelled || VISION_PHRASES.occur_in(sentence)) && !sentence.ends_with(':')
-        };
-        let (passage, sentence) = page
-            .sentences()
-            .find(|(passage, sentence)| passage.kind == Kind::Paragraph && is_vision(sentence))?;
-        let unlabelled = split_lead(sentence)
-            .filter(|(label, _)| VISION_SECTIONS.occur_in(&label.to_lowercase()));
-        Some(passage.saying(unlabelled.map_or(sentence, |(_, rest)| rest)))
-    })
-}
-
 fn is_aside(sentence: &str) -> bool {
     let first = sentence.split([' ', ',']).next().unwrap_or_default();
     listed(ASIDES, &first.to_lowercase())
+}
+
+/// Could it be the description, wherever it stands?
+pub(super) fn is_pitch(passage: &Passage) -> bool {
+    pitch(passage, None).is_some()
 }

@@ -12,10 +12,13 @@ mod identity;
 mod merge;
 mod model;
 mod nature;
+mod opening;
 mod run_in;
 mod sources;
 mod structure;
+mod titles;
 mod tone;
+mod vision;
 mod vocabulary;
 
 use rustc_hash::FxHashSet;

@@ -1,7 +1,7 @@
 //! Features that a sentence lists: "It comes with a dashboard, an API, reports and alerts."
 
 use super::features::Entry;
-use super::identity;
+use super::opening::opening;
 use crate::base::phrases::{Phrases, phrases};
 use crate::context::prose::{Kind, Page, Passage, capitalized, sentences, tidy, word_count};
 
@@ -14,7 +14,7 @@ const FEWEST: usize = 4;
 const LONGEST: usize = 8;
 
 pub fn entries(page: &Page) -> Vec<Entry<'_>> {
-    for index in identity::opening(page).into_iter().flatten() {
+    for index in opening(page).into_iter().flatten() {
         let passage = &page.passages[index];
         if passage.kind != Kind::Paragraph || passage.is_notice() {
             continue;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::features::{self, Listed};
-use super::identity;
+use super::opening::opening;
 use crate::base::names::fold;
 use crate::base::phrases::{Phrases, phrases};
 use crate::context::prose::{Page, clipped, first_sentence, word_count};
@@ -71,7 +71,7 @@ impl Vocabulary {
             )
         });
         let opening = || {
-            identity::opening(page)
+            opening(page)
                 .into_iter()
                 .flat_map(|part| &page.passages[part])
         };

@@ -3,8 +3,8 @@
 use super::{Says, languages};
 use crate::base::phrases::{Phrases, phrases};
 use crate::base::text::{self, listed};
-use crate::context::business::doc_answers::stage_in;
 use crate::context::business::documents::speaks_for_product;
+use crate::context::business::values::stage_in;
 use crate::context::prose::{Kind, Page, Passage, list_of, sentences, word_count};
 use crate::docs::{Doc, Span, Time};
 
