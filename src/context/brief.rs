@@ -27,7 +27,10 @@ pub fn render(project: &Project) -> String {
         .iter()
         .filter(|it| it.purpose != Purpose::Other);
     let commands = commands.map(|command| format!("- {}", command.label()));
-    let roles = codebase.role_sets().into_iter();
+    let roles = codebase
+        .role_sets()
+        .into_iter()
+        .filter(|set| set[0].is_proven);
     let roles =
         roles.map(|set| format!("- {} ({})", listing(&set), place(&set[0].path, set[0].line)));
     let sections = [
@@ -69,14 +72,18 @@ pub fn render(project: &Project) -> String {
 }
 
 fn new_route(codebase: &Codebase) -> Vec<String> {
-    let guards = codebase.usual_guards.iter().map(|guard| {
-        let example = place(&guard.path, guard.line);
-        format!(
-            "- Most routes in {} have the guard {}, as in {example}",
-            guard.home(),
-            code(&guard.name)
-        )
-    });
+    let guards = codebase
+        .usual_guards
+        .iter()
+        .filter(|it| it.is_clear)
+        .map(|guard| {
+            let example = place(&guard.path, guard.line);
+            format!(
+                "- Most routes in {} have the guard {}, as in {example}",
+                guard.home(),
+                code(&guard.name)
+            )
+        });
     let scope = codebase.scope().filter(|_| !codebase.routes.is_empty());
     let scope = scope.map(|key| {
         format!(

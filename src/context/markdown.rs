@@ -49,6 +49,11 @@ pub fn minor(line: &str) -> String {
     format!("{line}{MINOR}")
 }
 
+/// Marks a line that is true by a narrow count. It is not written, but a stored file keeps it.
+pub fn spare(line: &str) -> String {
+    format!("{line}{SPARE}")
+}
+
 /// A list, most important first, that is cut after so many lines and says so.
 pub fn capped(lines: impl IntoIterator<Item = String>, most: usize, things: &str) -> Vec<String> {
     let mut lines: Vec<_> = lines.into_iter().collect();

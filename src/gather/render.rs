@@ -51,12 +51,12 @@ pub fn markdown(report: &Report, header: &str) -> String {
         (
             "Entities Related to Prompt",
             report.entities.iter().map(entity).collect(),
-            "The prompt names no model, table or type.",
+            "No model, table or type that the prompt names was found.",
         ),
         (
             "Constraints Detected",
             statements(&report.constraints),
-            "No webhook, flag, tenant key or documented rule was found to bear on it.",
+            "No webhook, flag, scoping key or documented rule was found to bear on it.",
         ),
         ("What DOESN'T Exist (Relevant to Prompt)", missing, ""),
     ];

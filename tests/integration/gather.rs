@@ -551,3 +551,33 @@ fn a_field_by_another_name_leaves_no_gap() {
     };
     assert_eq!((gaps("disabled"), gaps("crawled")), (0, 1));
 }
+
+#[test]
+fn sample_data_and_namesakes_are_not_offered_and_the_owners_key_is_named() {
+    let repo = Repo::with(&[
+        (
+            "schema.prisma",
+            "model User {\n  id Int @id\n}\nmodel Pot {\n  userId Int\n}\nmodel Lid {\n  userId Int\n}\n",
+        ),
+        ("src/seeds/pots.ts", "export function glazePotSample() {}\n"),
+        (
+            "src/pots.ts",
+            "export function glazePot() {}\nexport function other() {}\n",
+        ),
+        (
+            "src/page.ts",
+            "import { other } from './pots';\nfunction glazePot() { other(); }\n",
+        ),
+    ]);
+    let report = repo
+        .truedoc(&["gather", "--format", "json", "glaze a pot"])
+        .ok()
+        .json();
+    let similar = report["similar"].to_string();
+    assert!(similar.contains("src/pots.ts"), "{similar}");
+    assert!(
+        !similar.contains("Sample") && !similar.contains("see its use"),
+        "{similar}"
+    );
+    assert_eq!(report["constraints"][0]["name"], "Ownership");
+}

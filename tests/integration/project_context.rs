@@ -483,3 +483,47 @@ fn features_stand_in_a_grid_and_under_categories() {
         ["timers", "alarms", "recipes", "tiles"]
     );
 }
+
+#[test]
+fn a_pages_details_and_further_reading_are_no_features() {
+    let readme = "# Kiln\n\nKiln is a planner.\n\n## Features\n\n- **Firing**: plans it\n- **Glazes**: mixes them\n\
+        - [How I came to love the wheel after ten years](https://example.org/post)\n";
+    let inside = "# Architecture\n\n## Web stack\n\n- **Styling**: CSS\n- **Routing**: files\n\n## Schema highlights\n\n- **Pots** - rows\n- **Lids** - rows\n\n\
+        ## Storage\n\n### Features\n\n- Write-ahead log\n- Large cache\n";
+    let found = project(&[("README.md", readme), ("docs/architecture.md", inside)]);
+    assert_eq!(keys(&found), ["firing", "glazes"]);
+    let components = found["architectural_context"]["components"].to_string();
+    assert!(!components.contains("Styling"), "{components}");
+}
+
+#[test]
+fn a_label_names_only_people_as_the_audience() {
+    let audience = |text: &str| {
+        let readme = format!("# Kiln\n\nKiln is a planner app.\n\n## Notes\n\n{text}\n");
+        of_readme(&readme)["project_metadata"]["target_audience"].take()
+    };
+    assert_eq!(
+        audience("Target users: Potters and teams managing small or large studios"),
+        json!(["potters", "teams"])
+    );
+    assert_eq!(
+        audience("- Users - Authentication, preferences"),
+        json!(["users"])
+    );
+}
+
+#[test]
+fn a_packaged_server_is_for_self_hosters_and_a_registry_for_developers() {
+    let found = project(&[
+        ("README.md", "# Kiln\n\nKiln is a server for crates.\n"),
+        ("LICENSE-MIT", "MIT License"),
+        ("Dockerfile", "FROM node\n"),
+        ("package.json", r#"{"dependencies": {"pg": "8"}}"#),
+        ("routes/a.js", "router.get('/a', show);\n"),
+    ]);
+    assert_eq!(
+        found["project_metadata"]["target_audience"],
+        json!(["self-hosters", "developers"])
+    );
+    assert_eq!(found["tone_guidance"]["audience_technical_level"], "mixed");
+}

@@ -28,12 +28,16 @@ pub fn names<'n>(names: impl Iterator<Item = &'n str>) -> String {
 pub fn target_users(codebase: &Codebase) -> Vec<Answer> {
     let sets = codebase.role_sets().into_iter().take(MAX_ROLE_SETS);
     let actors = sets.map(|set| {
-        Answer::stated(
+        let mut answer = Answer::stated(
             Source::at(&set[0].path, set[0].line),
             set.iter().map(|role| role.name.clone()).collect(),
             listing(&set),
             "the code lists its roles",
-        )
+        );
+        if !set[0].is_proven {
+            (answer.is_confident, answer.basis) = (false, "the name of a list in the code");
+        }
+        answer
     });
     actors.chain(languages(codebase)).collect()
 }
@@ -350,7 +354,7 @@ fn team(codebase: &Codebase) -> Option<Answer> {
         .as_ref()
         .map(|activity| band(activity.authors, &AUTHOR_BANDS));
     let said = size.map_or("not measured without history".into(), |size| {
-        format!("{size} in the last 12 months, counting authors")
+        format!("{size} in the last 12 months, counting every author of a commit")
     });
     let mut answer = Answer::stated(
         Source::History,
@@ -379,7 +383,7 @@ pub fn confirm_by_roles(answers: &mut [Answer], codebase: &Codebase) {
         if let Some(role) = codebase
             .roles
             .iter()
-            .find(|role| is_named(role.name.to_lowercase().replace('_', " ")))
+            .find(|role| role.is_proven && is_named(role.name.to_lowercase().replace('_', " ")))
         {
             answer.confirm(
                 Source::at(&role.path, role.line),

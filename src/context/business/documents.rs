@@ -110,7 +110,13 @@ pub fn read(project: &Project) -> Said {
     {
         answers.extend(short_text(&root.path, description.line, &description.text));
     }
-    answers.extend(licence(project, hosting).map(|answer| (Facet::BusinessModel, answer)));
+    let licensed = licence(project, hosting);
+    // Docs call public source open, whatever its licence forbids.
+    let is_open = |answer: &Answer| answer.values == ["open-source"];
+    if project.manifests().license().is_some() && !licensed.as_ref().is_some_and(is_open) {
+        answers.retain(|(_, answer)| answer.origin == Origin::User || !is_open(answer));
+    }
+    answers.extend(licensed.map(|answer| (Facet::BusinessModel, answer)));
     if let Some(prompt) = &project.settings.context.prompt {
         answers.extend(short_text(
             settings::FILE,

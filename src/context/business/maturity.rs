@@ -4,9 +4,9 @@ use super::code::{AUTHOR_BANDS, names};
 use super::model::{Answer, Source};
 use crate::base::paths::Role;
 use crate::code::app::is_migration;
-use crate::code::manifests::{Item, ManifestFile};
+use crate::code::manifests::{Item, ManifestFile, without_major};
 use crate::context::Models;
-use crate::context::codebase::{Charge, Codebase, band};
+use crate::context::codebase::{Charge, Codebase, age, band};
 use crate::context::markdown::{approximate, code, found, plain};
 use crate::project::Project;
 
@@ -18,6 +18,15 @@ pub fn stable_version(project: &Project) -> Option<(&ManifestFile, &Item)> {
     let item = root.version.as_ref()?;
     let version = semver::Version::parse(&item.text).ok()?;
     (version > semver::Version::new(1, 0, 0) && version.pre.is_empty()).then_some((root, item))
+}
+
+/// A Go module past version 1 says so at the end of its path.
+fn has_major_in_path(project: &Project) -> bool {
+    let module = project
+        .manifests()
+        .root()
+        .and_then(ManifestFile::package_name);
+    module.is_some_and(|path| without_major(path) != path)
 }
 
 fn bills(codebase: &Codebase) -> bool {
@@ -60,7 +69,7 @@ pub fn stage(project: &Project) -> Option<Answer> {
     let activity = codebase.activity.clone().unwrap_or_default();
     // History may have been squashed or imported, and dated migrations are older than it then.
     let years = (activity.age_days / YEAR).max(years_of_migrations(project));
-    let is_stable = stable_version(project).is_some();
+    let is_stable = stable_version(project).is_some() || has_major_in_path(project);
     let is_substantial = codebase.coverage.files >= 30
         || codebase.entities.len() >= 5
         || !codebase.decisions.is_empty();
@@ -82,9 +91,11 @@ pub fn stage(project: &Project) -> Option<Answer> {
     let is_belied = version.is_some_and(|it| match stage {
         "mature" => it.major == 0,
         "scale" => (it.major, it.minor) == (0, 0),
-        "mvp" => it.major >= 2,
         _ => false,
     });
+    // An application's manifest often keeps its first version, while its tags move on.
+    let is_outgrown = stage == "mvp" && (is_stable || years >= 2 || activity.authors > 15)
+        || stage == "prototype" && years >= 2;
     // Billing is a material fact, so it renames the line and `sync` rewrites it.
     let label = if bills(codebase) {
         "Stage, with billing in place"
@@ -97,9 +108,10 @@ pub fn stage(project: &Project) -> Option<Answer> {
         format!("{label}: {}", code(stage)),
         "age, authors, cadence, version, size and billing",
     );
-    if is_belied {
+    if is_belied || is_outgrown {
         answer.values.clear();
-        answer.text = format!("{label}: not established, as its version and its history disagree");
+        answer.text =
+            format!("{label}: not established, as its version and its history do not settle it");
     }
     answer.is_approximate = true;
     Some(answer)
@@ -111,12 +123,9 @@ pub fn evidence(project: &Project) -> Vec<String> {
     let history = codebase.activity.as_ref().map_or(
         "this clone has no history to measure".into(),
         |activity| {
-            let age = match activity.age_days / YEAR {
-                0 => "under a year of history".into(),
-                years => format!("{} years of history", band(years as usize, &[2, 5, 10])),
-            };
+            let age = age(activity);
             format!(
-                "{age}; commits in the last 12 months: {}; their authors: {}",
+                "{age} of history; commits in the last 12 months: {}; their authors: {}",
                 band(activity.commits, &[10, 100, 500, 2000]),
                 band(activity.authors, &AUTHOR_BANDS)
             )

@@ -17,7 +17,13 @@ const CHECKPOINT: usize = 16;
 const DAY: i64 = 86_400;
 const YEAR: i64 = 365 * DAY;
 /// Parts of the names and addresses of programs that commit.
-const BOTS: [&str; 9] = [
+const BOTS: [&str; 15] = [
+    "laravelshift.com",
+    "noreply@anthropic.com",
+    "cursoragent",
+    "copilot",
+    "imgbot",
+    "transifex",
     "bot",
     "dependabot",
     "renovate",

@@ -161,6 +161,12 @@ impl<'a> Family<'a> {
         lineage
     }
 
+    /// Is the target a library's model, though the project has one of that name?
+    fn is_foreign(&self, model: &Model, target: &str) -> bool {
+        let mut namesakes = self.by_name.get(target).into_iter().flatten().peekable();
+        namesakes.peek().is_some() && !namesakes.any(|(path, _)| may_come_from(model, target, path))
+    }
+
     fn entity(&self, (path, model): Declared<'a>) -> Option<Entity> {
         let is_listed = self.stored.contains(&(path, model.name.as_str())) && !self.is_root(model);
         if !is_listed
@@ -208,7 +214,13 @@ impl<'a> Family<'a> {
             bases: mixins.take(MOST_MEMBERS).collect(),
             relations: lineage
                 .iter()
-                .flat_map(|(_, model)| model.relations.iter().cloned())
+                .flat_map(|(_, model)| {
+                    model
+                        .relations
+                        .iter()
+                        .filter(|it| !self.is_foreign(model, &it.target))
+                })
+                .cloned()
                 .take(MOST_MEMBERS)
                 .collect(),
         })

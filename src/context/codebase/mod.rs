@@ -23,14 +23,16 @@ mod shape;
 mod signals;
 mod stack;
 mod tables;
+mod technologies;
 mod tenancy;
 mod unread;
 
 pub use model::*;
-pub use render::bands::band;
+pub use render::bands::{age, band};
 pub use render::data::{core_first, listing};
 pub use render::render;
 pub use shape::members;
+pub use technologies::technologies;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

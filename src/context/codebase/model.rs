@@ -134,6 +134,9 @@ pub struct UsualGuard {
     pub name: String,
     /// Or the file, where one holds many routes.
     pub folder: String,
+    pub is_of_file: bool,
+    /// Its majority is wide enough to outlast a few new routes.
+    pub is_clear: bool,
     pub path: String,
     pub line: u32,
 }
@@ -205,6 +208,8 @@ pub struct Actor {
     pub line: u32,
     /// The enum, constant or column that holds it.
     pub set: String,
+    /// A person's row stores it or a guard asks for it. Otherwise only its list's name tells.
+    pub is_proven: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -235,8 +240,17 @@ pub struct RouteGroup {
     pub auth: Vec<String>,
     /// How many of its routes each guard stands before.
     pub guarded: BTreeMap<String, usize>,
+    /// Where each guard is put before one of them.
+    pub guard_places: Vec<Cited>,
     /// Each named like `GET /users/:id`.
     pub routes: Vec<Cited>,
+}
+
+impl RouteGroup {
+    pub fn place_of(&self, guard: &str) -> (&str, u32) {
+        let found = self.guard_places.iter().find(|it| it.name == guard);
+        found.map_or((&self.path, self.line), |it| (&it.path, it.line))
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

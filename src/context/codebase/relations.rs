@@ -88,7 +88,7 @@ fn add_inverses(entities: &mut [Entity]) {
                 if holds_key(entity, &owner) {
                     all.insert(relation(RelationKind::BelongsTo));
                 }
-            } else if kind == RelationKind::HasMany {
+            } else if kind == RelationKind::HasMany && implies_join_table(entity) {
                 all.insert(relation(RelationKind::ManyToMany));
             }
         }
@@ -105,9 +105,21 @@ fn holds_key(entity: &Entity, owner: &str) -> bool {
         let target = ["_id", "_uuid"]
             .iter()
             .find_map(|end| snake.strip_suffix(end));
-        noun_of(target.unwrap_or(&snake)) == owner
+        target.is_some_and(|target| noun_of(target) == owner)
     };
     entity.fields.is_empty() && entity.table.is_none()
         || entity.orm == Orm::Sequelize.name()
         || entity.fields.iter().any(|field| is_key(&field.name))
+}
+
+/// The other ORMs have a word for many-to-many, so there two lists are two separate relations.
+fn implies_join_table(entity: &Entity) -> bool {
+    let orms = [
+        Orm::Prisma,
+        Orm::EfCore,
+        Orm::SqlAlchemy,
+        Orm::SqlModel,
+        Orm::Mongoose,
+    ];
+    orms.iter().any(|orm| orm.name() == entity.orm)
 }

@@ -9,7 +9,7 @@ use super::keys::{Graph, Keys, USER};
 use super::{Actor, Cited, nearness};
 use crate::base::paths;
 use crate::base::text::listed;
-use crate::code::app::{self, Schema, names};
+use crate::code::app::{self, Orm, Schema, names};
 use crate::code::syntax::Language;
 
 /// A boolean such as `is_admin` makes a role of these.
@@ -33,8 +33,10 @@ pub struct Candidate {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Storage {
     columns: Vec<Column>,
-    /// The roles that are a boolean of the user.
+    /// The roles that are a boolean of the user, or a subclass of it.
     flags: Vec<Actor>,
+    /// The booleans that Django gives every user, whether or not the product has such people.
+    inherited: Vec<String>,
     pub tables: Vec<Cited>,
     /// The top folders that hold entities, each with their language; none for a schema's own.
     homes: Vec<(String, Option<Language>)>,
@@ -83,7 +85,23 @@ impl Storage {
             for field in &keys.entity.fields {
                 let snake = names::snake(&field.name);
                 let name = snake.strip_prefix("is_").unwrap_or(&snake);
-                if keys.is_user() && listed(FLAGGED, name) && snake != "owner" {
+                let is_relation = || {
+                    keys.entity
+                        .relations
+                        .iter()
+                        .any(|it| names::noun(&it.target) == names::noun(&snake))
+                };
+                if keys.is_user() && listed(FLAGGED, name) && snake != "owner" && !is_relation() {
+                    // Such a field is declared on the line of the class that inherits it.
+                    if keys.entity.orm == Orm::Django.name()
+                        && keys
+                            .entity
+                            .bases
+                            .iter()
+                            .any(|it| (&it.path, it.line) == (&field.path, field.line))
+                    {
+                        storage.inherited.push(name.to_owned());
+                    }
                     let Cited { path, line, .. } = field.clone();
                     let set = format!("the column {}", field.name);
                     storage.flags.push(Actor {
@@ -91,6 +109,7 @@ impl Storage {
                         path,
                         line,
                         set,
+                        is_proven: true,
                     });
                 } else if names::has_word(&snake, "role roles type level") {
                     let types = types.get(&(field.path.as_str(), field.line)).cloned();
@@ -104,6 +123,7 @@ impl Storage {
             }
             storage.tables.extend(is_table.then_some(entity));
         }
+        storage.flags.extend(kinds_of_user(graph));
         storage.homes.dedup();
         storage
     }
@@ -136,6 +156,29 @@ impl Storage {
                     || *language == Language::of(path) && *language != Some(Language::JavaScript)
             })
     }
+}
+
+/// Rails keeps the subclasses of a user in its table, and their names in the column `type`.
+fn kinds_of_user(graph: &Graph) -> Vec<Actor> {
+    let is_divided = |keys: &&Keys| {
+        keys.noun == USER
+            && keys.entity.orm == Orm::Rails.name()
+            && keys.entity.fields.iter().any(|it| it.name == "type")
+    };
+    let Some(user) = graph.all.iter().find(is_divided).map(|keys| keys.entity) else {
+        return Vec::new();
+    };
+    let all = graph.all.iter().map(|keys| keys.entity);
+    let heirs = all.filter(|it| it.bases.first().is_some_and(|base| base.name == user.name));
+    heirs
+        .map(|it| Actor {
+            name: it.name.clone(),
+            path: it.path.clone(),
+            line: it.line,
+            set: format!("the subclasses of {}", user.name),
+            is_proven: true,
+        })
+        .collect()
 }
 
 fn top(path: &str) -> &str {
@@ -222,6 +265,9 @@ pub fn join(sets: &[Candidate], checked: &BTreeSet<String>, storage: &Storage) -
             continue;
         }
         kept.push(names);
+        let is_proven = proof != Proof::Named
+            || set.name == app::SEEDED_ROLES
+            || set.entries.iter().any(|it| checked.contains(&it.name));
         let holder = storage.holder(set).filter(|it| it.field.name == set.name);
         let title = holder.map_or(set.name.clone(), |it| {
             format!("{}.{}", it.entity.name, it.field.name)
@@ -235,6 +281,7 @@ pub fn join(sets: &[Candidate], checked: &BTreeSet<String>, storage: &Storage) -
                     path,
                     line,
                     set: title.clone(),
+                    is_proven,
                 }),
         );
     }
@@ -252,9 +299,17 @@ pub fn join(sets: &[Candidate], checked: &BTreeSet<String>, storage: &Storage) -
     let is_flag = |role: &Actor| storage.flags.iter().any(|flag| flag.name == role.name);
     roles.retain(|role| role.set != app::DJANGO_USER || !is_flag(role));
     let mut seen: FxHashSet<_> = roles.iter().map(|role| names::fold(&role.name)).collect();
+    let asked = sets
+        .iter()
+        .filter(|set| set.name == app::DJANGO_USER)
+        .flat_map(|set| &set.entries);
+    let is_used = |flag: &&Actor| {
+        !storage.inherited.contains(&flag.name) || asked.clone().any(|it| it.name == flag.name)
+    };
     let flags = storage
         .flags
         .iter()
+        .filter(is_used)
         .filter(|flag| seen.insert(names::fold(&flag.name)));
     roles.extend(flags.cloned());
     roles.sort_by(|a, b| (&a.set, &a.name).cmp(&(&b.set, &b.name)));

@@ -30,7 +30,12 @@ pub fn join(mut files: Vec<(&str, Vec<Routes>)>) -> Vec<RouteGroup> {
         views
             .entry(paths::parent(path).trim_end_matches("/views"))
             .or_default()
-            .extend(group.guards.iter().map(|name| (name, group.reach_of(name))));
+            .extend(
+                group
+                    .guards
+                    .iter()
+                    .map(|name| (name, group.reach_of(name), (path, group.line_of(name)))),
+            );
     }
     let mut groups = BTreeMap::new();
     for (path, group) in all().filter(|(_, group)| !group.routes.is_empty() && !is_base(group)) {
@@ -47,6 +52,7 @@ pub fn join(mut files: Vec<(&str, Vec<Routes>)>) -> Vec<RouteGroup> {
             line: group.line,
             auth: Vec::new(),
             guarded: BTreeMap::new(),
+            guard_places: Vec::new(),
             routes: Vec::new(),
         });
         if path.len() < joined.path.len() {
@@ -62,8 +68,14 @@ pub fn join(mut files: Vec<(&str, Vec<Routes>)>) -> Vec<RouteGroup> {
             .get(paths::parent(path))
             .filter(|_| paths::stem(path) == "urls");
         let mut reach = BTreeMap::<_, u32>::new();
-        let own = guards((path, group), &controllers);
-        for (name, routes) in of_views.into_iter().flatten().copied().chain(own) {
+        let own = guards((path, group), &controllers).into_iter();
+        let own = own.map(|(name, routes)| (name, routes, (path, group.line_of(name))));
+        let named = of_views.into_iter().flatten().copied().chain(own);
+        // One that stands before no route here is no guard of this group.
+        for (name, routes, (path, line)) in named.filter(|(_, routes, _)| *routes > 0) {
+            if !reach.contains_key(name) && !joined.guarded.contains_key(name) {
+                joined.guard_places.push(Cited::new(name, path, line));
+            }
             let sum = reach.entry(name).or_default();
             *sum = sum.saturating_add(routes);
         }
@@ -162,7 +174,7 @@ pub fn usual_guards(groups: &[RouteGroup]) -> Vec<UsualGuard> {
         let is_news = |guard: &UsualGuard| {
             let mut outer = found.iter().rev().map(|(_, known)| known);
             let outer = outer.find(|known| paths::is_within(folder, &known.folder));
-            outer.is_none_or(|outer| outer.name != guard.name)
+            outer.is_none_or(|outer| outer.name != guard.name || guard.is_clear && !outer.is_clear)
         };
         // A corner with a handful of routes sets no example.
         let usual = usual_guard(groups, folder)
@@ -186,13 +198,16 @@ fn usual_guard(groups: &[RouteGroup], folder: &str) -> Option<(usize, UsualGuard
     }
     let (name, routes) = reach.into_iter().rev().max_by_key(|(_, routes)| *routes)?;
     let example = inside().rev().max_by_key(|group| group.guarded.get(name))?;
+    let all: usize = inside().map(|group| group.routes.len()).sum();
+    let (path, line) = example.place_of(name);
     let guard = UsualGuard {
         name: name.clone(),
         folder: folder.to_owned(),
-        path: example.path.clone(),
-        line: example.line,
+        is_of_file: folder == example.path,
+        is_clear: routes * 5 >= all * 3,
+        path: path.to_owned(),
+        line,
     };
-    let all: usize = inside().map(|group| group.routes.len()).sum();
     (routes * 2 > all).then_some((routes, guard))
 }
 
@@ -224,7 +239,7 @@ fn guards<'a>(start: Controller<'a>, controllers: &Controllers<'a>) -> Vec<(&'a 
         .take(DEEPEST_INHERITANCE)
         .collect();
     let mut guards = Vec::<(&String, u32)>::new();
-    for (_, controller) in lineage.into_iter().rev() {
+    for (_, controller) in lineage.iter().copied().rev() {
         // What a base puts on some of its own actions says nothing of an heir's.
         guards
             .retain(|(guard, routes)| *routes == ALL_ROUTES && !controller.skipped.contains(guard));
@@ -234,6 +249,19 @@ fn guards<'a>(start: Controller<'a>, controllers: &Controllers<'a>) -> Vec<(&'a 
                 .iter()
                 .map(|it| (it, controller.reach_of(it))),
         );
+    }
+    for (guard, routes) in guards.iter_mut().filter(|(_, it)| *it == ALL_ROUTES) {
+        let exempt = lineage.iter().flat_map(|(_, it)| &it.exempt);
+        let open: FxHashSet<_> = exempt
+            .filter(|(name, _)| name.is_empty() || name == *guard)
+            .map(|(_, route)| route)
+            .collect();
+        *routes = start
+            .1
+            .routes
+            .iter()
+            .filter(|it| !open.contains(&it.name))
+            .count() as u32;
     }
     guards
 }

@@ -3,8 +3,10 @@
 use crate::base::paths;
 use crate::base::text::listed;
 use crate::code::manifests::{Kind, ManifestFile};
+use crate::code::syntax::Language;
 use crate::context::markdown::{capped, code, found};
 use crate::project::Project;
+use crate::repo::File;
 
 /// How many members are listed.
 const MAX_MEMBERS: usize = 40;
@@ -37,7 +39,13 @@ pub fn shape(project: &Project) -> Vec<String> {
             let line = workspace.members.first().map_or(1, |member| member.line);
             format!("- Shape: `workspace` {}", found(&workspace.path, line))
         }
-        _ if members.len() + usize::from(top.is_some()) > 1 => {
+        _ if members
+            .iter()
+            .filter(|it| top.is_none() || !is_nameless_npm(it))
+            .count()
+            + usize::from(top.is_some())
+            > 1 =>
+        {
             "- Shape: `monorepo` [inferred: several folders have manifests of their own]".to_owned()
         }
         (_, Some(only)) => return vec![format!("- Shape: `single` {}", found(&only.path, 1))],
@@ -70,7 +78,9 @@ pub fn members(project: &Project) -> Vec<&ManifestFile> {
         above().any(is_served) && above().any(|it| listed("lib libs plugins", paths::name(it)))
     };
     members.retain(|member| {
-        !paths::upwards(member.folder()).any(|it| is_shell(project, it)) && !is_copy(member)
+        !paths::upwards(member.folder()).any(|it| is_shell(project, it))
+            && !is_copy(member)
+            && is_package(project, member)
     });
     members
 }
@@ -87,4 +97,29 @@ pub fn is_shell(project: &Project, folder: &str) -> bool {
             .in_folder(paths::parent(folder))
             .iter()
             .any(is_app)
+}
+
+/// Such a file installs an application's assets or tools, and publishes nothing.
+fn is_nameless_npm(file: &ManifestFile) -> bool {
+    file.kind == Kind::PackageJson && file.name.is_none()
+}
+
+/// A module may be called `setup.py`, and a folder may hold nothing but a list of tools.
+pub fn is_package(project: &Project, member: &ManifestFile) -> bool {
+    let tree = &project.tree;
+    if member.kind == Kind::SetupPy {
+        let is_module = tree
+            .file(&format!("{}/__init__.py", member.folder()))
+            .is_some();
+        return member.name.is_some() || !member.dependencies.is_empty() || !is_module;
+    }
+    let lists_tools = is_nameless_npm(member)
+        && !member.dependencies.is_empty()
+        && member.dependencies.iter().all(|it| it.dev);
+    let is_code = |file: &File| {
+        !paths::name(&file.path).starts_with('.')
+            && !file.path.contains(".config.")
+            && Language::of(&file.path).is_some_and(|it| it.is_program())
+    };
+    !lists_tools || tree.under(member.folder()).iter().any(is_code)
 }

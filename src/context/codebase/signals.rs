@@ -41,7 +41,7 @@ pub fn join(files: &[(&str, Vec<Signal>)]) -> Signals {
         .iter()
         .flat_map(|(path, signals)| signals.iter().map(move |signal| (*path, signal)))
     {
-        if is_users_own(path, signal) {
+        if is_users_own(path, signal) || is_developers_own(path, signal) {
             continue;
         }
         let cited = Cited::new(&signal.name, path, signal.line);
@@ -93,6 +93,13 @@ fn is_users_own(path: &str, signal: &Signal) -> bool {
         && paths::upwards(path)
             .take(3)
             .any(|part| names::holds(&names::fold(paths::name(part)), &names::fold(&signal.name)))
+}
+
+/// What a developer's script talks to is not what the product does. A queue's worker may start there.
+fn is_developers_own(path: &str, signal: &Signal) -> bool {
+    let top = path.split_once('/').map_or("", |(top, _)| top);
+    matches!(signal.kind, SignalKind::Library(topic) if topic != Topic::BackgroundJobs)
+        && (top.starts_with('.') || crate::base::text::listed("bin script scripts hack", top))
 }
 
 fn topic(kind: &SignalKind) -> Option<Topic> {

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::technologies::technologies;
 use super::{Command, Purpose};
 use crate::base::paths::{self, Role};
-use crate::code::manifests::technologies::{GROUPS, LIBRARY_GROUPS};
-use crate::code::manifests::{Dependency, Kind, ManifestFile, Requirement};
+
+use crate::code::manifests::{Kind, ManifestFile, Requirement};
 use crate::context::Models;
 use crate::context::markdown::{capped, code, folder, found, place, plain};
 use crate::project::Project;
@@ -14,7 +15,6 @@ use crate::world::tools::LOCK_FILES;
 /// How many commands to build, test and migrate are listed, and how many others.
 const MAX_MAIN_COMMANDS: usize = 30;
 const MAX_OTHER_COMMANDS: usize = 15;
-const MOST_OWN_DATABASES: usize = 3;
 /// A language with a smaller share of the source files, in per cent, is incidental.
 const LANGUAGE_SHARE: usize = 5;
 
@@ -23,7 +23,9 @@ pub fn stack(project: &Project) -> Vec<String> {
     let (main, others): (Vec<_>, Vec<_>) =
         (project.codebase().commands.iter()).partition(|it| it.purpose != Purpose::Other);
     let languages = languages(project).into_iter();
-    let technologies = technologies(project).into_iter().map(|it| {
+    let mut technologies = technologies(project);
+    technologies.retain(|it| !it.is_included() || !project.codebase().entities.is_empty());
+    let technologies = technologies.into_iter().map(|it| {
         // A change of driver leaves the database as it was.
         let from = match it.label {
             "Database" => String::new(),
@@ -198,56 +200,6 @@ fn runtimes(project: &Project) -> Vec<String> {
         })
     };
     stated.into_iter().filter_map(line).collect()
-}
-
-/// A framework, database or tool, and the dependency that brings it.
-pub struct Technology<'a> {
-    label: &'static str,
-    pub name: &'static str,
-    file: &'a ManifestFile,
-    dependency: &'a Dependency,
-}
-
-pub fn technologies(project: &Project) -> Vec<Technology<'_>> {
-    // Sorted by name, so that a prefix is a range. A container's image yields to a driver.
-    let mut declared: Vec<_> = project.manifests().dependencies().collect();
-    declared.sort_by_key(|(_, dependency)| &dependency.name);
-    let mut technologies = Vec::new();
-    for (label, counts_dev, table) in GROUPS.into_iter().chain(LIBRARY_GROUPS) {
-        for (name, packages) in table {
-            let matching = packages.split(' ').flat_map(|package| {
-                let prefix = package.strip_suffix('*');
-                let start = declared
-                    .partition_point(|(_, found)| found.name.as_str() < prefix.unwrap_or(package));
-                let matches = move |name: &str| {
-                    prefix.map_or(name == package, |prefix| name.starts_with(prefix))
-                };
-                declared[start..]
-                    .iter()
-                    .take_while(move |(_, found)| matches(&found.name))
-            });
-            let best = matching
-                .filter(|(_, found)| counts_dev || !found.dev)
-                .min_by_key(|(file, _)| (file.kind == Kind::Compose, file.folder()));
-            technologies.extend(best.map(|&(file, dependency)| Technology {
-                label,
-                name,
-                file,
-                dependency,
-            }));
-        }
-    }
-    // A product that can talk to so many is likely to reach its users' databases with some of them.
-    let mut databases: Vec<_> = technologies
-        .iter_mut()
-        .filter(|it| it.label == "Database")
-        .collect();
-    if databases.len() > MOST_OWN_DATABASES {
-        databases
-            .iter_mut()
-            .for_each(|it| it.label = "Database client");
-    }
-    technologies
 }
 
 /// The package manager of a manifest, or else of the workspace around it.

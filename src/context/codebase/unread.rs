@@ -1,5 +1,6 @@
 //! The languages and frameworks of the project that truedoc has no reader for.
 
+use super::technologies::technologies;
 use super::{Unread, stack};
 use crate::base::paths::{self, Role};
 use crate::base::text;
@@ -39,7 +40,7 @@ pub fn find(project: &Project, has_entities: bool, has_routes: bool) -> Vec<Unre
             };
             (gap.models || gap.routes).then_some(gap)
         });
-    let frameworks = stack::technologies(project).into_iter().filter_map(|it| {
+    let frameworks = technologies(project).into_iter().filter_map(|it| {
         let (models, routes) = (
             ORMS.contains(&it.name),
             SERVERS.contains(&it.name) && !has_routes,

@@ -42,6 +42,10 @@ static NEEDS: Phrases = Phrases::new("need* want* goal* use* looking_for");
 static CONCERNS: Phrases =
     Phrases::new("concern* worr* care_about cares_about pain* frustrat* struggl* fear* afraid");
 static REASONS: Phrases = Phrases::new("choose* chose pick* why because");
+/// An application that is about one of these is for those who write software.
+static DEVELOPERS_THINGS: Phrases = Phrases::new(
+    "crates package_registry container_registry git_server git_hosting git_repositories code_review pull_requests continuous_integration code_snippets",
+);
 const MAX_KINDS: usize = 6;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -69,19 +73,7 @@ impl Readers {
         let opening: Vec<_> = opening(page);
         let sections = page.sections(is_about_users);
         for (index, passage) in page.passages.iter().enumerate() {
-            let labelled = split_lead(&passage.lower)
-                .filter(|(label, _)| LABELS.find(label).any(|(at, _)| at.len() == label.len()));
-            let labelled = labelled
-                .into_iter()
-                .flat_map(|(_, rest)| list_of(sentences(rest).next().unwrap_or(rest)));
-            let mut kinds: Vec<_> = labelled
-                .filter(|kind| {
-                    word_count(kind) <= 5
-                        && kind.starts_with(char::is_alphabetic)
-                        && !kind.contains(['/', '_'])
-                })
-                .map(str::to_owned)
-                .collect();
+            let mut kinds = labelled(passage);
             let is_pitch = opening
                 .iter()
                 .chain(&sections)
@@ -108,10 +100,41 @@ impl Readers {
             portraits,
             has_code: examples(page) >= 3,
 is_self_hosted: (page.passages.iter())
-                .any(|it| phrases!("self_host* selfhost* host_yourself host_it_yourself your_own_server on_premise*").occur_in(&it.lower)),
+                .any(|it| phrases!("self_host* selfhost* host_yourself host_it_yourself your_own_server your_own_hardware your_own_infrastructure your_own_instance on_premise*").occur_in(&it.lower)),
             speaks_business: words.filter(|word| listed(BUSINESS_WORDS, word)).count() >= 3,
         }
     }
+}
+
+/// The kinds of people after a label such as "Target audience:".
+fn labelled(passage: &Passage) -> Vec<String> {
+    let is_label =
+        |(label, _): &(&str, &str)| LABELS.find(label).any(|(at, _)| at.len() == label.len());
+    let is_prose = !matches!(passage.kind, Kind::Row(_) | Kind::Header);
+    let Some((label, rest)) = split_lead(&passage.lower)
+        .filter(is_label)
+        .filter(|_| is_prose)
+    else {
+        return Vec::new();
+    };
+    let mut kinds = Vec::new();
+    for member in list_of(sentences(rest).next().unwrap_or(rest)) {
+        let words: Vec<_> = member.split(' ').collect();
+        let head = words.iter().rposition(|word| is_people(word));
+        // "Users:" also leads a line about a table or a module.
+        let is_bare_plural = label != "users" && words.len() <= 3 && member.ends_with('s');
+        let Some(head) = head.or(is_bare_plural.then(|| words.len() - 1)) else {
+            continue;
+        };
+        if head < 5 && member.starts_with(char::is_alphabetic) && !member.contains(['/', '_']) {
+            kinds.push(words[..=head].join(" "));
+        }
+        // In "teams managing home or work", the rest of the list belongs to the clause.
+        if head + 1 < words.len() {
+            break;
+        }
+    }
+    kinds
 }
 
 /// The code blocks that speak to the product's users, and not to those who work on it.
@@ -132,6 +155,7 @@ pub fn merged<'r>(
     readers: impl Iterator<Item = &'r Readers> + Clone,
     nature: Nature,
     is_open_server: bool,
+    description: &str,
 ) -> Vec<String> {
     let stated = readers
         .clone()
@@ -139,9 +163,14 @@ pub fn merged<'r>(
         .map(|kind| kind.text.as_str());
     let mut audience = super::distinct(stated.map(str::to_owned), MAX_KINDS);
     let any = |test: fn(&Readers) -> bool| readers.clone().any(test);
-    let is_technical = any(|it| it.has_code) || nature == Nature::Tool && audience.is_empty();
+    let is_for_developers = audience.is_empty() && DEVELOPERS_THINGS.occur_in(description);
+    let is_technical =
+        any(|it| it.has_code) || is_for_developers || nature == Nature::Tool && audience.is_empty();
     let is_self_hosted = nature != Nature::Tool && (is_open_server || any(|it| it.is_self_hosted));
-    if audience.is_empty() && (nature == Nature::Application || is_self_hosted || !is_technical) {
+    if audience.is_empty()
+        && !is_for_developers
+        && (nature == Nature::Application || is_self_hosted || !is_technical)
+    {
         audience.push(
             if any(|it| it.speaks_business) && !is_self_hosted {
                 "business users"

@@ -8,7 +8,7 @@ use super::benefits;
 use super::model::Feature;
 use super::opening::opening;
 use crate::base::phrases::{Phrases, phrases};
-use crate::base::text;
+use crate::base::{paths, text};
 use crate::context::prose::{
     Kind, Page, Passage, capitalized, clipped, first_sentence, is_emoji, split_lead, tidy,
     word_count,
@@ -74,9 +74,30 @@ pub fn listed(doc: &Doc, page: &Page) -> Listed {
         };
         bodies.retain(|body| is_of_product(&page.passages[body.start - 1]));
     }
+    // On a page about something else, "Schema highlights" and the features of one section are details.
+    let stem = paths::stem(doc.path).to_lowercase();
+    if !docs::is_agent_file(doc.path) && !stem.contains("readme") && !stem.contains("feature") {
+        bodies.retain(|body| {
+            let (above, heading) = (
+                &page.passages[..body.start - 1],
+                &page.passages[body.start - 1],
+            );
+            let is_nested = heading.level().is_none_or(|level| level > 2)
+                && above.iter().any(|it| it.level() == Some(2));
+            heading.label().is_some_and(is_general) && !is_nested
+        });
+    }
     let mut entries = listed_in(page, &bodies);
     if entries.is_empty() && !docs::is_agent_file(doc.path) {
         entries = super::run_in::entries(page);
+    }
+    // Among entries in the doc's own words, a long title that links to another site is further reading.
+    let is_reading = |entry: &Entry| {
+        let it = entry.passage;
+        it.is_navigation() && word_count(&it.text) > 6 && doc.slice(&it.place).contains("](http")
+    };
+    if entries.iter().filter(|it| is_reading(it)).count() * 2 < entries.len() {
+        entries.retain(|it| !is_reading(it));
     }
     let entries = entries.into_iter().filter(is_feature);
     let features = entries
@@ -85,7 +106,7 @@ pub fn listed(doc: &Doc, page: &Page) -> Listed {
         .collect();
     Listed {
         features,
-        is_headed: !headed(page).is_empty(),
+        is_headed: !bodies.is_empty() && !headed(page).is_empty(),
     }
 }
 

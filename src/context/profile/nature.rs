@@ -3,6 +3,7 @@
 use crate::base::phrases::{Phrases, phrases};
 use crate::code::manifests::{Defined, Kind};
 use crate::context::Models;
+use crate::context::codebase::technologies;
 use crate::project::Project;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,6 +65,18 @@ fn is_server(project: &Project) -> bool {
 
 /// Anyone may run such a product, whether or not its docs say so.
 pub fn is_open_server(project: &Project) -> bool {
-    let licence = project.manifests().license();
-    licence.is_some_and(|(file, _)| file.kind == Kind::License) && is_server(project)
+    let top = project.manifests().in_folder("");
+    let has = |kind| top.iter().any(|file| file.kind == kind);
+    // Pages may be declared in a way that is not read, and then few routes are known.
+    let is_packaged = || {
+        let codebase = project.codebase();
+        let has_data = !codebase.entities.is_empty()
+            || technologies(project)
+                .iter()
+                .any(|it| it.label.starts_with("Database"));
+        (has(Kind::Compose) || project.tree.file("Dockerfile").is_some())
+            && !codebase.routes.is_empty()
+            && has_data
+    };
+    has(Kind::License) && (is_server(project) || is_packaged())
 }

@@ -9,7 +9,7 @@ use crate::base::names::fold;
 use crate::base::paths;
 use crate::base::phrases::Phrases;
 use crate::base::text::listed;
-use crate::context::prose::{Kind, Page, clipped, first_sentence, tidy, word_count};
+use crate::context::prose::{Kind, Page, Passage, clipped, first_sentence, tidy, word_count};
 use crate::docs::Doc;
 
 static ARCHITECTURE: Phrases = Phrases::new("architecture components");
@@ -64,7 +64,7 @@ impl Structure {
             &page.sections(|label| is_short(label) && ARCHITECTURE.occur_in(label)),
         )
         .iter()
-        .filter(|entry| entry.is_named)
+        .filter(|entry| entry.is_named && !is_of_stack(page, entry.passage))
         {
             let is_code = entry.name.contains(['/', '.', '_']);
             if !is_code
@@ -109,6 +109,16 @@ impl Structure {
         structure.touchpoints = touchpoints(doc, page, identity.name(None).unwrap_or_default());
         structure
     }
+}
+
+/// A list of technologies is led by labels such as "Language" and "Styling", which are no parts.
+fn is_of_stack(page: &Page, entry: &Passage) -> bool {
+    let above = page
+        .passages
+        .iter()
+        .take_while(|it| it.place.start <= entry.place.start);
+    let heading = above.filter(|it| it.level().is_some()).last();
+    heading.is_some_and(|it| it.lower.ends_with("stack"))
 }
 
 /// The sections for those who work on the product.

@@ -91,13 +91,22 @@ fn flags(search: &Search) -> Vec<Statement> {
 }
 
 fn tenancy(search: &Search, entities: &[Entity]) -> Vec<Statement> {
-    let keys = search.project.codebase().tenancy.iter();
+    let codebase = search.project.codebase();
+    let keys = codebase.tenancy.iter().chain(&codebase.owner_key);
+    let name_of_kind = if codebase.tenancy.is_empty() {
+        "Ownership"
+    } else {
+        "Tenancy"
+    };
     let mut seen = BTreeSet::new();
     let near = keys
         .filter(|key| seen.insert(&key.tenant))
         .filter_map(|key| {
             let carries = |entity: &&Entity| {
-                let is_owned = |it: &Relation| it.kind == BELONGS_TO && it.target == key.tenant;
+                // A row may name a user as its author or its reviewer, by another key.
+                let is_owned = |it: &Relation| {
+                    it.kind == BELONGS_TO && it.target == key.tenant && !codebase.tenancy.is_empty()
+                };
                 entity.fields.contains(&key.name) || entity.relations.iter().any(is_owned)
             };
             let carriers: Vec<_> = entities.iter().filter(carries).collect();
@@ -109,7 +118,7 @@ fn tenancy(search: &Search, entities: &[Entity]) -> Vec<Statement> {
             }
             let place = carriers.first().map(|it| (it.path.as_str(), it.line));
             let place = place.or_else(|| search.best_naming(&key.name))?;
-            Some(Statement::new("Tenancy", detail, place))
+            Some(Statement::new(name_of_kind, detail, place))
         });
     near.take(MAX_EACH).collect()
 }

@@ -77,7 +77,7 @@ fn auth(search: &Search) -> Vec<Statement> {
             code(&group.name),
             names(commonest_first(group), MAX_NAMES)
         );
-        Statement::new("Auth", detail, (&group.path, group.line))
+        Statement::new("Auth", detail, group.place_of(commonest_first(group)[0]))
     });
     let mut found: Vec<_> = guards.collect();
     // Where no route is named like the feature, a new one takes the guard that its neighbours have.
@@ -99,7 +99,10 @@ fn auth(search: &Search) -> Vec<Statement> {
     let is_concerned = |role: &&Actor| {
         !found.is_empty() || search.is_named(&role.name) || search.is_named(&role.set)
     };
-    let mut sets = codebase.role_sets().into_iter();
+    let mut sets = codebase
+        .role_sets()
+        .into_iter()
+        .filter(|set| set[0].is_proven);
     if let Some(set) = sets.find(|set| set.iter().any(is_concerned)) {
         let (role, detail) = (set[0], listing(&set).replacen("Roles ", "", 1));
         found.push(Statement::new("Roles", detail, (&role.path, role.line)));

@@ -57,6 +57,7 @@ fn neighbours(search: &Search, known: &[Statement]) -> Vec<Statement> {
         // All code uses a file that holds every model, so that step leads anywhere.
         (search.uses[*from].contains(file) || search.users[*from].len() <= MAX_USERS)
             && search.corpus.files[*file].kind.is_product()
+            && !is_sample_data(search.path(*file))
             && known.iter().all(|it| it.path != search.path(*file))
             && !search.best_files().contains(file)
             && seen.insert(*file)
@@ -137,9 +138,9 @@ fn definitions(search: &Search) -> Vec<Statement> {
     let Search {
         corpus, matches, ..
     } = search;
-    let product = corpus
-        .ranked()
-        .filter(|file| corpus.files[*file].kind.is_product());
+    let product = corpus.ranked().filter(|file| {
+        corpus.files[*file].kind.is_product() && !is_sample_data(search.path(*file))
+    });
     let definers = product.filter_map(|file| {
         let hits = matches.files[file].hits.iter().zip(&matches.weights);
         let defined = hits.filter(|(hit, _)| hit.standing == Standing::Definition);
@@ -171,7 +172,21 @@ fn definitions(search: &Search) -> Vec<Statement> {
             detail += &format!(", in {}", code(owner));
         }
         let mut users = search.users[file].iter();
-        if let Some(user) = users.find(|user| search.line_naming(**user, it.name).is_some()) {
+        // A file that defines or takes in a namesake may mean that one.
+        let has_namesake = |other: usize| {
+            other != file
+                && corpus.files[other]
+                    .index
+                    .definitions()
+                    .iter()
+                    .any(|own| own.name == it.name)
+        };
+        let uses_it = |user: &&usize| {
+            search.line_naming(**user, it.name).is_some()
+                && !has_namesake(**user)
+                && !search.uses[**user].iter().any(|used| has_namesake(*used))
+        };
+        if let Some(user) = users.find(uses_it) {
             detail += &format!("; see its use in {}", code(search.path(*user)));
         }
         Statement::new(code(it.name), detail, (search.path(file), it.line))
@@ -180,6 +195,12 @@ fn definitions(search: &Search) -> Vec<Statement> {
         .into_iter()
         .map(statement)
         .collect()
+}
+
+/// Made-up rows have the product's words, and implement nothing.
+fn is_sample_data(path: &str) -> bool {
+    let mut names = paths::parent(path).split('/').chain([paths::stem(path)]);
+    names.any(|name| text::listed("seed seeds seeders dummies mock mocks fakes", name))
 }
 
 fn noun(kind: ItemKind) -> Option<&'static str> {

@@ -6,6 +6,16 @@ use crate::code::syntax::{Item, ItemKind, Language, Span};
 /// What a class is annotated with to give its routes a prefix.
 const PREFIXES: [&str; 4] = ["Controller", "RequestMapping", "Route", "Path"];
 
+/// What lifts a class's guards from one of its routes.
+const OPENERS: [&str; 6] = [
+    "Public",
+    "PublicRoute",
+    "AllowAnonymous",
+    "PermitAll",
+    "SkipAuth",
+    "NoAuth",
+];
+
 pub(super) fn read(file: &File) -> Vec<Routes> {
     let source = file.source;
     if !source.contains(if matches!(file.language, Language::Rust | Language::Php) {
@@ -46,6 +56,12 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
             continue;
         };
         group.route(verb, &join(prefix, path), line);
+        if item
+            .decorators()
+            .any(|it| OPENERS.contains(&names::last_segment(it.text())))
+        {
+            group.open_last();
+        }
         item.decorators()
             .for_each(|decorator| group.guard(decorator));
         match file.language {

@@ -49,10 +49,14 @@ fn controller(class: &Declaration) -> Routes {
                 if action.attribute(GUARD).is_some() {
                     group.sure_guard(GUARD);
                 }
+                if action.attribute("AllowAnonymous").is_some() {
+                    group.open_last();
+                }
             }
         }
     }
     if class.attribute(GUARD).is_some() {
+        group.at = class.name.line();
         group.before(ALL_ROUTES, |group| group.sure_guard(GUARD));
     }
     group

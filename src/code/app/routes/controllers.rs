@@ -30,31 +30,34 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
         }
         for tok in class.body().top_level().filter(|tok| tok.starts_line()) {
             let statement = tok.statement();
-            let filters = statement
-                .top_level()
-                .take_while(|tok| !tok.is(":"))
-                .filter_map(Tok::string);
-
+            group.at = tok.line();
+            let named = statement.top_level().take_while(|tok| !tok.is(":"));
+            let named: Vec<_> = named.filter_map(Tok::string).collect();
             match tok.text() {
-                "before_action" | "prepend_before_action" => group
-                    .before(filtered(statement), |group| {
-                        filters.for_each(|name| group.wrapper(name))
-                    }),
-                // A filter that is skipped for some actions still guards the others.
-                "skip_before_action" if !statement.has(":") || names_all(statement, &group) => {
-                    group.skipped.extend(filters.map(str::to_owned))
-                }
-                "allow_unauthenticated_access" | "skip_authentication" if !statement.has(":") => {
-                    group.skipped.push("Authentication".into())
+                "before_action" | "prepend_before_action" => {
+                    group.before(filtered(statement), |group| {
+                        named.iter().for_each(|name| group.wrapper(name))
+                    });
+                    exempt(&mut group, &named, actions(statement, "except"));
                 }
                 "include" if statement.has("Authentication") => {
                     group.before(ALL_ROUTES, |group| group.sure_guard("Authentication"))
                 }
-                "load_and_authorize_resource"
+                name @ ("load_and_authorize_resource"
                 | "authorize_resource"
-                | "http_basic_authenticate_with" => {
-                    group.before(filtered(statement), |group| group.sure_guard(tok.text()))
+                | "http_basic_authenticate_with") => {
+                    group.before(filtered(statement), |group| group.sure_guard(name));
+                    exempt(&mut group, &[name], actions(statement, "except"));
                 }
+                "skip_before_action" => skip(&mut group, &named, statement),
+                "allow_unauthenticated_access" | "skip_authentication" => {
+                    skip(&mut group, &["Authentication"], statement)
+                }
+                "skip_load_and_authorize_resource" | "skip_authorize_resource" => skip(
+                    &mut group,
+                    &["load_and_authorize_resource", "authorize_resource"],
+                    statement,
+                ),
                 _ => {}
             }
         }
@@ -73,13 +76,29 @@ fn filtered(statement: Span) -> u32 {
     }
 }
 
-/// Does the filter's `only:` list every action?
-fn names_all(statement: Span, group: &Routes) -> bool {
-    statement.find(&["only", ":"]).is_some_and(|key| {
-        let listed: Vec<_> = key.ahead(2).expression().strings().collect();
-        group
-            .routes
+/// The actions that `only:` or `except:` names.
+fn actions<'a>(statement: Span<'a>, option: &str) -> Option<Vec<&'a str>> {
+    let key = statement.find(&[option, ":"])?;
+    let strings = key.ahead(2).expression().strings();
+    Some(strings.flat_map(str::split_whitespace).take(64).collect())
+}
+
+fn exempt(group: &mut Routes, filters: &[&str], actions: Option<Vec<&str>>) {
+    for action in actions.into_iter().flatten() {
+        let pairs = filters
             .iter()
-            .all(|action| listed.contains(&action.name.as_str()))
-    })
+            .take(8)
+            .map(|it| ((*it).to_owned(), action.to_owned()));
+        group.exempt.extend(pairs);
+    }
+}
+
+/// A filter that is skipped for some named actions still guards the others.
+fn skip(group: &mut Routes, filters: &[&str], statement: Span) {
+    match actions(statement, "only").filter(|only| !only.is_empty()) {
+        None => group
+            .skipped
+            .extend(filters.iter().map(|it| (*it).to_owned())),
+        only => exempt(group, filters, only),
+    }
 }

@@ -2,7 +2,8 @@
 
 use super::{File, Routes, names};
 use crate::base::text::listed;
-use crate::code::syntax::{Item, ItemKind, Tok};
+use crate::code::app::bracket_around;
+use crate::code::syntax::{Item, ItemKind, Span, Tok};
 
 const CHECKS: &str = "auth authed authenticate authenticated authentication authenticator authorize authorized authorization \
     guard jwt secured protected protect granted";
@@ -13,6 +14,8 @@ const SUBJECTS: &str = "login user admin admins superuser staff session role rol
 const NOT_CHECKS: &str = "controller handler service schema callback view views request response dto error type form body data \
     provider providers router routes route url config settings validation validate use skip no not optional maybe create update \
     delete list get post handle id code limiter throttle throttler save clear remove generate sign refresh refresher redirect flow csrf failed new set public payload";
+/// A name that ends in one of these is a thing that a guard works with.
+const VALUES: &str = "secret secrets options opts store manager client cookie header path prefix name timeout repo repository";
 const CALLERS: &str = "auth authorization user session token role permission member";
 /// A longer function does more than guard.
 const LONGEST_GUARD: usize = 500;
@@ -35,6 +38,13 @@ pub(super) fn is_guard(name: &str) -> bool {
     ) {
         return true;
     }
+    if snake
+        .rsplit('_')
+        .next()
+        .is_some_and(|last| listed(VALUES, last))
+    {
+        return false;
+    }
     let has = |table| snake.split('_').any(|word| listed(table, word));
     let mut ends = [snake.split('_').next(), snake.rsplit('_').next()]
         .into_iter()
@@ -42,6 +52,13 @@ pub(super) fn is_guard(name: &str) -> bool {
     let demands = ends.any(|word| listed(DEMANDS, word));
     snake.starts_with("get_current_") && has(SUBJECTS)
         || (has(CHECKS) || demands && has(SUBJECTS)) && !has(NOT_CHECKS)
+}
+
+/// Does it stand in the object that configures a middleware, as in `jwt({ key: authKey() })`?
+pub(super) fn is_setting(name: Tok, middleware: Span) -> bool {
+    let around = std::iter::successors(bracket_around(name), |open| bracket_around(*open));
+    let mut around = around.take_while(|open| open.index >= middleware.start);
+    around.any(|open| open.is("{")) && around.any(|open| open.is("("))
 }
 
 pub(super) fn is_plumbing(name: &str) -> bool {

@@ -28,6 +28,13 @@ pub struct Routes {
     pub wrappers: Vec<String>,
     /// How many routes each guard or wrapper stands before; `ALL_ROUTES` for the group's own.
     pub reach: Vec<(String, u32)>,
+    /// The line on which each of them is first put before a route.
+    pub places: Vec<(String, u32)>,
+    /// A guard of the whole group, and a route that it lets by. An empty guard stands for all.
+    pub exempt: Vec<(String, String)>,
+    /// The line that is being read.
+    #[serde(skip)]
+    at: u32,
     /// Functions that refuse callers. An entry may hold only these.
     pub refusing: Vec<String>,
     /// The controller whose guards it inherits, and those of them that it skips.
@@ -82,6 +89,7 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
         group.guards.truncate(MOST_GUARDS);
         group.skipped.truncate(MOST_GUARDS);
         group.wrappers.truncate(MOST_GUARDS * 32);
+        group.exempt.truncate(MOST_GUARDS * 8);
         group.sum_reach();
     }
     groups.retain(|group| !group.routes.is_empty() || !group.base.is_empty() || group.is_views);
@@ -105,7 +113,14 @@ impl Routes {
         if self.line == 0 {
             self.line = line;
         }
+        self.at = line;
         self.routes.push(Route { name, line });
+    }
+
+    /// The last route is open to anyone, whatever guards its group has.
+    fn open_last(&mut self) {
+        let last = self.routes.last().map(|route| route.name.clone());
+        self.exempt.extend(last.map(|route| (String::new(), route)));
     }
 
     /// Notes the guards among the names in a span. A function's body is not searched.
@@ -127,7 +142,7 @@ impl Routes {
         // What a guard is given, such as a client of the identity provider, is no guard.
         let mut given_until = 0;
         for tok in names.filter(|tok| tok.ident().is_some()) {
-            if tok.index < given_until {
+            if tok.index < given_until || guards::is_setting(tok, span) {
                 continue;
             } else if tok.next().is("(") && is_guard(tok.text()) {
                 given_until = tok.next().partner().index;
@@ -144,18 +159,28 @@ impl Routes {
             return self.sure_guard(name);
         }
         self.wrappers.push(name.to_owned());
-        self.reach.push((name.to_owned(), 1));
+        self.note(name);
     }
 
     fn sure_guard(&mut self, name: &str) {
         self.guards.push(name.to_owned());
+        self.note(name);
+    }
+
+    fn note(&mut self, name: &str) {
         self.reach.push((name.to_owned(), 1));
+        if self.at > 0 {
+            self.places.push((name.to_owned(), self.at));
+        }
     }
 
     /// Whatever `note` notes stands before so many routes, and not before one.
     fn before<T>(&mut self, routes: u32, note: impl FnOnce(&mut Self) -> T) -> T {
-        let known = self.reach.len();
+        let (known, placed) = (self.reach.len(), self.places.len());
         let result = note(self);
+        if routes == 0 {
+            self.places.truncate(placed);
+        }
         self.reach[known..].iter_mut().for_each(|it| it.1 = routes);
         result
     }
@@ -170,6 +195,15 @@ impl Routes {
         self.reach
             .sort_by_key(|(_, routes)| std::cmp::Reverse(*routes));
         self.reach.truncate(MOST_GUARDS * 2);
+        self.places.sort();
+        self.places.dedup_by(|later, first| later.0 == first.0);
+        self.places
+            .retain(|(name, _)| self.reach.iter().any(|(it, _)| it == name));
+    }
+
+    pub fn line_of(&self, guard: &str) -> u32 {
+        let found = self.places.iter().find(|(name, _)| name == guard);
+        found.map_or(self.line, |(_, line)| *line)
     }
 
     /// How many routes a guard stands before.

@@ -13,6 +13,7 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
         ..Routes::default()
     };
     for item in file.source.outline() {
+        group.at = item.line;
         // `authentication_classes` says how callers are known, and turns none away.
         item.decorators()
             .filter(|decorator| !decorator.first().is("authentication_classes"))

@@ -50,6 +50,7 @@ impl<'a> Layout<'a> {
             let routes = behind
                 .filter(|route| covered.insert((name, *route)))
                 .count();
+            group.at = call.name.line();
             group.before(routes as u32, |group| {
                 group.guard(middleware);
                 // Laravel names middleware by strings: `auth:sanctum`, `can:update`.

@@ -49,6 +49,7 @@ pub(super) fn read(file: &File, schema: &mut Schema) {
             model.field(member.name, member.line);
             if let Some(kind) = relation_kind(call.name.text()) {
                 model.relate(kind, target(class, call));
+                model.imported.extend(foreign_target(file, call));
             }
         }
         let mut is_model = has_model_field;
@@ -93,4 +94,20 @@ fn target<'a>(class: Item<'a>, call: Call<'a>) -> Option<&'a str> {
         .last()
         .name()
         .map(|name| if name == "self" { class.name } else { name })
+}
+
+/// A target that is named through one of Django's own apps: `"auth.Group"`, `auth_models.Group`.
+fn foreign_target(file: &File, call: Call) -> Option<(String, String)> {
+    let argument = call.arguments.keyword("to").unwrap_or(call.argument(0));
+    let (module, name) = argument
+        .string()
+        .unwrap_or(argument.text())
+        .rsplit_once('.')?;
+    let alias = file.source.all().find(&["as", module]).map(Tok::line);
+    let is_djangos = file.imports.iter().any(|it| {
+        it.module.starts_with("django.contrib")
+            && (Some(it.line) == alias || it.names.iter().any(|it| it.is(module)))
+    });
+    (is_djangos || matches!(module, "auth" | "sites" | "contenttypes"))
+        .then(|| (name.to_owned(), "django".to_owned()))
 }

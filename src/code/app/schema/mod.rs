@@ -115,7 +115,7 @@ pub struct Model {
     pub table: Option<String>,
     /// Superclasses, mixins and embedded types.
     pub bases: Vec<String>,
-    /// The bases that are imported by an absolute path, each with the package that it starts in.
+    /// The bases and targets that are imported by an absolute path, each with the package that it starts in.
     pub imported: Vec<(String, String)>,
     pub fields: Vec<Field>,
     /// A target may be a model's name or a table's, or turn out to be neither.
@@ -196,14 +196,18 @@ pub(super) fn read(file: &File) -> Schema {
         .retain(|change| change.line < file.tests_from);
     if file.language == Language::Python {
         let models = schema.models.iter_mut();
-        models.for_each(|model| model.imported = packages_of(file, &model.bases));
+        for model in models {
+            let targets = model.relations.iter().map(|it| &it.target);
+            let imported = packages_of(file, model.bases.iter().chain(targets));
+            model.imported.extend(imported);
+        }
     }
     schema.kinds = kinds(file, &schema);
     schema
 }
 
 /// Pydantic's `BaseModel` is not the project's, though it has one of that name.
-fn packages_of(file: &File, bases: &[String]) -> Vec<(String, String)> {
+fn packages_of<'n>(file: &File, names: impl Iterator<Item = &'n String>) -> Vec<(String, String)> {
     let package = |base: &String| {
         let mut imports = file.imports.iter().take(256);
         let import = imports.find(|import| import.names.iter().any(|name| name.is(base)))?;
@@ -214,7 +218,7 @@ fn packages_of(file: &File, bases: &[String]) -> Vec<(String, String)> {
             .filter(|it| !it.is_empty())?;
         Some((base.clone(), root.to_owned()))
     };
-    bases.iter().take(32).filter_map(package).collect()
+    names.take(64).filter_map(package).collect()
 }
 
 fn kinds(file: &File, schema: &Schema) -> Vec<Field> {

@@ -57,14 +57,17 @@ pub(super) fn read(file: &File, schema: &mut Schema) {
             }
             // A polymorphic or indirect association has no key of its own.
             let is_direct = |(_, call): &(_, Call)| {
-                ["through", "as"]
+                ["through", "as", "polymorphic"]
                     .iter()
                     .all(|key| call.arguments.keyword(key).is_none())
             };
             let association = relation_kind(tok.text()).zip(tok.call());
             if let Some((kind, call)) = association.filter(is_direct) {
-                let class_name = call.arguments.keyword("class_name").and_then(Span::string);
-                model.relate(kind, class_name.or(call.arguments.first().string()));
+                let class_name = call.arguments.keyword("class_name");
+                model.relate(
+                    kind,
+                    class_name.map_or(call.arguments.first().string(), Span::string),
+                );
             }
         }
         let superclass = class

@@ -287,6 +287,9 @@ pub(super) fn read_scheduled(call: Call, signals: &mut Signals) {
             .into_iter()
             .for_each(|name| add(name, call.name));
     }
+    if is_generic(call) {
+        return;
+    }
     let names_work = |tok: &Tok| {
         let snake = names::snake(tok.ident().unwrap_or_default());
         snake.contains('_')
@@ -307,7 +310,8 @@ pub(super) fn read_scheduled(call: Call, signals: &mut Signals) {
             .find(|tok| tok.is("{"))
             .map(Tok::group)
         else {
-            let work = Some(argument.last()).filter(|tok| is_reference && names_work(tok));
+            let work = Some(argument.last())
+                .filter(|tok| is_reference && names_work(tok) && !is_local(*tok));
             work.into_iter().for_each(|tok| add(tok.text(), tok));
             continue;
         };
@@ -328,4 +332,57 @@ pub(super) fn read_scheduled(call: Call, signals: &mut Signals) {
                 .for_each(|tok| add(tok.text(), tok));
         }
     }
+}
+
+/// The first token of each line that this one is indented under, nearest first.
+fn enclosing_lines(tok: Tok) -> impl Iterator<Item = Tok> {
+    const SEARCHED_TOKENS: usize = 2000;
+    let before = std::iter::successors(Some(tok), |tok| Some(tok.prev()));
+    let starts = before.take(SEARCHED_TOKENS).filter(|tok| tok.starts_line());
+    let mut depth = usize::MAX;
+    let outer = starts.filter(move |tok| {
+        let is_outer = tok.indent() < depth;
+        depth = depth.min(tok.indent());
+        is_outer
+    });
+    outer.skip(1)
+}
+
+fn rest_of_line(start: Tok) -> impl Iterator<Item = Tok> {
+    let rest = start.source.all().from(start).tokens().take(64);
+    rest.take_while(move |tok| tok.line() == start.line())
+}
+
+/// A call in a loop, or one that is handed its timetable, schedules whatever comes. The function
+/// that it names runs every job, and is none of them.
+fn is_generic(call: Call) -> bool {
+    let timetable = call.argument(0);
+    enclosing_lines(call.name)
+        .flat_map(rest_of_line)
+        .any(|tok| {
+            tok.is_any(&["for", "foreach"])
+                || tok.prev().is(".") && tok.is_any(&["map", "forEach", "each"])
+                || timetable.len() == 1
+                    && tok.is(timetable.text())
+                    && tok.prev().is_any(&["(", ","])
+        })
+}
+
+/// Is it a parameter or a variable of the function around it? That name is not the work's.
+fn is_local(name: Tok) -> bool {
+    let Some(outermost) = enclosing_lines(name)
+        .last()
+        .filter(|_| !name.prev().is_any(&[".", "::"]))
+    else {
+        return false;
+    };
+    let mut earlier = outermost
+        .until(name)
+        .tokens()
+        .filter(|tok| tok.is(name.text()));
+    let is_parameter = |tok: Tok| {
+        enclosing_lines(name).any(|start| start.line() == tok.line())
+            && tok.prev().is_any(&["(", ","])
+    };
+    earlier.any(|tok| tok.next().is_any(&["=", ":="]) || is_parameter(tok))
 }

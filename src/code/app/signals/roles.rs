@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::{File, SignalKind, Signals, lists};
 use crate::base::text::listed;
 use crate::code::app::{dotnet, names};
-use crate::code::syntax::{Item, ItemKind, Language, Span, Tok};
+use crate::code::syntax::{Import, Item, ItemKind, Language, Span, Tok};
 
 /// The words that can stand beside "role" in the name of the whole list, and not of a part or a map.
 const NOT_THE_LIST: &str = "map mapping labels label hierarchy permissions permission colors color icons icon descriptions \
@@ -26,7 +26,7 @@ pub(super) fn read(file: &File, signals: &mut Signals) {
     if !file.has_any(&["role", "admin"]) {
         return;
     }
-    let mut sets = Vec::new();
+    let mut sets = Vec::from_iter(django_groups(file));
     if !file.is_migration() {
         declared(file, &mut sets);
     }
@@ -286,13 +286,51 @@ fn seeded(tok: Tok, name: &str) -> Option<Set> {
     })
 }
 
+/// The groups of Django's own that the code creates, by name or from a list that it loops over.
+fn django_groups(file: &File) -> Option<Set> {
+    let is_djangos = |it: &Import| {
+        it.module == "django.contrib.auth.models" && it.names.iter().any(|name| name.is("Group"))
+    };
+    file.imports.iter().find(|it| is_djangos(it))?;
+    let all = file.source.all();
+    let calls = file
+        .source
+        .find(&["Group", ".", "objects", "."])
+        .filter_map(|tok| tok.ahead(4).call());
+    let given = calls
+        .filter(|call| call.name.text().ends_with("create"))
+        .take(MOST_ROLES);
+    let values = given
+        .filter_map(|call| call.arguments.keyword("name"))
+        .flat_map(|name| {
+            let looped = || {
+                let over = all.find(&["for", name.text(), "in"])?.ahead(3);
+                let list = if over.is("[") {
+                    over
+                } else {
+                    all.find(&[over.ident()?, "=", "["])?.ahead(2)
+                };
+                Some(list.group())
+            };
+            let items = looped().unwrap_or(name).split(",");
+            items.filter(|it| it.string().is_some()).map(Span::first)
+        });
+    Some(set(SEEDED_ROLES, values))
+}
+
 /// Django's own user has two roles, which the application shows to be in use by asking for them.
 fn built_in(file: &File, signals: &mut Signals) {
     for role in ["is_staff", "is_superuser"]
         .into_iter()
         .filter(|role| file.language == Language::Python && file.source.contains(role))
     {
-        if let Some(user) = file.source.find(&["user", ".", role]).next() {
+        let mut uses = file
+            .source
+            .all()
+            .tokens()
+            .filter(|tok| tok.is(role) && tok.prev().is("."));
+        let is_users = |tok: Tok| tok.is("self") || names::has_word(tok.text(), "user");
+        if let Some(user) = uses.find(|tok| is_users(tok.behind(2)) && !tok.next().is("=")) {
             signals.add(
                 SignalKind::Role(DJANGO_USER.into(), 0),
                 role.trim_start_matches("is_"),

@@ -49,6 +49,7 @@ pub fn of(project: &Project) -> Layout {
         .manifests()
         .members()
         .iter()
+        .filter(|member| super::shape::is_package(project, member))
         .map(|member| member.folder())
         .collect();
     members.retain(|folder| !folder.is_empty());

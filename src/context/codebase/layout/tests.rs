@@ -37,7 +37,7 @@ pub fn of(tests: &[(&str, Language)], files: &[&File]) -> Tests {
                 let depth = if folder.contains('/') { "**/" } else { "" };
                 folders.insert(format!("{depth}{}/", paths::name(folder)));
             }
-            None => beside_code |= naming_of(path).is_some(),
+            None => beside_code = beside_code || has_subject(path, files),
         }
     }
     let service = |&(name, place): &(&str, &str)| {
@@ -52,6 +52,27 @@ pub fn of(tests: &[(&str, Language)], files: &[&File]) -> Tests {
         ci: distinct(SERVICES.iter().filter_map(service).collect()),
         ..Tests::default()
     }
+}
+
+/// Does the file that a test is named after lie in the test's folder?
+fn has_subject(test: &str, files: &[&File]) -> bool {
+    let Some(naming) = naming_of(test) else {
+        return false;
+    };
+    let stem = paths::stem(test);
+    let subject = match naming.strip_prefix('*') {
+        Some(ending) => &stem[..stem.len() - ending.len()],
+        None => &stem[naming.len() - 1..],
+    };
+    let start = format!(
+        "{}{subject}.",
+        &test[..test.len() - paths::name(test).len()]
+    );
+    let from = files.partition_point(|file| file.path < start);
+    let mut namesakes = files[from..]
+        .iter()
+        .take_while(|it| it.path.starts_with(&start));
+    namesakes.any(|it| it.role == paths::Role::Product)
 }
 
 fn naming_of(path: &str) -> Option<&'static str> {

@@ -6,7 +6,7 @@ use super::capped;
 use crate::base::paths;
 use crate::context::codebase::routes::home;
 use crate::context::codebase::{Codebase, RouteGroup, UsualGuard};
-use crate::context::markdown::{code, folder, found, place};
+use crate::context::markdown::{code, folder, found, place, spare};
 
 /// A folder with more controllers than this is listed as one: the list of them all would change
 /// with most features.
@@ -44,12 +44,14 @@ pub fn lines(codebase: &Codebase) -> Vec<String> {
         )
     });
     let guards = codebase.usual_guards.iter().map(|guard| {
-        format!(
+        let line = format!(
             "- Guard for a new route in {}: {} [inferred: most routes there have it, as in {}]",
             guard.home(),
             code(&guard.name),
             place(&guard.path, guard.line)
-        )
+        );
+        // A bare majority comes and goes with each new route.
+        if guard.is_clear { line } else { spare(&line) }
     });
     [
         guards.collect(),
@@ -62,8 +64,8 @@ pub fn lines(codebase: &Codebase) -> Vec<String> {
 
 impl UsualGuard {
     pub fn home(&self) -> String {
-        if self.folder == self.path {
-            code(&self.path)
+        if self.is_of_file {
+            code(&self.folder)
         } else {
             folder(&self.folder)
         }
@@ -89,7 +91,14 @@ fn group(group: &RouteGroup) -> String {
         all if all > guards.len() => format!(": guards include {} and more", guards.join(", ")),
         _ => format!(": guards include {}", guards.join(", ")),
     };
-    format!("- Routes {name}{auth} {}", found(&group.path, group.line))
+    let basis = match group.auth.first().map(|guard| group.place_of(guard)) {
+        Some((path, line)) => format!(
+            "[inferred: what is put before some or all of them, as at {}]",
+            place(path, line)
+        ),
+        None => found(&group.path, group.line),
+    };
+    format!("- Routes {name}{auth} {basis}")
 }
 
 /// The file's name, which outlasts a move; with its folder's, where every such file has that name.

@@ -75,7 +75,7 @@ pub fn activity(codebase: &Codebase) -> Vec<String> {
     lines
 }
 
-fn age(activity: &Activity) -> &'static str {
+pub fn age(activity: &Activity) -> &'static str {
     match activity.age_days {
         0..90 => "under 3 months",
         90..365 => "3–12 months",

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::capped;
 use crate::context::codebase::{Actor, Codebase, Entity, MarkerKind, RelationKind, TenantKey};
-use crate::context::markdown::{code, found, plain};
+use crate::context::markdown::{code, found, place, plain};
 use crate::context::prose::enumerated;
 
 pub fn lines(codebase: &Codebase) -> Vec<String> {
@@ -41,10 +41,19 @@ pub fn lines(codebase: &Codebase) -> Vec<String> {
             found(&marker.path, marker.line)
         )
     });
-    let roles = codebase
-        .role_sets()
-        .into_iter()
-        .map(|set| format!("- {} {}", listing(&set), found(&set[0].path, set[0].line)));
+    let roles = codebase.role_sets().into_iter().map(|set| {
+        let Actor {
+            path,
+            line,
+            is_proven,
+            ..
+        } = set[0];
+        let basis = match is_proven {
+            true => found(path, *line),
+            false => format!("[inferred: the list's name, at {}]", place(path, *line)),
+        };
+        format!("- {} {basis}", listing(&set))
+    });
     let role_tables = codebase.role_tables.iter().map(|table| {
         format!(
             "- Role or permission table: {} {}",

@@ -66,13 +66,13 @@ pub fn catalog(sources: &[Source]) -> Catalog {
     let listed = listing
         .iter()
         .flat_map(|source| &source.digest.features.features);
-    // How it is built, as told to an agent, adds nothing to a list of what it does.
+    // How it is built, as told to an agent or a contributor, adds nothing to a list of what it does.
     let has_list = !listing.is_empty();
     let implied = sources
         .iter()
         .filter(is_general)
         .filter(|source| {
-            source.rank != Rank::Agent || !has_list || source.digest.features.is_headed
+            source.rank == Rank::Readme || !has_list || source.digest.features.is_headed
         })
         .flat_map(|source| &source.digest.structure.features);
     let mut keys = FxHashSet::default();

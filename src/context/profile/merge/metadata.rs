@@ -116,6 +116,7 @@ pub fn metadata(project: &Project, sources: &[Source]) -> (Metadata, Nature) {
             general.map(|source| &source.digest.readers),
             nature,
             !sources.is_empty() && nature::is_open_server(project),
+            &description,
         ),
         product_vision: first("vision", visions).unwrap_or_default(),
         name,

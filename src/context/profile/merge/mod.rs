@@ -28,8 +28,14 @@ pub fn context(project: &Project, config: &Config, all: &[Source]) -> ProjectCon
     let sources = if sources.is_empty() { all } else { sources };
     let mut tone_guidance = tone(sources);
     let (mut project_metadata, nature) = metadata(project, sources);
-    // A short README of a tool has few technical words, and its readers are technical all the same.
-    if nature == Nature::Tool && tone_guidance.audience_technical_level == Level::NonTechnical {
+    // A short README of a tool or a server has few technical words, and its readers are technical all the same.
+    let is_hosted = project_metadata
+        .target_audience
+        .iter()
+        .any(|it| it == "self-hosters");
+    if (nature == Nature::Tool || is_hosted)
+        && tone_guidance.audience_technical_level == Level::NonTechnical
+    {
         tone_guidance.audience_technical_level = Level::Mixed;
         tone_guidance.existing_documentation_style = match tone_guidance.recommended_tone {
             Tone::Casual => tone_guidance.existing_documentation_style,
