@@ -204,7 +204,7 @@ fn usual_guard(groups: &[RouteGroup], folder: &str) -> Option<(usize, UsualGuard
         name: name.clone(),
         folder: folder.to_owned(),
         is_of_file: folder == example.path,
-        is_clear: routes * 5 >= all * 3,
+        is_clear: routes * 20 >= all * 11,
         path: path.to_owned(),
         line,
     };
