@@ -134,29 +134,34 @@ impl Technology<'_> {
         }
     }
 
-
     /// Python's lists often hold all that is installed, and not only what the project chose.
-fn is_imported(&self, project: &Project) -> bool {
-    const MOST_FILES: usize = 32;
-    let module = match self.dependency.name.as_str() {
-        "djangorestframework" => "rest_framework",
-        "flask-sqlalchemy" => "flask_sqlalchemy",
-        "grpcio" => "grpc",
-        // Without this part it is a client.
-        "aiohttp" => "aiohttp.web",
-        package => package.split('-').next().unwrap_or(package),
-    };
-    let root = module.split('.').next().unwrap_or(module);
-    let naming = project.code().mentioning(root).into_iter();
-    let naming = naming.filter(|it| it.role == Role::Product && it.path.ends_with(".py"));
-    let mut files = naming.filter_map(|it| project.tree.file(&it.path)).take(MOST_FILES);
-    files.any(|file| {
-        let imported = project.per_file("python imports", &[file], python_imports);
-        imported.iter().flatten().flatten().any(|it| is_in_module(it, module))
-    })
-}
+    fn is_imported(&self, project: &Project) -> bool {
+        const MOST_FILES: usize = 32;
+        let module = match self.dependency.name.as_str() {
+            "djangorestframework" => "rest_framework",
+            "flask-sqlalchemy" => "flask_sqlalchemy",
+            "grpcio" => "grpc",
+            // Without this part it is a client.
+            "aiohttp" => "aiohttp.web",
+            package => package.split('-').next().unwrap_or(package),
+        };
+        let root = module.split('.').next().unwrap_or(module);
+        let naming = project.code().mentioning(root).into_iter();
+        let naming = naming.filter(|it| it.role == Role::Product && it.path.ends_with(".py"));
+        let mut files = naming
+            .filter_map(|it| project.tree.file(&it.path))
+            .take(MOST_FILES);
+        files.any(|file| {
+            let imported = project.per_file("python imports", &[file], python_imports);
+            imported
+                .iter()
+                .flatten()
+                .flatten()
+                .any(|it| is_in_module(it, module))
+        })
+    }
 
-/// Anywhere but under `[build-system]`, setuptools is a library that something needs to run.
+    /// Anywhere but under `[build-system]`, setuptools is a library that something needs to run.
     fn builds_package(&self, project: &Project) -> bool {
         let is_required = || {
             let text = project.text(&self.file.path)?.ok()?;
@@ -173,7 +178,12 @@ fn python_imports(path: &str, text: &str) -> Result<Vec<String>, String> {
     let source = code::parse(path, text)?;
     let mut all = Vec::new();
     for import in source.imports() {
-        all.extend(import.names.iter().map(|name| format!("{}.{}", import.module, name.text())));
+        all.extend(
+            import
+                .names
+                .iter()
+                .map(|name| format!("{}.{}", import.module, name.text())),
+        );
         all.push(import.module);
     }
     Ok(all)

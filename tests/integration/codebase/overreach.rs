@@ -19,7 +19,10 @@ fn a_python_package_is_in_the_stack_only_as_what_it_is_used_for() {
             "requirements.txt",
             "aiohttp==3\nclick==8\nfastapi==1\nsetuptools==80\n",
         ),
-        ("app.py", "import aiohttp\nimport tracing.click\nfrom fastapi import FastAPI\n"),
+        (
+            "app.py",
+            "import aiohttp\nimport tracing.click\nfrom fastapi import FastAPI\n",
+        ),
         ("page.js", "button.click();"),
         (
             "scripts/package.json",
@@ -148,8 +151,13 @@ fn djangos_roles_are_those_that_the_product_asks_for_or_creates() {
         names(&roles("if request.user.is_staff:\n    go()\n")),
         ["staff"]
     );
-    assert_eq!(names(&roles("from rest_framework.permissions import IsAdminUser\n")), ["staff"]);
-let seed =  "from django.contrib.auth.models import Group\ngroups = ['admin', 'editor']\nfor group in groups:\n    Group.objects.get_or_create(name=group)\n";
+    assert_eq!(
+        names(&roles(
+            "from rest_framework.permissions import IsAdminUser\n"
+        )),
+        ["staff"]
+    );
+    let seed = "from django.contrib.auth.models import Group\ngroups = ['admin', 'editor']\nfor group in groups:\n    Group.objects.get_or_create(name=group)\n";
     assert_eq!(names(&roles(seed)), ["admin", "editor"]);
 }
 

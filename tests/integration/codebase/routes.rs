@@ -231,6 +231,6 @@ fn a_route_has_only_the_guards_that_run_before_it() {
 fn a_verb_may_be_an_argument_and_a_guards_argument_is_no_guard() {
     let text = "package a\nfunc f() {\n\th.Use(BearerAuth(c.AuthClient()))\n\th.register(r, http.MethodGet, \"/pies\", h.List)\n\thttp.NewRequest(http.MethodGet, \"/other\", body)\n}";
     assert_eq!(groups(&[("a.go", text)]), ["a.go: GET /pies; BearerAuth"]);
-let elsewhere = text.replace("h.Use", "other.Use");
-assert_eq!(groups(&[("a.go", &elsewhere)]), ["a.go: GET /pies; "]);
+    let elsewhere = text.replace("h.Use", "other.Use");
+    assert_eq!(groups(&[("a.go", &elsewhere)]), ["a.go: GET /pies; "]);
 }

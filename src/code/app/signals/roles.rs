@@ -320,9 +320,18 @@ fn django_groups(file: &File) -> Option<Set> {
 
 /// Django's own user has two roles, which the application shows to be in use by asking for them.
 fn built_in(file: &File, signals: &mut Signals) {
-let taken = file.imports.iter().filter(|_| file.language == Language::Python).flat_map(|it| &it.names);
-for guard in taken.filter(|name| name.is_any(&["IsAdminUser", "staff_member_required"])) {
-signals.add(SignalKind::Role(DJANGO_USER.into(), 0), "staff", guard.line()); }
+    let taken = file
+        .imports
+        .iter()
+        .filter(|_| file.language == Language::Python)
+        .flat_map(|it| &it.names);
+    for guard in taken.filter(|name| name.is_any(&["IsAdminUser", "staff_member_required"])) {
+        signals.add(
+            SignalKind::Role(DJANGO_USER.into(), 0),
+            "staff",
+            guard.line(),
+        );
+    }
     for role in ["is_staff", "is_superuser"]
         .into_iter()
         .filter(|role| file.language == Language::Python && file.source.contains(role))
