@@ -219,9 +219,7 @@ impl<'a> Family<'a> {
                         .relations
                         .iter()
                         .filter(|it| !self.is_foreign(model, &it.target))
-                })
-                .cloned()
-                .take(MOST_MEMBERS)
+                }).take(MOST_MEMBERS).cloned()
                 .collect(),
         })
     }

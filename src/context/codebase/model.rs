@@ -135,7 +135,7 @@ pub struct UsualGuard {
     /// Or the file, where one holds many routes.
     pub folder: String,
     pub is_of_file: bool,
-    /// Its majority is wide enough to outlast a few new routes.
+    /// Its majority, and its folder's share of all routes, are large enough to outlast a few new routes.
     pub is_clear: bool,
     pub path: String,
     pub line: u32,

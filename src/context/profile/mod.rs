@@ -7,6 +7,7 @@ mod benefits;
 pub mod commits;
 pub mod config;
 mod digest;
+mod feature_names;
 mod features;
 mod identity;
 mod merge;

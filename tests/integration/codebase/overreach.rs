@@ -140,6 +140,20 @@ fn the_guard_for_a_new_route_does_not_come_and_go_around_one_half() {
 }
 
 #[test]
+fn a_folders_guard_stays_while_other_folders_grow() {
+    let routes = |count: usize, guard: &str| {
+        let lines = (0..count).map(|at| format!("router.get('/a{at}', {guard}show);\n"));
+        lines.collect::<String>()
+    };
+    let repo = Repo::with(&[("routes/api/pots.js", &routes(3, "requireAuth, ")), ("routes/pages.js", &routes(20, ""))]);
+    for pages in [20, 40] {
+        repo.write("routes/pages.js", routes(pages, ""));
+        repo.truedoc(&["sync"]).ok();
+        has_all(&repo.read(".claude/_extracted-codebase.md"), &["Guard for a new route in `routes/api/`"]);
+    }
+}
+
+#[test]
 fn djangos_roles_are_those_that_the_product_asks_for_or_creates() {
     let user = (
         "shop/models.py",
