@@ -219,7 +219,9 @@ impl<'a> Family<'a> {
                         .relations
                         .iter()
                         .filter(|it| !self.is_foreign(model, &it.target))
-                }).take(MOST_MEMBERS).cloned()
+                })
+                .take(MOST_MEMBERS)
+                .cloned()
                 .collect(),
         })
     }

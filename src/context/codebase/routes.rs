@@ -177,10 +177,12 @@ pub fn usual_guards(groups: &[RouteGroup]) -> Vec<UsualGuard> {
             outer.is_none_or(|outer| outer.name != guard.name || guard.is_clear && !outer.is_clear)
         };
         // A corner with a handful of routes sets no example, though one that was stated may stay.
-let usual = usual_guard(groups, folder).map(|(routes, guard)| {
-let is_clear = guard.is_clear && routes * 10 >= total;
-(routes, UsualGuard { is_clear, ..guard }) });
-let usual = usual.filter(|(routes, guard)| *routes >= 2 && routes * 20 >= total && is_news(guard));
+        let usual = usual_guard(groups, folder).map(|(routes, guard)| {
+            let is_clear = guard.is_clear && routes * 10 >= total;
+            (routes, UsualGuard { is_clear, ..guard })
+        });
+        let usual =
+            usual.filter(|(routes, guard)| *routes >= 2 && routes * 20 >= total && is_news(guard));
         found.extend(usual);
     }
     found.sort_by_key(|(routes, _)| std::cmp::Reverse(*routes));

@@ -44,4 +44,3 @@ pub(super) fn short_name(text: &str) -> &str {
         .or_else(|| before(&JOINTS))
         .unwrap_or(sentence)
 }
-

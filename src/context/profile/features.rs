@@ -421,7 +421,6 @@ fn row_entry<'p>(passage: &'p Passage, cells: &[String]) -> Option<Entry<'p>> {
         .then_some(entry)
 }
 
-
 fn is_feature(entry: &Entry) -> bool {
     let lower = &entry.passage.lower;
     let is_filler = FILLERS.occur_in(&entry.name.to_lowercase())

@@ -145,11 +145,17 @@ fn a_folders_guard_stays_while_other_folders_grow() {
         let lines = (0..count).map(|at| format!("router.get('/a{at}', {guard}show);\n"));
         lines.collect::<String>()
     };
-    let repo = Repo::with(&[("routes/api/pots.js", &routes(3, "requireAuth, ")), ("routes/pages.js", &routes(20, ""))]);
+    let repo = Repo::with(&[
+        ("routes/api/pots.js", &routes(3, "requireAuth, ")),
+        ("routes/pages.js", &routes(20, "")),
+    ]);
     for pages in [20, 40] {
         repo.write("routes/pages.js", routes(pages, ""));
         repo.truedoc(&["sync"]).ok();
-        has_all(&repo.read(".claude/_extracted-codebase.md"), &["Guard for a new route in `routes/api/`"]);
+        has_all(
+            &repo.read(".claude/_extracted-codebase.md"),
+            &["Guard for a new route in `routes/api/`"],
+        );
     }
 }
 
