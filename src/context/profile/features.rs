@@ -5,10 +5,11 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::benefits;
-use super::identity;
+use super::feature_names::{LONGEST_NAME, short_name};
 use super::model::Feature;
+use super::opening::opening;
 use crate::base::phrases::{Phrases, phrases};
-use crate::base::text;
+use crate::base::{paths, text};
 use crate::context::prose::{
     Kind, Page, Passage, capitalized, clipped, first_sentence, is_emoji, split_lead, tidy,
     word_count,
@@ -39,8 +40,6 @@ static FILLERS: Phrases = Phrases::new(
 );
 const KEY_FILLERS: &str = "a an the";
 const MAX_FEATURES: usize = 80;
-/// In characters. A whole sentence of this length names a feature better than half of one.
-const LONGEST_NAME: usize = 100;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Listed {
@@ -74,9 +73,30 @@ pub fn listed(doc: &Doc, page: &Page) -> Listed {
         };
         bodies.retain(|body| is_of_product(&page.passages[body.start - 1]));
     }
+    // On a page about something else, "Schema highlights" and the features of one section are details.
+    let stem = paths::stem(doc.path).to_lowercase();
+    if !docs::is_agent_file(doc.path) && !stem.contains("readme") && !stem.contains("feature") {
+        bodies.retain(|body| {
+            let (above, heading) = (
+                &page.passages[..body.start - 1],
+                &page.passages[body.start - 1],
+            );
+            let is_nested = heading.level().is_none_or(|level| level > 2)
+                && above.iter().any(|it| it.level() == Some(2));
+            heading.label().is_some_and(is_general) && !is_nested
+        });
+    }
     let mut entries = listed_in(page, &bodies);
     if entries.is_empty() && !docs::is_agent_file(doc.path) {
         entries = super::run_in::entries(page);
+    }
+    // Among entries in the doc's own words, a long title that links to another site is further reading.
+    let is_reading = |entry: &Entry| {
+        let it = entry.passage;
+        it.is_navigation() && word_count(&it.text) > 6 && doc.slice(&it.place).contains("](http")
+    };
+    if entries.iter().filter(|it| is_reading(it)).count() * 2 < entries.len() {
+        entries.retain(|it| !is_reading(it));
     }
     let entries = entries.into_iter().filter(is_feature);
     let features = entries
@@ -85,7 +105,7 @@ pub fn listed(doc: &Doc, page: &Page) -> Listed {
         .collect();
     Listed {
         features,
-        is_headed: !headed(page).is_empty(),
+        is_headed: !bodies.is_empty() && !headed(page).is_empty(),
     }
 }
 
@@ -95,28 +115,25 @@ pub fn sections(page: &Page) -> Vec<Range<usize>> {
     if !headed.is_empty() {
         return headed;
     }
-    let mut introduced = identity::opening(page)
-        .into_iter()
-        .flatten()
-        .filter(|index| {
-            let passage = &page.passages[*index];
-            let follows_pitch = phrases!("is_a is_an").occur_in(first_sentence(&passage.lower))
-                || passage.lower.starts_with("a ") && !passage.lower.ends_with(':');
-            let is_showcase = |item: &Passage| {
-                item.kind == Kind::Item && (item.lead.is_some() || item.text.starts_with(is_emoji))
-            };
-            let leads_showcase = !passage.lower.ends_with(':')
-                && page.passages[index + 1..]
-                    .iter()
-                    .take(3)
-                    .filter(|item| is_showcase(item))
-                    .count()
-                    == 3;
-            passage.kind == Kind::Paragraph
-                && (leads_showcase
-                    || follows_pitch
-                    || passage.lower.ends_with(':') && LEAD_INS.occur_in(&passage.lower))
-        });
+    let mut introduced = opening(page).into_iter().flatten().filter(|index| {
+        let passage = &page.passages[*index];
+        let follows_pitch = phrases!("is_a is_an").occur_in(first_sentence(&passage.lower))
+            || passage.lower.starts_with("a ") && !passage.lower.ends_with(':');
+        let is_showcase = |item: &Passage| {
+            item.kind == Kind::Item && (item.lead.is_some() || item.text.starts_with(is_emoji))
+        };
+        let leads_showcase = !passage.lower.ends_with(':')
+            && page.passages[index + 1..]
+                .iter()
+                .take(3)
+                .filter(|item| is_showcase(item))
+                .count()
+                == 3;
+        passage.kind == Kind::Paragraph
+            && (leads_showcase
+                || follows_pitch
+                || passage.lower.ends_with(':') && LEAD_INS.occur_in(&passage.lower))
+    });
     let is_feature_list = |body: &Range<usize>| {
         let items = || {
             page.passages[body.clone()]
@@ -402,45 +419,6 @@ fn row_entry<'p>(passage: &'p Passage, cells: &[String]) -> Option<Entry<'p>> {
     first_mark
         .is_none_or(|mark| "✅✔✓".contains(mark))
         .then_some(entry)
-}
-
-/// The first clause of a bullet that has no name of its own.
-fn short_name(text: &str) -> &str {
-    /// What follows these is an aside. The weaker joints may cut a list or a phrase in two.
-    const ASIDES: [&str; 9] = [
-        " (", "; ", ": ", " - ", " so ", " that ", " which ", " i.e. ", " e.g. ",
-    ];
-    const JOINTS: [&str; 5] = [" to ", " with ", " for ", " via ", " using "];
-    const DANGLING: &str =
-        "a an the and or of to from for with in on at by as is are be can will able all each";
-    const LONGEST: usize = 11;
-    let sentence = first_sentence(text).trim_end_matches(['.', ':', '!', '。']);
-    // "(#12)" points at an issue.
-    let sentence = sentence.split(" (#").next().unwrap_or(sentence);
-    if word_count(sentence) <= 8 {
-        return sentence;
-    }
-    let is_whole = |clause: &&str| {
-        let last = clause.rsplit(' ').next().unwrap_or_default();
-        (3..=LONGEST).contains(&word_count(clause))
-            && clause.len() <= 80
-            && !text::listed(DANGLING, last)
-            && clause.matches('(').count() == clause.matches(')').count()
- // A list that goes on after its bracket is not over.
- && !sentence[clause.len()..].strip_prefix(" (").is_some_and(|rest| rest.contains("), "))
-    };
-    let before = |joints: &[&str]| {
-        let cuts = joints
-            .iter()
-            .flat_map(|joint| sentence.match_indices(joint).take(3));
-        cuts.map(|(at, _)| &sentence[..at])
-            .filter(is_whole)
-            .min_by_key(|clause| clause.len())
-    };
-    before(&ASIDES)
-        .or(Some(sentence).filter(|it| it.chars().count() <= LONGEST_NAME))
-        .or_else(|| before(&JOINTS))
-        .unwrap_or(sentence)
 }
 
 fn is_feature(entry: &Entry) -> bool {

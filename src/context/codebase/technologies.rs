@@ -1,0 +1,190 @@
+//! The frameworks, databases and tools of the product. A dependency alone may be a pin, another
+//! package's need or a script's, so each is held against the code where that can be done.
+
+use crate::base::data::{self, Format};
+use crate::base::paths::{self, Role};
+use crate::base::text::listed;
+use crate::code::manifests::technologies::{GROUPS, LIBRARY_GROUPS};
+use crate::code::manifests::{Dependency, Ecosystem, Kind, ManifestFile};
+use crate::code::{self, app::names::is_in_module};
+use crate::project::Project;
+
+const MOST_OWN_DATABASES: usize = 3;
+/// A bundler takes these in, so they may be development dependencies. Their files show their use.
+const BUNDLED: [(&str, &str); 6] = [
+    ("Astro", "astro"),
+    ("Nuxt", "vue"),
+    ("React", "jsx tsx"),
+    ("Svelte", "svelte"),
+    ("SvelteKit", "svelte"),
+    ("Vue", "vue"),
+];
+
+/// A framework, database or tool, and the dependency that brings it.
+pub struct Technology<'a> {
+    pub label: &'static str,
+    pub name: &'static str,
+    pub file: &'a ManifestFile,
+    pub dependency: &'a Dependency,
+}
+
+pub fn technologies(project: &Project) -> Vec<Technology<'_>> {
+    let members = super::shape::members(project);
+    let is_of_product = |file: &ManifestFile| {
+        let is_member = |folder| {
+            members
+                .binary_search_by_key(&folder, |it| it.folder())
+                .is_ok()
+        };
+        file.kind == Kind::Compose
+            || file.folder().is_empty()
+            || paths::upwards(file.folder()).any(is_member)
+    };
+    // Sorted by name, so that a prefix is a range.
+    let mut declared: Vec<_> = project.manifests().dependencies().collect();
+    declared.sort_by_key(|(_, dependency)| &dependency.name);
+    let mut technologies = Vec::new();
+    for (label, counts_dev, table) in GROUPS.into_iter().chain(LIBRARY_GROUPS) {
+        for (name, packages) in table {
+            let matching = packages.split(' ').flat_map(|package| {
+                let prefix = package.strip_suffix('*');
+                let start = declared
+                    .partition_point(|(_, found)| found.name.as_str() < prefix.unwrap_or(package));
+                let matches = move |name: &str| {
+                    prefix.map_or(name == package, |prefix| name.starts_with(prefix))
+                };
+                declared[start..]
+                    .iter()
+                    .take_while(move |(_, found)| matches(&found.name))
+            });
+            let mut found: Vec<_> = matching
+                .filter(|(file, _)| is_of_product(file))
+                .map(|&(file, dependency)| Technology {
+                    label: exact_label(label, name),
+                    name,
+                    file,
+                    dependency,
+                })
+                .collect();
+            // A container's image yields to a driver, and an exported list to the manifest.
+            found.sort_by_key(|it| {
+                let kind = it.file.kind;
+                (
+                    kind == Kind::Compose,
+                    it.file.folder(),
+                    kind == Kind::Requirements,
+                    it.dependency.name.len(),
+                )
+            });
+            technologies.extend(found.into_iter().find(|it| it.is_used(project, counts_dev)));
+        }
+    }
+    // A product that can talk to so many is likely to reach its users' databases with some of them.
+    let mut databases: Vec<_> = technologies
+        .iter_mut()
+        .filter(|it| it.label == "Database")
+        .collect();
+    if databases.len() > MOST_OWN_DATABASES {
+        databases
+            .iter_mut()
+            .for_each(|it| it.label = "Database client");
+    }
+    technologies
+}
+
+/// The table groups things by where a manifest lists them, which is not always what they are.
+fn exact_label(group: &'static str, name: &str) -> &'static str {
+    match name {
+        "Svelte" | "SvelteKit" => "Framework",
+        "Tailwind CSS" => "CSS framework",
+        "Tokio" => "Async runtime",
+        "Knex" | "Kysely" | "SQLx" => "Query library",
+        _ => group,
+    }
+}
+
+impl Technology<'_> {
+    /// Is it an ORM that comes with a framework, whether or not there is a database?
+    pub fn is_included(&self) -> bool {
+        self.label == "ORM" && listed("rails django laravel/framework", &self.dependency.name)
+    }
+
+    fn is_used(&self, project: &Project, counts_dev: bool) -> bool {
+        let is_dev = self.dependency.dev;
+        if self.file.kind.ecosystem() == Some(Ecosystem::Python) {
+            // Groups of any name count as development, and some projects keep everything in them.
+            let may_ship = !is_dev || self.file.dependencies.iter().all(|it| it.dev);
+            return match self.label {
+                "Build tool" => self.builds_package(project),
+                "Framework" | "ORM" | "Protocol" | "Template engine" => {
+                    may_ship && self.is_imported(project)
+                }
+                _ => counts_dev || !is_dev,
+            };
+        }
+        let bundled = BUNDLED.iter().find(|(name, _)| *name == self.name);
+        match bundled.filter(|_| is_dev) {
+            Some((_, extensions)) => {
+                let mut files = project.tree.under(self.file.folder()).iter();
+                files.any(|it| {
+                    it.role == Role::Product && listed(extensions, paths::extension(&it.path))
+                })
+            }
+            None => counts_dev || !is_dev,
+        }
+    }
+
+    /// Python's lists often hold all that is installed, and not only what the project chose.
+    fn is_imported(&self, project: &Project) -> bool {
+        const MOST_FILES: usize = 32;
+        let module = match self.dependency.name.as_str() {
+            "djangorestframework" => "rest_framework",
+            "flask-sqlalchemy" => "flask_sqlalchemy",
+            "grpcio" => "grpc",
+            // Without this part it is a client.
+            "aiohttp" => "aiohttp.web",
+            package => package.split('-').next().unwrap_or(package),
+        };
+        let root = module.split('.').next().unwrap_or(module);
+        let naming = project.code().mentioning(root).into_iter();
+        let naming = naming.filter(|it| it.role == Role::Product && it.path.ends_with(".py"));
+        let mut files = naming
+            .filter_map(|it| project.tree.file(&it.path))
+            .take(MOST_FILES);
+        files.any(|file| {
+            let imported = project.per_file("python imports", &[file], python_imports);
+            imported
+                .iter()
+                .flatten()
+                .flatten()
+                .any(|it| is_in_module(it, module))
+        })
+    }
+
+    /// Anywhere but under `[build-system]`, setuptools is a library that something needs to run.
+    fn builds_package(&self, project: &Project) -> bool {
+        let is_required = || {
+            let text = project.text(&self.file.path)?.ok()?;
+            let root = data::parse(Format::Toml, &text).ok()?;
+            let mut required = root.at(&["build-system", "requires"])?.items().iter();
+            Some(required.any(|it| it.line == self.dependency.line))
+        };
+        self.file.kind == Kind::Pyproject && self.dependency.dev && is_required() == Some(true)
+    }
+}
+
+/// Each module, and each name that is taken from one as `module.name`.
+fn python_imports(path: &str, text: &str) -> Result<Vec<String>, String> {
+    let source = code::parse(path, text)?;
+    let mut all = Vec::new();
+    for import in source.imports() {
+        all.extend(
+            import
+                .names
+                .iter()
+                .map(|name| format!("{}.{}", import.module, name.text())),
+        );
+        all.push(import.module);
+    }
+    Ok(all)
+}
