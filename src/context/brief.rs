@@ -75,7 +75,7 @@ fn new_route(codebase: &Codebase) -> Vec<String> {
     let guards = codebase
         .usual_guards
         .iter()
-        .filter(|it| it.is_clear)
+        .filter(|it| it.is_clear && !it.is_estimate)
         .map(|guard| {
             let example = place(&guard.path, guard.line);
             format!(

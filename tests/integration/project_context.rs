@@ -527,3 +527,30 @@ fn a_packaged_server_is_for_self_hosters_and_a_registry_for_developers() {
     );
     assert_eq!(found["tone_guidance"]["audience_technical_level"], "mixed");
 }
+
+#[test]
+fn a_section_about_the_project_outlasts_the_noise_around_it() {
+    let under = |heading| {
+        of_readme(&format!(
+            "# Kiln\n\nKiln is a planner for potters.\n\n## Hello contributors\n\nSay hello.\n\n### {heading}\n\n\
+            It provides value by:\n\n- booking firings\n- tracking glazes\n- printing labels\n"
+        ))
+    };
+    assert_eq!(
+        keys(&under("About this project")),
+        ["booking_firings", "tracking_glazes", "printing_labels"]
+    );
+    assert!(keys(&under("About Acme")).is_empty());
+}
+
+#[test]
+fn a_list_that_ends_a_heading_gives_features_and_a_wish_list_none() {
+    let project = of_readme(
+        "# Kiln\n\nKiln is a planner for potters.\n\n## Kiln is for you if you want to...\n\n\
+        - book firings\n- print labels\n- track glazes\n\nWhat features do we want to build?\n- Sell pots\n- Order clay\n- File taxes\n",
+    );
+    assert_eq!(
+        keys(&project),
+        ["book_firings", "print_labels", "track_glazes"]
+    );
+}

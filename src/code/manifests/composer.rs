@@ -27,7 +27,7 @@ pub(super) fn read(root: &Node, manifest: &mut Manifest) {
     manifest.define_keys(Defined::Task, root.get("scripts"));
     for script in root.entries_at(&["scripts-aliases"]) {
         for alias in Item::all(Some(&script.node)) {
-            manifest.define(Defined::Task, &alias.text, "", alias.line);
+            manifest.define_alias(Defined::Task, &alias.text, alias.line);
         }
     }
     for bin in Item::all(root.get("bin")) {

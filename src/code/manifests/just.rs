@@ -23,7 +23,7 @@ pub(super) fn read(text: &str, manifest: &mut Manifest) {
                     .filter(|next| next.starts_with([' ', '\t']));
                 manifest.define(Defined::Task, first, body.unwrap_or_default(), number);
             }
-            "alias" => manifest.define(Defined::Task, second, "", number),
+            "alias" => manifest.define_alias(Defined::Task, second, number),
             "mod" => {
                 manifest.define(Defined::Task, second, "", number);
                 let file = rest.split(['"', '\'']).nth(1).unwrap_or(second);

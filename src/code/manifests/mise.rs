@@ -7,7 +7,7 @@ pub(super) fn read(root: &Node, manifest: &mut Manifest) {
     manifest.define_keys(Defined::Task, root.get("tasks"));
     for task in root.entries_at(&["tasks"]) {
         for alias in Item::all(task.node.get("alias")) {
-            manifest.define(Defined::Task, &alias.text, "", alias.line);
+            manifest.define_alias(Defined::Task, &alias.text, alias.line);
         }
     }
     if let Some(includes) = root.at(&["task_config", "includes"]) {

@@ -68,6 +68,8 @@ pub struct Definition {
     /// What a task runs, a program's source, a service's image, or the file of a namespace's tasks.
     pub body: String,
     pub line: u32,
+    /// Another name for a task that is defined too.
+    pub is_alias: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -156,6 +158,17 @@ impl Manifest {
             name,
             body,
             line,
+            is_alias: false,
+        });
+    }
+
+    pub(super) fn define_alias(&mut self, what: Defined, name: &str, line: u32) {
+        self.definitions.push(Definition {
+            what,
+            name: name.to_owned(),
+            body: String::new(),
+            line,
+            is_alias: true,
         });
     }
 

@@ -11,7 +11,7 @@ pub(super) fn read(root: &Node, manifest: &mut Manifest) {
     }
     for task in tasks {
         for alias in aliases(task) {
-            manifest.define(visibility(task), &alias.text, "", alias.line);
+            manifest.define_alias(visibility(task), &alias.text, alias.line);
         }
     }
     for include in root.entries_at(&["includes"]) {

@@ -1,6 +1,6 @@
 //! How old the project is, how often it changes and how many people change it.
 //!
-//! People and commits are counted over all ancestors, as `git shortlog` counts them. The log is
+//! People and commits are counted over all ancestors. The log is
 //! cached now and then, so a new commit reads only the commits since.
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -135,11 +135,11 @@ impl Log {
         for entry in entries.filter(|entry| entry.time >= now.saturating_sub(YEAR)) {
             *commits_by.get_mut(entry.author)? += 1;
         }
-        let (mut names, mut commits) = (FxHashSet::default(), 0);
+        let (mut identities, mut commits) = (Vec::new(), 0);
         for ((name, email), count) in self.authors.iter().zip(commits_by).filter(|it| it.1 > 0) {
             let (name, email) = mailmap.resolve(name, email);
             if !is_bot(&name) && !is_bot(&email) {
-                names.insert(name);
+                identities.push((name, email));
                 commits += count;
             }
         }
@@ -147,9 +147,33 @@ impl Log {
             age_days: u32::try_from(now.saturating_sub(self.born) / DAY).unwrap_or(0),
             is_whole: true,
             commits,
-            authors: names.len(),
+            authors: people(&identities),
         })
     }
+}
+
+/// Names that share an address are one person's, and so are addresses that share a name.
+fn people(identities: &[(String, String)]) -> usize {
+    let is_personal = |email: &str| {
+        email
+            .split_once('@')
+            .is_some_and(|(user, _)| !text::listed("noreply no-reply", user))
+    };
+    let mut links = FxHashMap::<&str, Vec<&str>>::default();
+    for (name, email) in identities.iter().filter(|(_, email)| is_personal(email)) {
+        links.entry(name).or_default().push(email);
+        links.entry(email).or_default().push(name);
+    }
+    let (mut seen, mut people) = (FxHashSet::default(), 0);
+    for (name, _) in identities {
+        people += usize::from(!seen.contains(name.as_str()));
+        let mut pending = vec![name.as_str()];
+        while let Some(next) = pending.pop() {
+            seen.insert(next);
+            pending.extend(links.remove(next).into_iter().flatten());
+        }
+    }
+    people
 }
 
 /// A commit without its message, since a whole history may be held at once.

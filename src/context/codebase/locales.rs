@@ -1,6 +1,6 @@
 //! The languages that have a catalogue: a file each, or a folder each.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Cited;
 use crate::base::paths;
@@ -46,9 +46,16 @@ pub fn of_paths<'a>(product: impl Iterator<Item = &'a str>) -> Vec<Cited> {
                 && !SCAFFOLDS.iter().any(|end| folder.ends_with(end))
     });
     drop_borrowed(&mut catalogues, &all_english);
+    drop_extras_of_widgets(&mut catalogues);
     let mut catalogues: Vec<_> = catalogues.into_iter().collect();
-    catalogues
-        .sort_by_key(|(folder, codes)| (codes.len() == 1, !holds_locales(folder), folder.len()));
+    catalogues.sort_by_key(|(folder, codes)| {
+        (
+            is_of_widget(folder),
+            codes.len() == 1,
+            !holds_locales(folder),
+            folder.len(),
+        )
+    });
     catalogues
         .into_iter()
         .flat_map(|(_, codes)| codes)
@@ -82,6 +89,38 @@ fn drop_borrowed(catalogues: &mut BTreeMap<&str, BTreeMap<&str, &str>>, english:
     {
         codes.retain(|code, _| folders[code] > 1);
     }
+}
+
+/// Where the product has catalogues of its own, one component's add no language to them. They may
+/// name the one that the product's default file leaves unnamed, as `de` beside its `de_AT`.
+fn drop_extras_of_widgets(catalogues: &mut BTreeMap<&str, BTreeMap<&str, &str>>) {
+    let own = catalogues
+        .iter()
+        .filter(|(folder, codes)| !is_of_widget(folder) && codes.len() > 1);
+    let languages: BTreeSet<&str> = own
+        .flat_map(|(_, codes)| codes.keys().copied())
+        .filter_map(|code| code.split(['-', '_', '@']).next())
+        .collect();
+    if languages.is_empty() {
+        return;
+    }
+    for (_, codes) in catalogues
+        .iter_mut()
+        .filter(|(folder, _)| is_of_widget(folder))
+    {
+        codes.retain(|code, _| languages.contains(code));
+    }
+}
+
+/// `components/calendar/locale`, but neither `components/locale` nor `locale/components/calendar`.
+fn is_of_widget(folder: &str) -> bool {
+    let home = paths::upwards(folder).filter(|it| holds_locales(it)).last();
+    paths::ancestors(paths::parent(home.unwrap_or(folder))).any(|it| {
+        listed(
+            "components widgets plugins",
+            &paths::name(it).to_lowercase(),
+        )
+    })
 }
 
 /// The catalogue's folder, and the locale that the file is for.

@@ -137,6 +137,8 @@ pub struct UsualGuard {
     pub is_of_file: bool,
     /// Its majority, and its folder's share of all routes, are large enough to outlast a few new routes.
     pub is_clear: bool,
+    /// Its routes were not counted, but the views beside them.
+    pub is_estimate: bool,
     pub path: String,
     pub line: u32,
 }
@@ -240,6 +242,8 @@ pub struct RouteGroup {
     pub auth: Vec<String>,
     /// How many of its routes each guard stands before.
     pub guarded: BTreeMap<String, usize>,
+    /// The guards whose count is of views, each of which may serve no route or many.
+    pub estimated: Vec<String>,
     /// Where each guard is put before one of them.
     pub guard_places: Vec<Cited>,
     /// Each named like `GET /users/:id`.

@@ -52,6 +52,7 @@ pub fn join(mut files: Vec<(&str, Vec<Routes>)>) -> Vec<RouteGroup> {
             line: group.line,
             auth: Vec::new(),
             guarded: BTreeMap::new(),
+            estimated: Vec::new(),
             guard_places: Vec::new(),
             routes: Vec::new(),
         });
@@ -67,6 +68,12 @@ pub fn join(mut files: Vec<(&str, Vec<Routes>)>) -> Vec<RouteGroup> {
         let of_views = views
             .get(paths::parent(path))
             .filter(|_| paths::stem(path) == "urls");
+        let estimated = of_views
+            .into_iter()
+            .flatten()
+            .filter(|(_, views, _)| *views > 0);
+        let estimated: BTreeSet<_> = estimated.map(|(name, ..)| *name).collect();
+        joined.estimated.extend(estimated.into_iter().cloned());
         let mut reach = BTreeMap::<_, u32>::new();
         let own = guards((path, group), &controllers).into_iter();
         let own = own.map(|(name, routes)| (name, routes, (path, group.line_of(name))));
@@ -203,12 +210,15 @@ fn usual_guard(groups: &[RouteGroup], folder: &str) -> Option<(usize, UsualGuard
     let (name, routes) = reach.into_iter().rev().max_by_key(|(_, routes)| *routes)?;
     let example = inside().rev().max_by_key(|group| group.guarded.get(name))?;
     let all: usize = inside().map(|group| group.routes.len()).sum();
+    let exact = inside().filter(|group| !group.estimated.contains(name));
+    let counted: usize = exact.filter_map(|group| group.guarded.get(name)).sum();
     let (path, line) = example.place_of(name);
     let guard = UsualGuard {
         name: name.clone(),
         folder: folder.to_owned(),
         is_of_file: folder == example.path,
         is_clear: routes * 20 >= all * 11,
+        is_estimate: counted * 2 <= all,
         path: path.to_owned(),
         line,
     };

@@ -80,6 +80,7 @@ pub fn members(project: &Project) -> Vec<&ManifestFile> {
     members.retain(|member| {
         !paths::upwards(member.folder()).any(|it| is_shell(project, it))
             && !is_copy(member)
+            && !is_of_scripts(project, member)
             && is_package(project, member)
     });
     members
@@ -104,6 +105,39 @@ fn is_nameless_npm(file: &ManifestFile) -> bool {
     file.kind == Kind::PackageJson && file.name.is_none()
 }
 
+/// A few loose scripts may install their own libraries beside the application, and be no package.
+fn is_of_scripts(project: &Project, member: &ManifestFile) -> bool {
+    const MOST_SCRIPTS: usize = 3;
+    let only_installs = member.name.is_none()
+        && matches!(
+            member.kind,
+            Kind::Composer | Kind::Gemfile | Kind::Requirements
+        );
+    let is_application = |top: &ManifestFile| {
+        top.kind.is_package()
+            && top.kind.ecosystem() == member.kind.ecosystem()
+            && top.members.is_empty()
+    };
+    if !only_installs || !project.manifests().in_folder("").iter().any(is_application) {
+        return false;
+    }
+    let files = project.tree.under(member.folder()).iter();
+    let scripts: Vec<_> = files
+        .filter(|file| is_code(file))
+        .take(MOST_SCRIPTS + 1)
+        .collect();
+    (1..=MOST_SCRIPTS).contains(&scripts.len())
+        && scripts
+            .iter()
+            .all(|file| paths::parent(&file.path) == member.folder())
+}
+
+fn is_code(file: &File) -> bool {
+    !paths::name(&file.path).starts_with('.')
+        && !file.path.contains(".config.")
+        && Language::of(&file.path).is_some_and(|it| it.is_program())
+}
+
 /// A module may be called `setup.py`, and a folder may hold nothing but a list of tools.
 pub fn is_package(project: &Project, member: &ManifestFile) -> bool {
     let tree = &project.tree;
@@ -116,10 +150,5 @@ pub fn is_package(project: &Project, member: &ManifestFile) -> bool {
     let lists_tools = is_nameless_npm(member)
         && !member.dependencies.is_empty()
         && member.dependencies.iter().all(|it| it.dev);
-    let is_code = |file: &File| {
-        !paths::name(&file.path).starts_with('.')
-            && !file.path.contains(".config.")
-            && Language::of(&file.path).is_some_and(|it| it.is_program())
-    };
     !lists_tools || tree.under(member.folder()).iter().any(is_code)
 }

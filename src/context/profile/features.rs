@@ -34,6 +34,10 @@ static LEAD_INS: Phrases = Phrases::new(
     "features capabilities highlights reasons supports offers provides comes_with lets_you allows_you_to \
     enables_you_to helps_you can benefits",
 );
+/// A heading that ends so leaves its list to say what users do with the product.
+static OPEN_HEADINGS: Phrases = Phrases::new(
+    "for_you_if_you_want_to for_you_if_you_need_to lets_you allows_you_to enables_you_to helps_you helps_you_to use_it_to",
+);
 static FILLERS: Phrases = Phrases::new(
     "and_more and_much_more many_more much_more and_many more_to_come coming_soon planned see_the see_all check_out \
     full_list screenshot* learn_more read_more lot_more lots_more",
@@ -160,7 +164,25 @@ pub fn sections(page: &Page) -> Vec<Range<usize>> {
             .into_iter()
             .find(is_led_in_bold)
     };
-    in_opening.or_else(pitch).into_iter().collect()
+    // What follows the list that ends a heading's sentence is another matter.
+    let completion = || {
+        let bodies = page.sections(|label| OPEN_HEADINGS.end(label) && !NOT_YET.occur_in(label));
+        let mut lists = bodies
+            .into_iter()
+            .filter(|body| page.passages[body.start - 1].level().is_some())
+            .map(|body| {
+                let items = page.passages[body.clone()]
+                    .iter()
+                    .take_while(|it| matches!(it.kind, Kind::Item | Kind::Detail));
+                body.start..body.start + items.count()
+            });
+        lists.find(is_feature_list)
+    };
+    in_opening
+        .or_else(pitch)
+        .or_else(completion)
+        .into_iter()
+        .collect()
 }
 
 fn is_about_features(label: &str) -> bool {

@@ -53,6 +53,15 @@ impl Passage {
             || first.contains("://")
     }
 
+    /// "About this project" is about it under any heading, and "About Acme" may be a sponsor's.
+    fn heads_product(&self) -> bool {
+        self.level().is_some()
+            && self.label().is_some_and(|label| {
+                phrases!("about_this about_the what_is_this").start(label)
+                    && phrases!("project product app application system software tool").end(label)
+            })
+    }
+
     fn thanks_sponsors(&self) -> bool {
         SPONSORS.occur_in(super::first_sentence(&self.lower))
             && !phrases!("is_a is_an").occur_in(&self.lower)
@@ -86,6 +95,13 @@ impl Page {
             // A title such as "News Reader" heads the whole page.
             if self.passages[body.start - 1].level() != Some(1) {
                 is_noise[body.start - 1..body.end].fill(true);
+                let mut next = body.start;
+                while let Some(about) =
+                    (next..body.end).find(|at| self.passages[*at].heads_product())
+                {
+                    next = self.body(about).end;
+                    is_noise[about..next].fill(false);
+                }
             }
         }
         // Above the first heading, the sponsors' own slogans follow the thanks, each within a link.

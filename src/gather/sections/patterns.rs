@@ -93,7 +93,12 @@ fn auth(search: &Search) -> Vec<Statement> {
         .rev()
         .max_by_key(|it| shared(&it.folder));
     if let Some(guard) = usual.filter(|_| found.is_empty()) {
-        let detail = format!("most routes in {} have {}", guard.home(), code(&guard.name));
+        let detail = format!(
+            "{} in {} have {}",
+            guard.bearers(),
+            guard.home(),
+            code(&guard.name)
+        );
         found.push(Statement::new("Auth", detail, (&guard.path, guard.line)));
     }
     let is_concerned = |role: &&Actor| {

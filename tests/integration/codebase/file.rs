@@ -210,7 +210,7 @@ fn the_census_follows_branches_within_branches() {
     let repo = Repo::with(&[]);
     for (branch, from, name) in [("dev", "main", "Ada"), ("topic", "dev", "Bo")] {
         repo.git(&["checkout", "-q", "-b", branch, from]);
-        commit_as(&repo, name, "team@example.org", "2026-01-01");
+        commit_as(&repo, name, &format!("{name}@example.org"), "2026-01-01");
     }
     for (into, branch) in [("dev", "topic"), ("main", "dev")] {
         repo.git(&["checkout", "-q", into]);

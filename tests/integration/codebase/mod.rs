@@ -7,6 +7,7 @@ mod entities;
 mod file;
 mod flutter;
 mod lookalikes;
+mod miscounts;
 mod overreach;
 mod proofs;
 mod routes;

@@ -28,8 +28,8 @@ pub struct Routes {
     pub wrappers: Vec<String>,
     /// How many routes each guard or wrapper stands before; `ALL_ROUTES` for the group's own.
     pub reach: Vec<(String, u32)>,
-    /// The line on which each of them is first put before a route.
-    pub places: Vec<(String, u32)>,
+    /// The line on which each of them is put before the most routes, and before how many.
+    pub places: Vec<(String, u32, u32)>,
     /// A guard of the whole group, and a route that it lets by. An empty guard stands for all.
     pub exempt: Vec<(String, String)>,
     /// The line that is being read.
@@ -170,7 +170,7 @@ impl Routes {
     fn note(&mut self, name: &str) {
         self.reach.push((name.to_owned(), 1));
         if self.at > 0 {
-            self.places.push((name.to_owned(), self.at));
+            self.places.push((name.to_owned(), self.at, 1));
         }
     }
 
@@ -182,6 +182,9 @@ impl Routes {
             self.places.truncate(placed);
         }
         self.reach[known..].iter_mut().for_each(|it| it.1 = routes);
+        self.places[placed..]
+            .iter_mut()
+            .for_each(|it| it.2 = routes);
         result
     }
 
@@ -195,15 +198,16 @@ impl Routes {
         self.reach
             .sort_by_key(|(_, routes)| std::cmp::Reverse(*routes));
         self.reach.truncate(MOST_GUARDS * 2);
-        self.places.sort();
+        self.places
+            .sort_by(|a, b| (&a.0, b.2, a.1).cmp(&(&b.0, a.2, b.1)));
         self.places.dedup_by(|later, first| later.0 == first.0);
         self.places
-            .retain(|(name, _)| self.reach.iter().any(|(it, _)| it == name));
+            .retain(|(name, ..)| self.reach.iter().any(|(it, _)| it == name));
     }
 
     pub fn line_of(&self, guard: &str) -> u32 {
-        let found = self.places.iter().find(|(name, _)| name == guard);
-        found.map_or(self.line, |(_, line)| *line)
+        let found = self.places.iter().find(|(name, ..)| name == guard);
+        found.map_or(self.line, |(_, line, _)| *line)
     }
 
     /// How many routes a guard stands before.

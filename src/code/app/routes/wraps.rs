@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Routes, is_guard, names};
+use crate::code::app::bracket_around;
 use crate::code::syntax::{Call, Language, Span, Tok};
 
 /// Methods whose middleware stays on the router that they are called on.
@@ -54,11 +55,17 @@ impl<'a> Layout<'a> {
             group.before(routes as u32, |group| {
                 group.guard(middleware);
                 // Laravel names middleware by strings: `auth:sanctum`, `can:update`.
-                let named = middleware.strings().filter(|name| {
-                    call.name.source.language == Language::Php
-                        && names::is_key(name)
-                        && (is_guard(name) || name.starts_with("can"))
-                });
+                let named = middleware
+                    .tokens()
+                    .filter(|tok| {
+                        call.name.source.language == Language::Php
+                            && tok.string().is_some()
+                            && is_listed(*tok, middleware)
+                    })
+                    .filter_map(Tok::string)
+                    .filter(|name| {
+                        names::is_key(name) && (is_guard(name) || name.starts_with("can:"))
+                    });
                 named.for_each(|name| group.sure_guard(name));
             });
         }
@@ -105,6 +112,20 @@ fn middleware(call: Call) -> Option<Span> {
         Language::JavaScript if first.is("new") || first.string().is_some() => None,
         _ => Some(call.arguments),
     }
+}
+
+/// Is the string itself one of the middleware? One that is looked up, as in `config('auth.guard')`
+/// or `$options['auth']`, only leads to it.
+fn is_listed(string: Tok, middleware: Span) -> bool {
+    let keeps_list = |open: Tok| match open.prev().ident() {
+        Some(name) => open.is("(") && (name == "array" || name.starts_with("array_")),
+        None => !open.prev().is_any(&["]", ")"]),
+    };
+    let around = std::iter::successors(bracket_around(string), |open| bracket_around(*open));
+    !string.prev().is(".")
+        && around
+            .take_while(|open| open.index >= middleware.start)
+            .all(keeps_list)
 }
 
 fn start(call: Call) -> Tok {

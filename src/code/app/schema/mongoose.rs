@@ -1,7 +1,7 @@
 //! Mongoose's `new Schema({ … })` and `model("User", schema)`.
 
 use super::{File, Model, Orm, RelationKind, Schema, Standing, assigned_name};
-use crate::code::syntax::Span;
+use crate::code::syntax::{Span, Tok};
 
 pub(super) fn read(file: &File, schema: &mut Schema) {
     let source = file.source;
@@ -38,16 +38,21 @@ pub(super) fn read(file: &File, schema: &mut Schema) {
 fn read_fields(definition: Span, model: &mut Model) {
     for (key, value) in definition.unwrapped().pairs() {
         model.field(key.name().unwrap_or_default(), key.line());
-        let kind = if value.has("[") {
-            RelationKind::ManyToMany
+        let Some(reference) = value.find(&["ref", ":"]) else {
+            continue;
+        };
+        // An option such as `validate: […]` makes no list of the field.
+        let holds_reference = |open: Tok| {
+            open.is("[") && (open.index..open.partner().index).contains(&reference.index)
+        };
+        let is_list =
+            value.tokens().any(holds_reference) || value.find(&["type", ":", "["]).is_some();
+        // Only a list on the other side too makes it many-to-many.
+        let kind = if is_list {
+            RelationKind::HasMany
         } else {
             RelationKind::BelongsTo
         };
-        model.relate(
-            kind,
-            value
-                .find(&["ref", ":"])
-                .and_then(|key| key.ahead(2).name()),
-        );
+        model.relate(kind, reference.ahead(2).name());
     }
 }

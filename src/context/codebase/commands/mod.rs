@@ -85,11 +85,15 @@ fn tasks(project: &Project, folder: &str) -> Vec<Command> {
                 .iter()
                 .filter(|(_, task)| purpose_of(&task.name) == purpose);
             serving
+                .min_by_key(|(_, task)| (task.is_alias, task.name.len(), &task.name))
                 .map(|(_, task)| &task.name)
-                .min_by_key(|name| (name.len(), *name))
         };
         let chosen = [Purpose::Build, Purpose::Test, Purpose::Migrate].map(best);
-        commands.extend(tasks.iter().map(|(file, task)| Command {
+        // An alias repeats a task, unless only its name tells what the task is for.
+        let distinct = tasks
+            .iter()
+            .filter(|(_, task)| !task.is_alias || chosen.contains(&Some(&task.name)));
+        commands.extend(distinct.map(|(file, task)| Command {
             name: format!("{runner} {}", task.name),
             purpose: if chosen.contains(&Some(&task.name)) {
                 purpose_of(&task.name)

@@ -45,9 +45,10 @@ pub fn lines(codebase: &Codebase) -> Vec<String> {
     });
     let guards = codebase.usual_guards.iter().map(|guard| {
         let line = format!(
-            "- Guard for a new route in {}: {} [inferred: most routes there have it, as in {}]",
+            "- Guard for a new route in {}: {} [inferred: {} there have it, as in {}]",
             guard.home(),
             code(&guard.name),
+            guard.bearers(),
             place(&guard.path, guard.line)
         );
         // A bare majority comes and goes with each new route.
@@ -63,6 +64,15 @@ pub fn lines(codebase: &Codebase) -> Vec<String> {
 }
 
 impl UsualGuard {
+    /// What is known to have it.
+    pub fn bearers(&self) -> &'static str {
+        if self.is_estimate {
+            "views"
+        } else {
+            "most routes"
+        }
+    }
+
     pub fn home(&self) -> String {
         if self.is_of_file {
             code(&self.folder)
