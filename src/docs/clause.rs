@@ -147,7 +147,8 @@ impl<'t> Clause<'t> {
             || is_anothers
             || Self::is_led_by(&ABSENCE, lead, NEAR)
             || MISTAKES.occur_in(self.before)
-            || FORBIDDING.start(self.before)
+            || (self.before.split_once(':'))
+                .is_some_and(|(label, _)| FORBIDDING.start(label) && FORBIDDING.end(label))
             || DENIED_AFTER.start(self.tail)
     }
 

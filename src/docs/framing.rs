@@ -241,7 +241,7 @@ impl Doc<'_> {
         let end = lead_in.place.start + text.len();
         let framing = self.framing_in_sentence(&(end..end));
         // "If it fails, or not:" denies nothing that follows.
-        let mood = if FORBIDDING.occur_in(text) && text::words(text).count() <= 4 {
+        let mood = if FORBIDDING.end(text) {
             Mood::Denied
         } else if framing.mood == Mood::Denied {
             Mood::Example

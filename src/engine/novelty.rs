@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checkout;
 use super::delta::{Delta, Edited, words};
+use crate::base::paths;
 use crate::rules;
 use crate::witness::policy::Subject;
 use crate::witness::{Evidence, Finding, Witness};
@@ -175,7 +176,8 @@ fn is_written(delta: &Delta, finding: &Finding) -> bool {
     }
     delta.edited(&finding.doc).is_some_and(|doc| {
         doc.new.twin(finding.line).is_none()
-            || is_led_anew(doc, finding.line)
+            // In a sample of settings, each key stands for itself.
+            || paths::sample_format(&finding.doc).is_none() && is_led_anew(doc, finding.line)
             // An ignore comment may have covered it.
             || ["truedocignore", "truedocignorefile"].iter().any(|mark| doc.touches_word(mark))
     })
@@ -203,10 +205,6 @@ fn is_led_anew(doc: &Edited, line: u32) -> bool {
 }
 
 fn is_altered(delta: &Delta, finding: &Finding) -> bool {
-    // Had the change removed a read of it, the witness would be history.
-    if finding.cites_a_sibling {
-        return false;
-    }
     // In a path, the folders on the way are no part of the name.
     let mut places = finding
         .claim
@@ -234,6 +232,9 @@ fn is_evidence_new(delta: &Delta, finding: &Finding, evidence: &Evidence) -> boo
     // A near name that comes later shows what was meant, but the claim was as false before.
     if finding.witness == Witness::NearMiss && evidence.path != finding.doc {
         return file.removes_text(&finding.claim);
+    }
+    if finding.cites_a_sibling {
+        return false;
     }
     let is_one_value =
         evidence.line.is_some() && rules::subject_of(&finding.rule) == Subject::Value;

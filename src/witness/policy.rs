@@ -80,6 +80,10 @@ fn admits(framing: Framing, proof: Proof) -> Result<(), Reason> {
     })
 }
 
+pub fn is_fresh(edit: &Edit) -> bool {
+    edit.depth < FRESH_COMMITS
+}
+
 /// Could any witness refute a claim that is framed so?
 pub fn is_open_to_proof(framing: Framing) -> Result<(), Reason> {
     admits(framing, Firm)
@@ -134,8 +138,8 @@ pub fn is_enough(
                 && !claim.text.contains('/')
                 && !knows_us(project, doc, &edit.path),
         )?;
-        let is_firm = refutation.mend.text().is_some()
-            || refutation.is_surely_ours && edit.depth < FRESH_COMMITS;
+        let is_firm =
+            refutation.mend.text().is_some() || refutation.is_surely_ours && is_fresh(edit);
         // No example makes up a path of several folders.
         let is_deep = subject == Place && claim.text.matches('/').count() > 1;
         let framing = if is_deep { framing.stated() } else { framing };

@@ -370,6 +370,12 @@ fn is_whole(doc: &Doc, place: &Place) -> bool {
     } else {
         ".,-/"
     };
+    // `kiln-1.5.0.zip` has a whole version, and `1.5.x` has not.
+    let ends_a_name = value.matches('.').count() == 2
+        && after
+            .strip_prefix('.')
+            .is_some_and(|it| it.starts_with(char::is_alphabetic));
+    let after = if ends_a_name { "" } else { after };
     !before.trim_end_matches('v').ends_with(joins)
         && !goes_on(after)
         && !after

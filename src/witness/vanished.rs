@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::neighbours::is_closed;
-use super::{Evidence, Reason, Refutation, Removal, Tracer, departure};
+use super::{Evidence, Reason, Refutation, Removal, Tracer, departure, policy};
 use crate::base::memo::Memo;
 use crate::base::names::{is_compound, parts, restyled, shared_parts};
 use crate::base::paths::{self, Role};
@@ -380,8 +380,10 @@ impl Gone {
             && name.contains(['-', ':'])
             && !setting.is_entry
             && (setting.is_in_block || !setting.is_labelled);
-        // No sample can use what is private, and any address has segments.
+        // A sample cannot use what is private, and any address has segments. Such a likeness is
+        // worth a look only while the change is fresh.
         let is_out_of_reach = self.heir.is_none()
+            && !policy::is_fresh(&self.removal.edit)
             && (setting.is_in_block && !self.declared.public
                 || *kind == Kind::Route && !setting.is_entry);
         is_translated || is_short && !is_tied || is_any_string || is_out_of_reach

@@ -227,19 +227,16 @@ fn a_sibling_that_closes_a_list_does_not_make_old_drift_new() {
 }
 
 #[test]
-fn dropping_a_setting_that_nothing_read_does_not_make_old_drift_new() {
-    let names = ["HEAT", "SOAK", "VENT", "FUEL"];
-    let code = names.map(|it| format!("use(process.env.KILN_{it});\n"));
+fn a_key_above_another_in_a_sample_does_not_make_it_new() {
+    let reads = ["HEAT", "SOAK", "VENT", "FUEL"].map(|it| format!("use(process.env.KILN_{it});\n"));
+    let sample = "KILN_HEAT=1\nKILN_DOOR=1\n";
     let repo = Repo::with(&[
-        (
-            "README.md",
-            "# App\n\n```sh\nKILN_HEAT=1\nKILN_SOAK=1\nKILN_VENT=1\nKILN_FUEL=1\nKILN_DOOR=1\n```\n",
-        ),
+        (".env.example", sample),
         ("package.json", r#"{"name": "kiln"}"#),
-        ("a.js", &code.concat()),
-        ("tests/setup.sh", "KILN_DOOR=1\n"),
+        ("a.js", &reads.concat()),
     ]);
     assert_eq!(repo.findings().len(), 0);
-    assert_eq!(new_after(&repo, &[("tests/setup.sh", "true\n")]), NONE);
+    let longer = format!("KILN_SOAK=1\nKILN_VENT=1\nKILN_FUEL=1\n{sample}");
+    assert_eq!(new_after(&repo, &[(".env.example", &longer)]), NONE);
     assert_eq!(repo.findings().len(), 1);
 }

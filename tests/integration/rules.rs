@@ -94,14 +94,20 @@ fn the_report_names_the_commit_that_first_renamed_a_script() {
 }
 
 #[test]
-fn a_removal_is_enough_in_an_example_only_while_it_is_fresh() {
+fn a_loose_likeness_counts_only_while_the_removal_is_fresh() {
     let repo = Repo::with(&[
-        ("README.md", "Pass a function such as `mix_glaze()`.\n"),
-        ("glaze.py", "def mix_glaze(): pass\ndef dip(): pass\n"),
+        (
+            "README.md",
+            "Pass a function such as `mix_glaze()`.\n\nOpen http://localhost:2200/docs/getting-started.\n",
+        ),
+        (
+            "glaze.py",
+            "def mix_glaze(): return '/docs/getting-started'\ndef dip(): pass\n",
+        ),
     ]);
     repo.commit(&[("glaze.py", "def dip(): pass\n")]);
     (0..19).for_each(|day| _ = repo.commit(&[("log.txt", &day.to_string())]));
-    assert_eq!(repo.findings().len(), 1);
+    assert_eq!(repo.findings().len(), 2);
     repo.commit(&[("log.txt", "done")]);
     assert_eq!(repo.findings(), NONE);
 }
