@@ -137,19 +137,9 @@ impl<'a> OwnNames<'a> {
         Reason::MadeAtRunTime.when(self.is_made_by_reflection(written, &gone.removal))?;
         Reason::MayHaveMoved
             .when(gone.heir.is_none() && self.is_still_called(written, &gone.removal))?;
-        Reason::AnothersName
-            .when(gone.may_be_borrowed() && self.is_an_adapter(&gone.removal.edit.path))?;
         // A long list of strings is data: the models of a vendor, the entries of an index.
         Reason::AnothersName
             .when(gone.may_be_borrowed() && gone.removal.others() >= DATA_ENTRIES)?;
-        // A parser may now derive `--no-color` from `color`.
-        let positive = written
-            .strip_prefix("--no-")
-            .filter(|_| gone.heir.is_none());
-        Reason::MadeAtRunTime.when(positive.is_some_and(|name| {
-            gone.removal
-                .went_to(self.project, self.project.code().mentioning(name))
-        }))?;
         Ok(gone)
     }
 
@@ -281,20 +271,6 @@ impl<'a> OwnNames<'a> {
             || is_shouted(name)
                 && rest.contains('_')
                 && self.project.code().mentioning(rest).iter().any(is_spelled)
-    }
-
-    /// Does the file lie in a folder named after a dependency? Its strings are then that one's names.
-    fn is_an_adapter(&self, path: &str) -> bool {
-        let manifests = self.project.manifests();
-        let is_member = |name: &str| {
-            manifests
-                .iter()
-                .any(|file| file.package_name() == Some(name))
-        };
-        let folders = paths::parent(path).rsplit('/').take(2).map(Word::new);
-        let folders: Vec<_> = folders.collect();
-        let mut dependencies = manifests.dependencies();
-        dependencies.any(|(_, it)| folders.contains(&Word::new(&it.name)) && !is_member(&it.name))
     }
 
     /// What a test or an example still calls, though it was edited since, comes from a library or is made at run time.

@@ -14,8 +14,6 @@ use crate::history::Edit;
 use crate::project::Project;
 use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
 
-/// A key with more defaults than this names several things.
-const MAX_DEFINITIONS: usize = 4;
 /// How many edits of a file are searched for the documented value.
 const MAX_EDITS: usize = 24;
 
@@ -120,7 +118,6 @@ impl<'a> Judge<'a> {
             .iter()
             .map(|setting| self.literal(&setting.fact.value));
         let values: Vec<_> = values.collect::<Option<_>>().ok_or(Reason::NotComparable)?;
-        Reason::CommonName.when(settings.len() > MAX_DEFINITIONS)?;
         Reason::NotComparable.unless(
             values
                 .iter()

@@ -222,18 +222,9 @@ impl<'a> Flags<'a> {
     /// A flag that no parser of ours is known to have. `home` is the file of its subcommand.
     fn unknown(&self, written: &str, certainty: Certainty, home: Option<&str>) -> Verdict {
         let is_loose = certainty == Certainty::Loose;
-        Reason::CommonName
-            .when(self.is_cluster(written) || is_loose && style(written) == Style::Short)?;
+        Reason::CommonName.when(self.is_cluster(written))?;
         let name = canonical(written);
         let mut holders = self.project.code().mentioning(&name);
-        // A test's or an example's script has flags too.
-        let defines = |file: &&SourceFile| {
-            file.role != Role::Product
-                && definitions(file.options().unwrap_or_default(), class(&name))
-                    .iter()
-                    .any(|(other, _)| *other == name)
-        };
-        Reason::AnothersName.when(is_loose && holders.iter().any(defines))?;
         let runs = |language: Language| language.is_program() || language == Language::Shell;
         holders
             .retain(|file| file.role == Role::Product && Language::of(&file.path).is_none_or(runs));

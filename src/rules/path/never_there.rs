@@ -2,7 +2,6 @@
 
 use super::claims::{Form, Mention, has_extension};
 use super::judge::{Judge, Reading, is_bare, is_common, refutation};
-use super::run_time;
 use crate::base::names::parts;
 use crate::base::paths;
 use crate::base::text::listed;
@@ -18,9 +17,6 @@ impl Judge<'_> {
         // "Add `tools/tool_name.rb`."
         let has_a_blank = parts(&claim.path).any(|word| word.eq_ignore_ascii_case("name"));
         Reason::Placeholder.when(has_a_blank || docs::is_placeholder(&claim.path))?;
-        // The product looks for it in the user's project.
-        Reason::MayExist
-            .when(claim.path.starts_with('.') && run_time::is_spelled(self.project, claim))?;
         let is_own_run = claim.form == Form::Run && claim.framing.is_for_contributors();
         // A folder is as often named for what is to go there.
         let is_concrete =
