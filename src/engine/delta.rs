@@ -104,12 +104,14 @@ impl<'a> Delta<'a> {
         commits.contains(id)
     }
 
-    /// Did a file of code or configuration lose this word? It is given as `words` gives it.
+    /// Did a file of code or configuration lose this word? It is given as `words` gives it. A test
+    /// that kept a dead name only hid older drift.
     pub fn removes_word(&self, word: &str) -> bool {
         let removed = self.removed_words.get_or_init(|| {
             let mut removed = FxHashSet::default();
             for (change, _) in self.files.values() {
-                if change.old.is_some() && !docs::is_doc(&change.path) {
+                let is_a_test = paths::Role::of(&change.path) == paths::Role::Test;
+                if change.old.is_some() && !docs::is_doc(&change.path) && !is_a_test {
                     let (old, new) = self.texts(change);
                     let kept: FxHashSet<_> = runs(&new).collect();
                     let lost = runs(&old).filter(|run| !kept.contains(run));

@@ -240,3 +240,17 @@ fn a_key_above_another_in_a_sample_does_not_make_it_new() {
     assert_eq!(new_after(&repo, &[(".env.example", &longer)]), NONE);
     assert_eq!(repo.findings().len(), 1);
 }
+
+#[test]
+fn a_test_that_lets_go_of_a_dead_name_does_not_make_old_drift_new() {
+    let repo = Repo::with(&[
+        ("README.md", "Make a `GlazeMixer` first.\n"),
+        ("glaze.py", "class GlazeMixer: pass\nclass Pot: pass\n"),
+        ("tests/test_glaze.py", "glaze_mixer = 1\n"),
+    ]);
+    repo.commit(&[("glaze.py", "class Pot: pass\n")]);
+    repo.commit(&[("tests/test_glaze.py", "def glazeMixer(): GlazeMixer()\n")]);
+    assert_eq!(repo.findings().len(), 0);
+    assert_eq!(new_after(&repo, &[("tests/test_glaze.py", "pass\n")]), NONE);
+    assert_eq!(repo.findings().len(), 1);
+}

@@ -213,7 +213,10 @@ fn judge(project: &Project, swap: &Swap, keys: &Keys, tie: Tie, edit: &Edit) -> 
         // The `8.2` of `8.2-buster` may have changed along with its ending.
         Tie::Default => !swap.sides().1.starts_with('-'),
         // A pin that has missed several releases may be held back on purpose.
-        Tie::Pin | Tie::InStep => *value == swap.new,
+        // A tool's own setting, or a string, may only look like the doc's.
+        Tie::Pin | Tie::InStep => {
+            *value == swap.new && history::is_value(value) && !edit.path.starts_with('.')
+        }
         // The sentence may tell what was so when it was written.
         Tie::Copy | Tie::Version | Tie::Limit => false,
     };
