@@ -3,11 +3,13 @@
 
 mod departure;
 mod finding;
+mod gone;
 pub mod mend;
 pub mod neighbours;
 pub mod policy;
 mod removal;
 pub mod slip;
+mod stated;
 pub mod swapped;
 mod vanished;
 mod verdict;

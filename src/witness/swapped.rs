@@ -7,6 +7,10 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use super::stated::{
+    is_a_record_of_releases, is_dated, is_in_an_address, is_minimum, key_of, says_default,
+    subject_of,
+};
 use crate::base::names::{fold, is_compound, parts};
 use crate::base::phrases::phrases;
 use crate::base::text::{self, listed};
@@ -22,8 +26,6 @@ const FILLERS: &str = "default defaults value val t arg long short const let var
     return new get set env environ getenv os process int str string bool boolean number float u8 u16 u32 u64 i32 i64 usize f32 f64 \
     uint int32 int64 time duration some or unwrap from parse field option optional type name is of the to a an at in v ver version \
     max min num ms secs seconds millis required least than variable define add argument";
-/// How many words may stand between "default" and its value.
-const NEAR: usize = 3;
 /// A text that shares so many telling words in a row with a line was copied from it.
 const COPIED_WORDS: usize = 3;
 
@@ -396,116 +398,4 @@ fn is_one_of_several(doc: &Doc, block: &Block, place: &Place) -> bool {
         let has_it = values(text).any(|it| text[it] == *doc.slice(place));
         !has_it && !other.plain.is_empty() && telling(&other.plain) == telling(&block.plain)
     })
-}
-
-/// A table that says since when a thing exists, or with which release it was measured.
-fn is_a_record_of_releases(doc: &Doc, row: &Block, place: &Place) -> bool {
-    let measuring = phrases!("benchmark* performance result results comparison");
-    let mut titles = doc
-        .headings_over(row)
-        .map(|it| it.plain.as_str())
-        .chain([doc.path]);
-    column_title(doc, row, place).is_some_and(|it| phrases!("since added introduced").occur_in(it))
-        || titles.any(|title| measuring.occur_in(title))
-}
-
-fn column_title<'d>(doc: &'d Doc, block: &Block, place: &Place) -> Option<&'d str> {
-    let BlockKind::Row { cells, header } = &block.kind else {
-        return None;
-    };
-    let BlockKind::Row { cells: titles, .. } = &doc.blocks[*header].kind else {
-        return None;
-    };
-    let column = cells.iter().position(|cell| place.start < cell.place.end);
-    Some(&titles.get(column.unwrap_or_default())?.plain)
-}
-
-fn is_minimum(before: &str, after: &str) -> bool {
-    after.starts_with('+')
-        || before.contains(">=")
-        || before.contains("~>")
-        || phrases!("or_later or_newer or_higher or_greater or_above and_newer and_later and_above")
-            .start(after)
-        || phrases!("minimum at_least msrv rust_version").occur_in(before)
-}
-
-/// "Since 1.2", "before Python 3.8" and the years of a copyright stay true.
-fn is_dated(before: &str) -> bool {
-    let cues = phrases!(
-        "since until added_in new_in introduced_in before after as_of starting_with upgrading"
-    );
-    let is_near = |(place, _): (Place, _)| name_tokens(&before[place.end..]).count() <= 2;
-    cues.find(before).any(is_near)
-        // "Starting from v0.10, it needs Terraform 0.12" is true of that release.
-        || phrases!("since starting_from starting_with as_of").start(before) && values(before).next().is_some()
-        || phrases!("copyright").occur_in(before)
-        || phrases!("from")
-            .find(before)
-            .any(|it| is_near(it.clone()) && &before[it.0] != "FROM")
-}
-
-fn is_in_an_address(before: &str) -> bool {
-    let word = before.rsplit([' ', '\n', '(']).next().unwrap_or(before);
-    word.split_once("://")
-        .is_some_and(|(_, rest)| rest.contains('/'))
-}
-
-/// The key whose default this is: that of its entry, or else the code span before it.
-fn key_of<'t>(doc: &'t Doc, block: &Block, place: &Place) -> &'t str {
-    let sentence = doc.sentence(place);
-    let spans = doc.literals_in(&(sentence.start..place.start)).iter();
-    let mut spans = spans.filter(|it| it.end < place.start);
-    match subject_of(doc, block, place) {
-        subject
-            if !subject.is_empty()
-                && (block.language().is_some() || doc.entry(block).is_some()) =>
-        {
-            subject
-        }
-        subject => spans.next_back().map_or(subject, |it| doc.slice(it)),
-    }
-}
-
-/// The name that the value's entry is about: of its item, its row, its help text or its heading.
-fn subject_of<'t>(doc: &'t Doc, block: &Block, place: &Place) -> &'t str {
-    const HELP_LINES: usize = 8;
-    if block.language().is_some() {
-        let lines = doc.slice(&(block.place.start..place.start)).lines();
-        let mut lines = lines.rev().take(HELP_LINES);
-        let entry = lines.find(|line| line.trim_start().starts_with('-'));
-        return entry
-            .and_then(|line| name_tokens(line).find(|name| name.starts_with("--")))
-            .unwrap_or_default();
-    }
-    let outer = [block.item, block.heading].into_iter().flatten();
-    let mut around = std::iter::once(block).chain(outer.map(|index| &doc.blocks[index]));
-    let entry = around.find_map(|block| doc.entry(block));
-    let names = entry.map(|entry| doc.slice(&entry).split([' ', '=', ',']));
-    names
-        .into_iter()
-        .flatten()
-        .find(|name| name.len() > 2)
-        .unwrap_or_default()
-}
-
-/// Does the text call the value a default, or its column?
-fn says_default(doc: &Doc, block: &Block, place: &Place) -> bool {
-    let sentence = doc.sentence(place);
-    let (before, after) = (
-        doc.slice(&(sentence.start..place.start)),
-        doc.slice(&(place.end..sentence.end)),
-    );
-    let is_led = phrases!("default*").find(before).any(|(cue, _)| {
-        let between = &before[cue.end..];
-        text::words(between).count() <= NEAR
-            && !between.contains('|')
-            && between.matches('`').count() <= 2
-            && !before[..cue.start].ends_with('_')
-            && !between.starts_with('_')
-    });
-    let is_said = is_led
-        || phrases!("default by_default is_the_default")
-            .start(after.split('|').next().unwrap_or(after));
-    let title = column_title(doc, block, place);
-    is_said || title.is_some_and(|title| phrases!("default*").occur_in(title))
 }

@@ -6,20 +6,21 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
+use super::gone::{Gone, is_borrowable, is_meant, looks_foreign};
 use super::neighbours::is_closed;
-use super::{Evidence, Reason, Refutation, Removal, Tracer, departure, policy};
+use super::{Evidence, Reason, Refutation, Removal, Tracer, departure};
 use crate::base::memo::Memo;
-use crate::base::names::{is_compound, parts, restyled, shared_parts};
+use crate::base::names::{parts, shared_parts};
 use crate::base::paths::{self, Role};
 use crate::cache::Sections;
 use crate::code::declared::{Declarations, Declared};
 use crate::code::options::is_shouted;
-use crate::code::symbols::{Hints, Kind, Presence, is_word_list};
+use crate::code::symbols::{Kind, Presence, is_word_list};
 use crate::code::syntax::Language;
 use crate::code::{SourceFile, Word, app, words};
 use crate::docs::{self, Setting};
 use crate::history::Edit;
-use crate::project::{DocFile, Project};
+use crate::project::Project;
 use crate::repo::Id;
 use crate::world::variables::is_well_known;
 
@@ -40,13 +41,6 @@ struct Versions<'a>(&'a Project, Memo<(String, Id), Option<Declarations>>);
 
 /// The words of the tree's paths, which name modules, packages and pages.
 struct PathWords(FxHashSet<Word>);
-
-/// A declaration that an edit took away.
-pub struct Gone {
-    pub declared: Declared,
-    removal: Removal,
-    heir: Option<(String, Evidence)>,
-}
 
 impl Versions<'_> {
     fn declared(&self, path: &str, id: Id) -> Option<Declarations> {
@@ -322,102 +316,6 @@ impl<'a> OwnNames<'a> {
     }
 }
 
-impl Gone {
-    pub fn has_heir(&self) -> bool {
-        self.heir.is_some()
-    }
-
-    /// Could the name be another party's, which the code only passed on? A rename shows it to be ours.
-    pub fn may_be_borrowed(&self) -> bool {
-        is_borrowable(self.declared.kind) && self.heir.is_none()
-    }
-
-    /// A sample in another language has names of its own. A short name of a member or a parameter
-    /// recurs in many samples, and is ours where the doc names its owner too, or reaches it through one.
-    pub fn may_be_a_namesake(&self, doc: &DocFile, setting: &Setting) -> bool {
-        let Declared {
-            kind, name, owner, ..
-        } = &self.declared;
-        let languages = setting.language.zip(Language::of(&self.removal.edit.path));
-        let is_translated = !is_borrowable(*kind)
-            && !matches!(kind, Kind::Key | Kind::Variable | Kind::Flag | Kind::Entry)
-            && languages.is_some_and(|(sample, ours)| !sample.can_call(ours));
-        let is_short = matches!(kind, Kind::Member | Kind::Parameter)
-            && (setting.is_in_block || !setting.is_code)
-            && !setting.is_entry
-            && parts(name).count() <= 2;
-        let is_tied = !owner.is_empty() && doc.has(owner.as_str())
-            || (setting.owner.as_ref())
-                .is_some_and(|written| owner.is_empty() || shared_parts(written, owner) > 0)
-            || self.heir.is_some();
-        // A string with hyphens or colons is as often a package, a header or a model.
-        let is_any_string = self.may_be_borrowed()
-            && *kind == Kind::Text
-            && name.contains(['-', ':'])
-            && !setting.is_entry
-            && (setting.is_in_block || !setting.is_labelled);
-        // A sample cannot use what is private, and any address has segments. Such a likeness is
-        // worth a look only while the change is fresh.
-        let is_out_of_reach = self.heir.is_none()
-            && !policy::is_fresh(&self.removal.edit)
-            && (setting.is_in_block && !self.declared.public
-                || *kind == Kind::Route && !setting.is_entry);
-        is_translated || is_short && !is_tied || is_any_string || is_out_of_reach
-    }
-
-    /// Did only a workflow read it? What a sample sets is then for some other tool.
-    pub fn is_of_a_workflow(&self) -> bool {
-        let path = &self.removal.edit.path;
-        self.declared.kind == Kind::Variable
-            && (path.starts_with('.') || path.contains("pipeline") && path.ends_with("ml"))
-    }
-
-    /// Could the code now put the name together? A function or a type is made so only where it was.
-    pub fn may_be_built(&self, project: &Project, hints: &Hints, name: &str) -> bool {
-        let mut builders = hints.builders(name);
-        builders.retain(|it| !self.is_a_public_declaration() || it.path == self.removal.edit.path);
-        self.removal.went_to(project, builders)
-    }
-
-    pub fn is_a_public_declaration(&self) -> bool {
-        self.declared.public
-            && matches!(
-                self.declared.kind,
-                Kind::Type | Kind::Function | Kind::Member | Kind::Export
-            )
-    }
-
-    /// The refutation, with how firmly the mention is tied to what went.
-    pub fn refutation_in(&self, written: &str, setting: &Setting) -> Refutation {
-        let is_tied = self.heir.is_some()
-            || setting.is_entry
-            || self.declared.kind == Kind::Function
-            || self.is_a_public_declaration() && parts(written).count() > 2;
-        Refutation {
-            is_surely_ours: self.is_a_public_declaration() && is_compound(written)
-                || setting.is_entry && setting.is_code,
-            may_be_a_namesake: !is_tied,
-            ..self.refutation(written)
-        }
-    }
-
-    pub fn refutation(&self, written: &str) -> Refutation {
-        let name = written.replace('\\', "");
-        let heir = self
-            .heir
-            .clone()
-            .map(|(heir, evidence)| (restyled(&heir, &self.declared.name, &name), evidence));
-        let noun = if written.starts_with('-') {
-            "flag"
-        } else {
-            self.declared.kind.noun()
-        };
-        self.removal
-            .refutation(noun, &name, heir)
-            .if_mentioned_before()
-    }
-}
-
 /// A scaffold has the names of the project that it starts, MkDocs' settings those of its plugins, and
 /// a shell's completions those that are defined elsewhere. A backup of `.claude/` has those of
 /// files that are not read as code.
@@ -426,70 +324,4 @@ fn only_repeats_names(path: &str) -> bool {
         || paths::stem(path) == "mkdocs"
         || path.starts_with(".claude")
         || path.split(['/', '.']).any(|part| part == "completions")
-}
-
-/// A string or a mapping's key may be another party's name: a header, a model or a field of its API.
-fn is_borrowable(kind: Kind) -> bool {
-    matches!(kind, Kind::Text | Kind::Property | Kind::Route)
-}
-
-/// Is this old declaration the thing that the doc speaks of, rather than a namesake?
-fn is_meant(written: &str, setting: &Setting, old: &Declared) -> bool {
-    let name = written.replace('\\', "");
-    let is_spelled_alike = old.name.trim_matches(['-', '?', '!']) == name.trim_start_matches('-');
-    let has_its_owner = setting
-        .owner
-        .as_ref()
-        .is_some_and(|owner| Word::new(owner) == Word::new(&old.owner));
-    if name.starts_with('-') || old.kind == Kind::Flag {
-        return name.starts_with('-')
-            && is_spelled_alike
-            && (old.kind == Kind::Flag || old.kind == Kind::Text && setting.is_entry);
-    }
-    if setting.is_in_path || old.kind == Kind::Route {
-        return setting.is_in_path
-            && is_spelled_alike
-            && matches!(old.kind, Kind::Route | Kind::Entry)
-            && is_compound(&name);
-    }
-    // "GitHub" and "read-only" are words of the prose, unless they are marked as code.
-    let is_no_word = name.contains('_')
-        || name.starts_with(char::is_lowercase) && name.contains(char::is_uppercase);
-    let is_marked = setting.is_code || is_no_word || setting.is_entry && old.kind == Kind::Entry;
-    if !is_marked || !has_its_owner && has_another_owner(&name, setting, old) {
-        return false;
-    }
-    match old.kind {
-        // Libraries convert the spelling of keys.
-        Kind::Key if is_compound(&name) => is_spelled_alike || name.starts_with(char::is_lowercase),
-        Kind::Key => has_its_owner || is_spelled_alike && setting.is_entry,
-        _ if !is_spelled_alike => false,
-        Kind::Text | Kind::Property => is_compound(&name) && !looks_foreign(&name),
-        _ if is_compound(&name) || has_its_owner => true,
-        _ if !old.public || setting.is_in_block => false,
-        Kind::Type => true,
-        Kind::Function => setting.is_called || setting.owner.is_none(),
-        Kind::Member | Kind::Value | Kind::Export => setting.is_called,
-        _ => false,
-    }
-}
-
-/// `Other.name` is not ours, and a plain verb is a member of many things.
-fn has_another_owner(name: &str, setting: &Setting, old: &Declared) -> bool {
-    let is_type = |owner: &str| owner.starts_with(char::is_uppercase);
-    setting.owner.as_ref().is_some_and(|owner| match old.kind {
-        Kind::Member if is_type(owner) => !old.owner.is_empty(),
-        Kind::Member => !is_compound(name) && shared_parts(owner, &old.owner) == 0,
-        Kind::Function | Kind::Export => is_type(owner) && !is_type(name),
-        Kind::Text => is_type(owner),
-        _ => false,
-    })
-}
-
-/// `X-Request-Id` is a header, `OpenAI` a product, and `gpt-4o` one of its models.
-fn looks_foreign(name: &str) -> bool {
-    let is_numbered = name.contains('-') && name.contains(|c: char| c.is_ascii_digit());
-    is_numbered
-        || name.starts_with("x-")
-        || name.starts_with(char::is_uppercase) && !is_shouted(name)
 }
