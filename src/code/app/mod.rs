@@ -44,6 +44,7 @@ pub fn extract(source: &Source) -> [Vec<u8>; 5] {
     match Role::of(source.path) {
         Role::Product if is_too_deep(source) => return Default::default(),
         Role::Product if is_served_script(source.path) => return Default::default(),
+        Role::Product if makes_own_database(source) => return Default::default(),
         // Laravel's stubs for editors declare every model once more.
         Role::Product if paths::name(source.path).starts_with("_ide_helper") => {
             return Default::default();
@@ -67,6 +68,14 @@ pub fn extract(source: &Source) -> [Vec<u8>; 5] {
         encode(&classes::read(&file)),
         encode(&conventions::read(&file)),
     ]
+}
+
+/// A benchmark or a bug's reproduction connects, creates its tables and models them in one file.
+fn makes_own_database(source: &Source) -> bool {
+    source.language == Language::Ruby
+        && source.contains("establish_connection")
+        && source.contains("ActiveRecord::Schema")
+        && source.contains("create_table")
 }
 
 /// `tests_e2e/`, and .NET's `KilnTests/` and `Kiln.Test/`.

@@ -39,6 +39,7 @@ impl<'a> Keys<'a> {
         for field in &entity.fields {
             by_noun.entry(noun_of(&field.name)).or_insert(field);
             let snake = names::snake(&field.name);
+            let snake = snake.strip_suffix("_fk").unwrap_or(&snake);
             // `teamsId` is not a team's.
             let by_id = snake
                 .strip_suffix("_id")

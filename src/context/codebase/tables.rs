@@ -25,6 +25,8 @@ pub fn replay(files: &[(&str, Schema)]) -> BTreeMap<String, Table> {
         .filter(|(_, schema)| !schema.changes.is_empty())
         .collect();
     files.sort_by_cached_key(|(path, _)| (stage(path), natural(path)));
+    let stale = stale_dump(&files);
+    files.retain(|(path, _)| Some(*path) != stale);
     let mut tables = BTreeMap::new();
     for (path, schema) in files {
         if stage(path) == Stage::Dump {
@@ -42,6 +44,29 @@ pub fn replay(files: &[(&str, Schema)]) -> BTreeMap<String, Table> {
             && !app::names::has_word(name, "migrations")
     });
     tables
+}
+
+/// Rails keeps up only one of `schema.rb` and `structure.sql`. The other lacks what later
+/// migrations added.
+fn stale_dump<'a>(files: &[&(&'a str, Schema)]) -> Option<&'a str> {
+    let columns = |schema: &Schema| -> BTreeSet<_> {
+        let added = schema.changes.iter().filter_map(|it| match &it.step {
+            Step::AddColumn(name) => Some((it.table.to_lowercase(), name.to_lowercase())),
+            _ => None,
+        });
+        added.collect()
+    };
+    let ruby = files.iter().find(|it| paths::name(it.0) == "schema.rb")?;
+    let beside = paths::join(paths::parent(ruby.0), "structure.sql")?;
+    let sql = files.iter().find(|it| it.0 == beside)?;
+    let migrations = files.iter().filter(|it| stage(it.0) == Stage::Migration);
+    let migrated: BTreeSet<_> = migrations.flat_map(|it| columns(&it.1)).collect();
+    let known = |dump: &Schema| columns(dump).intersection(&migrated).count();
+    Some(if known(&ruby.1) > known(&sql.1) {
+        sql.0
+    } else {
+        ruby.0
+    })
 }
 
 /// A dump that has most of a folder's migrated tables is their schema, so what it lacks is gone.

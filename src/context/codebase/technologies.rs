@@ -122,6 +122,16 @@ impl Technology<'_> {
                 _ => counts_dev || !is_dev,
             };
         }
+        // Beside Rails, another framework is often there for a gem's dashboard.
+        let is_beside_rails = self.label == "Framework"
+            && self.name != "Rails"
+            && self.file.kind == Kind::Gemfile
+            && self.file.dependencies.iter().any(|it| it.name == "rails");
+        if is_beside_rails {
+            let naming = project.code().mentioning(self.name);
+            let mut naming = naming.iter().filter(|it| it.path.ends_with(".rb"));
+            return !is_dev && naming.any(|it| it.role == Role::Product);
+        }
         let bundled = BUNDLED.iter().find(|(name, _)| *name == self.name);
         match bundled.filter(|_| is_dev) {
             Some((_, extensions)) => {

@@ -162,14 +162,25 @@ fn has_members(graph: &Graph, noun: &str) -> bool {
         || relations.any(|it| it.kind == RelationKind::ManyToMany && noun_of(&it.target) == USER);
     // Favourites link users to rows as well, so a bare link proves less than a membership.
     let share = if tenant.parents.contains(USER) { 2 } else { 4 };
-    let is_central = graph.children(noun).count() * share >= graph.all.len();
+    let is_central =
+        graph.children(noun).count() * share >= graph.all.len() && !has_mostly_parts(graph, noun);
     !tenant.is_user()
         && (is_among(&KEPT_ELSEWHERE)
             || joining().any(|keys| keys.is_user() || keys.gives_role())
             || is_linked && is_central)
 }
 
-/// One key for each spelling of the column.
+/// A tenant holds things in their own right. `tool_recipe` and `recipe_steps` only make up a recipe.
+fn has_mostly_parts(graph: &Graph, noun: &str) -> bool {
+    let data = || graph.children(noun).filter(|keys| is_data(keys));
+    let is_part = |keys: &&Keys| {
+        let words = names::snake(&keys.entity.name);
+        words.split('_').any(|word| noun_of(word) == noun)
+    };
+    data().filter(is_part).count() * 2 > data().count()
+}
+
+/// One key for each spelling of the column, but for those that are rare beside another.
 fn columns(graph: &Graph, noun: &str, is_partial: bool) -> Vec<TenantKey> {
     let tenant = entity(graph, noun).map(|keys| keys.entity);
     let mut carriers: Vec<_> = graph.children(noun).collect();
@@ -197,6 +208,7 @@ fn columns(graph: &Graph, noun: &str, is_partial: bool) -> Vec<TenantKey> {
         let unkept = if noun == USER {
             USER
         } else {
+            let words = words.trim_end_matches("_fk");
             words.rsplit_once('_').map_or("", |(target, _)| target)
         };
         let tenant = tenant.map_or(unkept, |tenant| &tenant.name).to_owned();
@@ -211,5 +223,7 @@ fn columns(graph: &Graph, noun: &str, is_partial: bool) -> Vec<TenantKey> {
         };
         found.entry(names::fold(&name)).or_insert(key).entities += 1;
     }
+    let most = found.values().map(|key| key.entities).max().unwrap_or(0);
+    found.retain(|_, key| key.entities * 4 > most);
     found.into_values().collect()
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::features::{self, Entry};
 use super::model::Persona;
 use super::nature::Nature;
-use super::opening::opening;
+use super::opening::{explains_a_term, opening};
 use crate::base::phrases::{Phrases, phrases};
 use crate::base::text::{self, listed};
 use crate::context::prose::{
@@ -70,7 +70,8 @@ impl Readers {
     pub fn of(page: &Page) -> Self {
         let portraits = portraits(page);
         let mut stated: Vec<Statement> = Vec::new();
-        let opening: Vec<_> = opening(page);
+        let mut opening = opening(page);
+        opening.retain(|part| part.start == 0 || !explains_a_term(page, part.start - 1));
         let sections = page.sections(is_about_users);
         for (index, passage) in page.passages.iter().enumerate() {
             let mut kinds = labelled(passage);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::benefits;
 use super::feature_names::{LONGEST_NAME, short_name};
 use super::model::Feature;
-use super::opening::opening;
+use super::opening::{opening, title_words};
 use crate::base::phrases::{Phrases, phrases};
 use crate::base::{paths, text};
 use crate::context::prose::{
@@ -205,7 +205,13 @@ fn is_general(label: &str) -> bool {
 }
 
 fn headed(page: &Page) -> Vec<Range<usize>> {
-    let mut found = page.sections(is_general);
+    // "Core Kiln features" are the whole product's too.
+    let name: Vec<_> = title_words(page).take(3).collect();
+    let mut found = page.sections(|label| {
+        let rest = || text::words(label).filter(|word| !name.contains(word));
+        is_general(label)
+            || is_about_features(label) && is_general(&rest().collect::<Vec<_>>().join(" "))
+    });
     // Further down, "Features" under "Redis adapter" are that part's own.
     let depth = |body: &Range<usize>| {
         page.passages[..body.start]

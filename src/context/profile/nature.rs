@@ -47,7 +47,7 @@ impl Nature {
             (Some(tool), Some(application)) if tool < application => Self::Tool,
             (_, Some(_)) => Self::Application,
             (Some(_), None) => Self::Tool,
-            (None, None) if installs_program => Self::Tool,
+            (None, None) if installs_program && !is_server(project) => Self::Tool,
             (None, None) if is_deployed || is_server(project) => Self::Application,
             (None, None) => Self::Unknown,
         }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::identity::is_pitch;
 use super::titles::DOCUMENT_WORDS;
+use crate::base::names::fold;
 use crate::base::phrases::{Phrases, phrases};
 use crate::base::text::{self, listed};
 use crate::context::prose::{Page, Passage, word_count};
@@ -72,6 +73,24 @@ pub fn opening(page: &Page) -> Vec<Range<usize>> {
             .map(|(index, _)| up_to_heading(index + 1)),
     );
     parts
+}
+
+/// The words of the page's title, in lower case.
+pub(super) fn title_words(page: &Page) -> impl Iterator<Item = &str> {
+    let title = title(page).into_iter();
+    title.flat_map(|at| text::words(&page.passages[at].lower))
+}
+
+/// "What is glazing?" under the title "Kiln" is about the craft, and not about the product.
+pub(super) fn explains_a_term(page: &Page, heading: usize) -> bool {
+    let label = page.passages[heading].label();
+    label
+        .and_then(|it| it.strip_prefix("what is "))
+        .is_some_and(|term| {
+            title_words(page).next().is_some()
+                && !text::words(term).any(|word| listed("it this that", word))
+                && !title_words(page).any(|word| fold(term).contains(word))
+        })
 }
 
 pub(super) fn is_slogan(heading: &Passage) -> bool {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::entities::BELONGS_TO;
 use super::{best, guides, names};
+use crate::base::names::fold;
 use crate::base::paths;
 use crate::context::Models;
 use crate::context::codebase::MarkerKind;
@@ -107,7 +108,11 @@ fn tenancy(search: &Search, entities: &[Entity]) -> Vec<Statement> {
                 let is_owned = |it: &Relation| {
                     it.kind == BELONGS_TO && it.target == key.tenant && !codebase.tenancy.is_empty()
                 };
-                entity.fields.contains(&key.name) || entity.relations.iter().any(is_owned)
+                // The field `team` implies `team_id`. A relation alone may go by another column.
+                let implies = |field: &String| fold(field) + "id" == fold(&key.name);
+                entity.fields.iter().any(|it| fold(it) == fold(&key.name))
+                    || entity.relations.iter().any(is_owned)
+                        && (entity.fields.is_empty() || entity.fields.iter().any(implies))
             };
             let carriers: Vec<_> = entities.iter().filter(carries).collect();
             let (name, tenant) = (code(&key.name), code(&key.tenant));

@@ -116,7 +116,8 @@ fn plain_types(search: &Search) -> Vec<Entity> {
                 return found;
             }
             let is_new = || !found.iter().any(|entity| entity.name == it.name);
-            if it.kind < ItemKind::Module && search.is_named(it.name) && is_new() {
+            let is_data = it.kind < ItemKind::Module && !it.bases.iter().any(|it| is_view(it));
+            if is_data && search.is_named(it.name) && is_new() {
                 found.push(Entity {
                     name: it.name.to_owned(),
                     table: None,
@@ -131,6 +132,12 @@ fn plain_types(search: &Search) -> Vec<Entity> {
         }
     }
     found
+}
+
+/// Is it a base of the things that an interface is drawn with?
+fn is_view(base: &str) -> bool {
+    let ends = ["Widget", "Component", "View", "ViewController", "Fragment"];
+    ends.iter().any(|end| base.ends_with(end))
 }
 
 /// A type's members, and then those of the traits, mixins and classes that it takes in.

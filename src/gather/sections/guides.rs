@@ -140,6 +140,7 @@ fn extract(path: &str, text: &str) -> Result<Vec<Rule>, String> {
         .blocks
         .iter()
         .filter(|it| matches!(it.kind, BlockKind::Paragraph | BlockKind::Item));
+    let is_readme = paths::stem(path).eq_ignore_ascii_case("readme");
     let mut rules = Vec::new();
     for block in prose {
         let above = doc.headings_over(block).next();
@@ -161,7 +162,12 @@ fn extract(path: &str, text: &str) -> Result<Vec<Rule>, String> {
         for sentence in sentences {
             let lower = sentence.to_lowercase().replace('’', "'");
             let has_cue = |cues: &[&str]| cues.iter().any(|cue| text::has_phrase(&lower, cue));
-            let is_strict = has_cue(&STRICT_CUES);
+            // In a README's story, "they don't wait" and "we always welcome" order nothing.
+            let is_order = || {
+                let opens = |it: &str| STRICT_CUES.iter().any(|cue| it.trim().starts_with(cue));
+                has_cue(&["must", "forbidden"]) || lower.split(['.', ',', ':', ';']).any(opens)
+            };
+            let is_strict = has_cue(&STRICT_CUES) && (!is_readme || is_under_rules || is_order());
             let is_whole = RULE_BYTES.contains(&sentence.len()) && !sentence.ends_with(':');
             if is_whole && (is_strict || is_listed_rule || has_cue(&MILD_CUES)) {
                 let literals = literals.iter().filter(|it| sentence.contains(**it));

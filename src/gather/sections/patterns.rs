@@ -64,7 +64,11 @@ fn architecture(search: &Search) -> Vec<Statement> {
 /// The guards on the routes nearest to the feature, and who can be let through.
 fn auth(search: &Search) -> Vec<Statement> {
     let codebase = search.project.codebase();
-    let guarded = codebase.routes.iter().filter(|it| !it.auth.is_empty());
+    // What stands before the odd route of a long file says nothing of the feature's.
+    let guarded = codebase.routes.iter().filter(|group| {
+        let mut reach = group.guarded.values();
+        reach.any(|routes| routes * 10 >= group.routes.len())
+    });
     let near = guarded.filter_map(|group| {
         let weight = search.weigh(&group.name);
         let is_related = search.is_related(&group.path);
@@ -72,8 +76,11 @@ fn auth(search: &Search) -> Vec<Statement> {
             .then(|| (weight + f64::from(is_related) * search.weight(), group))
     });
     let guards = best(near, MAX_EACH).into_iter().map(|group| {
+        let widest = group.guarded.values().max().unwrap_or(&0);
+        let is_usual = widest * 2 > group.routes.len();
         let detail = format!(
-            "routes of {} have {}",
+            "{}routes of {} have {}",
+            if is_usual { "" } else { "some " },
             code(&group.name),
             names(commonest_first(group), MAX_NAMES)
         );

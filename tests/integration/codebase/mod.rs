@@ -8,6 +8,7 @@ mod file;
 mod flutter;
 mod lookalikes;
 mod miscounts;
+mod mistaken;
 mod overreach;
 mod proofs;
 mod routes;

@@ -1,5 +1,8 @@
 //! ASP.NET's controllers and minimal APIs.
 
+use rustc_hash::FxHashSet;
+
+use super::wraps::Layout;
 use super::{ALL_ROUTES, File, Routes, VERBS, join};
 use crate::code::app::dotnet::{self, Declaration};
 use crate::code::syntax::Tok;
@@ -63,7 +66,8 @@ fn controller(class: &Declaration) -> Routes {
 }
 
 fn minimal(file: &File) -> Routes {
-    let mut group = Routes::default();
+    const MOST_DEMANDS: usize = 200;
+    let (mut group, mut layout, mut demands) = (Routes::default(), Layout::default(), Vec::new());
     let tokens = file.source.all().tokens();
     for call in tokens
         .filter(|tok| tok.prev().is("."))
@@ -71,11 +75,21 @@ fn minimal(file: &File) -> Routes {
     {
         if let Some((verb, path)) = verb(call.name, "Map").zip(call.argument(0).string()) {
             group.route(verb, &join("", path), call.name.line());
+            if !call.chain().take(16).any(|it| it.name.is("AllowAnonymous")) {
+                layout.route(call);
+            }
         } else if call.name.is("RequireAuthorization") {
-            let is_on_group = call.receiver().has("MapGroup");
-            let routes = if is_on_group { ALL_ROUTES } else { 1 };
-            group.before(routes, |group| group.sure_guard(call.name.text()));
+            demands.push(call);
+        } else if call.name.is("MapGroup") {
+            layout.other(call);
         }
+    }
+    let mut covered = FxHashSet::default();
+    for call in demands.into_iter().take(MOST_DEMANDS) {
+        let behind = layout.routes_behind(call).into_iter();
+        let routes = behind.filter(|route| covered.insert(*route)).count();
+        group.at = call.name.line();
+        group.before(routes as u32, |group| group.sure_guard(call.name.text()));
     }
     group
 }

@@ -9,11 +9,12 @@ const CHECKS: &str = "auth authed authenticate authenticated authentication auth
     guard jwt secured protected protect granted";
 const DEMANDS: &str =
     "require requires required ensure verify check is has only must with current need needs";
-const SUBJECTS: &str = "login user admin admins superuser staff session role roles permission permissions token signin";
+const SUBJECTS: &str = "login logged user admin admins superuser staff session role roles permission permissions token signin";
 /// A handler for signing in, and a check of something other than who is asking, have such words too.
 const NOT_CHECKS: &str = "controller handler service schema callback view views request response dto error type form body data \
     provider providers router routes route url config settings validation validate use skip no not optional maybe create update \
-    delete list get post handle id code limiter throttle throttler save clear remove generate sign refresh refresher redirect flow csrf failed new set public payload";
+    delete list get post handle id code limiter throttle throttler save clear remove generate sign refresh refresher redirect flow csrf failed new set public payload \
+    register registration signup guest anonymous out";
 /// A name that ends in one of these is a thing that a guard works with.
 const VALUES: &str = "secret secrets options opts store manager client cookie header path prefix name timeout repo repository";
 const CALLERS: &str = "auth authorization user session token role permission member";

@@ -9,7 +9,8 @@ use crate::code::syntax::{Call, Language, Span, Tok};
 /// Methods whose middleware stays on the router that they are called on.
 const ADDS: [&str; 3] = ["use", "Use", "addHook"];
 /// Methods that give a router with middleware, or wrap the routes of their own statement.
-const WRAPS: [&str; 7] = [
+const WRAPS: [&str; 8] = [
+    "MapGroup",
     "With",
     "Group",
     "group",
@@ -73,14 +74,17 @@ impl<'a> Layout<'a> {
 
     /// The routes of the call's own statement, and those that its block adds later to the same
     /// router or to one that is made from it.
-    fn routes_behind(&self, call: Call<'a>) -> Vec<usize> {
+    pub fn routes_behind(&self, call: Call<'a>) -> Vec<usize> {
         let statement = start(call).index..call.chain().last().unwrap_or(call).after.index;
         let rest = std::iter::successors(Some(call.after), |tok| Some(tok.after()));
         let mut rest = rest.skip_while(|tok| tok.exists() && tok.partner().index >= tok.index);
         let end = rest.next().filter(|tok| tok.exists());
         let later = statement.end..end.map_or(usize::MAX, |tok| tok.index);
 
-        let own = call.name.is_any(&ADDS).then(|| router(call));
+        // ASP.NET's conventions stay on the group that they are called on.
+        let is_convention = call.name.source.language == Language::CSharp
+            && call.receiver().idents().all(|it| !it.starts_with("Map"));
+        let own = (call.name.is_any(&ADDS) || is_convention).then(|| router(call));
         let mut routers: Vec<_> = assigned(call).into_iter().chain(own).collect();
         for other in self
             .wraps

@@ -20,6 +20,8 @@ const LIKELY_DECORATORS: &str = "task actor job background";
 /// Functions and classes whose first argument names a queue or a job.
 const TAKES_NAME: &str = "Worker Bull Processor createWorker createFunction schemaTask cronJob";
 const JOB_LISTS: &str = "JobName JobNames JobType QueueName QueueNames Queues";
+/// The member of an enum that stands for none of the others.
+const NO_VALUE: &str = "unknown none undefined unspecified unrecognized invalid";
 /// Calls in a scheduled closure that are plumbing, and not the work.
 const PLUMBING: &str = "log logger info debug warn error errorf printf println spawn block catch then map inspect unwrap to new now get is with clone context lock enter";
 
@@ -52,7 +54,8 @@ pub(super) fn read(file: &File, signals: &mut Signals) {
         if let Some(kind) = declared_job(file, item, in_jobs_folder) {
             signals.add(kind, qualified(item.tok), item.line);
         } else if item.kind == ItemKind::Enum && listed(JOB_LISTS, item.name) {
-            for job in lists::of_item(item) {
+            let is_job = |it: &Tok| !listed(NO_VALUE, &names::fold(it.name().unwrap_or_default()));
+            for job in lists::of_item(item).into_iter().filter(is_job) {
                 signals.add(
                     SignalKind::LikelyJob,
                     job.name().unwrap_or_default(),

@@ -28,7 +28,7 @@ const SERVICES: [(&str, &str); 11] = [
 
 pub fn of(tests: &[(&str, Language)], files: &[&File]) -> Tests {
     let (mut folders, mut beside_code) = (BTreeSet::new(), false);
-    for (path, _) in tests {
+    for (path, _) in tests.iter().filter(|(path, _)| !is_route(path)) {
         match paths::ancestors(path)
             .filter(|folder| listed(TEST_FOLDERS, paths::name(folder)))
             .last()
@@ -52,6 +52,13 @@ pub fn of(tests: &[(&str, Language)], files: &[&File]) -> Tests {
         ci: distinct(SERVICES.iter().filter_map(service).collect()),
         ..Tests::default()
     }
+}
+
+/// Where folders spell a URL, `test/` is a part of it.
+fn is_route(path: &str) -> bool {
+    naming_of(path).is_none()
+        && (listed("route page layout +server +page", paths::stem(path))
+            || path.contains("pages/api/"))
 }
 
 /// Does the file that a test is named after lie in the test's folder?

@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::MAX_LISTED;
 use crate::base::names::fold;
-use crate::base::paths;
-use crate::context::profile::model::{Catalog, Persona};
+use crate::base::{paths, text};
+use crate::context::profile::model::{Catalog, Feature, Persona};
 use crate::context::profile::sources::{self, Rank, Source};
 use crate::context::profile::{distinct, features};
 
@@ -40,7 +40,15 @@ pub fn personas(sources: &[Source]) -> Vec<Persona> {
     personas
 }
 
+/// The words of a feature's name, each between spaces.
+fn wording(feature: &Feature) -> String {
+    let name = feature.user_facing_name.to_lowercase();
+    let words: Vec<_> = text::words(&name).filter(|it| *it != "and").collect();
+    format!(" {} ", words.join(" "))
+}
+
 pub fn catalog(sources: &[Source]) -> Catalog {
+    const MOST_COMPARED: usize = 200;
     let lists = |source: &&Source| source.rank == Rank::Readme || source.digest.features.is_headed;
     let mut listing: Vec<_> = sources
         .iter()
@@ -63,9 +71,24 @@ pub fn catalog(sources: &[Source]) -> Catalog {
     listing.retain(|source| {
         source.rank < Rank::Topic || paths::stem(&source.path).eq_ignore_ascii_case("features")
     });
-    let listed = listing
-        .iter()
-        .flat_map(|source| &source.digest.features.features);
+    let (mut listed, mut said) = (Vec::new(), Vec::<String>::new());
+    for source in &listing {
+        // A later page's "Import & export" is the README's "Import and export to many formats".
+        let is_new = |feature: &&Feature| {
+            let name = wording(feature);
+            name.split_whitespace().count() < 2 || !said.iter().any(|it| it.contains(&name))
+        };
+        let new: Vec<_> = source
+            .digest
+            .features
+            .features
+            .iter()
+            .filter(is_new)
+            .collect();
+        said.extend(new.iter().copied().map(wording));
+        said.truncate(MOST_COMPARED);
+        listed.extend(new);
+    }
     // How it is built, as told to an agent or a contributor, adds nothing to a list of what it does.
     let has_list = !listing.is_empty();
     let implied = sources
@@ -77,6 +100,7 @@ pub fn catalog(sources: &[Source]) -> Catalog {
         .flat_map(|source| &source.digest.structure.features);
     let mut keys = FxHashSet::default();
     let keyed = listed
+        .into_iter()
         .chain(implied)
         .map(|feature| (features::key(&feature.user_facing_name), feature.clone()));
     keyed
