@@ -283,7 +283,6 @@ impl<'a> Doc<'a> {
             _ if rst::is_marked_up(text) => rst::read(&mut doc)?,
             _ => plain::read(&mut doc),
         }
-        dump(&doc); // DUMP
         Ok(doc)
     }
 
@@ -410,12 +409,3 @@ impl<'a> Doc<'a> {
         })
     }
 }
-fn dump(doc: &Doc) {
-    if let Some(d) = std::env::var_os("TD_DUMP") {
-        let v = serde_json::json!({"path": doc.path, "source": doc.source, "text": &*doc.text, "literals": doc.literals.iter().map(|p| doc.slice(p)).collect::<Vec<_>>(), "links": doc.links.iter().map(|l| (l.kind, l.target.clone())).collect::<Vec<_>>(), "labels": doc.labels, "blocks": doc.blocks.iter().map(|b| match &b.kind { BlockKind::Heading(l) => ("h", format!("{l} {}", b.plain)), BlockKind::Code{..} => ("code", doc.slice(&b.place).to_owned()), BlockKind::Row{cells,..} => ("row", cells.iter().filter(|c| !c.plain.is_empty()).count().to_string()), _ => ("p", b.plain.clone()) }).collect::<Vec<_>>()});
-        let _ = std::fs::write(
-            std::path::Path::new(&d).join(doc.path.replace('/', "+") + ".json"),
-            v.to_string(),
-        );
-    }
-} // DUMP
