@@ -74,7 +74,7 @@ impl Gone {
         self.removal.went_to(project, builders)
     }
 
-    pub fn is_a_public_declaration(&self) -> bool {
+    fn is_a_public_declaration(&self) -> bool {
         self.declared.public
             && matches!(
                 self.declared.kind,
@@ -82,12 +82,17 @@ impl Gone {
             )
     }
 
+    /// No other project, and no sample, has a declaration of so many words.
+    pub fn is_unmistakable(&self) -> bool {
+        self.is_a_public_declaration() && parts(&self.declared.name).count() > 2
+    }
+
     /// The refutation, with how firmly the mention is tied to what went.
     pub fn refutation_in(&self, written: &str, setting: &Setting) -> Refutation {
         let is_tied = self.heir.is_some()
             || setting.is_entry
             || self.declared.kind == Kind::Function
-            || self.is_a_public_declaration() && parts(written).count() > 2;
+            || self.is_unmistakable();
         Refutation {
             is_surely_ours: self.is_a_public_declaration() && is_compound(written)
                 || setting.is_entry && setting.is_code,

@@ -57,9 +57,8 @@ pub fn judge(project: &Project, index: &Index, entries: &[Claim<Mention>]) -> Ve
         .unwrap_or_default();
     let is_own_place =
         paths::is_within(doc, reading.0) || paths::is_within(reading.0, top) || is_for_contributors;
-    let is_surely_ours = is_own_place
-        && matched * 3 >= concrete.len() * 2
-        && matched >= if is_for_contributors { 3 } else { 5 };
+    let mirrors = |fewest| matched >= fewest && matched * 3 >= concrete.len() * 2;
+    let is_closed = is_own_place && mirrors(if is_for_contributors { 3 } else { 5 });
 
     let judge = |entry: &Claim<Mention>| {
         Reason::Placeholder.unless(is_concrete(&entry))?;
@@ -86,7 +85,7 @@ pub fn judge(project: &Project, index: &Index, entries: &[Claim<Mention>]) -> Ve
         };
         // An example's README most often came with the starter from which it was made.
         let is_listed = paths::Role::of(doc) != paths::Role::Example
-            && is_surely_ours
+            && is_closed
             && is_name
             && entry.framing.is_plain()
             && !is_deeper();
@@ -100,7 +99,7 @@ pub fn judge(project: &Project, index: &Index, entries: &[Claim<Mention>]) -> Ve
             .is_some_and(|meant| paths::parent(meant) == paths::parent(&path));
         let refutation = refutation(entry, &path, &absence, is_in_place.then_some(drawn_in));
         Refutation {
-            is_surely_ours: matched >= 5 && matched * 3 >= concrete.len() * 2,
+            is_surely_ours: mirrors(5),
             ..refutation
         }
         .into()

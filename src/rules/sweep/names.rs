@@ -5,7 +5,6 @@ use std::cell::OnceCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::base::names::parts;
 use crate::base::paths;
 use crate::base::phrases::phrases;
 use crate::code::Word;
@@ -151,10 +150,8 @@ pub fn names(project: &Project, judged: &[Judged]) -> Vec<Judged> {
         let is_override = gone.declared.kind == Kind::Member
             && claim.setting.is_called
             && doc.is_some_and(|doc| doc.has(gone.declared.owner.as_str()));
-        // A sample may also be our own header, with names of more words than it would make up.
-        let is_our_header = gone.is_a_public_declaration()
-            && parts(name).count() > 2
-            && claim.setting.language == Some(Language::C);
+        // A sample may also be our own header.
+        let is_our_header = gone.is_unmistakable() && claim.setting.language == Some(Language::C);
         Reason::AnothersName.when(claim.is_declared && !is_override && !is_our_header)?;
         // A sample also has other programs' keys. Docs describe those that are ours.
         Reason::AnothersName.when(

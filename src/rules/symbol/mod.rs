@@ -21,7 +21,6 @@ pub use samples::declared_by_samples;
 
 use super::{Rule, rule};
 use crate::base::memo::Memo;
-use crate::base::names::parts;
 use crate::code::declared::Declared;
 use crate::code::symbols::{Hints, Kind, Symbols};
 use crate::docs::{Claim, Doc, List, Setting};
@@ -308,11 +307,8 @@ impl<'a> Judge<'a> {
                     && setting.is_in_block,
         )?;
         Reason::MadeAtRunTime.when(gone.may_be_built(self.project, hints, it.name))?;
-        // No other project has a declaration of so many words, whenever the line was written.
-        let is_plainly_ours =
-            is_imported || gone.is_a_public_declaration() && parts(it.name).count() > 2;
         Ok(Refutation {
-            needs_prior_mention: !is_plainly_ours,
+            needs_prior_mention: !is_imported && !gone.is_unmistakable(),
             ..gone.refutation_in(it.name, &setting)
         })
     }
