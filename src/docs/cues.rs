@@ -100,6 +100,9 @@ pub static PAST_TITLES: Phrases = Phrases::new(
 pub static PLANNED_TITLES: Phrases = Phrases::new("roadmap future planned proposed proposal todo");
 pub static READERS_TITLES: Phrases =
     Phrases::new("tutorial tutorials walkthrough your_first your_project your_app your_own");
+/// In a doc's path. Such a doc tells what is to be, in the words in which a manual tells what is.
+pub static SPECIFICATIONS: Phrases =
+    Phrases::new("spec specs specification specifications blueprint blueprints");
 pub static EXAMPLE_TITLES: Phrases = Phrases::new("example examples");
 /// On a front page. In a user's guide, "Development" means the reader's own.
 pub static CONTRIBUTORS_TITLES: Phrases = Phrases::new(

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::clause::{Clause, MAKING_REACH};
 use super::cues::*;
 use super::sections::names_another_repository;
-use super::{Block, BlockKind, Doc, Place, Standing, is_distinct};
+use super::{Block, BlockKind, Doc, Link, Place, Standing, is_distinct};
 use crate::base::phrases::{Phrases, phrases};
 use crate::base::{paths, text};
 
@@ -25,7 +25,7 @@ pub struct Framing {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Time {
     Present,
-    /// Deprecated, or named beside something that is gone.
+    /// Deprecated, named beside something that is gone, or specified and perhaps not built.
     Unsure,
     Planned,
     Past,
@@ -144,6 +144,24 @@ impl Doc<'_> {
         framing
     }
 
+    /// A link must work whatever the words around it say, unless they promise its page for later.
+    pub fn framing_of_link(&self, link: &Link) -> Framing {
+        let is_promised = |block: &Block| {
+            let is_its_title = |title: &Block| title.plain.eq_ignore_ascii_case("planned");
+            block.plain.starts_with("TODO")
+                || block.plain.to_lowercase().ends_with("(coming soon)")
+                || self.headings_over(block).take(1).any(is_its_title)
+        };
+        Framing {
+            time: time(
+                false,
+                self.block_at(link.place.start).is_some_and(is_promised),
+                false,
+            ),
+            ..Framing::unconditional()
+        }
+    }
+
     /// What a block has from the doc's standing, the headings above and the text that leads to it.
     pub fn framing_around(&self, block: &Block) -> Framing {
         if let Some(known) = self.framings.0.borrow().get(&block.place.start) {
@@ -154,28 +172,7 @@ impl Doc<'_> {
                 let heading = &self.blocks[index];
                 self.under_title(self.framing_around(heading), &heading.plain)
             }
-            None => {
-                let standing = self.standing();
-                let top = Framing {
-                    standing,
-                    mood: if *self.framings.1.get_or_init(|| self.is_english()) {
-                        Mood::Stated
-                    } else {
-                        Mood::Unread
-                    },
-                    ..Framing::unconditional()
-                };
-                let is_lesson = READERS_TITLES.occur_in(paths::parent(self.path));
-                let owner = if is_lesson {
-                    Owner::Reader
-                } else {
-                    Owner::Project
-                };
-                Framing {
-                    standing,
-                    ..self.under_title(Framing { owner, ..top }, paths::stem(self.path))
-                }
-            }
+            None => self.framing_at_the_top(),
         };
         let mut framing = self
             .lead_in(block)
@@ -204,6 +201,28 @@ impl Doc<'_> {
         framing
     }
 
+    /// What the doc's path and language say of all of it.
+    fn framing_at_the_top(&self) -> Framing {
+        let standing = self.standing();
+        let is_english = *self.framings.1.get_or_init(|| self.is_english());
+        let is_lesson = READERS_TITLES.occur_in(paths::parent(self.path));
+        let is_specification = SPECIFICATIONS.occur_in(self.path) && !super::is_loaded(self.path);
+        let top = Framing {
+            time: time(false, false, is_specification),
+            mood: if is_english {
+                Mood::Stated
+            } else {
+                Mood::Unread
+            },
+            owner: owner(is_lesson),
+            standing,
+        };
+        Framing {
+            standing,
+            ..self.under_title(top, paths::stem(self.path))
+        }
+    }
+
     fn under_title(&self, above: Framing, title: &str) -> Framing {
         let has = |cues: &Phrases| cues.occur_in(title);
         let is_for_contributors =
@@ -224,11 +243,7 @@ impl Doc<'_> {
             } else {
                 Mood::Stated
             },
-            owner: if has(&READERS_TITLES) {
-                Owner::Reader
-            } else {
-                Owner::Project
-            },
+            owner: owner(has(&READERS_TITLES)),
             standing,
         })
     }
@@ -300,11 +315,7 @@ impl Doc<'_> {
                 UNSURE.occur_in(own),
             ),
             mood: mood(false, MAKING.occur_in(own), SUPPOSING.occur_in(own)),
-            owner: if READERS.occur_in(own) {
-                Owner::Reader
-            } else {
-                Owner::Project
-            },
+            owner: owner(READERS.occur_in(own)),
             standing: Standing::Guide,
         }
     }
@@ -334,16 +345,14 @@ impl Doc<'_> {
                 clause.is_to_be_made() || self.is_called_generated(&sentence),
                 clause.is_supposed(),
             ),
-            owner: if is_yours
-                || address.is_some()
-                || names_another_repository(written)
-                || READERS.occur_in(&before)
-                || READERS.occur_in(&after)
-            {
-                Owner::Reader
-            } else {
-                Owner::Project
-            },
+            owner: owner(
+                is_yours
+                    || address.is_some()
+                    || names_another_repository(written)
+                    || written.contains("://github.com/")
+                    || READERS.occur_in(&before)
+                    || READERS.occur_in(&after),
+            ),
             standing: Standing::Guide,
         }
     }
@@ -419,6 +428,14 @@ fn time(is_past: bool, is_planned: bool, is_unsure: bool) -> Time {
     cues.into_iter()
         .find(|(holds, _)| *holds)
         .map_or(Time::Present, |(_, time)| time)
+}
+
+fn owner(is_anothers: bool) -> Owner {
+    if is_anothers {
+        Owner::Reader
+    } else {
+        Owner::Project
+    }
 }
 
 fn mood(is_denied: bool, is_to_be_made: bool, is_example: bool) -> Mood {

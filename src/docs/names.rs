@@ -251,7 +251,7 @@ pub fn is_placeholder(name: &str) -> bool {
         myapp myproject mypackage myfile mymodule filename somefile";
     let is_made_up = |word: &str| listed(WORDS, &word.to_lowercase()) || word.starts_with("your");
     let is_camel = |word: &str| {
-        ["My", "my", "Your", "your"].iter().any(|owner| {
+        ["My", "my", "Your", "your", "Example"].iter().any(|owner| {
             word.strip_prefix(owner)
                 .is_some_and(|rest| rest.starts_with(char::is_uppercase))
         })
@@ -279,12 +279,11 @@ fn has_a_counter(name: &str) -> bool {
     })
 }
 
-/// `module-a.js` and `ExampleTest.php` stand for any file.
+/// `module-a.js` stands for any file.
 fn is_lettered(path: &str) -> bool {
     let stem = crate::base::paths::stem(path);
     let is_a_file = stem.len() < crate::base::paths::name(path).len();
-    is_a_file
-        && (["-a", "-b", "_a", "_b"].iter().any(|it| stem.ends_with(it)) || stem == "ExampleTest")
+    is_a_file && ["-a", "-b", "_a", "_b"].iter().any(|it| stem.ends_with(it))
 }
 
 /// `providers/PROVIDER_NAME.js` and the task `deploy:ENV`: nothing real is named so.

@@ -1,25 +1,14 @@
 //! Documentation sites: where each keeps its pages, and what its config says about them.
 
-use std::sync::LazyLock;
-
 use super::Project;
 use crate::base::paths::{self, Role};
 use crate::base::text::listed;
 use crate::docs::{self, Slugs};
 use crate::repo::{File, Snapshot};
 use crate::world::sites::{
-    CONFIG_FOLDERS, CONFIGS, Generator, MAKES_FILES, MAKES_PAGES, PLAIN_CONFIGS, PLAIN_EXTENSIONS,
+    CONFIG_FOLDERS, Generator, MAKES_FILES, MAKES_PAGES, PLAIN_CONFIGS, PLAIN_EXTENSIONS,
     PLAIN_PLUGINS,
 };
-
-static CONFIG_STARTS: LazyLock<Vec<(&str, Generator)>> = LazyLock::new(|| {
-    let each = |(starts, generator): (&'static str, _)| {
-        starts
-            .split_whitespace()
-            .map(move |start| (start, generator))
-    };
-    CONFIGS.into_iter().flat_map(each).collect()
-});
 
 pub struct Site {
     pub generator: Generator,
@@ -253,10 +242,8 @@ fn config_of<'a>(file: &'a File, tree: &Snapshot) -> Option<(&'a str, Generator)
             (listed(PLAIN_CONFIGS, name) && has_content()).then_some((home, Generator::Other))
         });
     }
-    let (_, generator) = CONFIG_STARTS
-        .iter()
-        .find(|(start, _)| name.starts_with(start))?;
-    (!folder.starts_with(".github")).then_some((home_of(folder), *generator))
+    let generator = Generator::configured_by(name)?;
+    (!folder.starts_with(".github")).then_some((home_of(folder), generator))
 }
 
 /// Hugo's config may lie two folders below its site.

@@ -4,6 +4,7 @@
 mod departure;
 mod finding;
 mod gone;
+pub mod joined;
 pub mod mend;
 pub mod neighbours;
 pub mod policy;

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::gone::{Gone, is_borrowable, is_meant, looks_foreign};
 use super::neighbours::is_closed;
-use super::{Evidence, Reason, Refutation, Removal, Tracer, departure};
+use super::{Evidence, Reason, Refutation, Removal, Tracer, departure, joined};
 use crate::base::memo::Memo;
 use crate::base::names::{parts, shared_parts};
 use crate::base::paths::{self, Role};
@@ -22,6 +22,7 @@ use crate::docs::{self, Setting};
 use crate::history::Edit;
 use crate::project::Project;
 use crate::repo::Id;
+use crate::world::sites::Generator;
 use crate::world::variables::is_well_known;
 
 /// In a hunk of at most this many lines, the new name took the old one's place whatever it is.
@@ -126,7 +127,7 @@ impl<'a> OwnNames<'a> {
             Kind::Value | Kind::Type | Kind::Function | Kind::Member
         );
         Reason::AnothersName.when(is_well_known(written) && !is_declared)?;
-        Reason::MadeAtRunTime.when(gone.heir.is_none() && self.may_get_a_prefix(written))?;
+        Reason::MadeAtRunTime.when(gone.heir.is_none() && self.may_be_joined(written))?;
         Reason::MayHaveMoved.when(self.stays_in_a_sample(written, &gone.removal))?;
         Reason::MadeAtRunTime.when(self.is_made_by_reflection(written, &gone.removal))?;
         Reason::MayHaveMoved
@@ -147,6 +148,7 @@ impl<'a> OwnNames<'a> {
         let removed = |edit: Edit| {
             let old = self.versions.declared(&edit.path, edit.old)?;
             let declared = old.named(word).find(|old| is_meant(old))?;
+            (!self.was_a_copy(&edit)).then_some(())?;
             Some((
                 self.tracer
                     .removal_by(edit, &declared.name, &declared.class())?,
@@ -193,7 +195,7 @@ impl<'a> OwnNames<'a> {
             && !looks_foreign(name)
             && !is_well_known(name)
             && !self.is_in_a_path(name)
-            && !self.may_get_a_prefix(name))
+            && !self.may_be_joined(name))
         .then_some(())?;
         let had_the_list = |edit: &Edit| {
             self.project
@@ -227,6 +229,13 @@ impl<'a> OwnNames<'a> {
             .then(|| Refutation::history(message, "removed", &edit, folder).if_mentioned_before())
     }
 
+    /// Was the file deleted, while one of its name and content is still here?
+    fn was_a_copy(&self, edit: &Edit) -> bool {
+        let mut files = self.project.tree.files().iter();
+        edit.new.is_none()
+            && files.any(|it| it.id == edit.old && paths::name(&it.path) == paths::name(&edit.path))
+    }
+
     /// Where a peer of this name is declared today.
     fn current(&self, name: &str, gone: &Declared) -> Option<Evidence> {
         const MOST_HOLDERS: usize = 16;
@@ -256,15 +265,9 @@ impl<'a> OwnNames<'a> {
             || removal.others() == 0 && removal.successor.as_deref() == Some(name) && is_lone_edit()
     }
 
-    /// `KILN_<NAME>` is the start of many names, and `KILN_MAX_HEAT` may be made from `MAX_HEAT`.
-    fn may_get_a_prefix(&self, name: &str) -> bool {
-        let rest = name.split_once('_').map_or("", |(_, rest)| rest);
-        let is_spelled =
-            |file: &&SourceFile| file.role == Role::Product && file.literals().has(rest);
-        name.ends_with('_')
-            || is_shouted(name)
-                && rest.contains('_')
-                && self.project.code().mentioning(rest).iter().any(is_spelled)
+    /// `KILN_<NAME>` is the start of many names, and only a variable's gets a prefix.
+    fn may_be_joined(&self, name: &str) -> bool {
+        name.ends_with('_') || is_shouted(name) && joined::may_get_a_prefix(self.project, name)
     }
 
     /// What a test or an example still calls, though it was edited since, comes from a library or is made at run time.
@@ -316,12 +319,10 @@ impl<'a> OwnNames<'a> {
     }
 }
 
-/// A scaffold has the names of the project that it starts, MkDocs' settings those of its plugins, and
-/// a shell's completions those that are defined elsewhere. A backup of `.claude/` has those of
-/// files that are not read as code.
+/// A scaffold has the names of the project that it starts, a site's config those of its plugins, and
+/// a shell's completions those that are defined elsewhere.
 fn only_repeats_names(path: &str) -> bool {
     paths::is_template(path)
-        || paths::stem(path) == "mkdocs"
-        || path.starts_with(".claude")
+        || Generator::configured_by(paths::name(path)).is_some_and(Generator::is_modelled)
         || path.split(['/', '.']).any(|part| part == "completions")
 }

@@ -1,5 +1,7 @@
 //! Documentation site generators: how each is recognised, and what its build adds.
 
+use std::sync::LazyLock;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Generator {
     MkDocs,
@@ -15,6 +17,18 @@ pub enum Generator {
 }
 
 impl Generator {
+    /// The one whose config a file of this name is.
+    pub fn configured_by(name: &str) -> Option<Self> {
+        static STARTS: LazyLock<Vec<(&str, Generator)>> = LazyLock::new(|| {
+            let each = |(starts, generator): (&'static str, _)| {
+                starts.split_whitespace().map(move |it| (it, generator))
+            };
+            CONFIGS.into_iter().flat_map(each).collect()
+        });
+        let known = STARTS.iter().find(|(start, _)| name.starts_with(start));
+        known.map(|(_, generator)| *generator)
+    }
+
     /// Can its routes be worked out from the files?
     pub fn is_modelled(self) -> bool {
         !matches!(
@@ -38,7 +52,7 @@ impl Generator {
 }
 
 /// How a config file's name starts.
-pub const CONFIGS: [(&str, Generator); 7] = [
+const CONFIGS: [(&str, Generator); 7] = [
     ("mkdocs. properdocs. zensical.toml", Generator::MkDocs),
     ("docusaurus.config.", Generator::Docusaurus),
     ("book.toml", Generator::MdBook),

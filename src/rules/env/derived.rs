@@ -1,11 +1,12 @@
 //! Variables whose names the code or a settings library puts together when it runs.
 
 use super::judge::{Judge, only_sets};
-use super::known::{first_word, tails};
+use super::known::first_word;
 use crate::base::names::fold;
 use crate::base::paths::Role;
 use crate::code::SourceFile;
 use crate::code::symbols::Presence;
+use crate::witness::joined;
 
 /// So many neighbours show that the code adds their prefix when it runs.
 const FEWEST_JOINED: usize = 3;
@@ -36,25 +37,14 @@ impl Judge<'_> {
     }
 
     pub fn spells(&self, text: &str) -> bool {
-        let may_read = |file: &&SourceFile| file.role == Role::Product && !only_sets(&file.path);
         self.spelled.get(text, || {
-            let files = self.project.code().mentioning(text).into_iter();
-            files.filter(may_read).any(|file| file.literals().has(text))
+            joined::spellers(self.project, text).any(|file| !only_sets(&file.path))
         })
     }
 
-    /// Is it put together from parts? A lone letter or digit is one, and so is an end that the code spells out.
+    /// Is it put together from parts? A lone letter or digit is one.
     pub fn may_be_joined(&self, name: &str) -> bool {
-        let is_spelled = |tail: &str| {
-            let files = self.project.code().mentioning(tail);
-            files
-                .iter()
-                .any(|file| file.role == Role::Product && file.literals().has(tail))
-        };
-        name.split('_').any(|part| part.len() == 1)
-            || tails(name)
-                .skip(1)
-                .any(|tail| tail.contains('_') && is_spelled(tail))
+        name.split('_').any(|part| part.len() == 1) || joined::may_get_a_prefix(self.project, name)
     }
 
     /// Could a settings library derive it from a key such as `section.some-name`?

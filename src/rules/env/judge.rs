@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claim::Variable;
-use super::known::{Known, first_word, tails};
+use super::known::{Known, first_word};
 use super::slips::Names;
 use crate::base::memo::Memo;
 use crate::base::names::shared_parts;
@@ -17,6 +17,7 @@ use crate::code::syntax::Language;
 use crate::docs::{self, Claim};
 use crate::history::Definition;
 use crate::project::Project;
+use crate::witness::joined::tails;
 use crate::witness::neighbours::Coverage;
 use crate::witness::slip;
 use crate::witness::{Evidence, Reason, Refutation, Ruling, Tracer, Verdict, holds};

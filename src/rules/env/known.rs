@@ -6,10 +6,8 @@ use crate::base::names::fold;
 use crate::base::text;
 use crate::code::options::{Affix, Located, Usage, Variable};
 use crate::project::Project;
+use crate::witness::joined::tails;
 use crate::world::variables::is_well_known;
-
-/// A prefix has at most this many words.
-const PREFIX_WORDS: usize = 3;
 
 pub struct Known<'a> {
     pub read: FxHashMap<&'a str, Located<'a, Variable>>,
@@ -22,11 +20,6 @@ pub struct Known<'a> {
     titles: Vec<String>,
     /// The flags, folded, if a library gives each a variable.
     flags: FxHashSet<String>,
-}
-
-/// The name, and what is left of it without each prefix that it may have.
-pub fn tails(name: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(name), |rest| Some(rest.split_once('_')?.1)).take(PREFIX_WORDS + 1)
 }
 
 pub fn first_word(name: &str) -> &str {

@@ -10,7 +10,7 @@ mod slips;
 use super::{Rule, rule};
 use crate::docs::{Claim, Doc};
 use crate::project::Project;
-use crate::witness::Verdict;
+use crate::witness::{Verdict, joined};
 use claim::Variable;
 
 rule! {
@@ -44,7 +44,7 @@ impl Rule for Env {
     }
 
     fn words(claim: &Claim<Variable>) -> Vec<&str> {
-        known::tails(claim.text()).collect()
+        joined::tails(claim.text()).collect()
     }
 
     fn judge(project: &Project, claims: &[Claim<Variable>]) -> Vec<Verdict> {

@@ -7,7 +7,7 @@ use crate::base::paths;
 use crate::base::phrases::Phrases;
 use crate::base::text::listed;
 use crate::docs::{
-    self, Block, Claim, Doc, FILE_ENDINGS, Framing, Mood, Owner, Place, ShellCommand, Standing,
+    self, Block, Claim, Doc, FILE_ENDINGS, Framing, Mood, Place, ShellCommand, Standing,
 };
 use crate::world::tools::{INTERPRETERS, MAKERS};
 
@@ -243,11 +243,7 @@ fn describe(doc: &Doc, place: &Place, form: Form) -> Claim<Mention> {
         dir: String::new(),
         locates: LOCATING.occur_in(doc.slice(&(doc.sentence(place).start..place.start))),
     };
-    let mut claim = doc.claim(place, mention);
-    let sentence = doc.slice(&doc.sentence(place));
-    if sentence.contains("://github.com/") {
-        claim.framing.owner = Owner::Reader;
-    }
+    let claim = doc.claim(place, mention);
     match form {
         Form::Import | Form::Attached => claim.reframed(|it| Framing {
             mood: it.mood,

@@ -10,7 +10,7 @@ use super::may_exist;
 use super::routes::{Routes, route_of};
 use crate::base::paths;
 use crate::base::text::listed;
-use crate::docs::{self, Block, BlockKind, Claim, Doc, Framing, LinkKind};
+use crate::docs::{self, BlockKind, Claim, Doc, LinkKind};
 use crate::project::Project;
 use crate::project::sites::Site;
 use crate::repo::FileKind;
@@ -84,12 +84,6 @@ pub fn local_links(doc: &Doc) -> Vec<Claim<LocalLink>> {
                 return super::references::claim(doc, link);
             }
             let target = link.target.trim();
-            if doc
-                .block_at(link.place.start)
-                .is_some_and(|block| is_promised(doc, block))
-            {
-                return None;
-            }
             let is_elsewhere = target
                 .split(['/', '#'])
                 .next()
@@ -113,7 +107,7 @@ pub fn local_links(doc: &Doc) -> Vec<Claim<LocalLink>> {
             };
             Some(Claim::at(
                 doc.span(&link.place),
-                Framing::unconditional(),
+                doc.framing_of_link(link),
                 local,
             ))
         })
@@ -122,14 +116,6 @@ pub fn local_links(doc: &Doc) -> Vec<Claim<LocalLink>> {
     links.sort_by_key(|link| (link.span.line, link.span.column));
     links.dedup_by(|a, b| a.span == b.span);
     links
-}
-
-/// The page is still to be written.
-fn is_promised(doc: &Doc, block: &Block) -> bool {
-    let is_its_title = |title: &Block| title.plain.eq_ignore_ascii_case("planned");
-    block.plain.starts_with("TODO")
-        || block.plain.to_lowercase().ends_with("(coming soon)")
-        || doc.headings_over(block).take(1).any(is_its_title)
 }
 
 pub enum Destination {

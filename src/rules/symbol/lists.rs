@@ -6,7 +6,6 @@ use super::claims::Form;
 use super::{Judge, NameRef};
 use crate::base::names::{are_one_noun, fold, is_compound, parts, singular};
 use crate::base::paths;
-use crate::base::phrases::phrases;
 use crate::code::symbols::{Found, Hints, Kind, Presence, is_name};
 use crate::code::{SourceFile, Word};
 use crate::docs;
@@ -105,9 +104,7 @@ impl<'a> Judge<'a> {
         let is_telling = is_compound(it.name)
             && !it.name.contains('-')
             && it.name.contains(char::is_lowercase)
-            && it.claim.is_entry()
-            // A specification lists what is to be, as a manual lists what is.
-            && !phrases!("spec specs specification specifications contract target").occur_in(&it.claim.doc);
+            && it.claim.is_entry();
         let is_under_foreign = matches!(&it.claim.form, Form::Named { under: Some(outer), .. } if is_name(outer) && !self.symbols.is_live(outer));
         // A README in a folder is about that folder.
         let home = if docs::is_readme(&it.claim.doc) {

@@ -22,6 +22,9 @@ const BUILT_IN: &str = "to_string to_owned try_from try_into from_str as_ref typ
     instance_variable_set any_instance alias_method tryFrom ToString GetType GetHashCode ReferenceEquals HasFlag \
     runtimeType module_info";
 
+/// What a file has that writes code for other files' types.
+const MACROS: [&str; 3] = ["TokenStream", "macro_rules", "defmacro"];
+
 /// For each doc and owner, the members that the doc gives it and no code has.
 pub(super) type Unknown<'a> = FxHashMap<(&'a str, &'a str), FxHashSet<&'a str>>;
 
@@ -77,14 +80,15 @@ impl Judge<'_> {
         if least == Presence::Key {
             return self.misplaced_key(it, owner, &homes);
         }
-        // Go, Rust and Swift declare members apart from their type, and C# does in `Type.More.cs`.
+        // Go, Rust and Swift declare members apart from their type, and a macro declares them for any.
+        let may_declare_it = |file: &&SourceFile| {
+            file.presence(owner) >= Presence::Used || MACROS.iter().any(|it| file.mentions(*it))
+        };
         let is_declared_apart = self
             .symbols
             .homes(name, Presence::Defined)
             .iter()
-            .any(|file| {
-                file.presence(owner) >= Presence::Used || paths::name(&file.path).starts_with(owner)
-            });
+            .any(may_declare_it);
         let is_inherited = || {
             self.symbols
                 .members(owner)
