@@ -75,7 +75,7 @@ fn new_route(codebase: &Codebase) -> Vec<String> {
     let guards = codebase
         .usual_guards
         .iter()
-        .filter(|it| it.is_clear && !it.is_estimate)
+        .filter(|it| it.is_clear && it.is_proven)
         .map(|guard| {
             let example = place(&guard.path, guard.line);
             format!(
@@ -84,7 +84,9 @@ fn new_route(codebase: &Codebase) -> Vec<String> {
                 code(&guard.name)
             )
         });
-    let scope = codebase.scope().filter(|_| !codebase.routes.is_empty());
+    let scope = codebase
+        .scope()
+        .filter(|key| key.is_proven && !codebase.routes.is_empty());
     let scope = scope.map(|key| {
         format!(
             "- {} ({})",

@@ -121,6 +121,11 @@ pub fn place(path: &str, line: u32) -> String {
     if is_bare { cited } else { code(&cited) }
 }
 
+/// What ends a conclusion that the cited line supports and does not state.
+pub fn inferred(basis: &str, path: &str, line: u32) -> String {
+    format!("[inferred: {basis} at {}]", place(path, line))
+}
+
 /// The citation that ends a claim.
 pub fn found(path: &str, line: u32) -> String {
     format!("[found: {}]", place(path, line))

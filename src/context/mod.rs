@@ -15,7 +15,7 @@ use crate::project::Project;
 use crate::settings::Settings;
 
 /// Goes up when a release renders different facts from the same repository.
-pub const REVISION: u64 = 3;
+pub const REVISION: u64 = 4;
 
 /// Makes git merge the Markdown files line by line, so that two branches' new facts never conflict.
 pub const MERGE_RULES: &str = ".claude/.gitattributes";

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::report::{Entity, Related, Relation, Report, Statement};
 use super::sections::{capped, names};
 use crate::base::text::{counted, inert};
-use crate::context::markdown::{code, found, plain};
+use crate::context::markdown::{code, found, inferred, plain};
 
 const MAX_FIELDS: usize = 24;
 const MAX_METHODS: usize = 12;
@@ -92,7 +92,11 @@ fn related(file: &Related) -> String {
 }
 
 fn statement(it: &Statement) -> String {
-    format!("- {}: {} {}", it.name, it.detail, found(&it.path, it.line))
+    let basis = match it.inferred {
+        true => inferred("the code's structure, as", &it.path, it.line),
+        false => found(&it.path, it.line),
+    };
+    format!("- {}: {} {basis}", it.name, it.detail)
 }
 
 fn entity(entity: &Entity) -> String {

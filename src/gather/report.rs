@@ -38,9 +38,19 @@ pub struct Statement {
     /// For JSON alone: context files hold no commit ids.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub commit: Option<Id>,
+    /// It is a conclusion, which the cited line supports and does not state.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub inferred: bool,
 }
 
 impl Statement {
+    pub fn inferred(name: &str, detail: String, place: (&str, u32)) -> Self {
+        Self {
+            inferred: true,
+            ..Self::new(name, detail, place)
+        }
+    }
+
     pub fn new(name: impl Into<String>, detail: String, (path, line): (&str, u32)) -> Self {
         Self {
             name: name.into(),
@@ -48,6 +58,7 @@ impl Statement {
             path: path.to_owned(),
             line,
             commit: None,
+            inferred: false,
         }
     }
 }

@@ -121,7 +121,13 @@ fn a_report_is_written_once_and_then_loaded() {
     assert!(report.contains("\nPrompt: \"Pause a subscription\"\n"));
     let stated = report.split("### What").next().unwrap().lines();
     for line in stated.filter(|line| line.starts_with("- ")) {
-        assert!(line.contains("[found: "), "{line}");
+        let is_conclusion = line.starts_with("- Tenancy") || line.starts_with("- Auth");
+        let basis = if is_conclusion {
+            "[inferred: "
+        } else {
+            "[found: "
+        };
+        assert!(line.contains(basis), "{line}");
     }
 
     assert_eq!(repo.findings(), [""; 0]);

@@ -554,3 +554,49 @@ fn a_list_that_ends_a_heading_gives_features_and_a_wish_list_none() {
         ["book_firings", "print_labels", "track_glazes"]
     );
 }
+
+#[test]
+fn a_list_in_the_introduction_needs_no_heading() {
+    let list = "- Fire pots\n- Mix glazes\n- Book kilns\n";
+    for introduction in [
+        "Run a pottery from your phone, wherever you are.",
+        "<h4><a href=\"a\">Website</a> | <a href=\"b\">Docs</a></h4>\n\nKiln is a studio planner.",
+        "Kiln plans the work of a studio.\n\nIt includes:",
+        "We wanted less. This server is a planner that is:",
+    ] {
+        let project = of_readme(&format!("# Kiln\n\n{introduction}\n\n{list}"));
+        let all = ["fire_pots", "mix_glazes", "book_kilns"];
+        assert_eq!(keys(&project), all, "{introduction}");
+    }
+    let needs = format!("# Kiln\n\nTo run a pottery with it you will need these:\n\n{list}");
+    assert_eq!(keys(&of_readme(&needs)), [""; 0]);
+}
+
+#[test]
+fn a_feature_may_link_to_each_service_that_it_names() {
+    let links = [
+        "Glazy Recipes",
+        "Digitalfire Library",
+        "Ceramic Arts Network",
+    ];
+    let links = links.map(|it| format!("[{it}](https://x.test)")).join(", ");
+    let project = of_readme(&format!(
+        "# Kiln\n\n## Features\n\n- Fire pots\n- Mix glazes\n- Import: {links}\n"
+    ));
+    assert_eq!(keys(&project), ["fire_pots", "mix_glazes", "import"]);
+}
+
+#[test]
+fn an_audience_may_be_a_clause() {
+    let audience = |text: &str| {
+        of_readme(&format!("# Kiln\n\n{text}\n"))["project_metadata"]["target_audience"].take()
+    };
+    assert_eq!(
+        audience("Kiln is an app for people who fire pots at home."),
+        json!(["people who fire pots at home"])
+    );
+    assert_eq!(
+        audience("Kiln is an app. For those who prefer Docker, there is an image."),
+        json!(["users"])
+    );
+}

@@ -128,7 +128,7 @@ fn a_foreign_file_is_replaced_only_by_force() {
 #[test]
 fn files_of_another_revision_are_never_stale() {
     let repo = synced();
-    let newer = repo.read(CODEBASE).replace("revision 3", "revision 99") + "- A later fact\n";
+    let newer = repo.read(CODEBASE).replace("revision 4", "revision 99") + "- A later fact\n";
     repo.write(CODEBASE, &newer);
     repo.write(PROJECT, "{\"truedoc\": {\"revision\": 0}}");
     repo.truedoc(&["check"])

@@ -25,7 +25,7 @@ use std::cell::OnceCell;
 
 use serde::Serialize;
 
-use super::syntax::{Import, Language, Source, Tok};
+use super::syntax::{Import, Language, Source, Span, Tok};
 use crate::base::paths::{self, Role};
 use crate::cache;
 
@@ -225,6 +225,12 @@ fn bracket_around(tok: Tok) -> Option<Tok> {
         .take(64)
         .take_while(|tok| tok.exists())
         .find(|tok| tok.partner().index > tok.index)
+}
+
+/// The brackets that are open at a token, the innermost first, as far out as a span's start.
+fn brackets_around<'a>(tok: Tok<'a>, within: Span<'a>) -> impl Iterator<Item = Tok<'a>> {
+    std::iter::successors(bracket_around(tok), |open| bracket_around(*open))
+        .take_while(move |open| open.index >= within.start)
 }
 
 /// Does the path tell of a migration, which describes the past? `immigration/` does not.

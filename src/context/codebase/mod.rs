@@ -66,7 +66,7 @@ pub fn build(project: &Project) -> Codebase {
             .and_then(|root| root.short_name()),
     );
     signals.forget_undeclared(project);
-    let (jobs, upkeep) = signals.jobs(crontabs::jobs(project));
+    let (jobs, likely_jobs, upkeep) = signals.jobs(crontabs::jobs(project));
     let layout = layout::of(project);
     let habits = conventions::sum(&Files::of(project, Part::Habits).decoded());
 
@@ -79,6 +79,7 @@ pub fn build(project: &Project) -> Codebase {
         payments: signals.payments(),
         queues: signals.libraries(Topic::BackgroundJobs).cloned().collect(),
         jobs,
+        likely_jobs,
         upkeep,
         locales: locales::distinct(layout.locales, std::mem::take(&mut signals.locales)),
         flags: std::mem::take(&mut signals.flags),
@@ -186,6 +187,11 @@ fn distinct(mut list: Vec<Cited>) -> Vec<Cited> {
     list.sort();
     list.dedup_by(|later, first| later.name == first.name);
     list
+}
+
+/// The folder at the root that holds a file; empty for a file of the root.
+fn top(path: &str) -> &str {
+    path.split_once('/').map_or("", |(folder, _)| folder)
 }
 
 /// How many leading bytes two paths share. Of several things with one name, the nearest is meant.

@@ -43,6 +43,8 @@ pub struct Codebase {
     /// Queue and scheduler libraries, in lower case.
     pub queues: Vec<Cited>,
     pub jobs: Vec<Cited>,
+    /// Those of the jobs that only their name, folder or list shows, beside a queue library.
+    pub likely_jobs: Vec<String>,
     /// Those of the jobs that are commands which sweep, and that nothing is seen to start.
     pub upkeep: Vec<String>,
     /// Languages that have a catalogue, spelled as the code spells them.
@@ -139,6 +141,8 @@ pub struct UsualGuard {
     pub is_clear: bool,
     /// Its routes were not counted, but the views beside them.
     pub is_estimate: bool,
+    /// Two in three routes were counted behind it, which leaves room for some that were misread.
+    pub is_proven: bool,
     pub path: String,
     pub line: u32,
 }
@@ -183,6 +187,9 @@ pub struct TenantKey {
     pub is_spread: bool,
     /// It divides a tenant further, and reaches only some of the rows.
     pub is_partial: bool,
+    /// A third of all entities carry this very column. A tenant's is also on the user, or on a
+    /// membership, and has no second spelling.
+    pub is_proven: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

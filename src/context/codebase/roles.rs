@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::keys::{Graph, Keys, USER};
-use super::{Actor, Cited, nearness};
+use super::{Actor, Cited, nearness, top};
 use crate::base::paths;
 use crate::base::text::listed;
 use crate::code::app::{self, Orm, Schema, names};
@@ -179,10 +179,6 @@ fn kinds_of_user(graph: &Graph) -> Vec<Actor> {
             is_proven: true,
         })
         .collect()
-}
-
-fn top(path: &str) -> &str {
-    path.split_once('/').map_or("", |(folder, _)| folder)
 }
 
 /// `roles`, `role_permissions` and `WorkspaceRole`; not the `PersonRole` of a book's credits.

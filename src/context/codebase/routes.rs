@@ -75,8 +75,7 @@ pub fn join(mut files: Vec<(&str, Vec<Routes>)>) -> Vec<RouteGroup> {
         let estimated: BTreeSet<_> = estimated.map(|(name, ..)| *name).collect();
         joined.estimated.extend(estimated.into_iter().cloned());
         let mut reach = BTreeMap::<_, u32>::new();
-        let own = guards((path, group), &controllers).into_iter();
-        let own = own.map(|(name, routes)| (name, routes, (path, group.line_of(name))));
+        let own = guards((path, group), &controllers);
         let named = of_views.into_iter().flatten().copied().chain(own);
         // One that stands before no route here is no guard of this group.
         for (name, routes, (path, line)) in named.filter(|(_, routes, _)| *routes > 0) {
@@ -219,6 +218,7 @@ fn usual_guard(groups: &[RouteGroup], folder: &str) -> Option<(usize, UsualGuard
         is_of_file: folder == example.path,
         is_clear: routes * 20 >= all * 11,
         is_estimate: counted * 2 <= all,
+        is_proven: counted * 3 >= all * 2,
         path: path.to_owned(),
         line,
     };
@@ -228,8 +228,11 @@ fn usual_guard(groups: &[RouteGroup], folder: &str) -> Option<(usize, UsualGuard
 type Controller<'a> = (&'a str, &'a Routes);
 type Controllers<'a> = FxHashMap<&'a str, Vec<Controller<'a>>>;
 
-/// A group's own and inherited guards, each with the number of routes that it stands before.
-fn guards<'a>(start: Controller<'a>, controllers: &Controllers<'a>) -> Vec<(&'a String, u32)> {
+/// Its name, the number of routes that it stands before, and where it is put before them.
+type Guard<'a> = (&'a String, u32, (&'a str, u32));
+
+/// A group's own and inherited guards.
+fn guards<'a>(start: Controller<'a>, controllers: &Controllers<'a>) -> Vec<Guard<'a>> {
     // Each namespace has its `BaseController`, and its folders spell the namespace.
     let base = |&(path, group): &Controller<'a>| {
         let spelled = names::fold(&group.base);
@@ -252,19 +255,20 @@ fn guards<'a>(start: Controller<'a>, controllers: &Controllers<'a>) -> Vec<(&'a 
     let lineage: Vec<_> = std::iter::successors(Some(start), base)
         .take(DEEPEST_INHERITANCE)
         .collect();
-    let mut guards = Vec::<(&String, u32)>::new();
-    for (_, controller) in lineage.iter().copied().rev() {
+    let mut guards = Vec::<Guard>::new();
+    for (path, controller) in lineage.iter().copied().rev() {
         // What a base puts on some of its own actions says nothing of an heir's.
-        guards
-            .retain(|(guard, routes)| *routes == ALL_ROUTES && !controller.skipped.contains(guard));
+        guards.retain(|(guard, routes, _)| {
+            *routes == ALL_ROUTES && !controller.skipped.contains(guard)
+        });
         guards.extend(
             controller
                 .guards
                 .iter()
-                .map(|it| (it, controller.reach_of(it))),
+                .map(|it| (it, controller.reach_of(it), (path, controller.line_of(it)))),
         );
     }
-    for (guard, routes) in guards.iter_mut().filter(|(_, it)| *it == ALL_ROUTES) {
+    for (guard, routes, _) in guards.iter_mut().filter(|(_, it, _)| *it == ALL_ROUTES) {
         let exempt = lineage.iter().flat_map(|(_, it)| &it.exempt);
         let open: FxHashSet<_> = exempt
             .filter(|(name, _)| name.is_empty() || name == *guard)

@@ -97,7 +97,7 @@ fn is_users_own(path: &str, signal: &Signal) -> bool {
 
 /// What a developer's script talks to is not what the product does. A queue's worker may start there.
 fn is_developers_own(path: &str, signal: &Signal) -> bool {
-    let top = path.split_once('/').map_or("", |(top, _)| top);
+    let top = super::top(path);
     matches!(signal.kind, SignalKind::Library(topic) if topic != Topic::BackgroundJobs)
         && (top.starts_with('.') || crate::base::text::listed("bin script scripts hack", top))
 }
@@ -177,24 +177,23 @@ impl Signals {
         self.libraries(Topic::Payment).map(payment).collect()
     }
 
-    /// All jobs, and the names of those that are only taken for jobs because they sweep.
-    pub fn jobs(&self, timed: Vec<Cited>) -> (Vec<Cited>, Vec<String>) {
+    /// All jobs; the names of those that only look like jobs, and of those that only sweep.
+    pub fn jobs(&self, timed: Vec<Cited>) -> (Vec<Cited>, Vec<String>, Vec<String>) {
         let has_queue = self.libraries(Topic::BackgroundJobs).next().is_some();
-        let likely = self.likely_jobs.iter().filter(|_| has_queue);
-        let jobs = distinct(
-            self.jobs
-                .iter()
-                .chain(likely)
-                .cloned()
-                .chain(timed)
-                .collect(),
-        );
-        let mut upkeep = distinct(self.upkeep.clone());
-        upkeep.retain(|it| {
-            jobs.binary_search_by_key(&&it.name, |job| &job.name)
-                .is_err()
-        });
-        let names = upkeep.iter().map(|it| it.name.clone()).collect();
-        (distinct([jobs, upkeep].concat()), names)
+        let mut jobs = distinct([self.jobs.clone(), timed].concat());
+        let mut add = |more: &[Cited]| {
+            let mut more = distinct(more.to_vec());
+            more.retain(|it| {
+                jobs.binary_search_by_key(&&it.name, |job| &job.name)
+                    .is_err()
+            });
+            let names = more.iter().map(|it| it.name.clone()).collect();
+            jobs.extend(more);
+            jobs.sort();
+            names
+        };
+        let likely = add(if has_queue { &self.likely_jobs } else { &[] });
+        let upkeep = add(&self.upkeep);
+        (jobs, likely, upkeep)
     }
 }

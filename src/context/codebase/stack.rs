@@ -8,7 +8,7 @@ use crate::base::paths::{self, Role};
 
 use crate::code::manifests::{Kind, ManifestFile, Requirement};
 use crate::context::Models;
-use crate::context::markdown::{capped, code, folder, found, place, plain};
+use crate::context::markdown::{capped, code, folder, found, inferred, place, plain};
 use crate::project::Project;
 use crate::world::tools::LOCK_FILES;
 
@@ -23,21 +23,20 @@ pub fn stack(project: &Project) -> Vec<String> {
     let (main, others): (Vec<_>, Vec<_>) =
         (project.codebase().commands.iter()).partition(|it| it.purpose != Purpose::Other);
     let languages = languages(project).into_iter();
-    let mut technologies = technologies(project);
-    technologies.retain(|it| !it.is_included() || !project.codebase().entities.is_empty());
-    let technologies = technologies.into_iter().map(|it| {
-        // A change of driver leaves the database as it was.
-        let from = match it.label {
-            "Database" => String::new(),
-            _ => format!(", from {}", code(&it.dependency.name)),
-        };
-        format!(
-            "- {}: {}{from} {}",
-            it.label,
-            it.name,
-            found(&it.file.path, it.dependency.line)
-        )
-    });
+    let has_entities = !project.codebase().entities.is_empty();
+    let technologies = technologies(project).iter();
+    let technologies = technologies
+        .filter(|it| !it.is_included() || has_entities)
+        .map(|it| {
+            // A change of driver leaves the database as it was.
+            let from = match it.label {
+                "Database" => String::new(),
+                _ => format!(", from {}", code(&it.dependency.name)),
+            };
+            // A manifest states that a package is installed, and not what the product does with it.
+            let basis = inferred("the dependency", &it.dependency.path, it.dependency.line);
+            format!("- {}: {}{from} {basis}", it.label, it.name)
+        });
     let parts = [
         capped(
             main.into_iter().map(command),

@@ -1,6 +1,7 @@
 //! The frameworks, databases and tools of the product. A dependency alone may be a pin, another
 //! package's need or a script's, so each is held against the code where that can be done.
 
+use super::Cited;
 use crate::base::data::{self, Format};
 use crate::base::paths::{self, Role};
 use crate::base::text::listed;
@@ -20,15 +21,27 @@ const BUNDLED: [(&str, &str); 6] = [
     ("Vue", "vue"),
 ];
 
-/// A framework, database or tool, and the dependency that brings it.
-pub struct Technology<'a> {
+/// A framework, database or tool.
+pub struct Technology {
     pub label: &'static str,
     pub name: &'static str,
-    pub file: &'a ManifestFile,
-    pub dependency: &'a Dependency,
+    /// The dependency that brings it.
+    pub dependency: Cited,
 }
 
-pub fn technologies(project: &Project) -> Vec<Technology<'_>> {
+/// One that a manifest lists, whether or not the product uses it.
+struct Declared<'a> {
+    label: &'static str,
+    name: &'static str,
+    file: &'a ManifestFile,
+    dependency: &'a Dependency,
+}
+
+pub fn technologies(project: &Project) -> &[Technology] {
+    project.part::<Vec<Technology>>(find)
+}
+
+fn find(project: &Project) -> Vec<Technology> {
     let members = super::shape::members(project);
     let is_of_product = |file: &ManifestFile| {
         let is_member = |folder| {
@@ -59,7 +72,7 @@ pub fn technologies(project: &Project) -> Vec<Technology<'_>> {
             });
             let mut found: Vec<_> = matching
                 .filter(|(file, _)| is_of_product(file))
-                .map(|&(file, dependency)| Technology {
+                .map(|&(file, dependency)| Declared {
                     label: exact_label(label, name),
                     name,
                     file,
@@ -76,7 +89,12 @@ pub fn technologies(project: &Project) -> Vec<Technology<'_>> {
                     it.dependency.name.len(),
                 )
             });
-            technologies.extend(found.into_iter().find(|it| it.is_used(project, counts_dev)));
+            let used = found.into_iter().find(|it| it.is_used(project, counts_dev));
+            technologies.extend(used.map(|it| Technology {
+                label: it.label,
+                name,
+                dependency: Cited::new(&it.dependency.name, &it.file.path, it.dependency.line),
+            }));
         }
     }
     // A product that can talk to so many is likely to reach its users' databases with some of them.
@@ -103,12 +121,14 @@ fn exact_label(group: &'static str, name: &str) -> &'static str {
     }
 }
 
-impl Technology<'_> {
+impl Technology {
     /// Is it an ORM that comes with a framework, whether or not there is a database?
     pub fn is_included(&self) -> bool {
         self.label == "ORM" && listed("rails django laravel/framework", &self.dependency.name)
     }
+}
 
+impl Declared<'_> {
     fn is_used(&self, project: &Project, counts_dev: bool) -> bool {
         let is_dev = self.dependency.dev;
         if self.file.kind.ecosystem() == Some(Ecosystem::Python) {

@@ -220,10 +220,21 @@ fn columns(graph: &Graph, noun: &str, is_partial: bool) -> Vec<TenantKey> {
             entities: 0,
             is_spread,
             is_partial,
+            is_proven: false,
         };
         found.entry(names::fold(&name)).or_insert(key).entities += 1;
     }
     let most = found.values().map(|key| key.entities).max().unwrap_or(0);
     found.retain(|_, key| key.entities * 4 > most);
+    let is_on_members = |spelling: &str| {
+        let members = carriers.iter().filter(|it| it.is_user() || it.gives_role());
+        let mut columns = members.filter_map(|keys| keys.column_to(noun));
+        columns.any(|it| names::fold(&it.name) == spelling)
+    };
+    let is_alone = found.len() == 1;
+    for (spelling, key) in &mut found {
+        key.is_proven = key.entities * 3 >= graph.all.len()
+            && (noun == USER || is_alone && is_on_members(spelling));
+    }
     found.into_values().collect()
 }

@@ -40,7 +40,7 @@ pub fn find(project: &Project, has_entities: bool, has_routes: bool) -> Vec<Unre
             };
             (gap.models || gap.routes).then_some(gap)
         });
-    let frameworks = technologies(project).into_iter().filter_map(|it| {
+    let frameworks = technologies(project).iter().filter_map(|it| {
         let (models, routes) = (
             ORMS.contains(&it.name),
             SERVERS.contains(&it.name) && !has_routes,

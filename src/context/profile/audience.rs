@@ -14,7 +14,7 @@ use crate::context::prose::{
 
 pub static SECTIONS: Phrases = Phrases::new(
     "persona personas audience target_users intended_users intended_for user_types types_of_users kinds_of_user* \
-    who_is_this_for who_is_it_for who_it's_for who_it_is_for who's_it_for who_should_use who_can_use our_users \
+    who_is_this_for who_is_it_for who_it's_for who_it_is_for who's_it_for who's_this_for who_should_use who_can_use our_users \
     ideal_for perfect_for",
 );
 /// Sections that list kinds of user among other things.
@@ -45,6 +45,10 @@ static REASONS: Phrases = Phrases::new("choose* chose pick* why because");
 /// An application that is about one of these is for those who write software.
 static DEVELOPERS_THINGS: Phrases = Phrases::new(
     "crates package_registry container_registry git_server git_hosting git_repositories code_review pull_requests continuous_integration code_snippets",
+);
+static SELF_HOSTING: Phrases = Phrases::new(
+    "self_host* selfhost* host_yourself host_it_yourself your_own_server your_own_hardware your_own_infrastructure \
+    your_own_instance on_premise*",
 );
 const MAX_KINDS: usize = 6;
 
@@ -83,6 +87,7 @@ impl Readers {
                     .occur_in(&passage.lower);
             if is_pitch && !passage.is_navigation() && !passage.is_notice() {
                 kinds.extend(addressed(&passage.lower));
+                kinds.extend(described(&passage.lower));
             }
             stated.extend(kinds.iter().map(|kind| passage.saying(kind)));
         }
@@ -100,8 +105,10 @@ impl Readers {
             stated,
             portraits,
             has_code: examples(page) >= 3,
-is_self_hosted: (page.passages.iter())
-                .any(|it| phrases!("self_host* selfhost* host_yourself host_it_yourself your_own_server your_own_hardware your_own_infrastructure your_own_instance on_premise*").occur_in(&it.lower)),
+            is_self_hosted: page
+                .passages
+                .iter()
+                .any(|it| SELF_HOSTING.occur_in(&it.lower)),
             speaks_business: words.filter(|word| listed(BUSINESS_WORDS, word)).count() >= 3,
         }
     }
@@ -238,6 +245,24 @@ pub fn addressed(lower: &str) -> Vec<String> {
         .flat_map(|list| list_of(list).map_while(kind))
         .filter(|kind| kind != "users" && kind != "contributors")
         .collect()
+}
+
+/// "For people who bake at home" has no noun for them, so the whole clause is their name.
+fn described(lower: &str) -> Option<String> {
+    const LONGEST: usize = 14;
+    let cues = phrases!("for_people_who for_anyone_who for_those_who for_everyone_who");
+    // A sentence that opens so is an aside to some readers.
+    let (sentence, cue) = sentences(lower).find_map(|sentence| {
+        let (cue, _) = cues.find(sentence).next().filter(|(at, _)| at.start > 0)?;
+        Some((sentence, cue))
+    })?;
+    let clause = sentence[cue.start + "for".len()..]
+        .split([':', ';', '(', '—'])
+        .next()?;
+    let clause = clause.trim().trim_end_matches(['.', '!']);
+    (4..=LONGEST)
+        .contains(&word_count(clause))
+        .then(|| clause.to_owned())
 }
 
 fn is_about_users(label: &str) -> bool {

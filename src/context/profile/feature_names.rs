@@ -24,12 +24,13 @@ pub(super) fn short_name(text: &str) -> &str {
     }
     let is_whole = |clause: &&str| {
         let last = clause.rsplit(' ').next().unwrap_or_default();
+        // A list that goes on after its bracket is not over.
+        let aside = sentence[clause.len()..].strip_prefix(" (");
         (3..=LONGEST).contains(&word_count(clause))
             && clause.len() <= 80
             && !text::listed(DANGLING, last)
             && clause.matches('(').count() == clause.matches(')').count()
- // A list that goes on after its bracket is not over.
- && !sentence[clause.len()..].strip_prefix(" (").is_some_and(|rest| rest.contains("), "))
+            && !aside.is_some_and(|rest| rest.contains("), "))
     };
     let before = |joints: &[&str]| {
         let cuts = joints

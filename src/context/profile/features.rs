@@ -6,13 +6,14 @@ use serde::{Deserialize, Serialize};
 
 use super::benefits;
 use super::feature_names::{LONGEST_NAME, short_name};
+use super::identity::is_pitch;
 use super::model::Feature;
 use super::opening::{opening, title_words};
 use crate::base::phrases::{Phrases, phrases};
 use crate::base::{paths, text};
 use crate::context::prose::{
-    Kind, Page, Passage, capitalized, clipped, first_sentence, is_emoji, split_lead, tidy,
-    word_count,
+    Kind, Page, Passage, capitalized, clipped, first_sentence, is_emoji, sentences, split_lead,
+    tidy, word_count,
 };
 use crate::docs::{self, Doc};
 
@@ -32,7 +33,7 @@ static NOT_YET: Phrases = Phrases::new(
 static PITCH_SECTIONS: Phrases = Phrases::new("why benefits advantages what_makes");
 static LEAD_INS: Phrases = Phrases::new(
     "features capabilities highlights reasons supports offers provides comes_with lets_you allows_you_to \
-    enables_you_to helps_you can benefits",
+    enables_you_to helps_you can benefits includes handles",
 );
 /// A heading that ends so leaves its list to say what users do with the product.
 static OPEN_HEADINGS: Phrases = Phrases::new(
@@ -97,7 +98,8 @@ pub fn listed(doc: &Doc, page: &Page) -> Listed {
     // Among entries in the doc's own words, a long title that links to another site is further reading.
     let is_reading = |entry: &Entry| {
         let it = entry.passage;
-        it.is_navigation() && word_count(&it.text) > 6 && doc.slice(&it.place).contains("](http")
+        let links = doc.slice(&it.place).matches("](http").count();
+        it.is_navigation() && word_count(&it.text) > 6 && links == 1
     };
     if entries.iter().filter(|it| is_reading(it)).count() * 2 < entries.len() {
         entries.retain(|it| !is_reading(it));
@@ -119,9 +121,16 @@ pub fn sections(page: &Page) -> Vec<Range<usize>> {
     if !headed.is_empty() {
         return headed;
     }
-    let mut introduced = opening(page).into_iter().flatten().filter(|index| {
+    let opening = opening(page);
+    let pitch = opening[0].clone().find(|at| is_pitch(&page.passages[*at]));
+    let mut introduced = opening.into_iter().flatten().filter(|index| {
         let passage = &page.passages[*index];
-        let follows_pitch = phrases!("is_a is_an").occur_in(first_sentence(&passage.lower))
+        let defines = |sentence: &str| phrases!("is_a is_an").occur_in(sentence);
+        let follows_pitch = defines(first_sentence(&passage.lower))
+            || sentences(&passage.lower)
+                .last()
+                .is_some_and(|it| defines(it) && it.ends_with(" is:"))
+            || pitch == Some(*index) && passage.lower.ends_with('.')
             || passage.lower.starts_with("a ") && !passage.lower.ends_with(':');
         let is_showcase = |item: &Passage| {
             item.kind == Kind::Item && (item.lead.is_some() || item.text.starts_with(is_emoji))

@@ -38,7 +38,11 @@ pub(super) fn title(page: &Page) -> Option<usize> {
 
 /// The introduction, and then what stands directly under each heading such as "About".
 pub fn opening(page: &Page) -> Vec<Range<usize>> {
-    let is_section = |passage: &Passage| passage.level().is_some() && !passage.quoted;
+    // A row of links may be set as a heading, to make it bold.
+    let is_section = |passage: &Passage| {
+        let is_menu = passage.is_navigation() && passage.text.contains(['|', '•', '·']);
+        passage.level().is_some() && !passage.quoted && !is_menu
+    };
     let up_to_heading = |start: usize| {
         start
             ..page.passages[start..]

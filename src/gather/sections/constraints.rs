@@ -123,7 +123,7 @@ fn tenancy(search: &Search, entities: &[Entity]) -> Vec<Statement> {
             }
             let place = carriers.first().map(|it| (it.path.as_str(), it.line));
             let place = place.or_else(|| search.best_naming(&key.name))?;
-            Some(Statement::new(name_of_kind, detail, place))
+            Some(Statement::inferred(name_of_kind, detail, place))
         });
     near.take(MAX_EACH).collect()
 }

@@ -84,7 +84,7 @@ fn auth(search: &Search) -> Vec<Statement> {
             code(&group.name),
             names(commonest_first(group), MAX_NAMES)
         );
-        Statement::new("Auth", detail, group.place_of(commonest_first(group)[0]))
+        Statement::inferred("Auth", detail, group.place_of(commonest_first(group)[0]))
     });
     let mut found: Vec<_> = guards.collect();
     // Where no route is named like the feature, a new one takes the guard that its neighbours have.
@@ -106,7 +106,11 @@ fn auth(search: &Search) -> Vec<Statement> {
             guard.home(),
             code(&guard.name)
         );
-        found.push(Statement::new("Auth", detail, (&guard.path, guard.line)));
+        found.push(Statement::inferred(
+            "Auth",
+            detail,
+            (&guard.path, guard.line),
+        ));
     }
     let is_concerned = |role: &&Actor| {
         !found.is_empty() || search.is_named(&role.name) || search.is_named(&role.set)

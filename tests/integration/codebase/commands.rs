@@ -76,7 +76,7 @@ fn flutter_has_its_stack_and_commands() {
         &text,
         &[
             "## Stack\n\n- Command to test: `flutter test`",
-            "- Framework: Flutter, from `flutter` [found: pubspec.yaml:3]",
+            "- Framework: Flutter, from `flutter` [inferred: the dependency at pubspec.yaml:3]",
             "- Framework: flutter_test",
             "- Not analysed: routes in Dart",
         ],

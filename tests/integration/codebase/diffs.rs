@@ -149,3 +149,21 @@ fn diff_shows_a_fact_a_line_and_the_whole_edit_on_request() {
     repo.git(&["apply", "edit.patch"]).ok();
     repo.truedoc(&["diff"]).ok();
 }
+
+#[test]
+fn a_new_folder_waits_but_one_that_went_does_not() {
+    let code = "pub fn fire() {}\n";
+    let repo = synced(&[
+        ("src/auth.rs", code),
+        ("src/pots/lid.rs", code),
+        ("src/kilns/door.rs", code),
+    ]);
+    repo.commit(&[("src/auth/send.rs", code)]);
+    assert_eq!(changed_lines(&repo), [""; 0]);
+    repo.git(&["rm", "-r", "src/kilns"]);
+    repo.commit(&[]);
+    assert_eq!(
+        changed_lines(&repo),
+        ["-- `src/kilns/` [inferred: a folder of source files]"]
+    );
+}

@@ -7,7 +7,7 @@ use crate::project_context::{keys, of_readme};
 use crate::support::Repo;
 
 /// Tables, each as its name and its keys: `"pots kiln_id"`.
-fn sql(tables: &str) -> String {
+pub fn sql(tables: &str) -> String {
     let table = |words: &str| {
         let mut words = words.split_whitespace();
         let name = words.next().unwrap();

@@ -1,5 +1,6 @@
 //! The codebase model, and the file that is written from it.
 
+mod brief;
 mod commands;
 mod diffs;
 mod dotnet;

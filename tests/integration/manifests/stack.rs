@@ -34,9 +34,9 @@ fn the_stack_names_what_is_used_and_outlives_an_update() {
     let stack = [
         "- Language: TypeScript [inferred: file extensions]",
         "- Runtime: Node.js [found: package.json:1]",
-        "- Framework: Next.js, from `next` [found: package.json:3]",
-        "- Database: PostgreSQL [found: package.json:3]",
-        "- Test tool: Vitest, from `vitest` [found: package.json:3]",
+        "- Framework: Next.js, from `next` [inferred: the dependency at package.json:3]",
+        "- Database: PostgreSQL [inferred: the dependency at package.json:3]",
+        "- Test tool: Vitest, from `vitest` [inferred: the dependency at package.json:3]",
         "- Package manager: pnpm [found: pnpm-lock.yaml:1]",
         "- Licence: MIT [found: package.json:1]",
         "- Command: `pnpm run dev` [found: package.json:2]",

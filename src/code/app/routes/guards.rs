@@ -2,7 +2,7 @@
 
 use super::{File, Routes, names};
 use crate::base::text::listed;
-use crate::code::app::bracket_around;
+use crate::code::app::brackets_around;
 use crate::code::syntax::{Item, ItemKind, Span, Tok};
 
 const CHECKS: &str = "auth authed authenticate authenticated authentication authenticator authorize authorized authorization \
@@ -57,8 +57,7 @@ pub(super) fn is_guard(name: &str) -> bool {
 
 /// Does it stand in the object that configures a middleware, as in `jwt({ key: authKey() })`?
 pub(super) fn is_setting(name: Tok, middleware: Span) -> bool {
-    let around = std::iter::successors(bracket_around(name), |open| bracket_around(*open));
-    let mut around = around.take_while(|open| open.index >= middleware.start);
+    let mut around = brackets_around(name, middleware);
     around.any(|open| open.is("{")) && around.any(|open| open.is("("))
 }
 

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Routes, is_guard, names};
-use crate::code::app::bracket_around;
+use crate::code::app::brackets_around;
 use crate::code::syntax::{Call, Language, Span, Tok};
 
 /// Methods whose middleware stays on the router that they are called on.
@@ -125,11 +125,7 @@ fn is_listed(string: Tok, middleware: Span) -> bool {
         Some(name) => open.is("(") && (name == "array" || name.starts_with("array_")),
         None => !open.prev().is_any(&["]", ")"]),
     };
-    let around = std::iter::successors(bracket_around(string), |open| bracket_around(*open));
-    !string.prev().is(".")
-        && around
-            .take_while(|open| open.index >= middleware.start)
-            .all(keeps_list)
+    !string.prev().is(".") && brackets_around(string, middleware).all(keeps_list)
 }
 
 fn start(call: Call) -> Tok {

@@ -111,7 +111,8 @@ pub(super) fn read(file: &File, signals: &mut Signals) {
 fn read_dotnet(file: &File, signals: &mut Signals) {
     for class in dotnet::types(file.source) {
         let is_job = class.bases().iter().any(|base| base.is_any(&DOTNET_BASES));
-        if is_job && !class.head.has("abstract") {
+        // A generic class runs whichever job it is given.
+        if is_job && !class.head.has("abstract") && !class.name.next().is("<") {
             signals.add(SignalKind::Job, class.name.text(), class.name.line());
         }
     }

@@ -3,7 +3,7 @@
 use super::{File, SignalKind, Signals, jobs};
 use crate::base::paths;
 use crate::base::text::listed;
-use crate::code::app::{Topic, bracket_around, names};
+use crate::code::app::{Topic, brackets_around, names};
 use crate::code::syntax::{Item, ItemKind, Language, Span, Tok};
 
 /// Words of a call that puts work on a timetable, and of one that only reads or checks an expression.
@@ -106,8 +106,7 @@ fn read_timed(file: &File, timetable: Tok, signals: &mut Signals) {
         name.string()
             .is_some_and(|it| names::is_key(it) && !it.contains('/'))
     };
-    let around = std::iter::successors(bracket_around(timetable), |open| bracket_around(*open));
-    for open in around.take(2) {
+    for open in brackets_around(timetable, file.source.all()).take(2) {
         let inside = open.group();
         let call = open.prev().call().filter(|call| {
             let name = call.name.text();

@@ -83,7 +83,8 @@ fn tasks(project: &Project, folder: &str) -> Vec<Command> {
         let best = |purpose| {
             let serving = tasks
                 .iter()
-                .filter(|(_, task)| purpose_of(&task.name) == purpose);
+                .filter(|(_, task)| purpose_of(&task.name) == purpose)
+                .filter(|(file, task)| file.kind != Kind::PackageJson || !runs_no_test(task));
             serving
                 .min_by_key(|(_, task)| (task.is_alias, task.name.len(), &task.name))
                 .map(|(_, task)| &task.name)
@@ -173,6 +174,23 @@ fn purpose_of(task: &str) -> Purpose {
             && snake.split('_').all(|word| listed("migrate migration migrations db database prisma run up dev deploy latest apply", word)) => Purpose::Migrate,
         _ => Purpose::Other,
     }
+}
+
+/// A script called `test` may only lint or build, for a CI service that runs it by that name.
+fn runs_no_test(task: &Definition) -> bool {
+    const CHECKERS: &str = "echo eslint prettier stylelint tsc lint build production prod";
+    let only_checks = |step: &str| {
+        let mut words = step.split_whitespace();
+        let program = words.find(|word| !listed("npm npx pnpm yarn bun run", word));
+        program.is_some_and(|it| listed(CHECKERS, it))
+    };
+    let mut steps = task
+        .body
+        .split(['&', ';', '|', '\n'])
+        .filter(|it| !it.trim().is_empty());
+    purpose_of(&task.name) == Purpose::Test
+        && steps.clone().next().is_some()
+        && steps.all(only_checks)
 }
 
 /// Is this a task that people run, rather than a file, a private step or a life-cycle hook?

@@ -6,7 +6,7 @@ use super::capped;
 use crate::base::paths;
 use crate::context::codebase::routes::home;
 use crate::context::codebase::{Codebase, RouteGroup, UsualGuard};
-use crate::context::markdown::{code, folder, found, place, spare};
+use crate::context::markdown::{code, folder, found, minor, place, spare};
 
 /// A folder with more controllers than this is listed as one: the list of them all would change
 /// with most features.
@@ -155,10 +155,10 @@ fn folded(home: &str, groups: &[&RouteGroup]) -> Vec<String> {
     }
     let common = uses.into_iter().filter(|(_, uses)| *uses >= FEWEST_GUARDED);
     let guards = common.map(|(guard, _)| {
-        format!(
+        minor(&format!(
             "  - Guard in {folder}: {} [inferred: three or more of the groups name it]",
             code(guard)
-        )
+        ))
     });
     let title = format!(
         "- Routes in {folder}: more than {MOST_IN_A_FOLDER} groups [inferred: `truedoc context --format json` lists them]"

@@ -4,7 +4,7 @@ use super::capped;
 use crate::code::app::names;
 use crate::context::codebase::concerns::TOPICS;
 use crate::context::codebase::{Charge, Cited, Codebase, Concern, Topic};
-use crate::context::markdown::{code, found, place};
+use crate::context::markdown::{code, found, inferred};
 
 const MOST_JOBS: usize = 10;
 const MOST_FLAGS: usize = 40;
@@ -30,11 +30,15 @@ pub fn lines(codebase: &Codebase) -> Vec<String> {
 
 fn details(codebase: &Codebase, concern: &Concern) -> Vec<String> {
     let line = |label: &str, cited: &Cited| {
-        format!(
-            "- {label}: {} {}",
-            code(&cited.name),
-            found(&cited.path, cited.line)
-        )
+        let (path, line) = (&cited.path, cited.line);
+        let basis = match concern.topic {
+            Topic::MultiTenant => inferred("the keys between entities, as", path, line),
+            Topic::BackgroundJobs if codebase.likely_jobs.contains(&cited.name) => {
+                inferred("its form, beside a queue library,", path, line)
+            }
+            _ => found(path, line),
+        };
+        format!("- {label}: {} {basis}", code(&cited.name))
     };
     let (label, plural, list): (_, _, &[Cited]) = match concern.topic {
         Topic::BackgroundJobs => ("Job", "jobs", &codebase.jobs),
@@ -52,9 +56,9 @@ fn details(codebase: &Codebase, concern: &Concern) -> Vec<String> {
     let listed = |shown: Vec<&Cited>, most| {
         let entry = |cited: &Cited| match label {
             "Job" if codebase.upkeep.contains(&cited.name) => format!(
-                "- Command for upkeep: {} [inferred: its name, at {}]",
+                "- Command for upkeep: {} {}",
                 code(&cited.name),
-                place(&cited.path, cited.line)
+                inferred("its name,", &cited.path, cited.line)
             ),
             "Job" if names::snake(&cited.name).ends_with("queue") => line("Queue", cited),
             _ => line(label, cited),

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::capped;
 use crate::context::codebase::{Actor, Codebase, Entity, MarkerKind, RelationKind, TenantKey};
-use crate::context::markdown::{code, found, place, plain};
+use crate::context::markdown::{code, found, inferred, plain};
 use crate::context::prose::enumerated;
 
 pub fn lines(codebase: &Codebase) -> Vec<String> {
@@ -18,7 +18,7 @@ pub fn lines(codebase: &Codebase) -> Vec<String> {
             "- {label}: {} ties {rows} to {} {}",
             code(&key.name),
             code(&key.tenant),
-            found(&key.path, key.line)
+            key.basis()
         )
     });
     let owner = codebase.owner_key.iter().map(|key| {
@@ -26,7 +26,7 @@ pub fn lines(codebase: &Codebase) -> Vec<String> {
             "- Owner key: {} ties rows to {} {}",
             code(&key.name),
             code(&key.tenant),
-            found(&key.path, key.line)
+            key.basis()
         )
     });
     let markers = codebase.markers.iter().map(|marker| {
@@ -50,7 +50,7 @@ pub fn lines(codebase: &Codebase) -> Vec<String> {
         } = set[0];
         let basis = match is_proven {
             true => found(path, *line),
-            false => format!("[inferred: the list's name, at {}]", place(path, *line)),
+            false => inferred("the list's name,", path, *line),
         };
         format!("- {} {basis}", listing(&set))
     });
@@ -78,6 +78,11 @@ pub fn lines(codebase: &Codebase) -> Vec<String> {
 }
 
 impl TenantKey {
+    /// The line shows a column. That it scopes the rows is a conclusion.
+    fn basis(&self) -> String {
+        inferred("the keys between entities, as", &self.path, self.line)
+    }
+
     pub fn reading(&self) -> String {
         let (name, tenant) = (code(&self.name), code(&self.tenant));
         format!("the key {name} ties rows to {tenant}, directly or through a parent")

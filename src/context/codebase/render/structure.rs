@@ -98,7 +98,8 @@ pub fn modules(codebase: &Codebase) -> Vec<String> {
         } else {
             "[inferred: a folder of source files]".into()
         };
-        format!("- {} {basis}", code(&format!("{}/", module.name)))
+        // A new folder is as often a file that was split as it is news.
+        minor(&format!("- {} {basis}", code(&format!("{}/", module.name))))
     });
     capped(lines, 100, "modules")
 }
