@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::keys::noun_of;
+use super::keys::{USER, noun_of};
 use super::{Entity, Relation, RelationKind};
 use crate::code::app::{Orm, names};
 use crate::code::syntax::Language;
@@ -35,8 +35,11 @@ fn name_targets(entities: &mut [Entity]) {
             }
         }
     }
+    // Django's `get_user_model()` is the project's own user, or else the one that it brings.
+    let is_user = |it: &&Entity| it.orm == Orm::Django.name() && noun_of(&it.name) == USER;
+    let user = entities.iter().find(is_user);
+    let user = user.map_or("User", |it| &it.name).to_owned();
     for entity in entities {
-        // Django has a user model of its own.
         let has_user = entity.orm == Orm::Django.name();
         let language = language(entity);
         entity.relations.retain_mut(|relation| {
@@ -45,7 +48,11 @@ fn name_targets(entities: &mut [Entity]) {
                     relation.target.clone_from(name);
                     true
                 }
-                None => has_user && relation.target == "User",
+                None if has_user && relation.target == "User" => {
+                    relation.target.clone_from(&user);
+                    true
+                }
+                None => false,
             }
         });
     }

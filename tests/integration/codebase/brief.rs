@@ -103,3 +103,16 @@ fn a_job_is_found_only_where_its_line_declares_one() {
     );
     assert!(!text.contains("Runner"), "{text}");
 }
+
+#[test]
+fn a_django_key_to_the_user_names_the_projects_own_model() {
+    let models = "from django.db import models\nclass CustomUser(AbstractUser):\n    bio = models.TextField()\n\
+        class Pot(models.Model):\n    user = models.ForeignKey(settings.AUTH_USER_MODEL)\n    currency = models.TextField()\n";
+    has_all(
+        &written(&[("shop/models.py", models)]),
+        &[
+            "; belongs to `CustomUser` [found: shop/models.py:4]",
+            "Entry point: `currency` [inferred: ",
+        ],
+    );
+}

@@ -33,6 +33,7 @@ fn details(codebase: &Codebase, concern: &Concern) -> Vec<String> {
         let (path, line) = (&cited.path, cited.line);
         let basis = match concern.topic {
             Topic::MultiTenant => inferred("the keys between entities, as", path, line),
+            Topic::MultiCurrency => inferred("a name", path, line),
             Topic::BackgroundJobs if codebase.likely_jobs.contains(&cited.name) => {
                 inferred("its form, beside a queue library,", path, line)
             }
