@@ -98,12 +98,14 @@ impl Role {
     pub fn of(path: &str) -> Self {
         let mut role = Self::Product;
         let mut in_package = false;
-        // Where ASP.NET's tools put the libraries of a web page.
-        if path.contains("wwwroot/lib/") {
-            return Self::Vendored;
-        }
-        for folder in parent(path).split('/') {
+        let mut outer = "";
+        for (depth, folder) in parent(path).split('/').enumerate() {
+            // Deeper down, `external/` more often holds our own clients of other services.
+            let is_a_library = depth == 1 && matches!(outer, "external" | "extern" | "externals")
+                || (outer, folder) == ("wwwroot", "lib");
+            outer = folder;
             match Self::of_folder(folder) {
+                _ if is_a_library => return Self::Vendored,
                 Self::Vendored => return Self::Vendored,
                 // Java's `com/example/` is a package name.
                 Self::Example | Self::Docs if in_package => {}
@@ -123,17 +125,19 @@ impl Role {
     fn of_folder(folder: &str) -> Self {
         match folder {
             "node_modules" | "vendor" | "vendored" | "_vendor" | "third_party" | "third-party"
-            | "thirdparty" | "bower_components" | "site-packages" | "Pods" | ".yarn" | ".venv"
-            | "dist" | "_build" => Self::Vendored,
-            "test" | "tests" | "Tests" | "__tests__" | "spec" | "e2e" | "testdata"
-            | "test-data" | "test_data" | "fixtures" | "fixture" | "__fixtures__" | "Fixtures"
-            | "Snapshots" | "__mocks__" | "__snapshots__" | "cassettes" | "cypress" | "benches"
-            | "benchmarks" | "androidTest" => Self::Test,
+            | "thirdparty" | "3rdparty" | "bower_components" | "site-packages" | "Pods"
+            | ".yarn" | ".venv" | "dist" | "_build" => Self::Vendored,
+            "test" | "tests" | "Tests" | "__tests__" | "spec" | "e2e" | "molecule" | "fixtures"
+            | "fixture" | "__fixtures__" | "Fixtures" | "Snapshots" | "__mocks__"
+            | "__snapshots__" | "cassettes" | "cypress" | "benches" | "benchmarks"
+            | "androidTest" => Self::Test,
             "example" | "examples" | "Example" | "Examples" | "Demo" | "sample" | "samples"
             | "demo" | "demos" | "playground" | "docs_src" => Self::Example,
             _ if folder.starts_with("example_") || folder.starts_with("example-") => Self::Example,
             "docs" | "doc" | "documentation" | "Docs" | "Documentation" => Self::Docs,
-            _ if TEST_ENDINGS.iter().any(|end| folder.ends_with(end))
+            _ if is_an_unpacked_release(folder) => Self::Vendored,
+            _ if holds_test_data(folder)
+                || TEST_ENDINGS.iter().any(|end| folder.ends_with(end))
                 || folder.contains(".Tests.") =>
             {
                 Self::Test
@@ -141,6 +145,24 @@ impl Role {
             _ => Self::Product,
         }
     }
+}
+
+fn holds_test_data(folder: &str) -> bool {
+    let kind = folder.strip_prefix("test").unwrap_or_default();
+    matches!(
+        kind.trim_start_matches(['-', '_']),
+        "data" | "resources" | "assets" | "files" | "fixtures"
+    )
+}
+
+/// `zlib-1.3.1`, as an archive names its folder. `version-1.3.1` holds our own docs.
+fn is_an_unpacked_release(folder: &str) -> bool {
+    let is_versioned = |(at, _): (usize, &str)| {
+        semver::Version::parse(folder[at + 1..].trim_start_matches('v')).is_ok()
+    };
+    folder.bytes().any(|it| it == b'.')
+        && !folder.starts_with("version-")
+        && folder.match_indices('-').any(is_versioned)
 }
 
 /// Are its files copied into someone else's project?

@@ -83,7 +83,8 @@ pub static SUPPOSING: Phrases = Phrases::new(
 pub static READERS: Phrases = Phrases::new(
     "your_project your_project's your_app your_app's your_application your_application's your_repo \
      your_repository your_own your_package your_codebase your_site your_workspace user's upstream \
-     other_repo other_repository another_repo another_repository separate_repo separate_repository",
+     other_repo other_repository another_repo another_repository separate_repo separate_repository \
+     other_frameworks other_libraries other_languages other_tools",
 );
 
 /// How a comment above a sample's line starts: "# **Before**".

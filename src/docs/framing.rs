@@ -114,10 +114,13 @@ impl Framing {
     }
 }
 
-/// The framing that each block has from its surroundings, by the offset at which it starts, and
-/// whether the doc is in English.
 #[derive(Default)]
-pub(super) struct Memory(RefCell<FxHashMap<usize, Framing>>, OnceCell<bool>);
+pub(super) struct Memory {
+    /// What each block has from its surroundings, by the offset at which it starts.
+    around: RefCell<FxHashMap<usize, Framing>>,
+    is_english: OnceCell<bool>,
+    installed: OnceCell<Vec<Place>>,
+}
 
 impl Doc<'_> {
     pub fn framing(&self, place: &Place) -> Framing {
@@ -132,6 +135,13 @@ impl Doc<'_> {
             _ => self.framing_in_sentence(place),
         };
         let mut framing = self.framing_around(block).and(own);
+        let installed = self
+            .framings
+            .installed
+            .get_or_init(|| self.installed_text());
+        if installed.iter().any(|it| it.contains(&place.start)) {
+            framing.standing = Standing::Portable;
+        }
         // "Migrating from `a`" is as much of the past as what stands under it.
         if matches!(block.kind, BlockKind::Heading(_))
             && PAST_TITLES.occur_in(&self.own_words(&block.place, usize::MAX))
@@ -164,7 +174,7 @@ impl Doc<'_> {
 
     /// What a block has from the doc's standing, the headings above and the text that leads to it.
     pub fn framing_around(&self, block: &Block) -> Framing {
-        if let Some(known) = self.framings.0.borrow().get(&block.place.start) {
+        if let Some(known) = self.framings.around.borrow().get(&block.place.start) {
             return *known;
         }
         let above = match block.heading {
@@ -195,7 +205,7 @@ impl Doc<'_> {
             framing.time = Time::Past;
         }
         self.framings
-            .0
+            .around
             .borrow_mut()
             .insert(block.place.start, framing);
         framing
@@ -204,7 +214,7 @@ impl Doc<'_> {
     /// What the doc's path and language say of all of it.
     fn framing_at_the_top(&self) -> Framing {
         let standing = self.standing();
-        let is_english = *self.framings.1.get_or_init(|| self.is_english());
+        let is_english = *self.framings.is_english.get_or_init(|| self.is_english());
         let is_lesson = READERS_TITLES.occur_in(paths::parent(self.path));
         let is_specification = SPECIFICATIONS.occur_in(self.path) && !super::is_loaded(self.path);
         let top = Framing {

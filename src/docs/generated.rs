@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{Doc, Place};
-use crate::base::phrases::Phrases;
+use crate::base::phrases::{Phrases, phrases};
 
 /// A notice for the whole doc stands within so many blocks of its top.
 const OPENING_BLOCKS: usize = 3;
@@ -24,7 +24,29 @@ static PASSIVES: Phrases = Phrases::new(
 static OPENS: Phrases = Phrases::new("begin beginning start below section table");
 static CLOSES: Phrases = Phrases::new("end stop");
 
+/// The tags with which tools enclose what they add to an agent's file.
+const INSTALLERS_TAGS: [&str; 1] = ["laravel-boost-guidelines"];
+
 impl Doc<'_> {
+    /// The parts of an agent's file that a tool put there, between marks by which it finds them again:
+    /// `<!-- kiln:start -->` and `<!-- kiln:end -->`. It writes the same for every project.
+    pub(super) fn installed_text(&self) -> Vec<Place> {
+        if !super::is_loaded(self.path) {
+            return Vec::new();
+        }
+        let tagged = INSTALLERS_TAGS.iter().filter_map(|tag| {
+            Some(self.text.find(&format!("<{tag}>"))?..self.text.find(&format!("</{tag}>"))?)
+        });
+        let marked = self.comments.windows(2).filter(|pair| {
+            let (first, last) = (self.slice(&pair[0]), self.slice(&pair[1]));
+            phrases!("begin start").occur_in(first)
+                && CLOSES.occur_in(last)
+                && !MARKS.occur_in(first)
+        });
+        let marked = marked.map(|pair| pair[0].end..pair[1].start);
+        tagged.chain(marked).collect()
+    }
+
     pub fn generated_lines(&self) -> Vec<RangeInclusive<u32>> {
         let opening = self.blocks.iter().take(OPENING_BLOCKS);
         let is_notice = |text: &str| {

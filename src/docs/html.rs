@@ -59,6 +59,19 @@ pub(super) fn read(doc: &mut Doc, place: &Place) -> String {
     unescape(&plain)
 }
 
+/// The ids in the HTML that another format passes through.
+pub(super) fn passed_ids(text: &str) -> impl Iterator<Item = &str> {
+    let tags = text
+        .split('<')
+        .skip(1)
+        .filter_map(|it| it.split_inclusive('>').next());
+    let tags = tags.filter(|it| it.starts_with(char::is_alphabetic) && it.ends_with('>'));
+    let named = tags
+        .flat_map(attributes)
+        .filter(|(key, _)| matches!(*key, "id" | "name"));
+    named.map(|(_, value)| value)
+}
+
 fn read_attributes(doc: &mut Doc, name: &str, tag: &str, content: &str) {
     let is_component = components::is_component(tag);
     doc.literals

@@ -20,6 +20,7 @@ mod names;
 mod nesting;
 mod objects;
 mod origins;
+mod output;
 mod plain;
 mod records;
 mod rst;
@@ -47,7 +48,7 @@ pub use ignores::InlineIgnores;
 pub use layout::Replacement;
 pub use names::{FILE_ENDINGS, LABELS, List, Setting, is_distinct, is_placeholder, name_tokens};
 pub use objects::{Binding, Name, NameKind};
-pub use records::{is_archived, is_named_as_a_record};
+pub use records::{is_archived, is_named_as_a_record, may_be_named_as_a_record};
 pub use sentences::sentence_ends;
 pub use slugs::Slugs;
 pub use standing::{
@@ -283,6 +284,9 @@ impl<'a> Doc<'a> {
             _ if rst::is_marked_up(text) => rst::read(&mut doc)?,
             _ => plain::read(&mut doc),
         }
+        if standing::is_plain(path) {
+            doc.ids.extend(html::passed_ids(text).map(str::to_owned));
+        }
         Ok(doc)
     }
 
@@ -350,18 +354,6 @@ impl<'a> Doc<'a> {
     /// The paragraph or list item that introduces a list, a table or a code block.
     pub fn lead_in(&self, block: &Block) -> Option<&Block> {
         block.lead_in.map(|index| &self.blocks[index])
-    }
-
-    /// Does a code block show what a program printed? That is an example, however real it once was.
-    pub fn is_output(&self, block: &Block) -> bool {
-        let has_prompt = || {
-            let mut lines = self.slice(&block.place).lines();
-            lines.any(|line| line.starts_with(['$', '%', '>', '❯']))
-        };
-        let is_text =
-            |language: &str| text::listed("text txt plain log output md markdown", language);
-        self.standing() != Standing::Instructions
-            && (block.language().is_some_and(is_text) || block.is_shell() && has_prompt())
     }
 
     /// The code span that holds an offset.

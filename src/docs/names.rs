@@ -32,6 +32,8 @@ pub struct Setting {
     pub is_in_path: bool,
     /// The name before it in `owner.name`.
     pub owner: Option<String>,
+    /// It is reached as `owner::name`, so the owner is a type or a namespace, and no variable.
+    pub is_scoped: bool,
     /// The language of its sample, if that is a program.
     pub language: Option<Language>,
 }
@@ -151,6 +153,7 @@ impl Doc<'_> {
                 || goes_on_as_path
                 || ending.is_some_and(|ending| listed(FILE_ENDINGS, ending)),
             owner: owner.filter(|owner| !owner.is_empty()).map(str::to_owned),
+            is_scoped: before.ends_with("::"),
             language: self.language_at(place),
         }
     }

@@ -77,12 +77,16 @@ pub fn is_named_as_a_record(path: &str) -> bool {
             || RECORD_NAMES.occur_in(paths::stem(&path)))
 }
 
+/// `audit.md` is one audit, or the manual of a feature.
+pub fn may_be_named_as_a_record(path: &str) -> bool {
+    PERHAPS_RECORDS.occur_in(path)
+        || phrases!("complete completed").end(paths::stem(path))
+        || is_named_as_a_record(path)
+}
+
 impl Doc<'_> {
     pub(super) fn reads_as_a_record(&self) -> bool {
-        let is_named_so = PERHAPS_RECORDS.occur_in(self.path)
-            || phrases!("complete completed").end(paths::stem(self.path))
-            || is_named_as_a_record(self.path);
-        usize::from(is_named_so) + self.signs_of_a_record() >= 2
+        usize::from(may_be_named_as_a_record(self.path)) + self.signs_of_a_record() >= 2
     }
 
     /// How many of the signs its text shows.

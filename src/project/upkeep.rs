@@ -39,7 +39,7 @@ pub enum Upkeep {
     Kept,
     /// One of many: neither a site nor a front page leads to it, and people do not come back to it.
     Unlisted,
-    /// It also cites lines, commits or days, or is one of a numbered series or of a heap.
+    /// It also cites lines, commits or days, is named like a record, or is one of a numbered series or of a heap.
     Notes,
 }
 
@@ -150,7 +150,12 @@ pub(super) fn assign(project: &Project, docs: &mut [DocFile]) {
             _ if is_numbered && !is_published => Upkeep::Notes,
             (true, 2..) | (false, 1..) => Upkeep::Notes,
             (false, 0) if are_a_heap => Upkeep::Notes,
-            (false, 0) if are_many && !is_returned_to(project, &doc.path) => Upkeep::Unlisted,
+            (false, 0) if are_many && !is_returned_to(project, &doc.path) => {
+                match docs::may_be_named_as_a_record(&doc.path) {
+                    true => Upkeep::Notes,
+                    false => Upkeep::Unlisted,
+                }
+            }
             _ => Upkeep::Kept,
         };
     }

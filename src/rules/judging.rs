@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{ALL, subject_of, sweep};
 use crate::base::parallel;
-use crate::docs::Claim;
+use crate::docs::{Claim, Mood};
 use crate::project::{DocFile, Project};
 use crate::settings::RULES;
 use crate::witness::policy::{self, Subject};
-use crate::witness::{Finding, Mend, Reason, Refutation, Ruling, Verdict, mend};
+use crate::witness::{Finding, Mend, Reason, Refutation, Ruling, Verdict, Witness, mend};
 
 pub struct Judged {
     pub rule: &'static str,
@@ -172,6 +172,10 @@ fn settle_mends(project: &Project, in_doc: &mut [Judged]) {
         mend::settle(project, &span.text, refutation);
         if subject_of(it.rule) == Subject::Name && refutation.mend.text().is_some() {
             mend::doubt_a_rival(&span.text, line(span.line), refutation);
+        }
+        // An example may show another program's name, which only looks like ours.
+        if refutation.witness == Witness::NearMiss && it.claim.framing.mood == Mood::Example {
+            refutation.mend.doubt();
         }
         if generated.iter().flatten().any(|it| it.contains(&span.line)) {
             refutation.mend = Mend::Regenerate;

@@ -2,6 +2,7 @@
 
 use super::{Evidence, Refutation, Removal, policy};
 use crate::base::names::{is_compound, parts, restyled, shared_parts};
+use crate::base::text::listed;
 use crate::code::Word;
 use crate::code::declared::Declared;
 use crate::code::options::is_shouted;
@@ -169,7 +170,10 @@ fn has_another_owner(name: &str, setting: &Setting, old: &Declared) -> bool {
     let is_type = |owner: &str| owner.starts_with(char::is_uppercase);
     setting.owner.as_ref().is_some_and(|owner| match old.kind {
         Kind::Member if is_type(owner) => !old.owner.is_empty(),
-        Kind::Member => !is_compound(name) && shared_parts(owner, &old.owner) == 0,
+        Kind::Member => {
+            let is_a_namespace = setting.is_scoped && !listed("self static parent", owner);
+            (is_a_namespace || !is_compound(name)) && shared_parts(owner, &old.owner) == 0
+        }
         Kind::Function | Kind::Export => is_type(owner) && !is_type(name),
         Kind::Text => is_type(owner),
         _ => false,

@@ -129,7 +129,10 @@ impl<'a> OwnNames<'a> {
         Reason::AnothersName.when(is_well_known(written) && !is_declared)?;
         Reason::MadeAtRunTime.when(gone.heir.is_none() && self.may_be_joined(written))?;
         Reason::MayHaveMoved.when(self.stays_in_a_sample(written, &gone.removal))?;
-        Reason::MadeAtRunTime.when(self.is_made_by_reflection(written, &gone.removal))?;
+        Reason::MadeAtRunTime.when(
+            self.is_made_by_reflection(written, &gone.removal)
+                || self.is_now_a_property(written, &gone.removal),
+        )?;
         Reason::MayHaveMoved
             .when(gone.heir.is_none() && self.is_still_called(written, &gone.removal))?;
         // A long list of strings is data: the models of a vendor, the entries of an index.
@@ -301,6 +304,23 @@ impl<'a> OwnNames<'a> {
             && code
                 .file(&removal.edit.path)
                 .is_some_and(|file| REFLECTION.iter().any(|word| file.mentions(*word)))
+    }
+
+    /// Kotlin and Lombok make `getHeat` and `setHeat` for a class that declares only `heat`.
+    fn is_now_a_property(&self, name: &str, removal: &Removal) -> bool {
+        let field = name.strip_prefix("get").or(name.strip_prefix("set"));
+        let makes_accessors = |file: &&SourceFile| {
+            paths::stem(&file.path) == paths::stem(&removal.edit.path)
+                && (paths::extension(&file.path) == "kt" || file.mentions("lombok"))
+        };
+        paths::extension(&removal.edit.path) == "java"
+            && field.is_some_and(|it| {
+                self.project
+                    .code()
+                    .mentioning(it)
+                    .iter()
+                    .any(makes_accessors)
+            })
     }
 
     /// A column that a migration made is there until another one names it.

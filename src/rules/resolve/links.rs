@@ -10,7 +10,7 @@ use super::may_exist;
 use super::routes::{Routes, route_of};
 use crate::base::paths;
 use crate::base::text::listed;
-use crate::docs::{self, BlockKind, Claim, Doc, LinkKind};
+use crate::docs::{self, BlockKind, Claim, Doc, LinkKind, Standing};
 use crate::project::Project;
 use crate::project::sites::Site;
 use crate::repo::FileKind;
@@ -169,10 +169,14 @@ impl<'a> Resolver<'a> {
         let is_generated = || self.project.is_ignored(&format!("{}.md", route_of(&path)));
         Reason::MayExist
             .when(may_be(&path) || is_generated() || elsewhere.any(|path| may_be(&path)))?;
+        let is_quoted_in_a_skill = is_rooted && link.is_route() && Standing::of(doc) == Standing::Portable;
         let is_dead = match site {
             Some(site) => self.routes.is_dead(site, doc, link, &path),
             // Pages that another repository's site publishes.
-            None if link.in_page || paths::Role::of(doc) == paths::Role::Docs => {
+            None if link.in_page
+                || paths::Role::of(doc) == paths::Role::Docs
+                || is_quoted_in_a_skill =>
+            {
                 !(is_rooted || link.is_route()) || self.project.history().deletion(&path).is_some()
             }
             // A tool such as rustdoc shows the doc among the pages that it makes.

@@ -150,7 +150,7 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
                 || phrases!("example sample").occur_in(paths::name(&edit.path));
             let is_anothers = is_apart
                 && tie != Tie::InStep
-                && (tie == Tie::Default
+                && (matches!(tie, Tie::Default | Tie::Pin)
                     || !doc.has(paths::stem(&edit.path))
                     || claim.framing.standing == Standing::Guide);
             let verdict = policy::is_open_to_proof(claim.framing)

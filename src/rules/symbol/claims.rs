@@ -64,6 +64,8 @@ pub enum Form {
     Parameter { tool: String, listed: Vec<String> },
     /// A path that Sphinx or mkdocstrings looks up.
     Object(super::objects::Object),
+    /// Elixir's `name/2`, with the last part of its module if that is written.
+    Arity { module: String, arity: usize },
     /// The path in `GET /path`.
     Route { verb: String },
 }
@@ -169,6 +171,7 @@ pub(super) fn of(doc: &Doc) -> Vec<Claim<Mention>> {
         }
     }
     claims.extend(super::objects::claims(doc));
+    claims.extend(super::arities::claims(doc));
     claims
 }
 

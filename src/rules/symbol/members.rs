@@ -82,11 +82,12 @@ impl Judge<'_> {
         }
         // Go, Rust and Swift declare members apart from their type, and a macro declares them for any.
         let may_declare_it = |file: &&SourceFile| {
-            file.presence(owner) >= Presence::Used || MACROS.iter().any(|it| file.mentions(*it))
+            file.presence(name) >= Presence::Defined && file.presence(owner) >= Presence::Used
+                || MACROS.iter().any(|it| file.mentions(*it))
         };
         let is_declared_apart = self
             .symbols
-            .homes(name, Presence::Defined)
+            .homes(name, Presence::Used)
             .iter()
             .any(may_declare_it);
         let is_inherited = || {

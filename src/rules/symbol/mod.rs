@@ -1,6 +1,7 @@
 //! The `symbol` rule.
 
 mod arguments;
+mod arities;
 mod claims;
 mod imports;
 mod keys;
@@ -21,6 +22,7 @@ pub use samples::declared_by_samples;
 
 use super::{Rule, rule};
 use crate::base::memo::Memo;
+use crate::base::text;
 use crate::code::declared::Declared;
 use crate::code::symbols::{Hints, Kind, Symbols};
 use crate::docs::{Claim, Doc, List, Setting};
@@ -40,7 +42,7 @@ rule! {
     ///
     /// | Witness | Example |
     /// |---|---|
-    /// | history | `parseConfig()`, which a commit removed or renamed; an entry of a list, which left the file that has the others |
+    /// | history | `parseConfig()`, which a commit removed or renamed; an entry of a list, which left the file that has the others; Elixir's `fire/2`, which now takes one argument |
     /// | closed list | `from ours import Missing`; `Client.fetch_all`, which `Client` lacks; a key that the settings type lacks; the one entry of a list that the code lacks |
     /// | closed list | `solve(pin_floor=True)` or `connect({ retries: 3 })` in a Python, Ruby or JavaScript sample, and our signature has no such name; a parameter that an MCP tool lacks |
     /// | near miss | `reponse-time`, and the code has `response-time`; `GET /parcels`, and the route is `/parcel` |
@@ -199,6 +201,9 @@ impl<'a> Judge<'a> {
             Form::Module(language) => return Look::Decided(self.module(claim, *language)),
             Form::Object(object) => return Look::Decided(self.object(index, claim, object)),
             Form::Route { verb } => return Look::Decided(self.routes.verdict(claim, verb)),
+            Form::Arity { module, arity } => {
+                return Look::Decided(self.arity(claim, module, *arity));
+            }
             Form::Argument(callee) => return Look::Decided(self.argument(claim, callee)),
             Form::Parameter { tool, listed } => {
                 return Look::Decided(self.tools.verdict(claim.text(), tool, listed));
@@ -295,6 +300,7 @@ impl<'a> Judge<'a> {
             ),
             is_in_path: false,
             owner: it.owner.map(str::to_owned),
+            is_scoped: claim.text()[..text::offset(claim.text(), it.name)].ends_with("::"),
             language: claim.language,
         };
         let gone = self.own.vanished(it.name, &setting)?;

@@ -142,7 +142,12 @@ fn must_be_exact(claim: &Need) -> bool {
     // These manifests bound only the project's own files, and what those use may need more.
     let is_lower_bound = matches!(
         claim.runtime,
-        Runtime::Dotnet | Runtime::Dart | Runtime::Flutter | Runtime::CMake | Runtime::Ansible
+        Runtime::Java
+            | Runtime::Dotnet
+            | Runtime::Dart
+            | Runtime::Flutter
+            | Runtime::CMake
+            | Runtime::Ansible
     );
     is_firm
         && !is_lower_bound
