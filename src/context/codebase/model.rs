@@ -187,8 +187,8 @@ pub struct TenantKey {
     pub is_spread: bool,
     /// It divides a tenant further, and reaches only some of the rows.
     pub is_partial: bool,
-    /// A third of all entities carry this very column. A tenant's is also on the user, or on a
-    /// membership, and has no second spelling.
+    /// It is the user's key; or the user or a membership has this very column, which has one usual
+    /// spelling.
     pub is_proven: bool,
 }
 

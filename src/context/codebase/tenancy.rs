@@ -233,8 +233,7 @@ fn columns(graph: &Graph, noun: &str, is_partial: bool) -> Vec<TenantKey> {
     };
     let is_alone = found.len() == 1;
     for (spelling, key) in &mut found {
-        key.is_proven = key.entities * 3 >= graph.all.len()
-            && (noun == USER || is_alone && is_on_members(spelling));
+        key.is_proven = noun == USER || is_alone && is_on_members(spelling);
     }
     found.into_values().collect()
 }

@@ -19,7 +19,7 @@ fn both(files: &[(&str, &str)]) -> (String, String) {
 }
 
 #[test]
-fn a_tenant_key_needs_members_and_a_third_of_the_entities() {
+fn a_tenant_key_needs_members_and_one_spelling() {
     let is_in_brief = |tables: &str| {
         let (brief, codebase) = both(&[SERVER, ("schema.sql", &sql(tables))]);
         let line = "- Tenant key: `studio_id` ties rows to `studios` [inferred: ";
@@ -32,9 +32,8 @@ fn a_tenant_key_needs_members_and_a_third_of_the_entities() {
     assert!(!is_in_brief(&format!(
         "users, user_studio user_id studio_id, {rows}"
     )));
-    let parts = "lids handles spouts feet rims bases marks cracks".split(' ');
-    let parts: String = parts.map(|it| format!(", {it} pot_id")).collect();
-    assert!(!is_in_brief(&format!("users studio_id, {rows}{parts}")));
+    let others = "lids studio_uuid, marks studio_uuid";
+    assert!(!is_in_brief(&format!("users studio_id, {rows}, {others}")));
 }
 
 #[test]
