@@ -244,7 +244,7 @@ pub fn is_migration(path: &str) -> bool {
 
 /// Scripts that are served as they are tend to be copies of libraries.
 pub fn is_served_script(path: &str) -> bool {
-    path.ends_with(".js")
+    (path.ends_with(".js") || path.ends_with(".mjs"))
         && path
             .split('/')
             .any(|folder| matches!(folder, "static" | "public" | "wwwroot"))

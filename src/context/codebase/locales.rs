@@ -18,7 +18,8 @@ const SCAFFOLDS: [&str; 2] = ["config/locales", "lang"];
 pub fn of_paths<'a>(product: impl Iterator<Item = &'a str>) -> Vec<Cited> {
     let mut catalogues = BTreeMap::<&str, BTreeMap<&str, &str>>::new();
     let mut strangers = BTreeMap::<&str, usize>::new();
-    for path in product.filter(|path| !is_served_script(path) && !is_of_docs(path)) {
+    let is_own = |path: &&str| !is_served_script(path) && !is_of_docs(path) && !is_frameworks(path);
+    for path in product.filter(is_own) {
         if is_other_code(paths::stem(path)) {
             *strangers.entry(paths::parent(path)).or_default() += 1;
         }
@@ -112,12 +113,12 @@ fn drop_extras_of_widgets(catalogues: &mut BTreeMap<&str, BTreeMap<&str, &str>>)
     }
 }
 
-/// `components/calendar/locale`, but neither `components/locale` nor `locale/components/calendar`.
+/// `components/calendar/locale` and `static/viewer/locale`, but neither `components/locale` nor `locale/components/calendar`.
 fn is_of_widget(folder: &str) -> bool {
     let home = paths::upwards(folder).filter(|it| holds_locales(it)).last();
     paths::ancestors(paths::parent(home.unwrap_or(folder))).any(|it| {
         listed(
-            "components widgets plugins",
+            "components widgets plugins static public wwwroot",
             &paths::name(it).to_lowercase(),
         )
     })
@@ -154,6 +155,13 @@ fn locate(path: &str) -> Option<(&str, &str)> {
         || extension == "properties"
         || paths::ancestors(path).take(3).any(holds_locales);
     is_placed.then_some((folder, code))
+}
+
+/// Laravel and Devise copy their own messages into a project, in any language that it asks for.
+fn is_frameworks(path: &str) -> bool {
+    let name = paths::name(path);
+    listed("auth.php pagination.php passwords.php validation.php", name)
+        || name.starts_with("devise.")
 }
 
 /// A manual is translated apart from the product.

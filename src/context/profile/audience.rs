@@ -86,7 +86,13 @@ impl Readers {
                 || phrases!("built_for designed_for made_for intended_for ideal_for perfect_for")
                     .occur_in(&passage.lower);
             if is_pitch && !passage.is_navigation() && !passage.is_notice() {
-                kinds.extend(addressed(&passage.lower));
+                // A paid edition is for only some of the product's users.
+                let is_general = |it: &&str| !phrases!("premium paid").occur_in(it);
+                kinds.extend(
+                    sentences(&passage.lower)
+                        .filter(is_general)
+                        .flat_map(addressed),
+                );
                 kinds.extend(described(&passage.lower));
             }
             stated.extend(kinds.iter().map(|kind| passage.saying(kind)));

@@ -9,6 +9,8 @@ use super::feature_names::{LONGEST_NAME, short_name};
 use super::identity::is_pitch;
 use super::model::Feature;
 use super::opening::{opening, title_words};
+use super::titles::DOCUMENT_WORDS;
+use crate::base::names::fold;
 use crate::base::phrases::{Phrases, phrases};
 use crate::base::{paths, text};
 use crate::context::prose::{
@@ -153,7 +155,13 @@ pub fn sections(page: &Page) -> Vec<Range<usize>> {
                 .iter()
                 .filter(|passage| passage.kind == Kind::Item)
         };
+        let is_layer = |item: &&Passage| {
+            item.lead
+                .as_ref()
+                .is_some_and(|it| text::listed("frontend backend database", &fold(it)))
+        };
         items().count() >= 3
+            && items().filter(is_layer).count() < 2
             && items()
                 .filter(|item| item.is_navigation() || item.is_notice())
                 .count()
@@ -240,7 +248,30 @@ fn headed(page: &Page) -> Vec<Range<usize>> {
         found = page.sections(is_about_features);
         found.retain(|body| matches!(page.passages[body.start - 1].level(), Some(1 | 2)));
     }
+    while let Some(next) = found.last().and_then(|last| sequel(page, last)) {
+        found.push(next);
+    }
     found
+}
+
+/// A list whose items are each led by an emoji may go on under the next heading, whatever that says.
+fn sequel(page: &Page, body: &Range<usize>) -> Option<Range<usize>> {
+    let is_showcase = |body: &Range<usize>| {
+        let passages = &page.passages[body.clone()];
+        let items = passages.iter().take_while(|it| it.kind == Kind::Item);
+        items.clone().count() >= 3
+            && items
+                .clone()
+                .all(|it| it.text.starts_with(is_emoji) && !it.is_navigation())
+    };
+    let (heading, next) = (&page.passages[body.start - 1], page.passages.get(body.end)?);
+    let label = next
+        .label()
+        .filter(|_| next.level().is_some() && next.level() == heading.level())?;
+    let is_other = NOT_FEATURE_SECTIONS.occur_in(label)
+        || NOT_YET.occur_in(label)
+        || text::words(label).any(|word| text::listed(DOCUMENT_WORDS, word));
+    Some(page.body(body.end)).filter(|next| !is_other && is_showcase(body) && is_showcase(next))
 }
 
 /// The entries of one section, in whichever form it gives them.

@@ -106,10 +106,15 @@ impl Identity {
             .flatten()
             .filter(|slogan| word_count(&slogan.text) >= 3)
         {
+            // Under "About" may stand any remark.
+            let is_remark =
+                |pitch: &Pitch| pitch.is_about && !pitch.is_definition && pitch.subject.is_none();
             let at = identity
                 .pitches
                 .iter()
-                .take_while(|pitch| pitch.is_opening)
+                .take_while(|pitch| {
+                    pitch.is_opening && !(is_remark(pitch) && is_definition(&statement.text))
+                })
                 .count()
                 .min(MAX_PITCHES - 1);
             identity.pitches.insert(
@@ -270,7 +275,14 @@ fn pitch(passage: &Passage, part: Option<usize>) -> Option<Pitch> {
     let defining = sentences(&text)
         .take(2)
         .find(|sentence| subject(sentence).is_some_and(|(_, defines)| defines));
-    let sentence = defining.unwrap_or(first_sentence(&text));
+    // A slogan in bold needs no full stop before the next sentence.
+    let slogan = passage.lead.as_deref().filter(|lead| {
+        let rest = text.strip_prefix(lead).map(str::trim_start);
+        is_definition(lead)
+            && word_count(lead) >= 4
+            && rest.is_some_and(|it| it.starts_with(char::is_uppercase))
+    });
+    let sentence = slogan.or(defining).unwrap_or(first_sentence(&text));
     let subject = subject(sentence);
     // A long paragraph that opens with "A ..." sets a scene more often than it defines.
     let is_definition = subject.map_or_else(

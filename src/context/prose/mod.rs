@@ -51,6 +51,8 @@ pub struct Passage {
     /// How many of its letters are the text of links.
     linked: usize,
     pub quoted: bool,
+    /// It follows a mark such as `[!IMPORTANT]`.
+    is_alert: bool,
     /// An item whose box is not ticked.
     pub is_pending: bool,
 }
@@ -76,6 +78,7 @@ impl Passage {
             line,
             linked: 0,
             quoted: false,
+            is_alert: false,
             is_pending: false,
         }
     }
@@ -211,6 +214,12 @@ fn passage(doc: &Doc, block: &Block) -> Passage {
     }
     passage.lead = bold_lead(source, &passage.text);
     passage.quoted = block.quoted;
+    passage.is_alert = block.quoted && {
+        let above = doc.text[..block.place.start].trim_end_matches([' ', '>', '\r', '\n']);
+        above
+            .strip_suffix(']')
+            .is_some_and(|it| it.trim_end_matches(char::is_alphabetic).ends_with("[!"))
+    };
     passage.is_pending = source.starts_with("[ ]");
     passage
 }

@@ -47,7 +47,8 @@ impl Passage {
                 && (at.end == text.len() || text[at.end..].starts_with([' ', ':', ']', '!', ',']))
         };
         let first = super::first_sentence(text);
-        NOTICE_OPENINGS.find(text).next().is_some_and(opens)
+        self.is_alert
+            || NOTICE_OPENINGS.find(text).next().is_some_and(opens)
             || NOTICES.occur_in(first)
             || self.thanks_sponsors()
             || first.contains("://")

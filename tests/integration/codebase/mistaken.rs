@@ -181,3 +181,110 @@ fn features_under_the_products_name_count_and_each_counts_once() {
         ["dark_mode", "firing_plans", "import_and_export_to_csv"]
     );
 }
+
+#[test]
+fn a_served_library_and_a_frameworks_messages_are_not_the_products() {
+    let viewer = "class Shape {}\nclass A extends Shape {}\nclass B extends Shape {}\nclass C extends Shape {}\n";
+    let found = codebase(&[
+        ("static/viewer/viewer.mjs", viewer),
+        ("static/viewer/locale/fi/viewer.ftl", "a = b\n"),
+        ("static/viewer/locale/sv/viewer.ftl", "a = b\n"),
+        ("lang/de/pots.php", "<?php\n"),
+        ("lang/en/pots.php", "<?php\n"),
+        ("lang/es/validation.php", "<?php\n"),
+    ]);
+    assert_eq!(names(&found["locales"]), ["de", "en"]);
+    assert_eq!(found["base_classes"], json!([]));
+}
+
+#[test]
+fn one_namesake_or_a_helper_says_nothing_of_the_tests() {
+    let mut files = vec![
+        ("kiln/settings.py", "A = 1\n"),
+        ("kiln/test_settings.py", "A = 2\n"),
+        ("tests/PotTest.php", "<?php\nclass_uses($pot);\n"),
+    ];
+    let tests = codebase(&files)["tests"].take();
+    assert_eq!(tests["beside_code"], false);
+    assert_eq!(tests["frameworks"], json!([]));
+    files.extend([
+        ("kiln/pots.py", "A = 1\n"),
+        ("kiln/test_pots.py", "A = 2\n"),
+        (
+            "tests/Pest.php",
+            "<?php\nuses(TestCase::class)->in('Feature');\n",
+        ),
+    ]);
+    let tests = codebase(&files)["tests"].take();
+    assert_eq!(tests["beside_code"], true);
+    assert_eq!(names(&tests["frameworks"]), ["Pest"]);
+}
+
+#[test]
+fn a_check_that_is_switched_off_guards_nothing() {
+    let route = |options: &str| {
+        format!(
+            "export async function GET(request) {{\n  await requireUser(request{options});\n}}\n"
+        )
+    };
+    let found = codebase(&[
+        ("app/api/glazes/route.ts", &route("")),
+        ("app/api/open/route.ts", &route(", { skipAuth: true }")),
+        ("app/api/pots/route.ts", &route(", { skipAuth: false }")),
+    ]);
+    let guards = [0, 1, 2].map(|at| found["routes"][at]["auth"].clone());
+    assert_eq!(
+        guards,
+        [json!(["requireUser"]), json!([]), json!(["requireUser"])]
+    );
+}
+
+#[test]
+fn a_go_api_group_routes_and_a_constructor_is_no_job() {
+    let code = "package kiln\nfunc routes() {\n\tapiGroup.GET(\"/pots\", list)\n\tapiClient.Get(\"/glazes\", out)\n}\n\
+        func newSweepJob() {\n\tcron.WithCron(\"0 0 * * *\")\n}\nfunc fireJob() {\n\tcron.WithCron(\"0 1 * * *\")\n}\n";
+    let found = codebase(&[("kiln.go", code)]);
+    assert_eq!(names(&found["routes"][0]["routes"]), ["GET /pots"]);
+    assert_eq!(names(&found["jobs"]), ["fireJob"]);
+}
+
+#[test]
+fn an_alert_or_a_remark_is_no_description() {
+    for readme in [
+        "> [!IMPORTANT]\n> Our friend needs help with the rent.\n\n# Kiln\n\nA planner for busy studios\n",
+        "# Kiln: A planner for busy studios\n\n## About\n\nFull instructions can be found in the wiki.\n\nAs always, back up your data.\n",
+        "# Kiln\n\n**A planner for busy studios**  \nVisit our forum and chat.\n",
+    ] {
+        let project = of_readme(readme);
+        let description = &project["project_metadata"]["description"];
+        assert_eq!(description, "A planner for busy studios", "{readme}");
+    }
+}
+
+#[test]
+fn a_paid_edition_names_no_audience_and_a_stack_no_features() {
+    let project = of_readme(
+        "# Kiln\n\nKiln is an app. The premium edition adds SSO for organizations.\n\n\
+        - **Frontend:** Vue\n- **Backend:** Go\n- **Tracing:** Jaeger\n",
+    );
+    assert_eq!(
+        project["project_metadata"]["target_audience"],
+        json!(["users"])
+    );
+    assert_eq!(keys(&project), [""; 0]);
+}
+
+#[test]
+fn a_showcase_goes_on_under_the_next_heading() {
+    let list = |names: [&str; 3]| names.map(|it| format!("- 🔥 {it}\n")).concat();
+    let project = of_readme(&format!(
+        "# Kiln\n\n## Features\n\n{}\n## Made for experts\n\n{}\n## Roadmap\n\n{}",
+        list(["Pots", "Kilns", "Glazes"]),
+        list(["Cones", "Ramps", "Logs"]),
+        list(["Shops", "Taxes", "Fairs"]),
+    ));
+    assert_eq!(
+        keys(&project),
+        ["pots", "kilns", "glazes", "cones", "ramps", "logs"]
+    );
+}

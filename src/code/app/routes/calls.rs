@@ -131,7 +131,8 @@ fn route<'a>(file: &File, call: Call<'a>) -> Option<(&'a str, &'a str)> {
             path.starts_with('/')
                 && call.name.prev().is(".")
                 && is_handler(call.arguments.last())
-                && !names::has_word(owner.text(), "client c http api")
+                && (!names::has_word(owner.text(), "client c http api")
+                    || names::has_word(owner.text(), "group router routes"))
         }),
         _ => {
             let receiver = call.receiver();

@@ -1,8 +1,8 @@
 //! Routes that a file's path declares: Next.js, SvelteKit and Nuxt.
 
-use super::{ALL_ROUTES, File, Routes, VERBS, is_guard};
+use super::{ALL_ROUTES, File, Routes, VERBS, is_guard, names};
 use crate::base::paths;
-use crate::code::syntax::Tok;
+use crate::code::syntax::{Call, Tok};
 
 pub(super) fn read(file: &File) -> Vec<Routes> {
     let Some(address) = address(file.source.path) else {
@@ -26,7 +26,8 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
         // A handler is wrapped, or else it starts by awaiting its check.
         let wrapper = item.value().first().call();
         let awaited = || item.body().find(&["await"])?.next().call();
-        if let Some(call) = wrapper.or_else(|| awaited().filter(|it| !is_guard(it.name.text()))) {
+        let check = wrapper.or_else(|| awaited().filter(|it| !is_guard(it.name.text())));
+        if let Some(call) = check.filter(|it| !is_switched_off(it)) {
             group.wrapper(call.name.text());
         }
     }
@@ -44,7 +45,9 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
         .tokens()
         .filter(|tok| !tok.prev().is_any(&[".", "new"]))
         .filter_map(Tok::call);
-    let names = calls.map(|call| call.name.text());
+    let names = calls
+        .filter(|it| !is_switched_off(it))
+        .map(|call| call.name.text());
     let checks =
         names.filter(|name| is_guard(name) || matches!(*name, "getServerSession" | "getSession"));
     let checks: std::collections::BTreeSet<_> = checks.map(str::to_owned).collect();
@@ -54,6 +57,16 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
     group.refusing.extend(checks.clone());
     group.wrappers.extend(checks);
     vec![group]
+}
+
+/// `check(request, { skipAuth: true })` lets anyone by.
+fn is_switched_off(call: &Call) -> bool {
+    let last = call.arguments.last();
+    let options = last.is("}").then(|| last.partner().group());
+    options.iter().flat_map(|it| it.top_level()).any(|key| {
+        key.next().matches(&[":", "true"])
+            && names::has_word(key.text(), "skip optional public anonymous")
+    })
 }
 
 fn is_version(part: &str) -> bool {

@@ -145,6 +145,8 @@ fn read_timed(file: &File, timetable: Tok, signals: &mut Signals) {
             item.kind == ItemKind::Function
                 && (item.body().start..item.body().end).contains(&open.index)
                 && names::has_word(item.name, "cron job task")
+                // A constructor makes the job, which has another name.
+                && !names::snake(item.name).starts_with("new_")
         };
         if let Some(function) = file.source.outline().find(holds).filter(|_| !is_named) {
             signals.add(SignalKind::Job, function.name, function.line);

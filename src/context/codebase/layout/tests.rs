@@ -27,7 +27,7 @@ const SERVICES: [(&str, &str); 11] = [
 ];
 
 pub fn of(tests: &[(&str, Language)], files: &[&File]) -> Tests {
-    let (mut folders, mut beside_code) = (BTreeSet::new(), false);
+    let (mut folders, mut beside_code) = (BTreeSet::new(), 0);
     for (path, _) in tests.iter().filter(|(path, _)| !is_route(path)) {
         match paths::ancestors(path)
             .filter(|folder| listed(TEST_FOLDERS, paths::name(folder)))
@@ -37,7 +37,8 @@ pub fn of(tests: &[(&str, Language)], files: &[&File]) -> Tests {
                 let depth = if folder.contains('/') { "**/" } else { "" };
                 folders.insert(format!("{depth}{}/", paths::name(folder)));
             }
-            None => beside_code = beside_code || has_subject(path, files),
+            None if beside_code < 2 => beside_code += usize::from(has_subject(path, files)),
+            None => {}
         }
     }
     let service = |&(name, place): &(&str, &str)| {
@@ -46,6 +47,8 @@ pub fn of(tests: &[(&str, Language)], files: &[&File]) -> Tests {
             .find(|file| paths::is_within(&file.path, place))?;
         Some(Cited::new(name, &config.path, 1))
     };
+    // Where the tests have folders, one `test_settings.py` beside `settings.py` is a coincidence.
+    let beside_code = beside_code > usize::from(!folders.is_empty());
     Tests {
         folders: folders.into_iter().collect(),
         beside_code,

@@ -184,7 +184,7 @@ pub const TEST_FRAMEWORKS: &[(&str, Language, &str)] = &[
     ("RSpec", Language::Ruby, "=RSpec."),
     ("Minitest", Language::Ruby, "=Minitest:: =ActiveSupport::TestCase"),
     ("PHPUnit", Language::Php, r"PHPUnit Illuminate\Foundation\Testing"),
-    ("Pest", Language::Php, "=uses( =pest()"),
+    ("Pest", Language::Php, "Pest =pest() =)->in("),
     ("JUnit", Language::Java, "org.junit"),
     ("JUnit", Language::Kotlin, "org.junit"),
     ("Kotest", Language::Kotlin, "io.kotest"),
