@@ -1,5 +1,6 @@
 //! Classes and what they extend.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{File, dotnet, names};
@@ -14,7 +15,9 @@ pub struct Class<'a> {
 }
 
 pub(super) fn read<'a>(file: &File<'a>) -> Vec<Class<'a>> {
-    if !file.source.contains("class ") || file.is_migration() {
+    // A declaration file describes classes that are defined elsewhere.
+    if !file.source.contains("class ") || file.is_migration() || file.source.path.ends_with(".d.ts")
+    {
         return Vec::new();
     }
     if file.language == Language::CSharp {
@@ -41,7 +44,14 @@ pub(super) fn read<'a>(file: &File<'a>) -> Vec<Class<'a>> {
         .source
         .outline()
         .filter(|item| item.kind == ItemKind::Class);
+    // Other files that extend this name are as likely to mean the one that it shadows.
+    let mut imported = FxHashSet::default();
+    for import in &file.imports {
+        imported.extend(import.names.iter().map(|it| it.text()));
+        imported.extend(import.module.rsplit_once('\\').map(|(_, name)| name));
+    }
     classes
+        .filter(|class| !imported.contains(class.name))
         .map(|class| Class {
             name: qualified(class.tok),
             line: class.line,

@@ -27,6 +27,9 @@ pub fn replay(files: &[(&str, Schema)]) -> BTreeMap<String, Table> {
     files.sort_by_cached_key(|(path, _)| (stage(path), natural(path)));
     let stale = stale_dump(&files);
     files.retain(|(path, _)| Some(*path) != stale);
+    // Each database has its own history, and one's first steps would undo another's last.
+    let first = files.iter().filter_map(|(path, _)| dialect(path)).min();
+    files.retain(|(path, _)| dialect(path).is_none_or(|it| Some(it) == first));
     let mut tables = BTreeMap::new();
     for (path, schema) in files {
         if stage(path) == Stage::Dump {
@@ -44,6 +47,20 @@ pub fn replay(files: &[(&str, Schema)]) -> BTreeMap<String, Table> {
             && !app::names::has_word(name, "migrations")
     });
     tables
+}
+
+/// The rank of the database whose folder holds a migration. SQLite is last, as it has to copy a
+/// table to alter it.
+fn dialect(path: &str) -> Option<usize> {
+    const DIALECTS: [&str; 4] = [
+        "postgres postgresql pg",
+        "mysql mariadb",
+        "mssql sqlserver",
+        "sqlite sqlite3",
+    ];
+    let mut folders = paths::parent(path).split('/');
+    let rank = folders.find_map(|folder| DIALECTS.iter().position(|it| text::listed(it, folder)));
+    rank.filter(|_| stage(path) == Stage::Migration)
 }
 
 /// Rails keeps up only one of `schema.rb` and `structure.sql`. The other lacks what later

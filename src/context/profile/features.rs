@@ -294,7 +294,7 @@ fn entries(body: &[Passage]) -> Vec<Entry<'_>> {
             // A picture and its caption may come first, or each feature may be a paragraph.
             || part.iter().filter(|it| it.lead.is_some() && it.kind != Kind::Detail && it.level().is_none()).count() >= 2
     };
-    let are_categories = parts.iter().filter(opens_with_list).count() * 2 > parts.len();
+    let are_categories = parts.iter().filter(opens_with_list).count() * 2 >= parts.len();
     let top = parts.iter().filter_map(|part| part[0].level()).min();
     let has_list = entries.len() >= 3;
     for (index, part) in parts.iter().enumerate() {

@@ -136,7 +136,10 @@ fn has_synonym(search: &Search, key: &Key, entity: &Entity) -> bool {
         .collect();
     let has_one = |name: &String| words::terms(name).iter().any(|it| synonyms.contains(it));
     let relatives = entity.relations.iter().map(|it| &it.target);
-    let own = words::phrase(&entity.name);
+    // The words may lie apart, as in `firing/views/plan.py`.
+    let own: Vec<_> = words::pieces(&entity.name)
+        .map(|it| Stem::of(it.text).term)
+        .collect();
     let defines_one = |file: usize| {
         let path = words::terms(search.path(file));
         let mut hits = search.corpus.files[file].index.hits(&synonyms);

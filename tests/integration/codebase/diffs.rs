@@ -133,7 +133,10 @@ fn a_count_lets_no_base_class_in_but_a_deleted_one_goes() {
     repo.commit(&[("b.py", &family("Oven"))]);
     repo.truedoc(&["check"]).ok();
     repo.commit(&[("a.py", &family("Pot"))]);
-    assert_eq!(changed_lines(&repo), ["-- `Lid` [found: a.py:5]"]);
+    assert_eq!(
+        changed_lines(&repo),
+        ["-- `Lid` [inferred: other classes extend the name declared at a.py:5]"]
+    );
 }
 
 #[test]

@@ -66,7 +66,7 @@ fn every_section_is_there_and_every_claim_has_its_source() {
     for line in [
         "- The root: layered MVC [inferred: `app/controllers/`, `app/models/`]",
         "- `app/jobs/` [inferred",
-        "- `ApplicationRecord` [found: app/models/application_record.rb:1]",
+        "- `ApplicationRecord` [inferred: other classes extend the name declared at app/models/application_record.rb:1]",
         "- Entity `Apple`; belongs to `Team` [found: app/models/apple.rb:1]",
         "- Tenant key: `team_id` ties rows to `Team` [inferred: the keys between entities, as at app/models/user.rb:1]",
         "- Routes of `ApplesController`: guards include `require_login`",

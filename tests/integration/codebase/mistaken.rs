@@ -288,3 +288,52 @@ fn a_showcase_goes_on_under_the_next_heading() {
         ["pots", "kilns", "glazes", "cones", "ramps", "logs"]
     );
 }
+
+#[test]
+fn one_databases_migrations_are_replayed_and_prove_nothing() {
+    let text = super::written(&[
+        ("migrations/postgres/1_init.sql", &sql("jars")),
+        (
+            "migrations/postgres/2_pots.sql",
+            "ALTER TABLE jars RENAME TO pots;\n",
+        ),
+        ("migrations/sqlite/1_init.sql", &sql("jars")),
+    ]);
+    assert!(text.contains("- Entity `pots` [inferred: "), "{text}");
+    assert!(!text.contains("jars"), "{text}");
+}
+
+#[test]
+fn a_librarys_class_is_no_base_of_ours() {
+    let heirs = "class A(ListView): pass\nclass B(ListView): pass\nclass C(ListView): pass\n";
+    let bases = |own: &str| {
+        let declared = "declare class E {}\ndeclare class A extends E {}\ndeclare class B extends E {}\ndeclare class C extends E {}\n";
+        codebase(&[("heirs.py", heirs), ("own.py", own), ("env.d.ts", declared)])["base_classes"]
+            .take()
+    };
+    assert_eq!(names(&bases("class ListView: pass\n")), ["ListView"]);
+    let shadowing = "from django.views import ListView\nclass ListView(ListView): pass\n";
+    assert_eq!(bases(shadowing), json!([]));
+}
+
+#[test]
+fn an_action_may_go_by_another_word_in_the_entitys_own_views() {
+    let model = "from django.db import models\nclass FiringPlan(models.Model):\n    name = models.TextField()\n";
+    let gaps = |view: &str| {
+        let files = [("firing/models.py", model), ("firing/views/plan.py", view)];
+        gathered(&files, "Duplicate a firing plan")["missing"]
+            .as_array()
+            .unwrap()
+            .len()
+    };
+    assert_eq!(gaps("def show(request): pass\n"), 1);
+    assert_eq!(gaps("def copy(request): pass\n"), 0);
+}
+
+#[test]
+fn half_of_the_subheadings_may_open_with_a_sentence() {
+    let project = of_readme(
+        "# Kiln\n\n## Features\n\n### General\n\n- Fire pots\n- Mix glazes\n\n### Charts\n\nThese come with it.\n\n- Heat\n",
+    );
+    assert_eq!(keys(&project), ["fire_pots", "mix_glazes", "heat"]);
+}

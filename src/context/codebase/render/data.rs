@@ -143,5 +143,10 @@ fn entity(entity: &Entity) -> String {
             line += &format!("; {words} {}", targets.join(", "));
         }
     }
-    format!("{line} {}", found(&entity.path, entity.line))
+    // A migration states what was so once, and a later one may not have been understood.
+    let basis = match crate::code::app::is_migration(&entity.path) {
+        true => inferred("the migrations in order, as", &entity.path, entity.line),
+        false => found(&entity.path, entity.line),
+    };
+    format!("{line} {basis}")
 }

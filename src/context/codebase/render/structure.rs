@@ -4,7 +4,7 @@ use super::bands::band;
 use super::capped;
 use crate::context::codebase::layout::is_entry;
 use crate::context::codebase::{Codebase, Pattern};
-use crate::context::markdown::{approximate, code, found, minor, plain};
+use crate::context::markdown::{approximate, code, found, inferred, minor, plain};
 
 use crate::base::paths;
 use crate::context::prose::enumerated;
@@ -111,7 +111,11 @@ pub fn base_classes(codebase: &Codebase) -> Vec<String> {
         minor(&format!(
             "- {} {}",
             code(&class.name),
-            found(&class.path, class.line)
+            inferred(
+                "other classes extend the name declared",
+                &class.path,
+                class.line
+            )
         ))
     });
     capped(lines, 20, "base classes")
