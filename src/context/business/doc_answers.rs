@@ -54,6 +54,7 @@ impl DocAnswers {
             doc_answers.read_sentences(&page, &subject);
             doc_answers.read_prices(
                 &page,
+                &subject,
                 crate::base::paths::stem(path).eq_ignore_ascii_case("pricing"),
             );
             for heading in page.passages.iter().filter(|it| it.level().is_some()) {
@@ -135,14 +136,15 @@ impl DocAnswers {
     }
 
     /// A price counts under a heading on pricing, or beside the word "plan": a server has one too.
-    fn read_prices(&mut self, page: &Page, is_pricing_page: bool) {
+    fn read_prices(&mut self, page: &Page, subject: &Subject, is_pricing_page: bool) {
         let sections = page.sections(|label| {
             word_count(label) <= 3 && phrases!("pricing prices plans").occur_in(label)
         });
         for (index, passage) in page.passages.iter().enumerate() {
             let is_headed = is_pricing_page || sections.iter().any(|body| body.contains(&index));
             let is_plan = matches!(passage.kind, Kind::Paragraph | Kind::Item)
-                && phrases!("plan plans tier").occur_in(&passage.lower);
+                && phrases!("plan plans tier").occur_in(&passage.lower)
+                && !subject.names_another_seller(&passage.text);
             if (is_headed || is_plan)
                 && sentences::has_recurring_price(&passage.text)
                 && self.prices.len() < MAX_EACH
@@ -195,6 +197,8 @@ impl DocAnswers {
                 (is_opening || *value != "open-source")
                     && phrases.occur_in(&lower)
                     && !NEGATIONS.occur_in(&lower)
+                    && !(listed("subscription per-transaction freemium", value)
+                        && subject.names_another_seller(&words))
             });
             for (value, _) in models {
                 self.add(

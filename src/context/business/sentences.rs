@@ -62,6 +62,20 @@ impl Subject<'_> {
             && !phrases!("no not self_hosted_version self_hosted_service").occur_in(sentence)
     }
 
+    /// "A paid plan on Cloudbarn", "Cloudbarn's $7 plan": what is sold is somebody else's.
+    pub fn names_another_seller(&self, sentence: &str) -> bool {
+        let words: Vec<_> = sentence.split(' ').collect();
+        words.windows(2).any(|pair| {
+            let owner = ["'s", "’s"]
+                .iter()
+                .find_map(|end| pair[1].strip_suffix(end));
+            let name = owner.unwrap_or(pair[1]);
+            (owner.is_some() || listed("for on from at with to", pair[0]))
+                && name.starts_with(char::is_uppercase)
+                && self.0.is_none_or(|ours| !fold(ours).contains(&fold(name)))
+        })
+    }
+
     /// The names in "Kiln vs Clayworks".
     pub fn compared(&self, heading: &str) -> Option<String> {
         let (one, other) = heading
@@ -113,6 +127,7 @@ pub fn is_limit(sentence: &str) -> bool {
         && has_time();
     (STANDARDS.occur_in(sentence) && keeps.occur_in(sentence) || is_latency)
         && !phrases!("not if you").occur_in(sentence)
+        && !sentence.ends_with('?')
 }
 
 /// The names in "an alternative to Heroku and Netlify" or "the open-source DocuSign alternative".

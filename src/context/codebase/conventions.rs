@@ -64,10 +64,12 @@ pub fn is_usual(count: usize, total: usize) -> bool {
     count >= 3 && count * 10 >= total * 7
 }
 
-/// The style that most of the names have. A single lower-case word fits several, and does not count.
+/// The style that most of the names have. A single lower-case word fits all but PascalCase,
+/// and counts only against that.
 pub fn usual_style<'a>(names: impl Iterator<Item = &'a str>) -> Option<&'static str> {
     const STYLES: [&str; 4] = ["kebab-case", "snake_case", "PascalCase", "camelCase"];
     let mut counts = [0; STYLES.len()];
+    let mut single_words = 0;
     for name in names.map(|name| name.trim_matches('_')) {
         let fits = [
             name.contains('-'),
@@ -77,12 +79,24 @@ pub fn usual_style<'a>(names: impl Iterator<Item = &'a str>) -> Option<&'static 
         ];
         if let Some(style) = fits.iter().position(|fits| *fits) {
             counts[style] += 1;
+        } else {
+            single_words += 1;
         }
     }
-    let total = counts.iter().sum();
+    let total: usize = counts.iter().sum();
     STYLES
         .into_iter()
         .zip(counts)
-        .find(|(_, count)| is_usual(*count, total))
+        .find(|(style, count)| {
+            is_usual(
+                *count,
+                total
+                    + if *style == "PascalCase" {
+                        single_words
+                    } else {
+                        0
+                    },
+            )
+        })
         .map(|(style, _)| style)
 }

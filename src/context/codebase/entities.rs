@@ -211,6 +211,11 @@ impl<'a> Family<'a> {
             line: model.line,
             orm: model.orm.name().to_owned(),
             fields: fields.take(MOST_MEMBERS).collect(),
+            join_columns: lineage
+                .iter()
+                .flat_map(|(_, model)| model.join_columns.iter().cloned())
+                .take(MOST_MEMBERS)
+                .collect(),
             bases: mixins.take(MOST_MEMBERS).collect(),
             relations: lineage
                 .iter()
@@ -328,6 +333,7 @@ fn of_table(table: &Table) -> Entity {
         line,
         orm: "SQL".into(),
         fields: table.columns.clone(),
+        join_columns: Vec::new(),
         bases: Vec::new(),
         relations: references(table).collect(),
     }

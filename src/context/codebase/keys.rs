@@ -67,7 +67,10 @@ impl<'a> Keys<'a> {
                 let is_column = [Orm::SqlAlchemy, Orm::SqlModel, Orm::Drizzle, Orm::Mongoose]
                     .iter()
                     .any(|orm| orm.name() == entity.orm);
-                let name = if is_column {
+                let given = entity.join_columns.iter().find(|(of, _)| *of == field.name);
+                let name = if let Some((_, column)) = given {
+                    column.clone()
+                } else if is_column {
                     field.name.clone()
                 } else {
                     format!("{}_id", names::snake(&field.name))

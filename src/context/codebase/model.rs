@@ -168,6 +168,8 @@ pub struct Entity {
     pub orm: String,
     /// Inherited ones included, and the columns of its table.
     pub fields: Vec<Cited>,
+    /// The fields that hold another entity and name their column, each with that name.
+    pub join_columns: Vec<(String, String)>,
     /// Its superclasses and mixins, at any remove.
     pub bases: Vec<Cited>,
     pub relations: Vec<Relation>,

@@ -67,7 +67,7 @@ pub fn shape(project: &Project) -> Vec<String> {
     [vec![first], capped(lines, MAX_MEMBERS, "members")].concat()
 }
 
-/// The members, without the shell for each platform that Flutter and React Native generate, and
+/// The members, without the shell for each platform that Flutter, Tauri and the like generate, and
 /// without the copies of libraries that are served to browsers.
 pub fn members(project: &Project) -> Vec<&ManifestFile> {
     let manifests = project.manifests();
@@ -86,18 +86,30 @@ pub fn members(project: &Project) -> Vec<&ManifestFile> {
     members
 }
 
-pub fn is_shell(project: &Project, folder: &str) -> bool {
+fn is_shell(project: &Project, folder: &str) -> bool {
     let is_app = |file: &ManifestFile| {
         ["flutter", "react-native", "@capacitor/core"]
             .iter()
             .any(|it| file.dependency(it).is_some())
     };
-    listed("android ios macos linux windows", paths::name(folder))
-        && project
-            .manifests()
-            .in_folder(paths::parent(folder))
-            .iter()
-            .any(is_app)
+    let beside = || project.manifests().in_folder(paths::parent(folder)).iter();
+    match paths::name(folder) {
+        "gen" => beside().any(|file| file.dependency("tauri").is_some()),
+        name => listed("android ios macos linux windows", name) && beside().any(is_app),
+    }
+}
+
+pub fn is_in_shell(project: &Project, path: &str) -> bool {
+    paths::ancestors(path).any(|it| is_shell(project, it))
+}
+
+/// The shells beside each manifest.
+pub fn shells(project: &Project) -> Vec<String> {
+    let places = project.manifests().iter().flat_map(|file| {
+        let names = "android ios macos linux windows gen".split(' ');
+        names.filter_map(|name| paths::join(file.folder(), name))
+    });
+    places.filter(|it| is_shell(project, it)).collect()
 }
 
 /// Such a file installs an application's assets or tools, and publishes nothing.

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::technologies::technologies;
 use super::{Command, Purpose};
 use crate::base::paths::{self, Role};
-
-use crate::code::manifests::{Kind, ManifestFile, Requirement};
+use crate::base::text::listed;
+use crate::code::manifests::{Kind, ManifestFile, Requirement, Runtime};
 use crate::context::Models;
 use crate::context::markdown::{capped, code, folder, found, inferred, place, plain};
 use crate::project::Project;
@@ -117,8 +117,7 @@ pub fn languages(project: &Project) -> Vec<(&'static str, &str)> {
     let files = project.tree.files().iter();
     for file in files.filter(|file| file.role == Role::Product) {
         let extension = paths::extension(&file.path);
-        let is_in_shell =
-            || paths::ancestors(&file.path).any(|it| super::shape::is_shell(project, it));
+        let is_in_shell = || super::shape::is_in_shell(project, &file.path);
         // The runners that Flutter generates for desktops are all the C++ that most apps have.
         if let Some(language) = language(extension).filter(|it| *it != "C++" || !is_in_shell()) {
             counts.entry(language).or_insert((0, extension)).0 += 1;
@@ -190,7 +189,7 @@ fn runtimes(project: &Project) -> Vec<String> {
     let mut seen = BTreeSet::new();
     let line = |(file, stated): (&ManifestFile, &Requirement)| {
         let runtime = stated.runtime;
-        seen.insert(runtime).then(|| {
+        (seen.insert(runtime) && has_source(project, runtime)).then(|| {
             format!(
                 "- Runtime: {} {}",
                 runtime.title(),
@@ -199,6 +198,29 @@ fn runtimes(project: &Project) -> Vec<String> {
         })
     };
     stated.into_iter().filter_map(line).collect()
+}
+
+/// Is there anything for it to run? A version may be pinned for a tool alone.
+fn has_source(project: &Project, runtime: Runtime) -> bool {
+    let extensions = match runtime {
+        Runtime::Node => "js jsx mjs cjs ts tsx mts cts vue svelte astro coffee",
+        Runtime::Python => "py",
+        Runtime::Rust => "rs",
+        Runtime::Go => "go",
+        Runtime::Ruby => "rb",
+        Runtime::Php => "php",
+        Runtime::Java => "java kt scala groovy clj",
+        Runtime::Swift => "swift",
+        Runtime::Dotnet => "cs fs vb",
+        Runtime::Dart | Runtime::Flutter => "dart",
+        Runtime::Elixir => "ex",
+        Runtime::CMake | Runtime::Terraform | Runtime::Ansible => return true,
+    };
+    project.tree.files().iter().any(|file| {
+        file.role == Role::Product
+            && listed(extensions, paths::extension(&file.path))
+            && !super::shape::is_in_shell(project, &file.path)
+    })
 }
 
 /// The package manager of a manifest, or else of the workspace around it.

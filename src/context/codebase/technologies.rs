@@ -142,6 +142,16 @@ impl Declared<'_> {
                 _ => counts_dev || !is_dev,
             };
         }
+        // These do nothing until code imports them, unlike a driver that an ORM loads.
+        let needs_import = matches!(
+            self.label,
+            "Database extension" | "Protocol" | "Query library"
+        );
+        if needs_import && self.file.kind == Kind::PackageJson {
+            let words = self.dependency.name.split(|c: char| !c.is_alphanumeric());
+            let word = words.max_by_key(|it| it.len()).unwrap_or_default();
+            return !is_dev && !project.code().mentioning(word).is_empty();
+        }
         // Beside Rails, another framework is often there for a gem's dashboard.
         let is_beside_rails = self.label == "Framework"
             && self.name != "Rails"

@@ -178,27 +178,69 @@ pub fn merged<'r>(
     let mut audience = super::distinct(stated.map(str::to_owned), MAX_KINDS);
     let any = |test: fn(&Readers) -> bool| readers.clone().any(test);
     let is_for_developers = audience.is_empty() && DEVELOPERS_THINGS.occur_in(description);
-    let is_technical =
-        any(|it| it.has_code) || is_for_developers || nature == Nature::Tool && audience.is_empty();
     let is_self_hosted = nature != Nature::Tool && (is_open_server || any(|it| it.is_self_hosted));
+    // An application's code blocks install it, whoever it is for.
+    let shows_code = any(|it| it.has_code) && nature != Nature::Application && !is_self_hosted;
+    let is_technical =
+        shows_code || is_for_developers || nature == Nature::Tool && audience.is_empty();
     if audience.is_empty()
         && !is_for_developers
         && (nature == Nature::Application || is_self_hosted || !is_technical)
     {
-        audience.push(
-            if any(|it| it.speaks_business) && !is_self_hosted {
-                "business users"
-            } else {
-                "users"
-            }
-            .into(),
-        );
+        audience.push(if any(|it| it.speaks_business) && !is_self_hosted {
+            "business users".into()
+        } else {
+            by_purpose(description).unwrap_or_else(|| "users".into())
+        });
     }
     if is_self_hosted {
         audience.push("self-hosters".into());
     }
     audience.extend(is_technical.then(|| "developers".into()));
     super::distinct(audience.into_iter(), usize::MAX)
+}
+
+/// Where the product's sentence names no people, what it is for tells them apart: "an app to plan
+/// your firings" is for people who want to plan their firings.
+fn by_purpose(description: &str) -> Option<String> {
+    const PRODUCTS: &str =
+        "app application tool solution platform software system service way place";
+    const LONGEST: usize = 12;
+    let clause = description.split([',', ';', ':', '(', '—', '–']).next()?;
+    let words: Vec<_> = clause
+        .trim_end_matches(['.', '!', ' '])
+        .split(' ')
+        .collect();
+    (1..words.len().saturating_sub(1)).find_map(|at| {
+        let rest = words[at + 1..].iter();
+        let rest = rest.take_while(|word| !listed("that which with using built written -", word));
+        let rest: Vec<_> = rest
+            .map(|word| match *word {
+                "your" => "their",
+                "yourself" => "themselves",
+                word => word,
+            })
+            .collect();
+        let follows_product = listed(PRODUCTS, &words[at - 1].to_lowercase());
+        let (first, last) = (rest.first()?, rest.last()?);
+        let is_action = first.ends_with("ing") && first.starts_with(char::is_lowercase);
+        let has_name = rest
+            .iter()
+            .take(3)
+            .any(|it| it.starts_with(char::is_uppercase));
+        let people = match words[at] {
+            "to" if follows_product && rest.len() > 1 => "people who want to",
+            "for" if follows_product && is_action && rest.len() > 1 => "people",
+            "for" if has_name && !is_action => "users of",
+            _ => return None,
+        };
+        let is_whole = rest.len() <= LONGEST
+            && !listed(CLAUSE_WORDS, last)
+            && !rest.iter().any(|it| listed("you my our", it))
+            // A comma may have cut a list short after its first verb.
+            && (clause.len() == description.len() || rest.len() > 2);
+        is_whole.then(|| format!("{people} {}", rest.join(" ")))
+    })
 }
 
 /// Is this the plural of a kind of person? Most end in a suffix that tells: potters, chemists, librarians.

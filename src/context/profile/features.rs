@@ -41,6 +41,9 @@ static LEAD_INS: Phrases = Phrases::new(
 static OPEN_HEADINGS: Phrases = Phrases::new(
     "for_you_if_you_want_to for_you_if_you_need_to lets_you allows_you_to enables_you_to helps_you helps_you_to use_it_to",
 );
+static USES: Phrases = Phrases::new(
+    "you_can_do_with can_you_do_with can_i_do_with things_you_can_do things_it_can_do you_can_use_it_to you_can_use_it_for",
+);
 static FILLERS: Phrases = Phrases::new(
     "and_more and_much_more many_more much_more and_many more_to_come coming_soon planned see_the see_all check_out \
     full_list screenshot* learn_more read_more lot_more lots_more",
@@ -195,9 +198,29 @@ pub fn sections(page: &Page) -> Vec<Range<usize>> {
             });
         lists.find(is_feature_list)
     };
+    // "Some things that you can do with Kiln:", as a heading or a sentence.
+    let uses = || {
+        let lead_ins = page.passages.iter().enumerate().filter(|(_, it)| {
+            let last = sentences(&it.lower).last().unwrap_or_default();
+            (it.level().is_some() || it.kind == Kind::Paragraph && last.ends_with(':'))
+                && USES.occur_in(last)
+                && !NOT_YET.occur_in(last)
+                && !phrases!("help contribut* if").occur_in(last)
+        });
+        let mut lists = lead_ins.map(|(at, _)| {
+            let items = page.passages[at + 1..].iter();
+            at + 1
+                ..at + 1
+                    + items
+                        .take_while(|it| matches!(it.kind, Kind::Item | Kind::Detail))
+                        .count()
+        });
+        lists.find(is_feature_list)
+    };
     in_opening
         .or_else(pitch)
         .or_else(completion)
+        .or_else(uses)
         .into_iter()
         .collect()
 }

@@ -79,6 +79,7 @@ impl Identity {
             let part = opening.iter().position(|part| part.contains(&index));
             let pitch =
                 pitch(passage, part).filter(|pitch| pitch.is_opening || pitch.subject.is_some());
+            let pitch = pitch.and_then(|pitch| completed(pitch, &page.passages[index + 1..]));
             let is_about_work = |pitch: &Pitch| {
                 let lower = pitch.statement.text.to_lowercase();
                 phrases!("monorepo").occur_in(&lower)
@@ -249,6 +250,27 @@ impl Identity {
             .or_else(anywhere);
         best.map(|pitch| &pitch.statement)
     }
+}
+
+/// A sentence that breaks off at its article may go on through a list of qualities.
+fn completed(mut pitch: Pitch, after: &[Passage]) -> Option<Pitch> {
+    let said = &pitch.statement.text;
+    if !listed("a an the", said.rsplit(' ').next()?) {
+        return Some(pitch);
+    }
+    let items = after.iter().take_while(|it| it.kind == Kind::Item);
+    let qualities: Vec<_> = items.map(|it| tidy(&it.lower)).collect();
+    let end = after.get(qualities.len())?;
+    if end.kind != Kind::Paragraph || !end.text.starts_with(char::is_lowercase) {
+        return None;
+    }
+    let whole = format!(
+        "{said} {} {}",
+        qualities.join(", "),
+        first_sentence(&end.text)
+    );
+    pitch.statement.text = end.saying(&whole).text;
+    Some(pitch)
 }
 
 /// Is it long enough to say what the product does?

@@ -16,8 +16,10 @@ const PICTURE_WORDS: &str =
 
 /// A title's name, and the slogan that follows it.
 pub(super) fn split_title(title: &str) -> (&str, Option<&str>) {
+    let is_whole =
+        |(name, _): &(&str, &str)| name.matches('(').count() == name.matches(')').count();
     let split = split_lead(title)
-        .or_else(|| title.split_once(", "))
+        .or_else(|| title.split_once(", ").filter(is_whole))
         .or_else(|| title.split_once(" · "));
     split.map_or((title, None), |(name, slogan)| (name, Some(slogan)))
 }

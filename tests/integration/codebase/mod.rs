@@ -11,6 +11,7 @@ mod lookalikes;
 mod miscounts;
 mod mistaken;
 mod overreach;
+mod practice;
 mod proofs;
 mod routes;
 mod signals;

@@ -38,7 +38,7 @@ pub(super) fn read(file: &File, schema: &mut Schema) {
         let mut named = class
             .decorated("Table")
             .chain(class.decorated(mark).filter(|_| orm != Orm::Jpa));
-        model.table = named.find_map(table_name).map(str::to_owned);
+        model.table = named.find_map(given_name).map(str::to_owned);
         model.bases.extend(
             class
                 .decorators()
@@ -54,7 +54,7 @@ pub(super) fn read(file: &File, schema: &mut Schema) {
     }
 }
 
-fn table_name<'a>(arguments: Span<'a>) -> Option<&'a str> {
+fn given_name<'a>(arguments: Span<'a>) -> Option<&'a str> {
     let options = arguments.unwrapped();
     let keyed = ["name", "tableName", "collection"]
         .iter()
@@ -75,6 +75,11 @@ fn read_member(file: &File, member: Item, model: &mut Model) {
         return;
     }
     model.field(member.name, member.line);
+    if let Some(column) = member.decorated("JoinColumn").find_map(given_name) {
+        model
+            .join_columns
+            .push((member.name.to_owned(), column.to_owned()));
+    }
     for decorator in member.decorators() {
         let name = names::last_segment(decorator.text());
         if let Some(kind) = relation_kind(name) {

@@ -118,6 +118,8 @@ pub struct Model {
     /// The bases and targets that are imported by an absolute path, each with the package that it starts in.
     pub imported: Vec<(String, String)>,
     pub fields: Vec<Field>,
+    /// The fields that hold another entity and name their column, each with that name.
+    pub join_columns: Vec<(String, String)>,
     /// A target may be a model's name or a table's, or turn out to be neither.
     pub relations: Vec<Relation>,
 }
@@ -281,6 +283,7 @@ impl Model {
             bases: Vec::new(),
             imported: Vec::new(),
             fields: Vec::new(),
+            join_columns: Vec::new(),
             relations: Vec::new(),
         }
     }

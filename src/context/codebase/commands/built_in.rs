@@ -1,6 +1,8 @@
 //! The commands that a tool brings, each with the files that show it to work in a folder.
 
 use super::super::{Command, Purpose, stack};
+use super::idle::mentions;
+use super::practice::Practice;
 use crate::base::paths;
 use crate::base::text::listed;
 use crate::code::manifests::{Ecosystem, Kind, ManifestFile};
@@ -9,7 +11,8 @@ use crate::repo::File;
 use Purpose::{Build, Generate, Migrate, Test};
 
 /// What a command is for, the command, the file that is cited for it, and what else it needs:
-/// a path, or `+name` for a dependency. `!` forbids. The first row that fits a file and a purpose wins.
+/// a path, `+name` for a dependency, `$command` for one that the project runs, or `?pytest` where
+/// pytest can load the tests. `!` forbids. The first row that fits a file and a purpose wins.
 #[rustfmt::skip]
 const ROWS: &[(Purpose, &str, &str, &[&str])] = &[
     (Build, "cargo build", "Cargo.toml", &[]),
@@ -21,10 +24,11 @@ const ROWS: &[(Purpose, &str, &str, &[&str])] = &[
     (Test, "bundle exec rspec", "Gemfile", &["spec", "+rspec-rails"]),
     (Test, "bin/rails test", "Gemfile", &["bin/rails", "test"]),
     (Migrate, "bin/rails db:migrate", "bin/rails", &["db/migrate"]),
-    (Test, "pytest", "pyproject.toml", &["+pytest"]),
-    (Test, "pytest", "pyproject.toml", &["+pytest-django"]),
+    (Test, "pytest", "pyproject.toml", &["+pytest", "?pytest"]),
+    (Test, "pytest", "pyproject.toml", &["+pytest-django", "?pytest"]),
     (Test, "pytest", "pytest.ini", &["!pyproject.toml"]),
     (Test, "python manage.py test", "manage.py", &["!+pytest", "!+pytest-django", "!pytest.ini"]),
+    (Test, "python manage.py test", "manage.py", &["$manage.py test", "!$pytest"]),
     (Migrate, "python manage.py migrate", "manage.py", &["+django"]),
     (Migrate, "alembic upgrade head", "alembic.ini", &[]),
     (Test, "vendor/bin/pest", "composer.json", &["+pestphp/pest"]),
@@ -50,14 +54,21 @@ const ROWS: &[(Purpose, &str, &str, &[&str])] = &[
     (Migrate, "mix ecto.migrate", "mix.exs", &["priv/repo/migrations"]),
 ];
 
-pub fn commands(project: &Project, folder: &str, has_tests: bool) -> Vec<Command> {
+pub fn commands(
+    project: &Project,
+    practice: &Practice,
+    folder: &str,
+    has_tests: bool,
+) -> Vec<Command> {
     let (tree, manifests) = (&project.tree, project.manifests());
     let inside = |path: &str| paths::join(folder, path).unwrap_or_default();
-    let holds = |need: &str| match need.strip_prefix('+') {
-        Some(name) => nearest_manifests(project, folder)
+    let holds = |need: &str| match need.split_at(1) {
+        ("$", command) => practice.runs(command),
+        ("?", command) => practice.runs(command) || !lacks_django_settings(project, folder),
+        ("+", name) => nearest_manifests(project, folder)
             .iter()
             .any(|file| file.dependency(name).is_some()),
-        None => tree.file(&inside(need)).is_some() || !tree.under(&inside(need)).is_empty(),
+        _ => tree.file(&inside(need)).is_some() || !tree.under(&inside(need)).is_empty(),
     };
     let fits = |need: &&str| {
         need.strip_prefix('!')
@@ -153,6 +164,24 @@ pub fn commands(project: &Project, folder: &str, has_tests: bool) -> Vec<Command
         found.extend(settings.map(|path| command(Generate, "buf generate".into(), &home, path)));
     }
     found
+}
+
+/// pytest cannot load the tests of a Django site unless it is told of the settings.
+fn lacks_django_settings(project: &Project, folder: &str) -> bool {
+    const SETTINGS: &str = "pyproject.toml pytest.ini setup.cfg tox.ini conftest.py";
+    let named = |names: &'static str| {
+        let files = project.tree.under(folder).iter();
+        files.filter(move |file| listed(names, paths::name(&file.path)))
+    };
+    let configures = |file: &File| {
+        ["DJANGO_SETTINGS_MODULE", "--ds", "settings.configure("]
+            .iter()
+            .any(|word| mentions(project, &file.path, word))
+    };
+    let mut manifests = nearest_manifests(project, folder).iter();
+    manifests.any(|it| it.dependency("django").is_some())
+        && named("manage.py").next().is_some()
+        && !named(SETTINGS).any(configures)
 }
 
 /// The folder's own, or else those of the first folder above it that has any.

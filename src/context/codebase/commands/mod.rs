@@ -1,6 +1,8 @@
 //! The commands that build, test and migrate each member: its own tasks, or else its tools'.
 
 mod built_in;
+mod idle;
+mod practice;
 
 use std::collections::BTreeSet;
 
@@ -10,6 +12,7 @@ use crate::base::text::listed;
 use crate::code::app::names;
 use crate::code::manifests::{Defined, Definition, Kind, ManifestFile};
 use crate::project::Project;
+use practice::Practice;
 
 /// Words of a task that does something else to migrations than apply them, or that never ends.
 const SIDELINES: &str = "create generate gen new make add reset down rollback undo revert status check test watch diff fresh";
@@ -30,9 +33,23 @@ pub fn find(project: &Project, has_tests: &dyn Fn(&str) -> bool) -> Vec<Command>
         .collect();
     folders.sort_unstable();
     folders.dedup();
+    let practice = Practice::of(project);
     for folder in folders {
-        let mut own = tasks(project, folder);
-        for command in built_in::commands(project, folder, has_tests(folder)) {
+        let has_tests = has_tests(folder);
+        let mut own = tasks(project, folder, has_tests);
+        for command in built_in::commands(project, &practice, folder, has_tests) {
+            // A task that nobody runs may have rotted, and the command that they do run has not.
+            if command.purpose == Purpose::Test && practice.runs(&command.name) {
+                let is_passed_over = |task: &&mut Command| {
+                    task.purpose == Purpose::Test
+                        && !task.is_built_in
+                        && !task.path.ends_with("package.json")
+                        && !practice.runs(&task.name)
+                };
+                for task in own.iter_mut().filter(is_passed_over) {
+                    task.purpose = Purpose::Other;
+                }
+            }
             // A `package.json` beside another manifest mostly builds and tests the pages alone.
             let covers = |task: &Command| {
                 task.purpose == command.purpose
@@ -67,7 +84,7 @@ fn entrances(project: &Project) -> impl Iterator<Item = &str> {
         .take(MOST_MEMBERS)
 }
 
-fn tasks(project: &Project, folder: &str) -> Vec<Command> {
+fn tasks(project: &Project, folder: &str, has_tests: bool) -> Vec<Command> {
     let mut commands = Vec::new();
     for file in project.manifests().in_folder(folder) {
         let Some(runner) = runner(project, file) else {
@@ -79,12 +96,18 @@ fn tasks(project: &Project, folder: &str) -> Vec<Command> {
             .flat_map(|file| file.defined(Defined::Task).map(move |task| (file, task)));
         let tasks: Vec<_> = defined
             .filter(|(_, task)| is_typed(task) && seen.insert(&task.name))
+            .filter(|(file, task)| !idle::reaches_no_member(project, file, task))
             .collect();
         let best = |purpose| {
             let serving = tasks
                 .iter()
                 .filter(|(_, task)| purpose_of(&task.name) == purpose)
-                .filter(|(file, task)| file.kind != Kind::PackageJson || !runs_no_test(task));
+                .filter(|(file, task)| !idle::loses_its_arguments(file, task))
+                .filter(|(file, task)| {
+                    file.kind != Kind::PackageJson
+                        || purpose != Purpose::Test
+                        || !idle::runs_no_test(task, has_tests)
+                });
             serving
                 .min_by_key(|(_, task)| (task.is_alias, task.name.len(), &task.name))
                 .map(|(_, task)| &task.name)
@@ -174,23 +197,6 @@ fn purpose_of(task: &str) -> Purpose {
             && snake.split('_').all(|word| listed("migrate migration migrations db database prisma run up dev deploy latest apply", word)) => Purpose::Migrate,
         _ => Purpose::Other,
     }
-}
-
-/// A script called `test` may only lint or build, for a CI service that runs it by that name.
-fn runs_no_test(task: &Definition) -> bool {
-    const CHECKERS: &str = "echo eslint prettier stylelint tsc lint build production prod";
-    let only_checks = |step: &str| {
-        let mut words = step.split_whitespace();
-        let program = words.find(|word| !listed("npm npx pnpm yarn bun run", word));
-        program.is_some_and(|it| listed(CHECKERS, it))
-    };
-    let mut steps = task
-        .body
-        .split(['&', ';', '|', '\n'])
-        .filter(|it| !it.trim().is_empty());
-    purpose_of(&task.name) == Purpose::Test
-        && steps.clone().next().is_some()
-        && steps.all(only_checks)
 }
 
 /// Is this a task that people run, rather than a file, a private step or a life-cycle hook?

@@ -54,14 +54,14 @@ pub fn of(project: &Project) -> Layout {
         .collect();
     members.retain(|folder| !folder.is_empty());
     members.sort_unstable();
-    project
-        .cache
-        .memo(Key::new("codebase layout", (&paths, &members)), || {
-            read(&files, &members)
-        })
+    let shells = super::shape::shells(project);
+    project.cache.memo(
+        Key::new("codebase layout", (&paths, &members, &shells)),
+        || read(&files, &members, &shells),
+    )
 }
 
-fn read(files: &[&File], members: &[&str]) -> Layout {
+fn read(files: &[&File], members: &[&str], shells: &[String]) -> Layout {
     let with_role = |role| {
         files
             .iter()
@@ -99,7 +99,9 @@ fn read(files: &[&File], members: &[&str]) -> Layout {
             .flat_map(|(member, paths)| architecture::of(member, paths))
             .collect(),
         modules: modules::of(&by_member),
-        conventions: file_naming(&product).chain(tests::naming(&tests)).collect(),
+        conventions: file_naming(&product, shells)
+            .chain(tests::naming(&tests))
+            .collect(),
         tests: tests::of(&tests, files),
         decisions: decisions(files),
         coverage: Coverage {
@@ -115,9 +117,17 @@ fn read(files: &[&File], members: &[&str]) -> Layout {
     }
 }
 
-fn file_naming(product: &[(&str, Language)]) -> impl Iterator<Item = Convention> {
+fn file_naming(
+    product: &[(&str, Language)],
+    shells: &[String],
+) -> impl Iterator<Item = Convention> {
     let mut by_extension = BTreeMap::<_, Vec<_>>::new();
-    for (path, _) in product {
+    // A tool names the files of a shell, and declarations are named after what they declare.
+    let is_chosen = |path: &str| {
+        !path.ends_with(".d.ts")
+            && !paths::ancestors(path).any(|it| shells.iter().any(|shell| shell == it))
+    };
+    for (path, _) in product.iter().filter(|(path, _)| is_chosen(path)) {
         by_extension
             .entry(paths::extension(path))
             .or_default()
