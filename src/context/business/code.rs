@@ -156,6 +156,8 @@ pub fn business_model(project: &Project, nouns: &Nouns) -> Vec<Answer> {
         commerce,
         is_shop,
     )
+    // Where each tenant keeps a shop, the sales are theirs.
+    .filter(|_| !is_shop || codebase.tenancy.is_empty())
     .filter(|_| is_shop || subscription.is_none() && marketplace.is_none());
     let mut answers: Vec<_> = [subscription, marketplace, sales]
         .into_iter()

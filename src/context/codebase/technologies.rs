@@ -7,6 +7,7 @@ use crate::base::paths::{self, Role};
 use crate::base::text::listed;
 use crate::code::manifests::technologies::{GROUPS, LIBRARY_GROUPS};
 use crate::code::manifests::{Dependency, Ecosystem, Kind, ManifestFile};
+use crate::code::syntax::Language;
 use crate::code::{self, app::names::is_in_module};
 use crate::project::Project;
 
@@ -150,7 +151,9 @@ impl Declared<'_> {
         if needs_import && self.file.kind == Kind::PackageJson {
             let words = self.dependency.name.split(|c: char| !c.is_alphanumeric());
             let word = words.max_by_key(|it| it.len()).unwrap_or_default();
-            return !is_dev && !project.code().mentioning(word).is_empty();
+            let mut naming = project.code().mentioning(word).into_iter();
+            return !is_dev
+                && naming.any(|it| Language::of(&it.path).is_some_and(|it| it.is_program()));
         }
         // Beside Rails, another framework is often there for a gem's dashboard.
         let is_beside_rails = self.label == "Framework"

@@ -78,7 +78,7 @@ fn a_script_that_only_lints_or_builds_does_not_test() {
         ("eslint src && vitest", true),
     ] {
         let manifest = format!(r#"{{"scripts": {{"test": "{script}"}}}}"#);
-        let (brief, codebase) = both(&[("package.json", &manifest)]);
+        let (brief, codebase) = both(&[("package.json", &manifest), ("a.test.js", "")]);
         has_all(&codebase, &["`npm run test`"]);
         assert_eq!(brief.contains("Command to test"), tests, "{script}");
     }

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::mistaken::sql;
 use super::{codebase, has_all, names, written};
 use crate::project_context::{keys, of_readme};
 use crate::support::Repo;
@@ -241,4 +242,64 @@ fn the_things_that_one_can_do_are_features() {
         );
     }
     assert_eq!(keys(&after("Things you can do to help:")), [""; 0]);
+}
+
+#[test]
+fn pytest_is_started_as_the_workflow_starts_it() {
+    let files = [
+        (
+            "pyproject.toml",
+            "[project]\nname = 'a'\ndependencies = ['pytest']\n",
+        ),
+        ("tests/test_a.py", ""),
+        (
+            ".github/workflows/a.yml",
+            &workflow("python -m pytest tests"),
+        ),
+    ];
+    assert_eq!(to_test(&files), ["python -m pytest"]);
+}
+
+#[test]
+fn a_shells_menus_are_no_locales() {
+    let found = codebase(&[
+        (
+            "pubspec.yaml",
+            "name: kiln\ndependencies:\n  flutter:\n    sdk: flutter\n",
+        ),
+        ("assets/l10n/en_US.json", "{}"),
+        ("assets/l10n/it_IT.json", "{}"),
+        ("macos/Runner/en.lproj/MainMenu.strings", ""),
+        ("macos/Runner/it.lproj/MainMenu.strings", ""),
+    ]);
+    assert_eq!(names(&found["locales"]), ["en_US", "it_IT"]);
+}
+
+#[test]
+fn an_imported_namesake_sends_no_events() {
+    let streams = |file| written(&[file]).contains("server-sent events");
+    assert!(streams(("src/a.js", "const feed = new EventSource('/a');")));
+    assert!(!streams((
+        "src/a.py",
+        "from core.events import EventSource\n"
+    )));
+}
+
+#[test]
+fn a_layer_of_controllers_has_a_controller() {
+    let is_mvc = |path| written(&[("src/model/Pot.java", ""), (path, "")]).contains("layered MVC");
+    assert!(is_mvc("src/controller/pot/PotController.java"));
+    assert!(!is_mvc("src/controller/pot/facade/PotFacade.java"));
+}
+
+#[test]
+fn the_sales_of_tenants_shops_are_not_ours() {
+    let sells = |key: &str| {
+        let tables = ["users", "orders", "carts", "shipments"].map(|it| format!("{it} {key}"));
+        let schema = tables.iter().map(|it| sql(it)).collect::<String>() + &sql("stores");
+        let context = Repo::with(&[("schema.sql", &schema)]).context();
+        context["business"]["facets"]["business_model"]["values"] == json!(["per-transaction"])
+    };
+    assert!(sells("note"));
+    assert!(!sells("store_id"));
 }

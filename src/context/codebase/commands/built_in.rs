@@ -24,6 +24,8 @@ const ROWS: &[(Purpose, &str, &str, &[&str])] = &[
     (Test, "bundle exec rspec", "Gemfile", &["spec", "+rspec-rails"]),
     (Test, "bin/rails test", "Gemfile", &["bin/rails", "test"]),
     (Migrate, "bin/rails db:migrate", "bin/rails", &["db/migrate"]),
+    // Started so, it also finds the modules of the current folder.
+    (Test, "python -m pytest", "pyproject.toml", &["+pytest", "$-m pytest"]),
     (Test, "pytest", "pyproject.toml", &["+pytest", "?pytest"]),
     (Test, "pytest", "pyproject.toml", &["+pytest-django", "?pytest"]),
     (Test, "pytest", "pytest.ini", &["!pyproject.toml"]),

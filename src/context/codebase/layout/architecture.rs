@@ -59,13 +59,20 @@ pub fn of(member: &str, files: &[&str]) -> Vec<Pattern> {
         .iter()
         .map(|folder| paths::name(folder).to_lowercase())
         .collect();
+    // Deep under `controller/` may lie only the things that controllers use.
+    let is_hollow = |at: usize| {
+        let folder: &str = &folders[at];
+        let is_controller = |path: &&str| {
+            paths::parent(path) == folder
+                || paths::ancestors(path).any(|it| it == folder)
+                    && names::holds(paths::name(path), "controller")
+        };
+        lower[at] == "controller" && !files.iter().any(is_controller)
+    };
     let layer = |names: &&str| {
         let names: Vec<_> = names.split(' ').collect();
-        folders.get(
-            lower
-                .iter()
-                .position(|name| names.contains(&name.as_str()))?,
-        )
+        let is_layer = |at: &usize| names.contains(&lower[*at].as_str()) && !is_hollow(*at);
+        folders.get((0..lower.len()).find(is_layer)?)
     };
     let mut found = BTreeMap::new();
     for (name, layers) in LAYERED {

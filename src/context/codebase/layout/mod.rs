@@ -92,16 +92,17 @@ fn read(files: &[&File], members: &[&str], shells: &[String]) -> Layout {
             .or_default()
             .push(path);
     }
+    let is_ours =
+        |path: &&str| !paths::ancestors(path).any(|it| shells.iter().any(|shell| shell == it));
+    let named = product.iter().map(|(path, _)| *path).filter(is_ours);
     Layout {
-        locales: locales::of_paths(with_role(Role::Product)),
+        locales: locales::of_paths(with_role(Role::Product).filter(is_ours)),
         architecture: by_member
             .iter()
             .flat_map(|(member, paths)| architecture::of(member, paths))
             .collect(),
         modules: modules::of(&by_member),
-        conventions: file_naming(&product, shells)
-            .chain(tests::naming(&tests))
-            .collect(),
+        conventions: file_naming(named).chain(tests::naming(&tests)).collect(),
         tests: tests::of(&tests, files),
         decisions: decisions(files),
         coverage: Coverage {
@@ -117,17 +118,10 @@ fn read(files: &[&File], members: &[&str], shells: &[String]) -> Layout {
     }
 }
 
-fn file_naming(
-    product: &[(&str, Language)],
-    shells: &[String],
-) -> impl Iterator<Item = Convention> {
+fn file_naming<'a>(files: impl Iterator<Item = &'a str>) -> impl Iterator<Item = Convention> {
     let mut by_extension = BTreeMap::<_, Vec<_>>::new();
-    // A tool names the files of a shell, and declarations are named after what they declare.
-    let is_chosen = |path: &str| {
-        !path.ends_with(".d.ts")
-            && !paths::ancestors(path).any(|it| shells.iter().any(|shell| shell == it))
-    };
-    for (path, _) in product.iter().filter(|(path, _)| is_chosen(path)) {
+    // Declarations are named after what they declare.
+    for path in files.filter(|path| !path.ends_with(".d.ts")) {
         by_extension
             .entry(paths::extension(path))
             .or_default()

@@ -12,6 +12,8 @@ use crate::code::syntax::{Language, Tok};
 use table::{LIBRARIES, SQL_SEARCH, TEST_FRAMEWORKS};
 
 const BROKERS: [&str; 3] = ["kafka", "rabbitmq", "sqs"];
+/// A browser has these without an import, so an imported one may be a namesake until it is made with `new`.
+const GLOBALS: [&str; 1] = ["EventSource"];
 
 /// Every mark of the table, with the rows that it points at.
 static MARKS: LazyLock<FxHashMap<&str, (Topic, &str)>> = LazyLock::new(|| {
@@ -53,6 +55,7 @@ pub(super) fn read(file: &File, signals: &mut Signals) {
             .names
             .iter()
             .filter(|name| name.text().starts_with(char::is_uppercase))
+            .filter(|name| !GLOBALS.contains(&name.text()))
         {
             add(&format!("={}", name.text()), import.line, true);
         }
