@@ -10,7 +10,7 @@ use super::args::Source;
 use crate::base::{log, paths};
 use crate::engine::{Checkout, Report, Target};
 use crate::repo::Id;
-use crate::settings::RULES;
+use crate::settings::{RULES, UNDOCUMENTED};
 
 #[derive(clap::Args)]
 pub struct Scope {
@@ -18,7 +18,7 @@ pub struct Scope {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Only this rule; may be given more than once
-    #[arg(long = "rule", value_name = "RULE", value_delimiter = ',', value_parser = PossibleValuesParser::new(RULES))]
+    #[arg(long = "rule", value_name = "RULE", value_delimiter = ',', value_parser = PossibleValuesParser::new(RULES.into_iter().chain([UNDOCUMENTED])))]
     rules: Vec<String>,
     /// Keep only what is new since this commit
     #[arg(long, value_name = "REV")]

@@ -117,9 +117,9 @@ impl<'t> Clause<'t> {
 
     /// What a thing is for says nothing of the thing: "use `a` to list what was removed".
     pub fn is_unsure(&self) -> bool {
-        let is_told_in_the_past = text::words(self.tail)
-            .take(2)
-            .any(|word| matches!(word, "was" | "were"));
+        let is_past_tense = |word: &str| matches!(word, "was" | "were");
+        let is_told_in_the_past = text::words(self.tail).take(2).any(is_past_tense)
+            || text::words(self.main_clause()).any(is_past_tense);
         let rest = self
             .after
             .split(" to ")

@@ -260,7 +260,7 @@ pub fn is_placeholder(name: &str) -> bool {
         })
     };
     name.contains(['<', '>', '{', '}', '$', '*', '…'])
-        || name.contains("...")
+        || ["...", "X.X", "X.Y", "x.y.z"].iter().any(|it| name.contains(it))
         || name.to_lowercase().contains("path/to")
         // A `progress_bar` is real.
         || name.split(['/', '.', ':', ' ']).any(|it| it.eq_ignore_ascii_case("bar"))

@@ -248,8 +248,16 @@ fn judge(project: &Project, claim: &Claim<Use>) -> Verdict {
             name.split('-').next().unwrap_or(name).to_lowercase()
         );
         let is_set_up = project.tree.children("").any(|it| it.starts_with(&own));
-        Reason::MayHaveMoved
-            .when(is_declared() || is_set_up || is_named_otherwise(project, name))?;
+        // TypeScript needs no package: the runtime may compile it.
+        let is_a_language = name.eq_ignore_ascii_case("typescript")
+            && project
+                .code()
+                .files()
+                .iter()
+                .any(|it| paths::extension(&it.path) == "ts");
+        Reason::MayHaveMoved.when(
+            is_declared() || is_set_up || is_a_language || is_named_otherwise(project, name),
+        )?;
         return Refutation::removed(format!("the project no longer uses {name}"), &edit, None)
             .into();
     }

@@ -125,6 +125,12 @@ fn the_hook_says_it_once_and_only_a_setting_makes_it_count() {
     );
     assert!(!repo.truedoc(&["check"]).ok().text().contains("--door"));
 
+    let is_noted_under = |rule| {
+        let output = repo.truedoc(&["check", "--since", "HEAD~2", "--rule", rule]);
+        output.ok().text().contains("`--door` is not")
+    };
+    assert!(is_noted_under("undocumented") && !is_noted_under("flag"));
+
     let check = |settings: &str| {
         repo.write(".truedoc.toml", settings);
         let output = repo.truedoc(&["check", "--since", "HEAD~2"]);

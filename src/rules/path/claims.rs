@@ -217,12 +217,19 @@ fn mention(doc: &Doc, written: &str, form: Form) -> Option<Claim<Mention>> {
     let is_spelt_so = path.len() < 200
         && path.chars().all(is_path_character)
         && !path.starts_with(['-', '@', '/'])
-        && !path.contains("//");
+        && !path.contains("//")
+        && !starts_with_a_host(path);
     let is_dotfile = path.starts_with('.') && path.len() > 4 && !listed(FILE_ENDINGS, &path[1..]);
     let is_named = path.contains(char::is_alphabetic)
         && (path.contains('/') || has_extension(path) || is_dotfile);
     (is_spelt_so && is_named && !written[path.len()..].starts_with(": "))
         .then(|| describe(doc, &doc.place_of(path), form))
+}
+
+/// `github.com/potters/kiln` is an address, or a module of Go.
+fn starts_with_a_host(path: &str) -> bool {
+    let first = path.split_once('/').map_or("", |(first, _)| first);
+    listed("com org net io dev", paths::extension(first))
 }
 
 /// Claude Code puts the folder of the project, the skill or the plugin for these variables.

@@ -39,7 +39,13 @@ impl Judge<'_> {
         let is_run_here = is_exact
             && (claim.form == Form::Run
                 || claim.form == Form::Argument && docs::is_at_root(&claim.doc));
-        Reason::ReadersProject.when(is_a_wrapper)?;
+        // An action's manual is about its users' workflows.
+        let is_a_users_workflow = path.starts_with(".github/")
+            && !claim.framing.is_for_contributors()
+            && ["action.yml", "action.yaml"]
+                .iter()
+                .any(|it| self.project.tree.contains(it));
+        Reason::ReadersProject.when(is_a_wrapper || is_a_users_workflow)?;
         Reason::CommonName.when(self.may_be_a_namesake(claim, deletion, is_exact))?;
         Reason::CommonName.unless(is_distinct || is_at_home || is_run_here)?;
         Reason::MayExist.when(is_lone && run_time::is_used(self.project, claim))?;

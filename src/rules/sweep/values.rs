@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::base::names::is_compound;
 use crate::base::paths::{self, Role};
 use crate::base::phrases::phrases;
+use crate::base::text::listed;
 use crate::cache::Key;
 use crate::code::{SourceFile, Word, manifests, words};
 use crate::docs::{Claim, Doc, Framing, Mood, Place, Standing};
@@ -199,7 +200,9 @@ fn judge(project: &Project, swap: &Swap, keys: &Keys, tie: Tie, edit: &Edit) -> 
     )?;
     // No doc should follow the code to a version that is not released.
     let is_unreleased = is_version(swap.old()) && !is_version(value);
-    Reason::NotComparable.when(value.contains(['$', '{']) || is_unreleased)?;
+    // Then a library or a service supplies the value, which may well be the old one.
+    let is_unset = listed("null nil None undefined", value);
+    Reason::NotComparable.when(value.contains(['$', '{']) || is_unreleased || is_unset)?;
     // Copied words tie a number to one line, but a switch is passed alike in many.
     let is_of_one_line =
         tie == Tie::InStep || tie == Tie::Copy && swap.old().starts_with(char::is_numeric);
