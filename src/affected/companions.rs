@@ -39,7 +39,7 @@ pub struct DocEdit {
 pub fn of(project: &Project, work: &Work, files: &[ChangedFile]) -> FxHashMap<String, Companion> {
     let (history, own) = (project.history(), work.commits(&project.tree));
     let is_earlier = |edit: &Edit| edit.commit.is_some_and(|id| !own.contains(id));
-    let mut commits = BTreeMap::<usize, (Edit, Vec<usize>)>::new();
+    let mut commits = BTreeMap::<_, (Edit, Vec<usize>)>::new();
     let mut edit_counts = vec![0; files.len()];
     for (file, ChangedFile { path, .. }) in files.iter().enumerate() {
         for edit in history.edits_of(path).filter(is_earlier).take(MOST_EDITS) {
@@ -81,7 +81,7 @@ pub fn of(project: &Project, work: &Work, files: &[ChangedFile]) -> FxHashMap<St
 
 pub fn recent_edits(project: &Project, doc: &str) -> usize {
     let edits = project.history().edits_of(doc);
-    edits.take_while(|edit| edit.depth < RECENT).count()
+    edits.take_while(|edit| edit.depth.steps() < RECENT).count()
 }
 
 impl DocEdit {

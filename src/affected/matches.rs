@@ -130,7 +130,7 @@ impl MatchedDoc<'_> {
 
     fn edited_by(&self, project: &Project, work: &Work) -> FxHashSet<usize> {
         let change = work.change(&self.file.path);
-        let Some(change) = change.filter(|_| !work.removes(self.file.id)) else {
+        let Some(change) = change.filter(|_| !work.removes(self.file.id())) else {
             return FxHashSet::default();
         };
         let mut old = fingerprints(&project.tree, &change.path, change.old);

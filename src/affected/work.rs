@@ -57,7 +57,7 @@ impl Work {
 
     /// The commits that it is made of.
     pub(super) fn commits(&self, tree: &Snapshot) -> Ancestry {
-        let head = tree.head.filter(|id| !self.bases.contains(id));
+        let head = tree.head().filter(|id| !self.bases.contains(id));
         let commits = head.and_then(|head| tree.repo.commits_beyond(&self.bases, &[head]).ok());
         commits.unwrap_or_default()
     }

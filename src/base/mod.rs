@@ -12,6 +12,7 @@ pub mod parallel;
 pub mod paths;
 pub mod phrases;
 pub mod progress;
+pub mod reads;
 pub mod rewrite;
 pub mod secrets;
 pub mod text;

@@ -4,27 +4,25 @@
 //! out with rayon, and on rayon's own threads that wait could block the very work it waits for.
 
 use std::panic::resume_unwind;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
+use std::sync::{Mutex, PoisonError};
+use std::thread::{self, Scope};
+
+use super::reads::{self, Fact};
 
 /// Each task's result, in the order of the tasks.
-pub fn map<T: Sync, R: Send>(tasks: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let next = AtomicUsize::new(0);
-    let take_turns = || {
-        let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        indexes
-            .map_while(|index| Some((index, work(tasks.get(index)?))))
-            .collect::<Vec<_>>()
-    };
+pub fn map<T: Send, R: Send>(tasks: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
     let cores = thread::available_parallelism().map_or(1, usize::from);
+    let helpers = 1..cores.min(tasks.len());
+    let waiting = Mutex::new(tasks.into_iter().enumerate());
+    let next = || (waiting.lock().unwrap_or_else(PoisonError::into_inner)).next();
+    let take_turns = || {
+        let turns = std::iter::from_fn(next).map(|(index, task)| (index, work(task)));
+        turns.collect::<Vec<_>>()
+    };
     let mut results = thread::scope(|scope| {
-        let helpers: Vec<_> = (1..cores.min(tasks.len()))
-            .map(|_| scope.spawn(take_turns))
-            .collect();
+        let helpers: Vec<_> = helpers.map(|_| start(scope, take_turns)).collect();
         let mut results = take_turns();
-        for helper in helpers {
-            results.extend(helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
-        }
+        results.extend(helpers.into_iter().flat_map(|finish| finish()));
         results
     });
     results.sort_by_key(|(index, _)| *index);
@@ -33,10 +31,20 @@ pub fn map<T: Sync, R: Send>(tasks: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<
 
 pub fn join<A, B: Send>(here: impl FnOnce() -> A, beside: impl FnOnce() -> B + Send) -> (A, B) {
     thread::scope(|scope| {
-        let beside = scope.spawn(beside);
-        (
-            here(),
-            beside.join().unwrap_or_else(|panic| resume_unwind(panic)),
-        )
+        let finish = start(scope, beside);
+        (here(), finish())
     })
+}
+
+/// Gives a way to wait for the result. What the task read then counts as read by this thread.
+fn start<'s, R: Send + 's>(
+    scope: &'s Scope<'s, '_>,
+    task: impl FnOnce() -> R + Send + 's,
+) -> impl FnOnce() -> R {
+    let thread = scope.spawn(|| reads::record(task));
+    || {
+        let (result, reads) = thread.join().unwrap_or_else(|panic| resume_unwind(panic));
+        reads.into_iter().for_each(Fact::note);
+        result
+    }
 }

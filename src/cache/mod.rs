@@ -10,11 +10,12 @@ mod upkeep;
 
 use std::collections::BTreeMap;
 use std::hash::Hash;
+use std::mem::take;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 pub use record::{Bytes, Sections, decode, encode, section};
@@ -22,7 +23,7 @@ pub use segment::Segment;
 
 use crate::base::log;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Key(u128);
 
 impl Key {
@@ -44,6 +45,8 @@ struct Store {
     folder: Option<PathBuf>,
     segments: Vec<Segment>,
     fresh: Mutex<BTreeMap<Key, Bytes>>,
+    /// Large results that only the next few commits can use.
+    recent: Mutex<BTreeMap<Key, Bytes>>,
     /// The cache that a scratch reads through to.
     under: Option<Cache>,
 }
@@ -75,12 +78,12 @@ impl Cache {
             Some(cache) => cache.get(key),
             None => self.0.segments.iter().find_map(|segment| segment.get(key)),
         };
-        stored.or_else(|| self.fresh().get(&key).cloned())
+        stored.or_else(|| lock(&self.0.fresh).get(&key).cloned())
     }
 
     pub fn put(&self, key: Key, value: Vec<u8>) -> Bytes {
         let value = Bytes::from(value);
-        self.fresh().insert(key, value.clone());
+        lock(&self.0.fresh).insert(key, value.clone());
         value
     }
 
@@ -95,17 +98,33 @@ impl Cache {
             })
     }
 
+    /// A result that `put_recent` kept, if few have been kept since.
+    pub fn recent(&self, key: Key) -> Option<Bytes> {
+        let stored = || match &self.0.under {
+            Some(cache) => cache.recent(key),
+            None => upkeep::open_recent(self.0.folder.as_ref()?, key),
+        };
+        let fresh = lock(&self.0.recent).get(&key).cloned();
+        fresh.or_else(stored)
+    }
+
+    /// Keeps a result apart, so that one for each commit does not push the lasting ones out.
+    pub fn put_recent(&self, key: Key, value: Vec<u8>) {
+        lock(&self.0.recent).insert(key, value.into());
+    }
+
     /// Writes what this run worked out.
     pub fn save(&self) {
-        let fresh = std::mem::take(&mut *self.fresh());
-        if let Some(folder) = self.0.folder.as_ref().filter(|_| !fresh.is_empty())
-            && let Err(error) = upkeep::add(folder, &self.0.segments, fresh)
+        let [fresh, recent] = [&self.0.fresh, &self.0.recent].map(|it| take(&mut *lock(it)));
+        let has_news = !fresh.is_empty() || !recent.is_empty();
+        if let Some(folder) = self.0.folder.as_ref().filter(|_| has_news)
+            && let Err(error) = upkeep::add(folder, &self.0.segments, fresh, recent)
         {
             log::detail(&format!("the cache was not written: {error}"));
         }
     }
+}
 
-    fn fresh(&self) -> MutexGuard<'_, BTreeMap<Key, Bytes>> {
-        self.0.fresh.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+fn lock(entries: &Mutex<BTreeMap<Key, Bytes>>) -> MutexGuard<'_, BTreeMap<Key, Bytes>> {
+    entries.lock().unwrap_or_else(PoisonError::into_inner)
 }

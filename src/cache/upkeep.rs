@@ -4,15 +4,20 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, BufWriter};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
+
+use tempfile::NamedTempFile;
 
 use super::{Bytes, Key, Segment};
 
 const BUILD: &str = env!("TRUEDOC_BUILD");
 const SUFFIX: &str = ".segment";
+const RECENT: &str = ".recent";
 const SPENT: &str = "spent";
 const MAX_SEGMENTS: usize = 8;
+/// Enough for a few branches, and for a commit that is amended.
+const MAX_RECENT: usize = 8;
 const MAX_BYTES: u64 = 256 << 20;
 /// A file that is still unfinished after this long was left by a killed run.
 const ABANDONED: Duration = Duration::from_secs(600);
@@ -29,28 +34,49 @@ pub fn open_segments(folder: &Path) -> Vec<Segment> {
     segments
 }
 
+/// A recent result is a segment of its own, which is named after its key and never merged.
+pub fn open_recent(folder: &Path, key: Key) -> Option<Bytes> {
+    Segment::open(recent_path(folder, key)).ok()?.get(key)
+}
+
+fn recent_path(folder: &Path, key: Key) -> PathBuf {
+    folder.join(format!("{BUILD}{:032x}{RECENT}", key.0))
+}
+
 pub fn add(
     folder: &Path,
     segments: &[Segment],
     mut entries: BTreeMap<Key, Bytes>,
+    recent: BTreeMap<Key, Bytes>,
 ) -> io::Result<()> {
-    let merged = to_merge(segments);
-    for (key, value) in merged.iter().flat_map(Segment::entries) {
-        entries.entry(key).or_insert(value);
-    }
     fs::create_dir_all(folder)?;
-    let file = tempfile::Builder::new().prefix(BUILD).tempfile_in(folder)?;
-    Segment::write(
-        &entries,
-        &mut BufWriter::with_capacity(1 << 16, file.as_file()),
-    )?;
-    let mut name = file.path().as_os_str().to_owned();
-    name.push(SUFFIX);
-    file.persist(name)?;
-    for segment in merged {
-        retire(&segment.path);
+    if !entries.is_empty() {
+        let merged = to_merge(segments);
+        for (key, value) in merged.iter().flat_map(Segment::entries) {
+            entries.entry(key).or_insert(value);
+        }
+        let file = written(folder, &entries)?;
+        let mut name = file.path().as_os_str().to_owned();
+        name.push(SUFFIX);
+        file.persist(name)?;
+        for segment in merged {
+            retire(&segment.path);
+        }
+    }
+    for (key, value) in recent {
+        // Where it is there already, it holds the same or less, and Windows may not replace it.
+        let _ = written(folder, &[(key, value)].into())?.persist(recent_path(folder, key));
     }
     prune(folder)
+}
+
+fn written(folder: &Path, entries: &BTreeMap<Key, Bytes>) -> io::Result<NamedTempFile> {
+    let file = tempfile::Builder::new().prefix(BUILD).tempfile_in(folder)?;
+    Segment::write(
+        entries,
+        &mut BufWriter::with_capacity(1 << 16, file.as_file()),
+    )?;
+    Ok(file)
 }
 
 /// Windows deletes no file that a run has mapped, but renames it. It is then read no more, and a
@@ -74,7 +100,7 @@ fn to_merge(segments: &[Segment]) -> &[Segment] {
 
 /// Keeps the folder within its size: other builds' segments go first, then the oldest.
 fn prune(folder: &Path) -> io::Result<()> {
-    let mut segments = Vec::new();
+    let (mut segments, mut recent) = (Vec::new(), Vec::new());
     for entry in fs::read_dir(folder)?.flatten() {
         let Ok(about) = entry.metadata() else {
             continue;
@@ -83,10 +109,14 @@ fn prune(folder: &Path) -> io::Result<()> {
         let name = entry.file_name().to_string_lossy().into_owned();
         if name.ends_with(SUFFIX) {
             segments.push((!name.starts_with(BUILD), age, about.len(), entry.path()));
+        } else if name.ends_with(RECENT) {
+            recent.push((false, age, 0, entry.path()));
         } else if age > ABANDONED || name.ends_with(&format!(".{SPENT}")) {
             let _ = fs::remove_file(entry.path());
         }
     }
+    recent.sort();
+    (recent.iter().skip(MAX_RECENT)).for_each(|(.., path)| retire(path));
     segments.sort();
     let mut kept = 0;
     for (_, _, size, path) in segments {

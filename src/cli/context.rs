@@ -43,7 +43,7 @@ pub fn run(session: &Session, args: &Args) -> Result<Outcome> {
     };
     let keywords = &profile.context.custom_instructions.user_impact_keywords;
     let commits = is_wanted
-        .then(|| commits::summary(&session.repo, project.tree.head, since, keywords))
+        .then(|| commits::summary(&session.repo, project.tree.head(), since, keywords))
         .transpose()?;
     print(&match args.format {
         PlainFormat::Human => report::context::screen(project, commits.as_ref()),

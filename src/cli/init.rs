@@ -103,12 +103,12 @@ fn what_to_commit(session: &Session, args: &Args) -> Result<String> {
     let hooks = hooks.iter().map(String::as_str);
     let ours: Vec<_> = ours.into_iter().chain(hooks).collect();
     let now = Snapshot::of_work_tree(repo, cache, &ours)?;
-    let committed = |path: &str| Some(head.as_ref()?.file(path)?.id);
+    let committed = |path: &str| Some(head.as_ref()?.file(path)?.id());
     let changed: Vec<_> = ours
         .into_iter()
         .filter(|path| {
             now.file(path)
-                .is_some_and(|file| Some(file.id) != committed(path))
+                .is_some_and(|file| Some(file.id()) != committed(path))
         })
         .collect();
     if changed.is_empty() {

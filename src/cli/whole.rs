@@ -28,7 +28,7 @@ fn all_is_seen(checkout: &Checkout) -> Result<()> {
     for file in tree.files().iter().filter(|file| is_read(file)) {
         ensure!(!file.is_denied(), "{}: {}", file.path, Unreadable::Denied);
         ensure!(
-            !repo.lacks_history() || file.is_on_disk() || repo.has(file.id),
+            !repo.lacks_history() || file.is_on_disk() || repo.has(file.id()),
             "this partial clone lacks {}; check it out first",
             file.path
         );
@@ -71,7 +71,7 @@ fn no_manifest_newly_broken(checkout: &Checkout) -> Result<()> {
         .filter(|file| manifests::is_manifest(&file.path))
     {
         let committed = repo.find(&checkout.cache, head.tree, &file.path);
-        let committed = committed.and_then(|old| repo.text(old.id).ok());
+        let committed = committed.and_then(|old| repo.text(old.id()).ok());
         if committed.is_some_and(|text| manifests::parse(&file.path, &text).is_ok()) {
             bail!("{} is broken: {}", file.path, file.reason);
         }

@@ -20,8 +20,9 @@ use rustc_hash::FxHashMap;
 pub use words::{Word, words};
 
 use crate::base::paths::{self, Role};
+use crate::base::reads::{self, Fact};
 use crate::base::text::listed;
-use crate::cache::Sections;
+use crate::cache::{self, Sections};
 use crate::repo::{File, FileKind, Id};
 use syntax::{Language, Source};
 
@@ -66,10 +67,10 @@ pub fn extract(path: &str, text: &str) -> Result<Vec<u8>, String> {
     let source = parse(path, text)?;
     let sections = [
         words::pack(&source),
-        crate::cache::encode(&options::extract(&source)),
+        cache::encode(&options::extract(&source)),
         options::Literals::pack(&source),
         symbols::extract(&source),
-        crate::cache::encode(&file_names::extract(&source)),
+        cache::encode(&file_names::extract(&source)),
     ];
     Ok(Sections::pack(
         sections.into_iter().chain(app::extract(&source)),
@@ -122,8 +123,9 @@ pub fn is_source(file: &File) -> bool {
 /// One file's facts. Each kind is decoded only when it is asked for.
 pub struct SourceFile {
     pub path: String,
-    pub id: Id,
     pub role: Role,
+    id: Id,
+    content: Option<Fact>,
     sections: Sections,
 }
 
@@ -131,53 +133,91 @@ impl SourceFile {
     pub fn new(file: &File, sections: Sections) -> Self {
         Self {
             path: file.path.clone(),
-            id: file.id,
             role: file.role,
+            id: file.id(),
+            content: file.content(),
             sections,
         }
     }
 
+    pub fn id(&self) -> Id {
+        self.content.into_iter().for_each(Fact::note);
+        self.id
+    }
+
+    /// What differs from an older version's facts. Most edits keep nearly all words, so these count
+    /// one by one.
+    pub fn changes_from(&self, old: &Self) -> Vec<Fact> {
+        let differing = (0..self.sections.count())
+            .filter(|index| self.sections.raw(*index) != old.sections.raw(*index));
+        let words = words::differing(old.sections.raw(WORDS), self.sections.raw(WORDS));
+        (differing.filter_map(|index| self.fact(index)))
+            .chain(words.map(symbols::word_fact))
+            .chain(self.symbol_changes_from(old))
+            .collect()
+    }
+
+    fn fact(&self, section: usize) -> Option<Fact> {
+        Some(Fact::new("source section", (self.content?, section)))
+    }
+
+    fn section(&self, index: usize) -> &[u8] {
+        self.fact(index).into_iter().for_each(Fact::note);
+        self.sections.raw(index)
+    }
+
+    /// Notes a read that an edit changes only by adding or dropping one word.
+    fn note(&self, fact: Fact) {
+        self.content.inspect(|_| fact.note());
+    }
+
     pub fn options(&self) -> Option<options::Options> {
-        self.sections.get(OPTIONS)
+        cache::section(self.section(OPTIONS))
     }
 
     /// The encoded bytes, which serve as a cache key too.
     pub fn evidence(&self, part: app::Part) -> &[u8] {
-        self.sections.raw(EVIDENCE + part as usize)
+        self.section(EVIDENCE + part as usize)
     }
 
     pub fn file_names(&self) -> Vec<(String, u32)> {
-        self.sections.get(FILE_NAMES)
+        cache::section(self.section(FILE_NAMES))
     }
 
     pub fn literals(&self) -> options::Literals<'_> {
-        options::Literals::unpack(self.sections.raw(LITERALS))
+        options::Literals::unpack(self.section(LITERALS))
     }
 
     /// Does the name occur outside comments, in any spelling? That alone makes it no definition.
     pub fn mentions(&self, name: impl Into<Word>) -> bool {
-        words::holds(self.sections.raw(WORDS), name.into())
+        let name = name.into();
+        self.note(symbols::word_fact(name));
+        words::holds(self.sections.raw(WORDS), name)
     }
 }
 
 /// The facts of a whole snapshot.
 pub struct Code {
     files: Vec<SourceFile>,
-    wanted: Vec<Word>,
+    wanted: OnceLock<Vec<Word>>,
     mentions: OnceLock<FxHashMap<Word, Vec<usize>>>,
     /// The same for the words that were asked for although no rule listed them.
     unlisted: Mutex<FxHashMap<Word, Vec<usize>>>,
 }
 
 impl Code {
-    /// `wanted` lists the words that `mentioning` will be asked for.
-    pub fn new(files: Vec<SourceFile>, wanted: impl Iterator<Item = Word>) -> Self {
+    pub fn new(files: Vec<SourceFile>) -> Self {
         Self {
             files,
-            wanted: wanted.collect(),
+            wanted: OnceLock::new(),
             mentions: OnceLock::new(),
             unlisted: Mutex::default(),
         }
+    }
+
+    /// Lists the words that `mentioning` will be asked for. That changes none of its answers.
+    pub fn expect(&self, wanted: impl FnOnce() -> Vec<Word>) {
+        self.wanted.get_or_init(|| reads::unrecorded(wanted));
     }
 
     /// Sorted by path.
@@ -197,18 +237,21 @@ impl Code {
     /// a name that a rule listed in `Rule::words`, and searches every file, once, for any other.
     pub fn mentioning(&self, name: impl Into<Word>) -> Vec<&SourceFile> {
         let name = name.into();
+        symbols::word_fact(name).note();
         let packed = self.files.iter().map(|file| file.sections.raw(WORDS));
         let at = |found: &Vec<usize>| found.iter().map(|index| &self.files[*index]).collect();
-        let listed = (self.mentions).get_or_init(|| words::index(packed, &self.wanted));
-        if let Some(found) = listed.get(&name) {
+        let index = |wanted| (self.mentions).get_or_init(|| words::index(packed.clone(), wanted));
+        if let Some(found) = self.wanted.get().and_then(|it| index(it).get(&name)) {
             return at(found);
         }
         let unlisted = || self.unlisted.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(found) = unlisted().get(&name) {
             return at(found);
         }
-        let found = (0..self.files.len()).filter(|index| self.files[*index].mentions(name));
-        let found = found.collect();
+        let found = packed
+            .zip(0..)
+            .filter(|(words, _)| words::holds(words, name));
+        let found = found.map(|(_, index)| index).collect();
         at(unlisted().entry(name).or_insert(found))
     }
 }

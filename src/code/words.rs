@@ -127,6 +127,15 @@ pub fn holds(packed: &[u8], word: Word) -> bool {
         .is_ok()
 }
 
+/// The words that only one of two such lists has.
+pub fn differing<'a>(one: &'a [u8], other: &'a [u8]) -> impl Iterator<Item = Word> + 'a {
+    let only_in = |one: &'a [u8], other: &'a [u8]| {
+        let all = one.as_chunks().0.iter();
+        (all.map(|bytes| Word(u32::from_le_bytes(*bytes)))).filter(|word| !holds(other, *word))
+    };
+    only_in(one, other).chain(only_in(other, one))
+}
+
 /// For each wanted word, the positions of the files that hold it.
 pub fn index<'a>(
     files: impl Iterator<Item = &'a [u8]>,

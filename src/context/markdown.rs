@@ -31,7 +31,7 @@ pub fn report_mark() -> String {
 pub fn generated(project: &Project) -> String {
     let head = project
         .tree
-        .head
+        .head()
         .and_then(|id| project.tree.repo.commit(id));
     let date = head.map_or("before the first commit".into(), |commit| commit.date());
     format!("{GENERATED} {date} by truedoc")

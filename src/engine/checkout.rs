@@ -177,23 +177,24 @@ impl Checkout {
         let selection = &self.selection;
         self.remember("findings", selection, || {
             let project = self.project()?;
-            let mut judged = rules::judge(project);
-            let mut notes = notes::unused_ignores(project, &judged);
-            notes.retain(|note| selection.has_doc(&note.doc) && selection.has_rule(&note.rule));
-            judged.retain(|it| selection.has_doc(&it.claim.doc) && selection.has_rule(it.rule));
-            let mut findings: Vec<_> = judged.iter().filter_map(Judged::finding).collect();
-            conceal(project, &mut findings);
-            let mut skipped = project.skipped();
-            skipped.retain(|file| selection.has_doc(&file.path));
-            let docs = project.docs().iter();
-            let docs = docs.filter(|doc| selection.has_doc(&doc.path)).count();
-            Ok(Checked {
-                findings,
-                notes,
-                skipped,
-                unread: unread::find(project, selection),
-                counts: Counts::of(docs, &judged),
-            })
+            Ok(rules::sum_up(project, selection, |mut judged| {
+                let mut notes = notes::unused_ignores(project, &judged);
+                notes.retain(|note| selection.has_doc(&note.doc) && selection.has_rule(&note.rule));
+                judged.retain(|it| selection.has_doc(&it.claim.doc) && selection.has_rule(it.rule));
+                let mut findings: Vec<_> = judged.iter().filter_map(Judged::finding).collect();
+                conceal(project, &mut findings);
+                let mut skipped = project.skipped();
+                skipped.retain(|file| selection.has_doc(&file.path));
+                let docs = project.docs().iter();
+                let docs = docs.filter(|doc| selection.has_doc(&doc.path)).count();
+                Checked {
+                    findings,
+                    notes,
+                    skipped,
+                    unread: unread::find(project, selection),
+                    counts: Counts::of(docs, &judged),
+                }
+            }))
         })
     }
 
@@ -245,7 +246,7 @@ impl Checkout {
             match self.repo.find(&self.cache, commit.tree, path) {
                 None => return Ok(None),
                 Some(file) if file.kind == FileKind::Regular => {
-                    return Ok(Some(self.repo.text(file.id)));
+                    return Ok(Some(self.repo.text(file.id())));
                 }
                 Some(_) => {}
             }

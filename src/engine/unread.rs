@@ -11,7 +11,7 @@ use crate::base::text::{counted, listed};
 use crate::code::syntax::{Class, Language};
 use crate::code::{self, manifests};
 use crate::project::Project;
-use crate::repo::{File, FileKind};
+use crate::repo::FileKind;
 use crate::{docs, settings};
 
 /// The endings of documents. `docs::is_doc` says which of them can be read.
@@ -59,7 +59,7 @@ fn documents(project: &Project) -> Vec<Unread> {
             || file.role == Role::Docs && listed(PERHAPS_DOCUMENTS, &ending);
         let is_wanted = || {
             let stem = &file.path[..file.path.len() - ending.len()];
-            let twin = File::new(format!("{stem}md"), file.id, file.kind);
+            let twin = file.moved_to(format!("{stem}md"));
             docs::is_checked_by_default(&twin) || settings.docs.matches(&file.path)
         };
         if is_document

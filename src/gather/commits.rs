@@ -123,7 +123,7 @@ fn ancestors(project: &Project) -> Vec<(Id, Said)> {
     };
     let (mut line, mut seen) = (Vec::new(), FxHashSet::default());
     let (mut newest, mut waiting) = (BinaryHeap::new(), FxHashMap::default());
-    let mut reached: Vec<Id> = project.tree.head.into_iter().collect();
+    let mut reached: Vec<Id> = project.tree.head().into_iter().collect();
     while line.len() < MAX_COMMITS {
         for id in reached.drain(..).filter(|id| seen.insert(*id)) {
             if let Some(said) = said(id) {

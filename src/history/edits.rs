@@ -42,10 +42,8 @@ impl History {
     /// Did a doc have this line, or one much like it with the same claim, just before the edit?
     pub fn said_before(&self, edit: &Edit, doc: &File, line: u32, claim: &str) -> bool {
         let repo = &self.tree.repo;
-        let root = self.steps[edit.depth]
-            .parent()
-            .and_then(|id| repo.commit(id));
-        let find = |path: &str| Some(repo.find(&self.cache, root.as_ref()?.tree, path)?.id);
+        let root = self.step_of(edit).parent().and_then(|id| repo.commit(id));
+        let find = |path: &str| Some(repo.find(&self.cache, root.as_ref()?.tree, path)?.id());
         let moved_since = || {
             let mut namesakes = self.deletions_named(paths::name(&doc.path));
             find(
@@ -60,10 +58,10 @@ impl History {
         let texts = || {
             (
                 self.text(&doc.path, Some(then)),
-                self.text(&doc.path, Some(doc.id)),
+                self.text(&doc.path, Some(doc.id())),
             )
         };
-        let key = |table, part| Key::new(table, (then, doc.id, part, repo.extent()));
+        let key = |table, part| Key::new(table, (then, doc.id(), part, repo.extent()));
         let newer_lines = || {
             let (old, new) = texts();
             let known: FxHashSet<_> = old.lines().map(str::trim).collect();
@@ -90,7 +88,7 @@ impl History {
                 kept.saturating_sub(own) * 2 >= words.len().saturating_sub(own)
             })
         };
-        then == doc.id
+        then == doc.id()
             || is_verbatim()
             || self
                 .cache

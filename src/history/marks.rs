@@ -7,7 +7,7 @@ use crate::code::Word;
 
 const BUCKET_BITS: u32 = 16;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Mark(u32);
 
 impl Mark {
@@ -43,6 +43,11 @@ pub fn pack(mut marks: Vec<(Mark, usize)>) -> Vec<u8> {
         .iter()
         .flat_map(|(mark, index)| (u64::from(mark.0) << 32 | *index as u64).to_le_bytes())
         .collect()
+}
+
+/// The marks of one step.
+pub fn of(step: &[u8]) -> impl Iterator<Item = Mark> {
+    step.as_chunks().0.iter().map(|entry| unpack(entry).0)
 }
 
 fn unpack(entry: &[u8; 8]) -> (Mark, usize) {
@@ -103,7 +108,7 @@ impl Marks {
 }
 
 fn buckets(step: &[u8]) -> impl Iterator<Item = usize> {
-    (step.as_chunks().0.iter()).map(|entry| unpack(entry).0.bucket())
+    of(step).map(Mark::bucket)
 }
 
 #[test]

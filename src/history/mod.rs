@@ -4,6 +4,7 @@
 //! touched is worked out once and cached, whatever is asked later, so a new commit costs only its
 //! own diff. Changes that are not committed yet come first, as a step without a commit.
 
+mod ageing;
 mod edits;
 mod marks;
 mod moves;
@@ -13,16 +14,24 @@ mod swaps;
 
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
 use crate::base::paths;
 use crate::cache::{self, Bytes, Cache};
 use crate::code::Word;
 use crate::repo::{Change, Id, Snapshot};
+use ageing::Horizon;
 use marks::{Mark, Marks};
 use steps::Step;
 pub use steps::changes;
 pub use successor::{Definition, Exchange};
 pub use swaps::{Swap, is_value, shape, values};
 
+/// A change is fresh for so many commits: long enough to be pushed.
+const FRESH_COMMITS: usize = 20;
+/// How many commits are undone to see what a list used to hold.
+const UNDONE_COMMITS: usize = 300;
 /// How many commits are searched for a path.
 const PATH_COMMITS: usize = 2000;
 /// Searching for a name reads blobs, so it ends after this many commits or changed source files.
@@ -34,7 +43,7 @@ const SMALLEST_EXODUS: usize = 20;
 const MAX_EDITS: usize = 24;
 
 /// One file's change in one commit.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Edit {
     /// None, if the change is not committed yet.
     pub commit: Option<Id>,
@@ -42,11 +51,33 @@ pub struct Edit {
     pub old: Id,
     /// None, if the file was deleted.
     pub new: Option<Id>,
-    /// How many steps back it lies.
-    pub depth: usize,
+    /// Each commit changes it, so it is not stored: see `History::restore`.
+    #[serde(skip)]
+    pub depth: Depth,
+}
+
+/// How many steps back something lies. A new commit changes no comparison of two depths.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Depth(usize);
+
+impl Depth {
+    /// Every commit changes this, so nothing that rests on it is reused.
+    pub fn steps(self) -> usize {
+        ageing::length().note();
+        self.0
+    }
+
+    pub fn steps_from(self, other: Self) -> usize {
+        self.0.abs_diff(other.0)
+    }
 }
 
 impl Edit {
+    pub fn is_fresh(&self) -> bool {
+        Horizon::Fresh.holds(self.commit).note();
+        self.depth.0 < FRESH_COMMITS
+    }
+
     /// "in 4f2a9c1", to end a label such as "removed".
     pub fn when(&self) -> String {
         self.commit
@@ -89,9 +120,11 @@ impl History {
         }
     }
 
-    /// How many commits are searched.
-    pub fn length(&self) -> usize {
-        self.steps.iter().filter(|it| it.commit.is_some()).count()
+    /// Are there at least so many commits to search?
+    pub fn reaches(&self, commits: usize) -> bool {
+        let is_enough = self.steps.iter().filter(|it| it.commit.is_some()).count() >= commits;
+        (!is_enough).then(|| ageing::length().note());
+        is_enough
     }
 
     /// The edits and deletions of a file, newest first.
@@ -104,18 +137,25 @@ impl History {
     /// `Word`), in the product's source and config files. Newest first. Whether the line defined
     /// the name is for the caller to judge, from the facts of `old` and `new`.
     pub fn edits_dropping(&self, name: impl Into<Word>) -> impl Iterator<Item = Edit> {
-        self.edits(&self.lines().dropped_words, Mark::from(name.into()))
-            .take(MAX_EDITS)
+        self.edits(
+            &self.lines().dropped_words,
+            Horizon::Lines,
+            Mark::from(name.into()),
+        )
+        .take(MAX_EDITS)
     }
 
     /// The values that the same edits swapped, newest first. `edit` gives the edit of one.
     pub fn swaps(&self) -> impl Iterator<Item = (Swap, impl Fn() -> Option<Edit> + Copy)> {
+        ageing::swaps().note();
         self.lines()
             .swaps
             .iter()
             .enumerate()
             .flat_map(move |(depth, swaps)| {
                 let swaps: Vec<(usize, Swap)> = cache::section(swaps);
+                let commit = self.steps[depth].commit;
+                (swaps.first()).inspect(|_| Horizon::Lines.holds(commit).note());
                 swaps
                     .into_iter()
                     .map(move |(index, swap)| (swap, move || self.edit(depth, index)))
@@ -124,20 +164,7 @@ impl History {
 
     fn lines(&self) -> &Lines {
         self.lines.get_or_init(|| {
-            let mut files = 0;
-            let within = |step: &&Step| {
-                // When most of the code leaves at once, its names live on in another repository.
-                let is_exodus = step.shrinkage() >= self.product_files.max(SMALLEST_EXODUS);
-                let has_room = files < WORD_FILES && !is_exodus;
-                files += step.sources();
-                has_room
-            };
-            let steps = self
-                .steps
-                .iter()
-                .take(WORD_COMMITS)
-                .take_while(within)
-                .count();
+            let steps = self.steps_with_lines(&self.steps);
             let records = steps::changed_lines(&self.tree, &self.cache, &self.steps[..steps]);
             let (marks, swaps) = records.into_iter().unzip();
             Lines {
@@ -145,6 +172,19 @@ impl History {
                 swaps,
             }
         })
+    }
+
+    /// For how many of these steps the lines are searched.
+    fn steps_with_lines(&self, steps: &[Step]) -> usize {
+        let mut files = 0;
+        let within = |step: &&Step| {
+            // When most of the code leaves at once, its names live on in another repository.
+            let is_exodus = step.shrinkage() >= self.product_files.max(SMALLEST_EXODUS);
+            let has_room = files < WORD_FILES && !is_exodus;
+            files += step.sources();
+            has_room
+        };
+        steps.iter().take(WORD_COMMITS).take_while(within).count()
     }
 
     /// The newest deletion of this file, or of a file in this folder.
@@ -165,44 +205,60 @@ impl History {
             .filter(move |edit| paths::extension(&edit.path) == ending)
     }
 
-    /// What each step changed, newest first, and a way to cite one of those changes. A new file is
-    /// cited as an edit that changed nothing.
-    pub fn commits(&self) -> impl Iterator<Item = (&[Change], impl Fn(&Change) -> Option<Edit>)> {
-        self.steps.iter().enumerate().map(|(depth, step)| {
-            let edit = move |change: &Change| {
-                Some(Edit {
+    /// For each of the latest steps, newest first: its edits of some files, and those of its additions
+    /// and deletions that are wanted. A new file has no old content, and is cited with its new one.
+    pub fn changes_of<'a>(
+        &'a self,
+        edited: &'a FxHashSet<&str>,
+        is_wanted: impl Fn(&Change) -> bool + 'a,
+    ) -> impl Iterator<Item = Vec<(&'a Change, Edit)>> {
+        (edited.iter()).for_each(|path| Horizon::Paths.mark(Mark::changed(path)).note());
+        let steps = self.steps.iter().take(UNDONE_COMMITS).enumerate();
+        steps.map(move |(depth, step)| {
+            let changes = step.changes().iter().filter(|it| {
+                edited.contains(it.path.as_str()) || it.old.and(it.new).is_none() && is_wanted(it)
+            });
+            let cited = |change: &'a Change| {
+                Horizon::Undone.holds(step.commit).note();
+                let edit = Edit {
                     commit: step.commit,
                     path: change.path.clone(),
                     old: change.old.or(change.new)?,
                     new: change.new,
-                    depth,
-                })
+                    depth: Depth(depth),
+                };
+                Some((change, edit))
             };
-            (step.changes(), edit)
+            changes.filter_map(cited).collect()
         })
     }
 
     /// Everything that the same commit changed.
     pub fn changes_beside(&self, edit: &Edit) -> &[Change] {
-        self.steps[edit.depth].changes()
+        self.step_of(edit).changes()
     }
 
     /// What the same commit did to another file.
     pub fn change_beside(&self, edit: &Edit, path: &str) -> Option<&Change> {
-        self.steps[edit.depth].change_of(path)
+        self.step_of(edit).change_of(path)
     }
 
     fn touching(&self, mark: Mark) -> impl Iterator<Item = Edit> {
         let marks = self
             .paths
             .get_or_init(|| Marks::new(self.steps.iter().map(Step::path_marks).collect()));
-        self.edits(marks, mark)
+        self.edits(marks, Horizon::Paths, mark)
     }
 
-    fn edits(&self, marks: &Marks, mark: Mark) -> impl Iterator<Item = Edit> {
-        marks
-            .find(mark)
+    fn edits(&self, marks: &Marks, horizon: Horizon, mark: Mark) -> impl Iterator<Item = Edit> {
+        horizon.mark(mark).note();
+        (marks.find(mark))
             .filter_map(|(depth, index)| self.edit(depth, index))
+            .inspect(move |edit| horizon.holds(edit.commit).note())
+    }
+
+    fn step_of(&self, edit: &Edit) -> &Step {
+        &self.steps[edit.depth.0]
     }
 
     fn edit(&self, depth: usize, index: usize) -> Option<Edit> {
@@ -213,7 +269,7 @@ impl History {
             path: change.path,
             old: change.old?,
             new: change.new,
-            depth,
+            depth: Depth(depth),
         })
     }
 }

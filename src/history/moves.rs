@@ -81,7 +81,7 @@ impl History {
         let (mut edit, mut is_sure) = (deletion.clone(), true);
         for _ in 0..MAX_RENAMES {
             let (percent, path) =
-                self.renamed_to(&edit.path, edit.old, self.steps[edit.depth].additions())?;
+                self.renamed_to(&edit.path, edit.old, self.step_of(&edit).additions())?;
             is_sure &= percent >= SAME_FILE_PERCENT
                 && paths::parent(&path) == paths::parent(&edit.path)
                 || fold(paths::stem(&path)) == fold(paths::stem(&edit.path));
@@ -97,7 +97,7 @@ impl History {
 
     /// The path and the content that the same commit gave a file which it deleted.
     pub fn moved_to(&self, deletion: &Edit) -> Option<(String, Id)> {
-        let additions = self.steps[deletion.depth].additions();
+        let additions = self.step_of(deletion).additions();
         let (_, path) = self.renamed_to(&deletion.path, deletion.old, additions)?;
         let id = self.change_beside(deletion, &path)?.new?;
         Some((path, id))

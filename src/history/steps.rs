@@ -96,7 +96,7 @@ impl Step {
 pub fn walk(tree: &Snapshot, cache: &Cache, limit: usize) -> Vec<Step> {
     let repo = &tree.repo;
     let mut line = Vec::new();
-    let mut next = tree.head;
+    let mut next = tree.head();
     while let Some(id) = next.filter(|_| line.len() < limit) {
         let cached = recall(repo, cache, "step", id).and_then(|record| {
             let header: Header = cache::decode(Sections(record.clone()).raw(HEADER))?;
@@ -119,11 +119,11 @@ pub fn walk(tree: &Snapshot, cache: &Cache, limit: usize) -> Vec<Step> {
     });
 
     let head = tree
-        .head
+        .head()
         .filter(|_| !tree.is_commit)
         .and_then(|id| Snapshot::of_commit(repo, cache, id).ok());
     let pending =
-        head.map(|head| Step::new(None, record(tree.head, &tree.changes_from(&head)).into()));
+        head.map(|head| Step::new(None, record(tree.head(), &tree.changes_from(&head)).into()));
     let pending = pending.filter(|step| !step.changes().is_empty());
     let committed = line
         .iter()

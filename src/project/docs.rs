@@ -8,7 +8,8 @@ use serde::de::DeserializeOwned;
 
 use super::{Project, Upkeep, standing, upkeep};
 use crate::base::paths;
-use crate::cache::{self, Sections};
+use crate::base::reads::{self, Fact};
+use crate::cache::{self, Bytes, Sections};
 use crate::code::{Word, words};
 use crate::docs::{self, Anchors, Claim, Doc, InlineIgnores, Standing};
 use crate::history;
@@ -41,48 +42,63 @@ pub struct DocFile {
 }
 
 impl DocFile {
+    fn section(&self, index: usize) -> &[u8] {
+        section_fact(&self.path, index).note();
+        self.sections.raw(index)
+    }
+
+    fn decoded<T: DeserializeOwned + Default>(&self, index: usize) -> T {
+        cache::section(self.section(index))
+    }
+
     pub fn anchors(&self) -> Anchors {
-        self.sections.get(ANCHORS)
+        self.decoded(ANCHORS)
     }
 
     pub fn ignores(&self) -> InlineIgnores {
-        self.sections.get(IGNORES)
+        self.decoded(IGNORES)
     }
 
     pub fn generated_lines(&self) -> Vec<RangeInclusive<u32>> {
-        self.sections.get(GENERATED)
+        self.decoded(GENERATED)
     }
 
     pub(super) fn profile(&self) -> standing::Profile {
-        self.sections.get(PROFILE)
+        self.decoded(PROFILE)
     }
 
     fn imports(&self) -> impl Iterator<Item = String> {
-        let written = self.sections.get::<Vec<String>>(IMPORTS).into_iter();
+        let written = self.decoded::<Vec<String>>(IMPORTS).into_iter();
         written.filter_map(|path| paths::join(paths::parent(&self.path), &path))
     }
 
     /// The words that the rules will look for in the code.
     pub fn words(&self) -> Vec<Word> {
-        [self.sections.get::<Vec<_>>(WORDS), self.names()].concat()
+        [self.decoded::<Vec<_>>(WORDS), self.names()].concat()
     }
 
     /// Its names that cannot be words of the prose.
     pub fn names(&self) -> Vec<Word> {
-        self.sections.get(NAMES)
+        self.decoded(NAMES)
     }
 
     /// All its words, parts of names and values, as [`words::index`] reads them.
     pub fn vocabulary(&self) -> &[u8] {
-        self.sections.raw(VOCABULARY)
+        self.section(VOCABULARY)
     }
 
     pub fn has(&self, word: impl Into<Word>) -> bool {
-        words::holds(self.vocabulary(), word.into())
+        let word = word.into();
+        word_fact(word).note();
+        words::holds(self.sections.raw(VOCABULARY), word)
     }
 
     pub fn claims<T: DeserializeOwned>(&self, rule: usize) -> Vec<Claim<T>> {
-        self.adopt(self.sections.get(FIRST_RULE + rule))
+        self.adopt(cache::section(self.encoded_claims(rule)))
+    }
+
+    pub fn encoded_claims(&self, rule: usize) -> &[u8] {
+        self.section(FIRST_RULE + rule)
     }
 
     /// Gives claims from the cache what their blob does not know: the doc's path and standing.
@@ -149,8 +165,10 @@ fn read<'a>(project: &'a Project, wanted: impl Iterator<Item = &'a File>) -> Vec
     files.sort_by_key(|file| &file.path);
     files.dedup_by_key(|file| &file.path);
 
-    let extract = |path: &str, text: &str| extract(path, text, project.read_claims);
-    let scanned = project.scan("doc", &files, extract).into_iter().zip(files);
+    files.iter().for_each(|file| fact(&file.path).note());
+    let scanned = reads::unrecorded(|| scan(project, &files))
+        .into_iter()
+        .zip(files);
     let docs = scanned.filter_map(|(result, file)| {
         let sections = Sections(
             result
@@ -166,6 +184,34 @@ fn read<'a>(project: &'a Project, wanted: impl Iterator<Item = &'a File>) -> Vec
         })
     });
     docs.collect()
+}
+
+pub(super) fn scan(project: &Project, files: &[&File]) -> Vec<Result<Bytes, String>> {
+    project.scan("doc", files, |path, text| {
+        extract(path, text, project.read_claims)
+    })
+}
+
+/// That a file is read as a doc.
+pub(super) fn fact(path: &str) -> Fact {
+    Fact::new("doc", path)
+}
+
+fn section_fact(path: &str, index: usize) -> Fact {
+    Fact::new("doc section", (path, index))
+}
+
+fn word_fact(word: Word) -> Fact {
+    Fact::new("doc word", word)
+}
+
+/// What differs between the records of two versions of a doc.
+pub(super) fn changes(path: &str, old: &Sections, new: &Sections) -> Vec<Fact> {
+    let sections = (0..new.count()).filter(|index| old.raw(*index) != new.raw(*index));
+    let words = words::differing(old.raw(VOCABULARY), new.raw(VOCABULARY));
+    (sections.map(|index| section_fact(path, index)))
+        .chain(words.map(word_fact))
+        .collect()
 }
 
 fn extract(path: &str, text: &str, read_claims: ClaimReader) -> Result<Vec<u8>, String> {

@@ -4,11 +4,13 @@
 mod docs;
 mod manifests;
 mod parts;
+mod reuse;
 mod scan;
 pub mod sites;
 mod standing;
 mod upkeep;
 
+use std::any::TypeId;
 use std::collections::BTreeSet;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -16,9 +18,11 @@ use serde::{Deserialize, Serialize};
 
 pub use docs::{ClaimReader, DocFile};
 pub use manifests::{Loss, Statement};
+pub use reuse::Recalled;
 pub use upkeep::Upkeep;
 
 use crate::base::paths;
+use crate::base::reads::{self, Fact};
 use crate::cache::{Cache, Sections};
 use crate::code::manifests::Manifests;
 use crate::code::options::{Interface, Options};
@@ -38,14 +42,11 @@ pub struct Project {
     pub tree: Snapshot,
     pub settings: Settings,
     pub cache: Cache,
-    docs: OnceLock<Vec<DocFile>>,
-    manifests: OnceLock<Manifests>,
     code: OnceLock<Code>,
-    interface: OnceLock<Interface>,
     read_claims: ClaimReader,
     parts: parts::Parts,
+    ledger: reuse::Ledger,
     history: OnceLock<History>,
-    ignores: OnceLock<Ignores>,
     skipped: Mutex<BTreeSet<Skipped>>,
 }
 
@@ -55,25 +56,22 @@ impl Project {
             tree,
             settings,
             cache,
-            docs: OnceLock::new(),
-            manifests: OnceLock::new(),
             code: OnceLock::new(),
-            interface: OnceLock::new(),
             read_claims,
             parts: parts::Parts::default(),
+            ledger: reuse::Ledger::default(),
             history: OnceLock::new(),
-            ignores: OnceLock::new(),
             skipped: Mutex::default(),
         }
     }
 
     /// The docs that are checked, sorted by path.
     pub fn docs(&self) -> &[DocFile] {
-        self.docs.get_or_init(|| docs::load(self))
+        self.part::<Vec<_>>(docs::load)
     }
 
     pub fn manifests(&self) -> &Manifests {
-        self.manifests.get_or_init(|| manifests::load(self))
+        self.part(manifests::load)
     }
 
     pub fn doc(&self, path: &str) -> Option<&DocFile> {
@@ -86,7 +84,7 @@ impl Project {
 
     /// The facts of every source and config file.
     pub fn code(&self) -> &Code {
-        self.code.get_or_init(|| {
+        let load = || {
             let files: Vec<_> = self
                 .tree
                 .files()
@@ -99,16 +97,19 @@ impl Project {
                 .zip(files);
             let sources = scanned
                 .filter_map(|(facts, file)| Some(SourceFile::new(file, Sections(facts.ok()?))));
-            Code::new(
-                sources.collect(),
-                self.docs().iter().flat_map(DocFile::words),
-            )
-        })
+            Code::new(sources.collect())
+        };
+        self.code.get_or_init(|| reads::unrecorded(load))
+    }
+
+    /// Readies the code for the many words that the docs' claims will look for.
+    pub fn expect_claims(&self) {
+        (self.code()).expect(|| self.docs().iter().flat_map(DocFile::words).collect());
     }
 
     /// The flags, subcommands, variables, defaults and ports of the product's code.
     pub fn interface(&self) -> &Interface {
-        self.interface.get_or_init(|| Interface::new(self.code()))
+        self.part(|project| Interface::new(project.code()))
     }
 
     /// The facts of another version of a source file, such as one that history points at.
@@ -120,8 +121,14 @@ impl Project {
 
     /// The options of any version of a source file, unless it cannot be read.
     pub fn options_at(&self, path: &str, id: Id) -> Option<Options> {
-        if let Some(file) = self.code().file(path).filter(|file| file.id == id) {
-            return Some(file.options().unwrap_or_default());
+        let current = || {
+            self.code()
+                .file(path)
+                .filter(|file| file.id() == id)
+                .map(SourceFile::options)
+        };
+        if let Some(options) = reads::unrecorded(current) {
+            return Some(options.unwrap_or_default());
         }
         let file = self.tree.version(path, id);
         let mut read = self.per_file("options", &[&file], |path, text| {
@@ -130,9 +137,13 @@ impl Project {
         Some(read.pop()?.ok()?.unwrap_or_default())
     }
 
-    /// Something that a higher layer works out from the project, once. Its type is its name.
+    /// Something that a higher layer works out from the project, once. Its type is its name. It
+    /// must not read the project later, since only the first to ask would be known to depend on that.
     pub fn part<T: Send + Sync + 'static>(&self, build: impl FnOnce(&Self) -> T) -> &T {
-        self.parts.get_or_init(|| build(self))
+        let name = Fact::new("part", TypeId::of::<T>());
+        name.note();
+        self.parts
+            .get_or_init(|| self.ledger.record(name, || build(self)))
     }
 
     /// The text of a small file, through the cache, if the file exists.
@@ -145,12 +156,12 @@ impl Project {
 
     pub fn history(&self) -> &History {
         self.history
-            .get_or_init(|| History::new(&self.tree, &self.cache))
+            .get_or_init(|| reads::unrecorded(|| History::new(&self.tree, &self.cache)))
     }
 
     /// Do the repository's ignore files cover this path?
     pub fn is_ignored(&self, path: &str) -> bool {
-        let load = || {
+        let load = |_: &Self| {
             let files = self.tree.files().iter();
             let files: Vec<_> = files
                 .filter(|file| paths::name(&file.path) == ".gitignore")
@@ -163,7 +174,7 @@ impl Project {
                     .collect(),
             )
         };
-        self.ignores.get_or_init(load).covers(path)
+        self.part(load).covers(path)
     }
 
     /// Lists a file under `skipped`.

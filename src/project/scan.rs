@@ -42,7 +42,7 @@ impl Project {
     ) -> Vec<Result<Bytes, String>> {
         let key = |file: &File| {
             let linked = (file.kind == FileKind::Symlink).then(|| self.tree.real_file(&file.path));
-            Key::new(table, (&file.path, linked.flatten().unwrap_or(file).id))
+            Key::new(table, (&file.path, linked.flatten().unwrap_or(file).id()))
         };
         let mut results: Vec<_> = files.iter().map(|file| self.cache.get(key(file))).collect();
         let mut missing: Vec<_> = results

@@ -217,7 +217,7 @@ impl Sites {
             );
             site.has_as_page(&file.path)
                 && !path.contains("/.")
-                && docs::is_checked_by_default(&File::new(path, file.id, file.kind))
+                && docs::is_checked_by_default(&file.moved_to(path))
         };
         is_page
             && (self.iter()).any(|site| paths::is_within(&file.path, &site.pages) && is_of(site))

@@ -97,7 +97,7 @@ fn is_left_behind(project: &Project, doc: &DocFile) -> bool {
         && !docs::is_readme(&doc.path)
         && !paths::stem(&doc.path).eq_ignore_ascii_case("contributing")
         && !docs::is_loaded(&doc.path)
-        && project.history().length() >= FEWEST_COMMITS
+        && project.history().reaches(FEWEST_COMMITS)
         && project.history().edits_of(&doc.path).next().is_none()
 }
 

@@ -76,10 +76,10 @@ impl Signs {
 
 /// Notes are edited while their work lasts. People come back to a manual.
 fn is_returned_to(project: &Project, path: &str) -> bool {
-    let mut next = 0;
+    let mut later = None;
     let visits = project.history().edits_of(path).filter(|edit| {
-        let is_apart = edit.depth >= next;
-        next = edit.depth + VISIT;
+        let is_apart = later.is_none_or(|later| edit.depth.steps_from(later) >= VISIT);
+        later = Some(edit.depth);
         is_apart
     });
     visits.take(FEWEST_VISITS).count() == FEWEST_VISITS

@@ -1,19 +1,22 @@
 //! The files of a commit, of the index or of the work tree, behind one type.
 
+use std::hash::Hash;
 use std::sync::{Arc, PoisonError};
 
 use anyhow::{Context, Result};
+use xxhash_rust::xxh3::Xxh3Default;
 
 use super::trees::paired;
 use super::work_tree::OnDisk;
 use super::{Change, Id, Repo, Unreadable};
 use crate::base::paths::{self, Role};
+use crate::base::reads::Fact;
 use crate::base::text;
 use crate::cache::Cache;
 
 const MAX_LINK_HOPS: usize = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FileKind {
     Regular,
     Symlink,
@@ -23,10 +26,12 @@ pub enum FileKind {
 #[derive(Clone, Debug)]
 pub struct File {
     pub path: String,
-    pub id: Id,
+    pub(super) id: Id,
     pub kind: FileKind,
     pub role: Role,
     pub tracked: bool,
+    /// It stands for whatever a snapshot has at its path, and not for one version.
+    pub(super) is_listed: bool,
     /// Where the content is, when git does not have it yet.
     pub(super) on_disk: Option<Arc<OnDisk>>,
 }
@@ -39,8 +44,24 @@ impl File {
             id,
             kind,
             tracked: true,
+            is_listed: false,
             on_disk: None,
         }
+    }
+
+    /// The same file, were it at another path.
+    pub fn moved_to(&self, path: String) -> Self {
+        Self::new(path, self.id, self.kind)
+    }
+
+    pub fn id(&self) -> Id {
+        self.content().into_iter().for_each(Fact::note);
+        self.id
+    }
+
+    /// What an edit of the file changes. No edit changes one of its versions.
+    pub fn content(&self) -> Option<Fact> {
+        self.is_listed.then(|| Fact::new("content", &self.path))
     }
 
     pub fn is_on_disk(&self) -> bool {
@@ -51,8 +72,7 @@ impl File {
 #[derive(Clone)]
 pub struct Snapshot {
     pub repo: Repo,
-    /// The commit that this is, or that it would be committed on.
-    pub head: Option<Id>,
+    head: Option<Id>,
     /// Is this `head` itself, and not the index or the work tree?
     pub is_commit: bool,
     files: Arc<Vec<File>>,
@@ -84,6 +104,29 @@ impl Snapshot {
             is_commit,
             files: sorted(files),
         }
+    }
+
+    /// The commit that this is, or that it would be committed on.
+    pub fn head(&self) -> Option<Id> {
+        self.head_fact().note();
+        self.head
+    }
+
+    pub fn head_fact(&self) -> Fact {
+        Fact::new("head", ())
+    }
+
+    /// Stands for all files and their contents, as they were before these edits of regular files.
+    pub fn digest_before(&self, edits: &[Change]) -> u128 {
+        let mut edits = edits.iter().peekable();
+        let mut hasher = Xxh3Default::new();
+        for file in self.files.iter() {
+            let edit = edits.next_if(|edit| edit.path == file.path);
+            let old = edit.filter(|_| file.kind == FileKind::Regular);
+            let id = old.map_or(Some(file.id), |edit| edit.old);
+            (&file.path, file.kind, file.tracked, id).hash(&mut hasher);
+        }
+        hasher.digest128()
     }
 
     /// The same snapshot with fewer files.
@@ -210,18 +253,21 @@ impl Snapshot {
     }
 
     pub fn bytes(&self, file: &File) -> Result<Vec<u8>, Unreadable> {
+        let id = file.id();
         match &file.on_disk {
             Some(place) => self.repo.read_unchanged(place, file),
-            None => self.repo.blob(file.id),
+            None => self.repo.blob(id),
         }
     }
 
     /// A file as it was, or is, with this content.
     pub fn version(&self, path: &str, id: Id) -> File {
         let current = self.file(path).filter(|file| file.id == id);
-        current
-            .cloned()
-            .unwrap_or_else(|| File::new(path.to_owned(), id, FileKind::Regular))
+        let other = || File::new(path.to_owned(), id, FileKind::Regular);
+        File {
+            is_listed: false,
+            ..current.cloned().unwrap_or_else(other)
+        }
     }
 
     pub fn changes_from(&self, old: &Self) -> Vec<Change> {
@@ -229,7 +275,7 @@ impl Snapshot {
             a.path.cmp(&b.path)
         });
         let change = |(before, after): (Option<&File>, Option<&File>)| {
-            let (old, new) = (before.map(|file| file.id), after.map(|file| file.id));
+            let (old, new) = (before.map(File::id), after.map(File::id));
             let file = before.or(after).filter(|_| old != new)?;
             Some(Change {
                 path: file.path.clone(),
@@ -245,6 +291,7 @@ fn sorted(mut files: Vec<File>) -> Arc<Vec<File>> {
     files.sort_by(|a, b| a.path.cmp(&b.path));
     tell_apart(&mut files);
     files.dedup_by(|a, b| a.path == b.path);
+    files.iter_mut().for_each(|file| file.is_listed = true);
     files.into()
 }
 

@@ -8,7 +8,7 @@ use super::resolve::links::{Destination, LocalLink, Resolver, local_links};
 use super::{Rule, rule};
 use crate::base::{paths, rewrite, text};
 use crate::docs::{self, Claim, Doc, LinkKind, Slugs};
-use crate::history::{Edit, Exchange};
+use crate::history::{Depth, Edit, Exchange};
 use crate::project::{DocFile, Project};
 use crate::witness::slip;
 use crate::witness::{Evidence, Finding, Reason, Refutation, Verdict, Witness, holds};
@@ -135,7 +135,7 @@ struct Pages<'a> {
     known: FxHashMap<String, Page>,
     labels: OnceCell<FxHashMap<String, &'a str>>,
     /// By how far back a commit lies.
-    gains: RefCell<FxHashMap<(usize, Slugs), Gains>>,
+    gains: RefCell<FxHashMap<(Depth, Slugs), Gains>>,
 }
 
 impl<'a> Pages<'a> {

@@ -2,13 +2,16 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
+use std::hash::Hash;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{ALL, subject_of, sweep};
 use crate::base::parallel;
+use crate::cache::Key;
 use crate::docs::Claim;
-use crate::project::{DocFile, Project};
+use crate::project::{DocFile, Project, Recalled};
 use crate::settings::RULES;
 use crate::witness::policy::{self, Subject};
 use crate::witness::{Finding, Mend, Reason, Refutation, Ruling, Verdict, mend};
@@ -93,25 +96,123 @@ impl Counts {
     }
 }
 
-/// The verdict on every claim, in the order of the docs.
-pub fn judge(project: &Project) -> Vec<Judged> {
-    let settings = &project.settings;
-    let rules: Vec<_> = ALL
-        .iter()
-        .enumerate()
-        .filter(|(_, rule)| settings.is_on(rule.name))
-        .collect();
-    if !rules.is_empty() {
-        // Every rule would wait for one of them and then the other.
-        parallel::join(|| project.docs(), || project.code());
+/// One rule's claims, in the order of the docs.
+pub(super) struct Claims<T> {
+    /// Those that no witness could refute.
+    closed: Vec<(Claim<()>, Reason)>,
+    pub open: Vec<Claim<T>>,
+}
+
+impl<T: DeserializeOwned> Claims<T> {
+    pub fn of(project: &Project, rule: usize) -> Self {
+        let (mut closed, mut open) = (Vec::new(), Vec::new());
+        for claim in project.docs().iter().flat_map(|doc| doc.claims::<T>(rule)) {
+            match policy::is_open_to_proof(claim.framing) {
+                Ok(()) => open.push(claim),
+                Err(reason) => closed.push((claim.map(drop), reason)),
+            }
+        }
+        Self { closed, open }
     }
-    let by_rule = parallel::map(&rules, |(index, rule)| (rule.judge)(project, *index));
+
+    pub fn bare(self) -> Claims<()> {
+        Claims {
+            closed: self.closed,
+            open: self.open.into_iter().map(|it| it.map(drop)).collect(),
+        }
+    }
+}
+
+/// What one rule says of its open claims, before the policy.
+#[derive(Serialize, Deserialize)]
+struct Hearing {
+    rule: usize,
+    verdicts: Vec<Verdict>,
+    /// Stands for the claims, which are stored with their docs.
+    asked: Key,
+    #[serde(skip)]
+    claims: Option<Claims<()>>,
+}
+
+impl Hearing {
+    fn new(project: &Project, rule: usize) -> Self {
+        let (claims, verdicts) = (ALL[rule].judge)(project, rule);
+        let asked = project.docs().iter().map(|doc| doc.encoded_claims(rule));
+        let asked = Key::new("claims", asked.collect::<Vec<_>>());
+        Self {
+            rule,
+            verdicts,
+            asked,
+            claims: Some(claims),
+        }
+    }
+
+    fn judged(mut self, project: &Project) -> Vec<Judged> {
+        let entry = &ALL[self.rule];
+        let Claims { closed, open } = self.claims.unwrap_or_else(|| {
+            for verdict in &mut self.verdicts {
+                if let Ok(Ruling::Refuted(refutation)) = verdict {
+                    (refutation.edit.iter_mut()).for_each(|edit| project.history().restore(edit));
+                }
+            }
+            (entry.recall_claims)(project, self.rule)
+        });
+        let closed = closed
+            .into_iter()
+            .map(|(claim, reason)| (claim, Err(reason)));
+        let all = closed.chain(open.into_iter().zip(self.verdicts));
+        all.map(|(claim, verdict)| Judged::new(project, entry.name, claim, verdict))
+            .collect()
+    }
+}
+
+fn rules_that_are_on(project: &Project) -> Vec<usize> {
+    (0..ALL.len())
+        .filter(|rule| project.settings.is_on(ALL[*rule].name))
+        .collect()
+}
+
+/// The verdict on every claim, in the order of the docs, and with the evidence of those that hold.
+pub fn judge(project: &Project) -> Vec<Judged> {
+    let rules = rules_that_are_on(project);
+    settle(
+        project,
+        parallel::map(rules, |rule| Hearing::new(project, rule)),
+    )
+}
+
+/// What `sum` makes of the verdicts and of `inputs`. A rule judges again only if the last change
+/// touched what it read, and so does all that follows, unless a rule changed its mind.
+pub fn sum_up<T: Serialize + DeserializeOwned>(
+    project: &Project,
+    inputs: impl Hash,
+    sum: impl FnOnce(Vec<Judged>) -> T,
+) -> T {
+    let hearings = parallel::map(rules_that_are_on(project), |rule| {
+        let what = format!("verdicts of {}", ALL[rule].name);
+        project.recall(&what, (), || Hearing::new(project, rule))
+    });
+    let said: Vec<_> = hearings.iter().map(Recalled::encoded).collect();
+    let result = project.recall("sum of verdicts", Key::new("said", (inputs, said)), || {
+        sum(settle(
+            project,
+            hearings.into_iter().map(Recalled::into_value).collect(),
+        ))
+    });
+    project.keep_results();
+    result.into_value()
+}
+
+fn settle(project: &Project, hearings: Vec<Hearing>) -> Vec<Judged> {
+    let (settings, is_any_on) = (&project.settings, !hearings.is_empty());
+    let by_rule = parallel::map(hearings, |hearing| hearing.judged(project));
     let mut judged: Vec<_> = by_rule
         .into_iter()
         .flatten()
         .filter(|it| !it.claim.text().is_empty())
         .collect();
-    if !rules.is_empty() {
+    if is_any_on {
+        project.expect_claims();
         let (names, values) = parallel::join(
             || sweep::names(project, &judged),
             || sweep::values(project, &judged),

@@ -28,14 +28,16 @@ use serde::de::DeserializeOwned;
 
 pub use crate::witness::Finding;
 pub use anchor::following;
-pub use judging::{Counts, Judged, judge};
+pub use judging::{Counts, Judged, judge, sum_up};
+
+use judging::Claims;
 
 use crate::cache;
 use crate::code::Word;
 use crate::docs::{Claim, Doc};
 use crate::project::Project;
 use crate::witness::Verdict;
-use crate::witness::policy::{self, Subject};
+use crate::witness::policy::Subject;
 
 /// Where two rules speak of the same text, the earlier one is heard.
 pub const ALL: &[Entry] = &[
@@ -106,7 +108,10 @@ pub struct Entry {
     manual: &'static str,
     /// Encodes a doc's claims, and adds their words to the list.
     claims: fn(&Doc, &mut Vec<Word>) -> Vec<u8>,
-    judge: fn(&Project, usize) -> Vec<Judged>,
+    /// Its claims in all docs: those that no witness could refute, and the open ones.
+    recall_claims: fn(&Project, usize) -> Claims<()>,
+    /// The same, and a verdict for each open one.
+    judge: fn(&Project, usize) -> (Claims<()>, Vec<Verdict>),
 }
 
 impl Entry {
@@ -140,31 +145,20 @@ const fn entry<R: Rule>() -> Entry {
             words.extend(claims.iter().flat_map(R::words).map(Word::new));
             cache::encode(&claims)
         },
+        recall_claims: |project, index| Claims::<R::What>::of(project, index).bare(),
         judge: |project, index| {
-            let (mut open, mut judged) = (Vec::new(), Vec::new());
-            for doc in project.docs() {
-                for claim in doc.claims::<R::What>(index) {
-                    match policy::is_open_to_proof(claim.framing) {
-                        Ok(()) => open.push(claim),
-                        Err(reason) => {
-                            judged.push(Judged::new(project, R::NAME, claim.map(drop), Err(reason)))
-                        }
-                    }
-                }
+            let claims = Claims::<R::What>::of(project, index);
+            let mut verdicts = Vec::new();
+            if !claims.open.is_empty() {
+                project.expect_claims();
+                verdicts = R::judge(project, &claims.open);
             }
-            let verdicts = if open.is_empty() {
-                Vec::new()
-            } else {
-                R::judge(project, &open)
-            };
-            assert_eq!(verdicts.len(), open.len(), "a verdict for each claim");
-            let ruled = open.into_iter().zip(verdicts);
-            judged.extend(
-                ruled.map(|(claim, verdict)| {
-                    Judged::new(project, R::NAME, claim.map(drop), verdict)
-                }),
+            assert_eq!(
+                verdicts.len(),
+                claims.open.len(),
+                "a verdict for each claim"
             );
-            judged
+            (claims.bare(), verdicts)
         },
     }
 }

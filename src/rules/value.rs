@@ -186,7 +186,7 @@ fn named(project: &Project, key: &str) -> Vec<(String, Choices)> {
     holders.retain(|file| file.role == Role::Product);
     let files = holders.iter().filter(|_| holders.len() <= MOST_HOLDERS);
     let all = files.flat_map(|file| {
-        let found = choices_in(project, &file.path, file.id).into_iter();
+        let found = choices_in(project, &file.path, file.id()).into_iter();
         found.map(|choices| (file.path.clone(), choices))
     });
     all.filter(|(_, it)| fold(&it.key) == fold(key)).collect()

@@ -42,7 +42,7 @@ pub struct Finding {
     pub cites_a_sibling: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Evidence {
     pub path: String,
     /// A line of the file as it is now. A folder and a deleted file have none.

@@ -1,6 +1,6 @@
 //! A declaration that went, and whether a doc's name means it or a namesake.
 
-use super::{Evidence, Refutation, Removal, policy};
+use super::{Evidence, Refutation, Removal};
 use crate::base::names::{is_compound, parts, restyled, shared_parts};
 use crate::code::Word;
 use crate::code::declared::Declared;
@@ -54,7 +54,7 @@ impl Gone {
         // A sample cannot use what is private, and any address has segments. Such a likeness is
         // worth a look only while the change is fresh.
         let is_out_of_reach = self.heir.is_none()
-            && !policy::is_fresh(&self.removal.edit)
+            && !self.removal.edit.is_fresh()
             && (setting.is_in_block && !self.declared.public
                 || *kind == Kind::Route && !setting.is_entry);
         is_translated || is_short && !is_tied || is_any_string || is_out_of_reach

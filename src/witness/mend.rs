@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
 use super::{Evidence, Refutation, Witness, slip};
 use crate::base::names::parts;
@@ -17,7 +18,7 @@ const REACH: usize = 4;
 /// How many of the lines that have a name are tried as its declaration.
 const MOST_LINES: usize = 16;
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mend {
     None,
     /// The same thing under a new name or place, a value in the doc's own unit, or a lone slip.
@@ -81,7 +82,7 @@ fn is_same_thing(project: &Project, edit: &Edit, old: &str, new: &str, now: &Evi
     let Some((file, line)) = project.tree.file(&now.path).zip(now.line) else {
         return true;
     };
-    let question = (edit.old, edit.new, file.id, line, old, new);
+    let question = (edit.old, edit.new, file.id(), line, old, new);
     let key = Key::new("same thing", (question, project.tree.repo.extent()));
     project.cache.memo(key, || {
         let (old_words, new_words) = (words(old), words(new));
@@ -89,11 +90,11 @@ fn is_same_thing(project: &Project, edit: &Edit, old: &str, new: &str, now: &Evi
             || old_words.is_subset(&new_words)
             || new_words.is_subset(&old_words);
         let names = &old_words | &new_words;
-        let today = version(project, &file.path, file.id);
+        let today = version(project, &file.path, file.id());
         let nearest = today.nearest(new, line as usize - 1);
         let mut after = Vec::from_iter(nearest.map(|at| today.declaration(at, &names)));
         // The declaration may have been edited since. Under a new name, that may have changed what it is.
-        if let Some(then) = edit.new.filter(|id| *id != file.id && is_alike) {
+        if let Some(then) = edit.new.filter(|id| *id != file.id() && is_alike) {
             let then = version(project, &edit.path, then);
             let first = then.lines_with(new).next();
             after.extend(first.map(|at| then.declaration(at, &names)));

@@ -10,8 +10,6 @@ use crate::project::{DocFile, Project, Upkeep};
 use Proof::{Change, Firm, OlderChange, Slip};
 use Subject::{Name, Place, Value};
 
-/// A change is fresh for so many commits: long enough to be pushed.
-const FRESH_COMMITS: usize = 20;
 /// A stale name gets mended, and a namesake stays. Of those that outlived so many revisions of their
 /// doc, more than half were judged to be namesakes.
 const FEWEST_REVISIONS: usize = 4;
@@ -80,10 +78,6 @@ fn admits(framing: Framing, proof: Proof) -> Result<(), Reason> {
     })
 }
 
-pub fn is_fresh(edit: &Edit) -> bool {
-    edit.depth < FRESH_COMMITS
-}
-
 /// Could any witness refute a claim that is framed so?
 pub fn is_open_to_proof(framing: Framing) -> Result<(), Reason> {
     admits(framing, Firm)
@@ -139,7 +133,7 @@ pub fn is_enough(
                 && !knows_us(project, doc, &edit.path),
         )?;
         let is_firm =
-            refutation.mend.text().is_some() || refutation.is_surely_ours && is_fresh(edit);
+            refutation.mend.text().is_some() || refutation.is_surely_ours && edit.is_fresh();
         // No example makes up a path of several folders.
         let is_deep = subject == Place && claim.text.matches('/').count() > 1;
         let framing = if is_deep { framing.stated() } else { framing };

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{Evidence, Refutation, departure, slip};
 use crate::code::options::Options;
 use crate::code::{SourceFile, words};
-use crate::history::{Definition, Edit, Exchange};
+use crate::history::{Definition, Depth, Edit, Exchange};
 use crate::project::Project;
 use crate::repo::Id;
 
@@ -20,7 +20,7 @@ const LARGEST_RENAME: usize = 8;
 /// Lists the names of one class, such as the long flags, in a version of a file.
 type Lister<'a> = Box<dyn Fn(&str, Id, &str) -> Option<Vec<Definition>> + 'a>;
 /// An edit, and a class of names.
-type Question = (usize, String, String);
+type Question = (Depth, String, String);
 
 /// Traces the names of one namespace through history.
 pub struct Tracer<'a> {

@@ -233,7 +233,8 @@ impl<'a> OwnNames<'a> {
     fn was_a_copy(&self, edit: &Edit) -> bool {
         let mut files = self.project.tree.files().iter();
         edit.new.is_none()
-            && files.any(|it| it.id == edit.old && paths::name(&it.path) == paths::name(&edit.path))
+            && files
+                .any(|it| paths::name(&it.path) == paths::name(&edit.path) && it.id() == edit.old)
     }
 
     /// Where a peer of this name is declared today.
@@ -243,7 +244,7 @@ impl<'a> OwnNames<'a> {
         files.retain(|file| file.role == Role::Product);
         files.sort_by_key(|file| file.presence(name) < Presence::Literal);
         files.into_iter().take(MOST_HOLDERS).find_map(|file| {
-            let all = self.versions.declared(&file.path, file.id)?;
+            let all = self.versions.declared(&file.path, file.id())?;
             let now = all
                 .named(Word::new(name))
                 .find(|now| now.name == name && now.class() == gone.class())?;

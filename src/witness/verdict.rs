@@ -9,9 +9,10 @@ use crate::history::Edit;
 /// A guard reads `Reason::OpenList.when(has_pattern)?`.
 pub type Verdict = Result<Ruling, Reason>;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Ruling {
-    Holds(Evidence),
+    /// Only `why` shows the evidence, and judges afresh. Most edits move it, so it is not stored.
+    Holds(#[serde(skip)] Evidence),
     Refuted(Box<Refutation>),
 }
 
@@ -81,7 +82,7 @@ impl Reason {
 }
 
 /// The code's side of a contradiction. It cannot be made without a witness and its evidence.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Refutation {
     pub witness: Witness,
     pub message: String,

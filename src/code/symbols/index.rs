@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::name::{affix, family, halves};
 use super::presence::{self, FOREIGN_NAMES, SHORTEST_NEAR_MISS};
-use super::{Definition, Kind, Presence};
+use super::{Definition, Kind, Presence, hint_fact};
 use crate::base::memo::Memo;
 use crate::base::names::{fold, parts};
 use crate::base::paths::{self, Role};
@@ -237,6 +237,7 @@ pub struct Hints<'a> {
 
 impl<'a> Hints<'a> {
     fn files(&self, word: Word) -> impl Iterator<Item = &'a SourceFile> {
+        hint_fact(word).note();
         self.found
             .get(&word)
             .into_iter()

@@ -15,7 +15,8 @@ pub use presence::Presence;
 pub use spellings::{is_spelled, spellings};
 
 use super::syntax::{Language, Source};
-use super::{SYMBOLS, SourceFile, Word};
+use super::{SYMBOLS, SourceFile, Word, words};
+use crate::base::reads::Fact;
 use crate::cache;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -107,13 +108,29 @@ pub(super) fn extract(source: &Source) -> Vec<u8> {
     ))
 }
 
+/// That a file has a word, and how firmly. A presence is stored in its word's last bits.
+pub(super) fn word_fact(word: Word) -> Fact {
+    Fact::new("word", word.0 & !presence::MASK)
+}
+
+fn hint_fact(hint: Word) -> Fact {
+    Fact::new("hint", hint)
+}
+
 impl SourceFile {
+    pub(super) fn symbol_changes_from<'a>(&'a self, old: &'a Self) -> impl Iterator<Item = Fact> {
+        let (old, new) = (old.symbol_record(), self.symbol_record());
+        (words::differing(old.0, new.0).map(word_fact))
+            .chain(words::differing(old.1, new.1).map(hint_fact))
+    }
+
+    /// It notes no read, so each user notes the word or the hint that it looks for.
     fn symbol_record(&self) -> Record<'_> {
         self.sections.get(SYMBOLS)
     }
 
     pub fn definitions(&self) -> Vec<Definition<'_>> {
-        cache::section(self.symbol_record().2)
+        cache::section(cache::section::<Record>(self.section(SYMBOLS)).2)
     }
 
     /// How firmly the file has the name, in any of its spellings.

@@ -22,7 +22,7 @@ pub enum Presence {
 }
 
 /// A presence is stored in the low bits of its word.
-const MASK: u32 = 7;
+pub(super) const MASK: u32 = 7;
 /// What marks a string with spaces as code rather than as a message.
 const CODE_MARKS: &[&str] = &[
     "=",

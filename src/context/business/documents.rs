@@ -352,7 +352,7 @@ pub fn adopted(project: &Project) -> Vec<Statement> {
 
 /// The first commit's subject, where it says more than that it is the first.
 pub fn first_commit(project: &Project) -> Option<String> {
-    let (repo, head) = (&project.tree.repo, project.tree.head?);
+    let (repo, head) = (&project.tree.repo, project.tree.head()?);
     let root = project
         .cache
         .memo(Key::new("first commit", (head, repo.extent())), || {

@@ -55,11 +55,11 @@ struct Entry {
 
 pub fn take(project: &Project) -> Option<Activity> {
     let (tree, cache) = (&project.tree, &project.cache);
-    let head = tree.head?;
+    let head = tree.head()?;
     let mailmap = tree.file(".mailmap");
     let key = Key::new(
         "activity",
-        (head, mailmap.map(|file| file.id), tree.repo.extent()),
+        (head, mailmap.map(|file| file.id()), tree.repo.extent()),
     );
     cache.memo(key, || {
         let now = tree.repo.commit(head)?.time;

@@ -74,7 +74,7 @@ pub fn files<'a>(search: &Search<'a>) -> Vec<&'a File> {
     {
         let spelled = || tree.children("").find(|it| it.eq_ignore_ascii_case(&path));
         let file = tree.real_file(&path).or_else(|| tree.real_file(spelled()?));
-        files.extend(file.filter(|file| !files.iter().any(|it| it.id == file.id)));
+        files.extend(file.filter(|file| !files.iter().any(|it| it.id() == file.id())));
     }
     files
 }

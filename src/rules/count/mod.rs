@@ -1,16 +1,19 @@
 mod claim;
 
+use std::borrow::Borrow;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Rule, rule};
 use crate::base::paths::{self, Role};
 use crate::base::text::counted;
+use crate::code::SourceFile;
 use crate::code::offers::Offer;
 use crate::code::syntax::Language;
 use crate::docs::{self, Claim, Doc};
 use crate::history::Edit;
 use crate::project::Project;
-use crate::repo::{Change, Id};
+use crate::repo::Change;
 use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
 use claim::Count;
 
@@ -29,9 +32,6 @@ rule! {
     /// several counts of one kind.
     Counted = "count"
 }
-
-/// How many commits are undone in search of the one that changed a count.
-const MOST_STEPS: usize = 300;
 
 /// What is counted.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -176,18 +176,17 @@ fn lists(
 }
 
 impl List {
-    /// The members that one version of a file brings.
-    fn members(&self, project: &Project, path: &str, id: Id) -> Vec<String> {
+    /// The members that one version of a file brings. `source` gives its facts.
+    fn members<S: Borrow<SourceFile>>(
+        &self,
+        path: &str,
+        source: impl FnOnce() -> Option<S>,
+    ) -> Vec<String> {
         match self {
             Self::Offered(offer) => {
-                let now = project.code().file(path).filter(|it| it.id == id);
-                let names = match now {
-                    Some(file) => offer.in_file(file),
-                    None => project
-                        .code_at(path, id)
-                        .map(|it| offer.in_file(&it))
-                        .unwrap_or_default(),
-                };
+                let names = source()
+                    .map(|it| offer.in_file(it.borrow()))
+                    .unwrap_or_default();
                 let apart = |name| {
                     if *offer == Offer::Tool {
                         name
@@ -227,12 +226,9 @@ impl List {
         let mut first = None;
         let is_offered = matches!(self, Self::Offered(_));
         for file in project.tree.files() {
-            if is_offered && project.code().file(&file.path).is_none() {
-                continue;
-            }
-            for member in self.members(project, &file.path, file.id) {
+            for member in self.members(&file.path, || project.code().file(&file.path)) {
                 *members.entry(member).or_default() += 1;
-                homes.insert(file.path.as_str());
+                homes.extend(is_offered.then_some(file.path.as_str()));
                 first.get_or_insert(file.path.as_str());
             }
         }
@@ -241,25 +237,18 @@ impl List {
             _ => Evidence::path(first?),
         };
         let (now, mut earlier) = (members.len(), FxHashMap::default());
-        for (changes, edit_of) in project.history().commits().take(MOST_STEPS) {
-            let is_telling = |it: &&Change| match is_offered {
-                true => {
-                    homes.contains(it.path.as_str())
-                        || it.new.is_none()
-                            && homes
-                                .iter()
-                                .any(|home| paths::parent(home) == paths::parent(&it.path))
-                }
-                false => it.old.is_none() || it.new.is_none(),
-            };
+        let members_at = |path: &str, id| self.members(path, || project.code_at(path, id));
+        let folders: FxHashSet<_> = homes.iter().map(|it| paths::parent(it)).collect();
+        let is_telling = |it: &Change| match is_offered {
+            true => it.new.is_none() && folders.contains(paths::parent(&it.path)),
+            false => (it.old.or(it.new)).is_some_and(|id| !members_at(&it.path, id).is_empty()),
+        };
+        for changes in project.history().changes_of(&homes, is_telling) {
             let (after, mut cause) = (members.len(), None);
-            for change in changes.iter().filter(is_telling) {
+            for (change, edit) in changes {
                 let length = members.len();
                 for (id, step) in [(change.old, 1), (change.new, -1)] {
-                    for member in id
-                        .into_iter()
-                        .flat_map(|id| self.members(project, &change.path, id))
-                    {
+                    for member in id.into_iter().flat_map(|id| members_at(&change.path, id)) {
                         let count = members.entry(member.clone()).or_default();
                         *count += step;
                         if *count <= 0 {
@@ -267,9 +256,9 @@ impl List {
                         }
                     }
                 }
-                cause = cause.or((members.len() != length).then_some(change));
+                cause = cause.or((members.len() != length).then_some(edit));
             }
-            if let Some(edit) = cause.filter(|_| members.len() != after).and_then(edit_of) {
+            if let Some(edit) = cause.filter(|_| members.len() != after) {
                 earlier.entry(members.len()).or_insert(edit);
             }
         }

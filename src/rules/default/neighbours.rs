@@ -65,7 +65,7 @@ fn read(
     let file = project.tree.file(path)?;
     let stated = project
         .cache
-        .memo(Key::new("stated values", (file.id, keys)), || {
+        .memo(Key::new("stated values", (file.id(), keys)), || {
             stated_values(&project.tree.text(file).unwrap_or_default(), keys)
         });
     let is_true =

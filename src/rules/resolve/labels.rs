@@ -1,6 +1,6 @@
 //! The labels and titles that reStructuredText and AsciiDoc refer to, and the marks in an included file.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -50,9 +50,10 @@ pub struct Labels {
     /// The names of the files that are included.
     included: FxHashSet<String>,
     aliases: FxHashSet<String>,
-    losses: OnceLock<FxHashMap<String, Vec<Loss>>>,
-    lexicon: OnceLock<Mutex<Lexicon>>,
 }
+
+/// The keys of all targets.
+struct Spellings(Mutex<Lexicon>);
 
 pub fn judge(project: &Project, link: &Claim<LocalLink>) -> Verdict {
     match link.kind {
@@ -144,7 +145,7 @@ impl Labels {
         let is_closed = site.is_ok_and(|it| !it.config.contains("intersphinx"));
         // Another project's label, or one that an extension makes, may well be spelled like ours.
         let slip = self
-            .slip(link, &message, |it| it.is_label)
+            .slip(project, link, &message, |it| it.is_label)
             .filter(|_| is_closed);
         Reason::OpenList.unless(is_closed)?;
         let unlisted =
@@ -192,7 +193,7 @@ impl Labels {
         };
         let message = format!("{place} has no title or label `{name}`");
         let refutation = (self.lost(project, link, &message, is_it))
-            .or_else(|| self.slip(link, &message, |it| it.page == page));
+            .or_else(|| self.slip(project, link, &message, |it| it.page == page));
         Reason::OpenList.when(refutation.is_none() && is_composed)?;
         let unlisted =
             || Refutation::unlisted(message, Evidence::path(page)).label("nothing has this name");
@@ -206,7 +207,7 @@ impl Labels {
         message: &str,
         is_it: impl Fn(&Target) -> bool,
     ) -> Option<Refutation> {
-        let losses = self.losses.get_or_init(|| self.find_losses(project));
+        let losses = project.part(|project| self.find_losses(project));
         let loss = losses
             .get(&key(&link.fragment))?
             .iter()
@@ -231,16 +232,17 @@ impl Labels {
 
     fn slip(
         &self,
+        project: &Project,
         link: &Claim<LocalLink>,
         message: &str,
         is_wanted: impl Fn(&Target) -> bool,
     ) -> Option<Refutation> {
-        let lexicon = self.lexicon.get_or_init(|| {
+        let lexicon = project.part(|_| {
             let mut keys: Vec<_> = self.targets.keys().collect();
             keys.sort_unstable();
-            Mutex::new(Lexicon::new(keys))
+            Spellings(Mutex::new(Lexicon::new(keys)))
         });
-        let lexicon = lexicon.lock().unwrap_or_else(PoisonError::into_inner);
+        let lexicon = lexicon.0.lock().unwrap_or_else(PoisonError::into_inner);
         let near = lexicon
             .close_to(&key(&link.fragment))
             .into_iter()

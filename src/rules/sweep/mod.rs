@@ -29,7 +29,7 @@ fn search<T: Serialize + DeserializeOwned>(
     };
     let claims = project
         .cache
-        .memo(Key::new("mentions", (path, file.id, wanted)), || {
+        .memo(Key::new("mentions", (path, file.id(), wanted)), || {
             let text = project.tree.text(file).unwrap_or_default();
             Doc::parse(path, &text)
                 .map(|doc| search(&doc))

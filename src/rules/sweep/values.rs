@@ -182,7 +182,7 @@ fn has_its_own(project: &Project, doc: &str, changed: &str) -> bool {
 fn judge(project: &Project, swap: &Swap, keys: &Keys, tie: Tie, edit: &Edit) -> Verdict {
     let file = project.tree.file(&edit.path).ok_or(Reason::MayHaveMoved)?;
     // The line may have changed again since, or have a twin that did not change.
-    let key = Key::new("swapped line", (file.id, swap));
+    let key = Key::new("swapped line", (file.id(), swap));
     let now: Vec<(String, u32)> = project.cache.memo(key, || {
         let text = project.tree.text(file).unwrap_or_default();
         let lines = text.lines().zip(1..);

@@ -177,7 +177,7 @@ impl Judge<'_> {
         };
         let (mut accepted, mut declaration) = (Vec::new(), None);
         for file in homes.iter().filter(|file| is_callable(&file.path)) {
-            let all = self.signatures(&file.path, file.id);
+            let all = self.signatures(&file.path, file.id());
             for signature in all.iter().filter(|it| callee.is(it)) {
                 let takes = signature.takes.get(callee.position);
                 let (names, evidence) = self.names_in(takes, &file.path, signature.line)?;
@@ -199,7 +199,7 @@ impl Judge<'_> {
         }
         // A package may export `in_thread_run` as `in_thread.run`.
         let is_exported_so = |file: &&SourceFile| {
-            let all = self.signatures(&file.path, file.id);
+            let all = self.signatures(&file.path, file.id());
             all.iter()
                 .any(|it| it.name.ends_with(&format!("_{}", callee.name)))
         };
@@ -233,7 +233,7 @@ impl Judge<'_> {
         // An interface that is declared twice has the keys of both.
         let homes = self.symbols.homes(name, Presence::Defined);
         let declared = homes.iter().flat_map(|file| {
-            let all = self.signatures(&file.path, file.id);
+            let all = self.signatures(&file.path, file.id());
             let named = all.iter().filter(|it| it.name == *name).cloned();
             named.map(|it| (&file.path, it)).collect::<Vec<_>>()
         });
@@ -254,7 +254,7 @@ impl Judge<'_> {
         now: &Evidence,
         accepted: &[String],
     ) -> Option<Refutation> {
-        let today = self.signatures(&now.path, self.project.tree.file(&now.path)?.id);
+        let today = self.signatures(&now.path, self.project.tree.file(&now.path)?.id());
         let list = today.iter().find(|it| Some(it.line) == now.line)?;
         let names_at = |id: Id| {
             let all = self.signatures(&now.path, id);

@@ -165,7 +165,7 @@ impl Judge<'_> {
             it.owner.is_none() && (it.claim.is_called || name.starts_with(char::is_uppercase));
         let files = is_type_or_function.then(|| self.project.code().mentioning(name))?;
         let spells_it = |file: &&SourceFile| {
-            let version = self.project.tree.version(&file.path, file.id);
+            let version = self.project.tree.version(&file.path, file.id());
             let packed = self
                 .project
                 .scan("spellings", &[&version], |path, text| {

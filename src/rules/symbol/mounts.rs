@@ -29,7 +29,7 @@ impl<'a> Mounts<'a> {
     /// Could any code put this word into an address?
     pub fn may_be_served(&self, segment: &str) -> bool {
         let spells_it = |file: &&SourceFile| {
-            let mut all = addresses(self.project, &file.path, file.id).into_iter();
+            let mut all = addresses(self.project, &file.path, file.id()).into_iter();
             file.presence(segment) >= Presence::Literal && file.literals().has(segment)
                 || all.any(|(address, _)| address.split('/').any(|it| it == segment))
         };
@@ -61,7 +61,7 @@ impl<'a> Mounts<'a> {
         })?;
         let file = self.project.tree.file(&removal.edit.path);
         let current = |name: &str| {
-            let mut all = addresses(self.project, &file?.path, file?.id).into_iter();
+            let mut all = addresses(self.project, &file?.path, file?.id()).into_iter();
             let (_, line) = all.find(|(address, _)| address == name)?;
             Some(Evidence::line(&file?.path, line))
         };

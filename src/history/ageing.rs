@@ -1,0 +1,85 @@
+//! What one more step changes of the answers that history gives. It brings its own marks and swaps,
+//! and pushes an older commit over each horizon.
+
+use super::marks::{self, Mark};
+use super::{Depth, Edit, FRESH_COMMITS, History, Swap, UNDONE_COMMITS, steps};
+use crate::base::reads::Fact;
+use crate::cache;
+use crate::repo::{Change, Id};
+
+/// How far back one kind of question looks.
+#[derive(Clone, Copy, Hash)]
+pub(super) enum Horizon {
+    Fresh,
+    Undone,
+    Lines,
+    Paths,
+}
+
+impl Horizon {
+    /// That a commit is on this side of it.
+    pub fn holds(self, commit: Option<Id>) -> Fact {
+        Fact::new("horizon", (self, commit))
+    }
+
+    /// That no newer commit has the mark.
+    pub fn mark(self, mark: Mark) -> Fact {
+        Fact::new("mark", (self, mark))
+    }
+}
+
+pub(super) fn swaps() -> Fact {
+    Fact::new("swaps", ())
+}
+
+pub(super) fn length() -> Fact {
+    Fact::new("length of history", ())
+}
+
+impl History {
+    /// Is there no change on top of the last commit?
+    pub fn is_committed(&self) -> bool {
+        self.steps.first().is_some_and(|it| it.commit.is_some())
+    }
+
+    /// The commit before the last step, and what the step changed.
+    pub fn last_step(&self) -> Option<(Id, &[Change])> {
+        let step = self.steps.first()?;
+        Some((step.parent()?, step.changes()))
+    }
+
+    /// The facts of history that were otherwise before the last step.
+    pub fn touched_by_last_step(&self) -> Vec<Fact> {
+        let Some((last, before)) = self.steps.split_first() else {
+            return Vec::new();
+        };
+        let mut facts = vec![length()];
+        facts.extend(marks::of(&last.path_marks()).map(|it| Horizon::Paths.mark(it)));
+        for (dropped, swapped) in steps::changed_lines(&self.tree, &self.cache, &self.steps[..1]) {
+            facts.extend(marks::of(&dropped).map(|it| Horizon::Lines.mark(it)));
+            let swapped: Vec<(usize, Swap)> = cache::section(&swapped);
+            facts.extend(swapped.first().map(|_| swaps()));
+        }
+
+        let lines = self.steps_with_lines(&self.steps)..=self.steps_with_lines(before);
+        let crossings = [
+            (Horizon::Fresh, FRESH_COMMITS),
+            (Horizon::Undone, UNDONE_COMMITS),
+        ];
+        for (horizon, depth) in lines.map(|it| (Horizon::Lines, it)).chain(crossings) {
+            facts.extend(self.steps.get(depth).map(|step| horizon.holds(step.commit)));
+        }
+        facts.extend(
+            self.steps
+                .last()
+                .map(|oldest| Horizon::Paths.holds(oldest.parent())),
+        );
+        facts
+    }
+
+    /// Gives an edit that was stored its depth again.
+    pub fn restore(&self, edit: &mut Edit) {
+        let depth = self.steps.iter().position(|it| it.commit == edit.commit);
+        edit.depth = Depth(depth.expect("a result is not reused once its edit is out of sight"));
+    }
+}

@@ -1,0 +1,210 @@
+//! Results that outlive a commit, because it touched nothing that they read.
+//!
+//! A snapshot's ledger holds each result with the facts that it read. The next snapshot inherits the
+//! entries that its change misses. Nobody records which files exist: a change that adds or deletes
+//! one inherits nothing.
+
+use std::collections::BTreeMap;
+use std::hash::Hash;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Project, docs};
+use crate::base::log;
+use crate::base::reads::{self, Fact};
+use crate::cache::{self, Bytes, Key, Sections};
+use crate::code::{self, SourceFile};
+use crate::repo::{Change, File, Id};
+
+/// The sections of an entry.
+const NAME: usize = 0;
+const READS: usize = 1;
+const INPUTS: usize = 2;
+const VALUE: usize = 3;
+
+type Entries = BTreeMap<Fact, Sections>;
+
+#[derive(Default)]
+pub struct Ledger {
+    inherited: OnceLock<Entries>,
+    fresh: Mutex<Entries>,
+}
+
+/// A result, which is decoded only if it is wanted.
+pub struct Recalled<T> {
+    encoded: Bytes,
+    fresh: Option<T>,
+}
+
+impl<T: DeserializeOwned> Recalled<T> {
+    /// The same for equal results, so that it can be an input of another.
+    pub fn encoded(&self) -> &[u8] {
+        &self.encoded
+    }
+
+    pub fn into_value(self) -> T {
+        let stored = || cache::decode(&self.encoded).expect("it decodes as it was encoded");
+        self.fresh.unwrap_or_else(stored)
+    }
+}
+
+impl Ledger {
+    /// Works something out, and enters what it read under its name. Whoever uses the result notes
+    /// that name, and so depends on all of it.
+    pub fn record<T>(&self, name: Fact, work: impl FnOnce() -> T) -> T {
+        let (value, reads) = reads::record(work);
+        self.enter(name, &reads, []);
+        value
+    }
+
+    fn enter<const N: usize>(
+        &self,
+        name: Fact,
+        reads: &reads::Reads,
+        more: [Vec<u8>; N],
+    ) -> Sections {
+        let sections = [cache::encode(&name), reads::pack(reads)];
+        let entry = Sections(Sections::pack(sections.into_iter().chain(more)).into());
+        self.fresh().insert(name, entry.clone());
+        entry
+    }
+
+    fn fresh(&self) -> MutexGuard<'_, Entries> {
+        self.fresh.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Project {
+    /// The result that the work last had, if it would be the same now. It may depend on `inputs`
+    /// and on what it reads through the project, and on nothing else.
+    pub fn recall<T: Serialize>(
+        &self,
+        what: &str,
+        inputs: impl Hash,
+        work: impl FnOnce() -> T,
+    ) -> Recalled<T> {
+        let (name, inputs) = (
+            Fact::new("result", what),
+            cache::encode(&Key::new(what, inputs)),
+        );
+        name.note();
+        let known = self.inherited().get(&name);
+        if let Some(entry) = known.filter(|entry| entry.raw(INPUTS) == inputs) {
+            log::tally(what, 1, 0);
+            return Recalled {
+                encoded: entry.shared(VALUE),
+                fresh: None,
+            };
+        }
+        log::tally(what, 0, 1);
+        let (value, reads) = reads::record(work);
+        let entry = (self.ledger).enter(name, &reads, [inputs, cache::encode(&value)]);
+        Recalled {
+            encoded: entry.shared(VALUE),
+            fresh: Some(value),
+        }
+    }
+
+    /// Leaves the ledger for later runs, if the snapshot is that of a commit.
+    pub fn keep_results(&self) {
+        let head = reads::unrecorded(|| self.tree.head());
+        let Some(commit) = head.filter(|_| self.cache.is_kept() && self.history().is_committed())
+        else {
+            return;
+        };
+        let mut entries = self.inherited().clone();
+        entries.extend(self.ledger.fresh().clone());
+        let ledger = Sections::pack(entries.values().map(|entry| entry.0.to_vec()));
+        self.cache.put_recent(self.ledger_key(commit, &[]), ledger);
+    }
+
+    fn inherited(&self) -> &Entries {
+        let inherit = || {
+            let history = self.history();
+            let own = self.tree.head().filter(|_| history.is_committed());
+            own.and_then(|commit| self.ledger_of(commit, &[]))
+                .or_else(|| {
+                    let (parent, changes) = history.last_step()?;
+                    let entries = self.ledger_of(parent, changes)?;
+                    let touched = self.touched(changes, &entries)?;
+                    Some(untouched(entries, touched))
+                })
+        };
+        (self.ledger.inherited).get_or_init(|| reads::unrecorded(inherit).unwrap_or_default())
+    }
+
+    /// Names a commit that has this snapshot's files, but for these edits.
+    fn ledger_key(&self, commit: Id, edits: &[Change]) -> Key {
+        let (files, extent) = (self.tree.digest_before(edits), self.tree.repo.extent());
+        Key::new("ledger", (commit, files, &self.settings.source, extent))
+    }
+
+    fn ledger_of(&self, commit: Id, edits: &[Change]) -> Option<Entries> {
+        let ledger = Sections(self.cache.recent(self.ledger_key(commit, edits))?);
+        let entries = (0..ledger.count()).map(|index| Sections(ledger.shared(index)));
+        entries
+            .map(|it| Some((cache::decode(it.raw(NAME))?, it)))
+            .collect()
+    }
+
+    /// All that the last step changed. Nothing, if that cannot be told.
+    fn touched(&self, edits: &[Change], entries: &Entries) -> Option<Vec<Fact>> {
+        let versions = edits.iter().map(|edit| {
+            let old = self.tree.version(&edit.path, edit.old?);
+            Some((old, self.tree.file(&edit.path)?))
+        });
+        let versions = versions.collect::<Option<Vec<_>>>()?;
+        let mut facts = self.history().touched_by_last_step();
+        facts.push(self.tree.head_fact());
+        facts.extend(versions.iter().filter_map(|(_, new)| new.content()));
+
+        let those = |is_wanted: &dyn Fn(&File) -> bool| -> Vec<_> {
+            let wanted = versions.iter().filter(|(_, new)| is_wanted(new));
+            wanted.flat_map(|(old, new)| [old, *new]).collect()
+        };
+        let sources = those(&code::is_source);
+        for (file, [old, new]) in paired(&sources, self.scan("source", &sources, code::extract))? {
+            facts.extend(SourceFile::new(file, new).changes_from(&SourceFile::new(file, old)));
+        }
+        let was_read = |fact: Fact| entries.values().any(|it| fact.is_among(it.raw(READS)));
+        let docs = those(&|file| was_read(docs::fact(&file.path)));
+        for (file, [old, new]) in paired(&docs, docs::scan(self, &docs))? {
+            facts.extend(docs::changes(&file.path, &old, &new));
+        }
+        Some(facts)
+    }
+}
+
+/// Each new file with its old and new records. Nothing, if one has become readable or stopped being so.
+fn paired<'a>(
+    files: &[&'a File],
+    records: Vec<Result<Bytes, String>>,
+) -> Option<Vec<(&'a File, [Sections; 2])>> {
+    let mut pairs = Vec::new();
+    for (files, records) in files.chunks(2).zip(records.chunks(2)) {
+        match records {
+            [Ok(old), Ok(new)] => {
+                pairs.push((files[1], [old, new].map(Bytes::clone).map(Sections)))
+            }
+            [Err(old), Err(new)] if old == new => {}
+            _ => return None,
+        }
+    }
+    Some(pairs)
+}
+
+/// Drops the entries that read one of the facts, then those that used these, and so on.
+fn untouched(mut entries: Entries, mut touched: Vec<Fact>) -> Entries {
+    while !touched.is_empty() {
+        let facts = std::mem::take(&mut touched);
+        entries.retain(|name, entry| {
+            let reads = entry.raw(READS);
+            let is_hit = facts.iter().any(|fact| fact.is_among(reads));
+            touched.extend(is_hit.then_some(*name));
+            !is_hit
+        });
+    }
+    entries
+}
