@@ -97,12 +97,14 @@ const TEST_ENDINGS: [&str; 4] = ["_tests", "-tests", "Tests", "Test"];
 impl Role {
     pub fn of(path: &str) -> Self {
         let mut role = Self::Product;
-        let mut in_package = false;
+        let (mut in_package, mut is_cucumbers) = (false, false);
         let mut outer = "";
         for (depth, folder) in parent(path).split('/').enumerate() {
             // Deeper down, `external/` more often holds our own clients of other services.
             let is_a_library = depth == 1 && matches!(outer, "external" | "extern" | "externals")
                 || (outer, folder) == ("wwwroot", "lib");
+            is_cucumbers |= folder == "support" && outer.ends_with("features")
+                || folder == "step_definitions" && depth > 0;
             outer = folder;
             match Self::of_folder(folder) {
                 _ if is_a_library => return Self::Vendored,
@@ -114,8 +116,6 @@ impl Role {
             }
             in_package |= matches!(folder, "java" | "kotlin");
         }
-        let is_cucumbers =
-            path.contains("features/support/") || path.contains("/step_definitions/");
         if role == Self::Product && (is_cucumbers || is_test_name(name(path))) {
             return Self::Test;
         }

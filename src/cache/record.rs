@@ -22,7 +22,7 @@ impl Bytes {
     }
 
     pub fn slice(&self, range: Range<usize>) -> Option<Self> {
-        self.get(range.clone())?;
+        (range.start <= range.end && range.end <= self.range.len()).then_some(())?;
         let start = self.range.start;
         Some(Self {
             owner: self.owner.clone(),
@@ -79,32 +79,38 @@ impl Sections {
     }
 
     pub fn count(&self) -> usize {
-        self.range(0)
-            .map_or(0, |first| (first.start / OFFSET).saturating_sub(1))
+        range(&self.0, 0).map_or(0, |first| (first.start / OFFSET).saturating_sub(1))
     }
 
     pub fn raw(&self, index: usize) -> &[u8] {
-        self.range(index)
-            .and_then(|range| self.0.get(range))
-            .unwrap_or_default()
+        raw(&self.0, index)
     }
 
     pub fn shared(&self, index: usize) -> Bytes {
-        self.range(index)
+        range(&self.0, index)
             .and_then(|range| self.0.slice(range))
             .unwrap_or_else(|| Vec::new().into())
     }
 
-    fn range(&self, index: usize) -> Option<Range<usize>> {
-        let offsets = self.0.as_chunks::<OFFSET>().0;
-        let offset = |index: usize| Some(u32::from_le_bytes(*offsets.get(index)?) as usize);
-        let is_listed = (index + 1) * OFFSET < offset(0)?;
-        is_listed.then_some(offset(index)?..offset(index + 1)?)
+    /// One section of a section that is packed in the same way.
+    pub fn nested(&self, outer: usize, inner: usize) -> &[u8] {
+        raw(self.raw(outer), inner)
     }
 
     pub fn get<'a, T: Deserialize<'a> + Default>(&'a self, index: usize) -> T {
         section(self.raw(index))
     }
+}
+
+fn raw(packed: &[u8], index: usize) -> &[u8] {
+    (range(packed, index).and_then(|range| packed.get(range))).unwrap_or_default()
+}
+
+fn range(packed: &[u8], index: usize) -> Option<Range<usize>> {
+    let offsets = packed.as_chunks::<OFFSET>().0;
+    let offset = |index: usize| Some(u32::from_le_bytes(*offsets.get(index)?) as usize);
+    let is_listed = (index + 1) * OFFSET < offset(0)?;
+    is_listed.then_some(offset(index)?..offset(index + 1)?)
 }
 
 /// A part of a record. One that was left empty gives the default. Damage never gets past a segment's

@@ -64,16 +64,31 @@ pub fn parse<'a>(path: &'a str, text: &'a str) -> Result<Source<'a>, String> {
 }
 
 pub fn extract(path: &str, text: &str) -> Result<Vec<u8>, String> {
+    extract_sections(path, text, |_| true)
+}
+
+/// Leaves the sections empty that are not wanted.
+fn extract_sections(
+    path: &str,
+    text: &str,
+    is_wanted: impl Fn(usize) -> bool,
+) -> Result<Vec<u8>, String> {
     let source = parse(path, text)?;
-    let sections = [
-        words::pack(&source),
-        cache::encode(&options::extract(&source)),
-        options::Literals::pack(&source),
-        symbols::extract(&source),
-        cache::encode(&file_names::extract(&source)),
+    let extractors: [fn(&Source) -> Vec<u8>; EVIDENCE] = [
+        words::pack,
+        |source| cache::encode(&options::extract(source)),
+        options::Literals::pack,
+        symbols::extract,
+        |source| cache::encode(&file_names::extract(source)),
     ];
+    let sections = (extractors.iter().enumerate()).map(|(index, extract)| {
+        is_wanted(index)
+            .then(|| extract(&source))
+            .unwrap_or_default()
+    });
+    let evidence = is_wanted(EVIDENCE).then(|| app::extract(&source));
     Ok(Sections::pack(
-        sections.into_iter().chain(app::extract(&source)),
+        sections.chain(evidence.into_iter().flatten()),
     ))
 }
 
@@ -199,6 +214,7 @@ impl SourceFile {
 /// The facts of a whole snapshot.
 pub struct Code {
     files: Vec<SourceFile>,
+    by_name: OnceLock<FxHashMap<String, usize>>,
     wanted: OnceLock<Vec<Word>>,
     mentions: OnceLock<FxHashMap<Word, Vec<usize>>>,
     /// The same for the words that were asked for although no rule listed them.
@@ -209,6 +225,7 @@ impl Code {
     pub fn new(files: Vec<SourceFile>) -> Self {
         Self {
             files,
+            by_name: OnceLock::new(),
             wanted: OnceLock::new(),
             mentions: OnceLock::new(),
             unlisted: Mutex::default(),
@@ -231,6 +248,17 @@ impl Code {
                 .binary_search_by(|file| file.path.as_str().cmp(path))
                 .ok()?,
         )
+    }
+
+    /// The first file of this name, in any folder.
+    pub fn named(&self, name: &str) -> Option<&SourceFile> {
+        let by_name = self.by_name.get_or_init(|| {
+            let files = self.files.iter().enumerate().rev();
+            files
+                .map(|(at, file)| (paths::name(&file.path).to_owned(), at))
+                .collect()
+        });
+        Some(&self.files[*by_name.get(name)?])
     }
 
     /// The files in which the name occurs outside comments, in any spelling. This is instant for

@@ -1,11 +1,12 @@
 //! The kinds of thing that a program offers by name, and that docs list or count.
 
-use super::SourceFile;
 use super::app::{Part, Routes, Signal, SignalKind};
 use super::options::Usage;
 use super::symbols::Kind;
+use super::{EVIDENCE, OPTIONS, SYMBOLS, SourceFile, extract_sections};
 use crate::base::paths::{self, Role};
-use crate::cache;
+use crate::cache::{self, Sections};
+use crate::repo::File;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Offer {
@@ -63,5 +64,16 @@ impl Offer {
                 .map(|route| (route.name, route.line))
                 .collect(),
         }
+    }
+
+    /// The same for a file whose other facts nobody needs.
+    pub fn in_text(self, file: &File, text: &str) -> Result<Vec<(String, u32)>, String> {
+        let section = match self {
+            Self::Flag | Self::Variable | Self::Subcommand => OPTIONS,
+            Self::Tool | Self::Route => EVIDENCE,
+            Self::Input => SYMBOLS,
+        };
+        let facts = extract_sections(&file.path, text, |it| it == section)?;
+        Ok(self.in_file(&SourceFile::new(file, Sections(facts.into()))))
     }
 }

@@ -72,7 +72,7 @@ impl Step {
 
     /// One change, without decoding the others.
     pub fn change(&self, index: usize) -> Option<Change> {
-        cache::decode(Sections(self.sections.shared(CHANGES)).raw(index))
+        cache::decode(self.sections.nested(CHANGES, index))
     }
 
     pub fn parent(&self) -> Option<Id> {

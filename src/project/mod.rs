@@ -25,6 +25,7 @@ use crate::base::paths;
 use crate::base::reads::{self, Fact};
 use crate::cache::{Cache, Sections};
 use crate::code::manifests::Manifests;
+use crate::code::offers::Offer;
 use crate::code::options::{Interface, Options};
 use crate::code::{self, Code, SourceFile};
 use crate::history::History;
@@ -135,6 +136,14 @@ impl Project {
             Ok(code::options::extract(&code::parse(path, text)?))
         });
         Some(read.pop()?.ok()?.unwrap_or_default())
+    }
+
+    /// The names of one kind that any version of a source file offers, unless it cannot be read.
+    pub fn offers_at(&self, offer: Offer, path: &str, id: Id) -> Option<Vec<(String, u32)>> {
+        let file = self.tree.version(path, id);
+        let table = format!("offered {}", offer.noun());
+        let mut read = self.per_file(&table, &[&file], |_, text| offer.in_text(&file, text));
+        read.pop()?.ok()
     }
 
     /// Something that a higher layer works out from the project, once. Its type is its name. It

@@ -36,8 +36,7 @@ impl Program {
         let Self::Named(script) = self else {
             return None;
         };
-        let mut files = code.files().iter();
-        files.find(|file| paths::name(&file.path) == paths::name(script))
+        code.named(paths::name(script))
     }
 
     /// One script's parser says nothing of another, which does not use it.

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::hash::Hash;
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -60,11 +61,12 @@ impl Judged {
         )
     }
 
-    pub(super) fn place(&self) -> (&str, u32, u32) {
+    /// The doc comes last, since it is the slowest to compare.
+    pub(super) fn place(&self) -> (u32, u32, &str) {
         (
-            &self.claim.doc,
             self.claim.span.line,
             self.claim.span.column,
+            &self.claim.doc,
         )
     }
 }
@@ -227,12 +229,21 @@ fn settle(project: &Project, hearings: Vec<Hearing>) -> Vec<Judged> {
 
     // Of several verdicts on one place, a refutation is heard first, and then the most telling.
     let rank = |it: &Judged| match it.verdict {
-        Ok(Ruling::Refuted(_)) => 0,
+        Ok(Ruling::Refuted(_)) => 0u8,
         Ok(Ruling::Holds(_)) => 1,
         Err(Reason::NoWitness) => 3,
         Err(_) => 2,
     };
-    judged.sort_by(|a, b| (a.place(), rank(a)).cmp(&(b.place(), rank(b))));
+    let mut last = (Arc::default(), 0);
+    judged.sort_by_cached_key(|it| {
+        if last.0 != it.claim.doc {
+            let position = project
+                .docs()
+                .partition_point(|doc| *doc.path < *it.claim.doc);
+            last = (it.claim.doc.clone(), position as u32);
+        }
+        (last.1, it.claim.span.line, it.claim.span.column, rank(it))
+    });
     judged.dedup_by(|later, first| later.place() == first.place());
     drop_overlaps(&mut judged);
 

@@ -38,6 +38,7 @@ struct Loss {
     is_a_trade: [OnceCell<bool>; 2],
 }
 
+#[derive(Clone)]
 pub struct Removal {
     pub edit: Edit,
     pub successor: Option<String>,

@@ -5,6 +5,7 @@ use std::num::Wrapping;
 
 use rustc_hash::FxHashMap;
 
+use crate::base::memo::Memo;
 use crate::base::names::{fold, parts, singular};
 use crate::base::text::listed;
 
@@ -89,6 +90,8 @@ pub struct Lexicon {
     names: Vec<String>,
     /// By what is left of a name without any one of its letters, or none.
     index: OnceCell<Index>,
+    /// Docs repeat their names.
+    close: Memo<String, Vec<usize>>,
 }
 
 #[derive(Default)]
@@ -104,6 +107,7 @@ impl Lexicon {
         Self {
             names: names.into_iter().map(Into::into).collect(),
             index: OnceCell::new(),
+            close: Memo::default(),
         }
     }
 
@@ -113,6 +117,14 @@ impl Lexicon {
 
     /// The names that this one is a slip for.
     pub fn close_to(&self, name: &str) -> Vec<&str> {
+        let found = self.close.get(name, || self.search(name));
+        found
+            .into_iter()
+            .map(|at| self.names[at].as_str())
+            .collect()
+    }
+
+    fn search(&self, name: &str) -> Vec<usize> {
         let index = self.index.get_or_init(|| {
             let mut index = Index::default();
             for (position, name) in self.names.iter().enumerate() {
@@ -144,10 +156,8 @@ impl Lexicon {
         }
         found.sort_unstable();
         found.dedup();
-        let names = found
-            .into_iter()
-            .map(|position| self.names[position].as_str());
-        names.filter(|meant| is_slip(name, meant)).collect()
+        found.retain(|at| is_slip(name, &self.names[*at]));
+        found
     }
 }
 

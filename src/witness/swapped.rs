@@ -4,6 +4,7 @@
 //! A value near a word proves little, so the doc must stand to the line in one of the ways that
 //! [`Tie`] lists.
 
+use memchr::memmem;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -149,13 +150,11 @@ impl<'s> Keys<'s> {
     }
 
     /// The places at which a doc gives the swap's old value to the same key.
-    pub fn stale_places(&self, doc: &Doc) -> Vec<(Place, Tie)> {
+    /// `lower` is its text in ASCII lower case.
+    pub fn stale_places(&self, doc: &Doc, lower: &str) -> Vec<(Place, Tie)> {
         let old = self.swap.old();
-        let lower = doc.text.to_ascii_lowercase();
         let wanted = old.to_ascii_lowercase();
-        let places = lower
-            .match_indices(&wanted)
-            .map(|(at, _)| at..at + old.len());
+        let places = memmem::find_iter(lower.as_bytes(), &wanted).map(|at| at..at + old.len());
         let tied = |place: Place| {
             let block = doc.block_at(place.start).filter(|it| it.is_written())?;
             let tie = self.tie(doc, block, &place)?;
@@ -169,6 +168,9 @@ impl<'s> Keys<'s> {
 
     /// The places of the old value on lines that have one of these [`history::shape`]s.
     pub fn places_in_step(&self, doc: &Doc, shapes: &[String]) -> Vec<Place> {
+        if shapes.is_empty() {
+            return Vec::new();
+        }
         let old = self.swap.old();
         // One digit or a switch may change in two places by chance.
         let is_meant = |line: &str| {

@@ -11,11 +11,18 @@ use crate::support::{BINARY, Repo};
 
 const CHECK: [&str; 5] = ["check", "--format", "json", "--rev", "HEAD"];
 
-fn segments(repo: &Repo) -> Vec<PathBuf> {
+fn cache_files(repo: &Repo) -> Vec<PathBuf> {
     fs::read_dir(repo.root.join(".git/truedoc"))
         .unwrap()
         .map(|entry| entry.unwrap().path())
         .collect()
+}
+
+fn count_ending(repo: &Repo, ending: &str) -> usize {
+    let files = cache_files(repo).into_iter();
+    files
+        .filter(|it| it.extension().is_some_and(|it| it == ending))
+        .count()
 }
 
 #[track_caller]
@@ -75,7 +82,14 @@ fn random_changes_give_the_same_result_with_and_without_the_cache() {
             assert_cache_is_invisible(&repo, &["hook", "post-commit"]);
         }
         assert_cache_is_invisible(&repo, &["context", "--format", "json"]);
-        assert!(segments(&repo).len() <= 9, "small segments are merged");
+        assert!(
+            count_ending(&repo, "segment") <= 9,
+            "small segments are merged"
+        );
+        assert!(
+            count_ending(&repo, "recent") <= 8,
+            "old ledgers are deleted"
+        );
     }
 }
 
@@ -83,7 +97,7 @@ fn random_changes_give_the_same_result_with_and_without_the_cache() {
 fn another_builds_cache_is_not_read() {
     let repo = loom();
     repo.truedoc(&CHECK);
-    for path in segments(&repo) {
+    for path in cache_files(&repo) {
         let name = path.file_name().unwrap().to_str().unwrap();
         fs::rename(
             &path,
@@ -102,7 +116,7 @@ fn damage_is_a_miss() {
     let mut random = Rng::with_seed(1);
     let expected = repo.truedoc(&CHECK).stdout;
     for round in 0..12 {
-        for path in segments(&repo) {
+        for path in cache_files(&repo) {
             let mut bytes = fs::read(&path).unwrap();
             match round % 3 {
                 0 => bytes
@@ -159,7 +173,7 @@ fn it_prunes_itself_to_its_size() {
     rename_script(&repo);
     repo.truedoc(&CHECK);
     assert!(!old.exists());
-    assert_eq!(segments(&repo).len(), 2);
+    assert_eq!(count_ending(&repo, "segment"), 2);
 }
 
 #[test]
@@ -266,7 +280,7 @@ fn a_segment_that_is_cut_short_in_use_stops_no_push() {
         assert!(hook.try_wait().unwrap().is_none());
         std::thread::yield_now();
     }
-    for path in segments(&repo) {
+    for path in cache_files(&repo) {
         fs::write(path, "").unwrap();
     }
     writeln!(hook.stdin.take().unwrap(), "HEAD HEAD refs/heads/main 0").unwrap();

@@ -30,6 +30,7 @@ mod project_context;
 mod pull_requests;
 mod reading;
 mod release_notes;
+mod reuse;
 mod revision_1;
 mod rules;
 mod scope;

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::name::{affix, family, halves};
 use super::presence::{self, FOREIGN_NAMES, SHORTEST_NEAR_MISS};
-use super::{Definition, Kind, Presence, hint_fact};
+use super::{Definition, HINTS, Kind, PRESENCES, Presence, hint_fact};
 use crate::base::memo::Memo;
 use crate::base::names::{fold, parts};
 use crate::base::paths::{self, Role};
@@ -117,10 +117,10 @@ impl<'a> Symbols<'a> {
         let word = Word::new(name);
         let has = move |file: &&SourceFile| match least {
             Presence::Literal | Presence::Defined | Presence::Key => {
-                presence::find(file.symbol_record().0, word) >= Some(least)
+                presence::find(file.symbols(PRESENCES), word) >= Some(least)
             }
             Presence::Quoted => {
-                presence::find(file.symbol_record().0, word) != Some(Presence::Mentioned)
+                presence::find(file.symbols(PRESENCES), word) != Some(Presence::Mentioned)
             }
             _ => file.presence(name) >= least,
         };
@@ -223,7 +223,7 @@ impl<'a> Symbols<'a> {
         };
         Hints {
             code: self.code,
-            found: words::index(files.iter().map(|file| file.symbol_record().1), &wanted),
+            found: words::index(files.iter().map(|file| file.symbols(HINTS)), &wanted),
             held: Memo::default(),
         }
     }
@@ -298,7 +298,7 @@ impl<'a> Hints<'a> {
     fn has(&self, part: &str) -> bool {
         let word = Word::new(part);
         self.held.get(&word, || {
-            let mut files = self.code.files().iter();
+            let mut files = self.code.mentioning(word).into_iter();
             files.any(|file| file.role == Role::Product && file.presence(word) >= Presence::Quoted)
         })
     }

@@ -17,7 +17,7 @@ pub use spellings::{is_spelled, spellings};
 use super::syntax::{Language, Source};
 use super::{SYMBOLS, SourceFile, Word, words};
 use crate::base::reads::Fact;
-use crate::cache;
+use crate::cache::{self, Sections};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Kind {
@@ -96,16 +96,18 @@ impl<'a> Definition<'a> {
     }
 }
 
-/// A file's presences, hints and definitions. Each is read in place.
-type Record<'a> = (&'a [u8], &'a [u8], &'a [u8]);
+/// The sections of a file's symbols. Each is read in place.
+const PRESENCES: usize = 0;
+const HINTS: usize = 1;
+const DEFINITIONS: usize = 2;
 
 pub(super) fn extract(source: &Source) -> Vec<u8> {
     let definitions = definitions::of(source);
-    cache::encode(&(
+    Sections::pack([
         presence::pack(source, &definitions),
         presence::hints(source, &definitions),
         cache::encode(&definitions),
-    ))
+    ])
 }
 
 /// That a file has a word, and how firmly. A presence is stored in its word's last bits.
@@ -119,18 +121,18 @@ fn hint_fact(hint: Word) -> Fact {
 
 impl SourceFile {
     pub(super) fn symbol_changes_from<'a>(&'a self, old: &'a Self) -> impl Iterator<Item = Fact> {
-        let (old, new) = (old.symbol_record(), self.symbol_record());
-        (words::differing(old.0, new.0).map(word_fact))
-            .chain(words::differing(old.1, new.1).map(hint_fact))
+        let differing = |part| words::differing(old.symbols(part), self.symbols(part));
+        (differing(PRESENCES).map(word_fact)).chain(differing(HINTS).map(hint_fact))
     }
 
     /// It notes no read, so each user notes the word or the hint that it looks for.
-    fn symbol_record(&self) -> Record<'_> {
-        self.sections.get(SYMBOLS)
+    fn symbols(&self, part: usize) -> &[u8] {
+        self.sections.nested(SYMBOLS, part)
     }
 
     pub fn definitions(&self) -> Vec<Definition<'_>> {
-        cache::section(cache::section::<Record>(self.section(SYMBOLS)).2)
+        self.fact(SYMBOLS).into_iter().for_each(Fact::note);
+        cache::section(self.symbols(DEFINITIONS))
     }
 
     /// How firmly the file has the name, in any of its spellings.
@@ -139,7 +141,7 @@ impl SourceFile {
         if !self.mentions(name) {
             return Presence::Absent;
         }
-        let stored = presence::find(self.symbol_record().0, name);
+        let stored = presence::find(self.symbols(PRESENCES), name);
         stored.unwrap_or_else(|| Language::of(&self.path).map_or(Presence::Used, presence::usual))
     }
 }

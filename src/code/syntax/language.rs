@@ -247,7 +247,10 @@ const SAMPLE_ENDINGS: &[&str] = &[".example", ".sample", ".dist", ".template"];
 impl Language {
     /// The language of a file, going by its name.
     pub fn of(path: &str) -> Option<Self> {
-        let name = crate::base::paths::name(path).to_ascii_lowercase();
+        let mut name = std::borrow::Cow::from(crate::base::paths::name(path));
+        if name.bytes().any(|byte| byte.is_ascii_uppercase()) {
+            name.to_mut().make_ascii_lowercase();
+        }
         if name.ends_with(".blade.php") {
             return Some(Self::Template);
         }
@@ -258,7 +261,7 @@ impl Language {
             .iter()
             .find_map(|ending| name.strip_suffix(ending))
             .unwrap_or(&name);
-        Self::of_extension(name.rsplit(['.']).next()?).or_else(|| {
+        Self::of_extension(name.rsplit('.').next()?).or_else(|| {
             // `.env.local` and `Dockerfile.dev` are named by their first part.
             let first = name.trim_start_matches('.').split('.').next()?;
             Self::of_extension(first).filter(|found| {

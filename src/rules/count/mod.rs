@@ -1,17 +1,14 @@
 mod claim;
 
-use std::borrow::Borrow;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Rule, rule};
 use crate::base::paths::{self, Role};
 use crate::base::text::counted;
-use crate::code::SourceFile;
 use crate::code::offers::Offer;
 use crate::code::syntax::Language;
 use crate::docs::{self, Claim, Doc};
-use crate::history::Edit;
+use crate::history::{Definition, Edit};
 use crate::project::Project;
 use crate::repo::Change;
 use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
@@ -176,17 +173,15 @@ fn lists(
 }
 
 impl List {
-    /// The members that one version of a file brings. `source` gives its facts.
-    fn members<S: Borrow<SourceFile>>(
+    /// The members that one version of a file brings. `offered` gives its names of a kind.
+    fn members(
         &self,
         path: &str,
-        source: impl FnOnce() -> Option<S>,
+        offered: impl FnOnce(Offer) -> Option<Vec<Definition>>,
     ) -> Vec<String> {
         match self {
             Self::Offered(offer) => {
-                let names = source()
-                    .map(|it| offer.in_file(it.borrow()))
-                    .unwrap_or_default();
+                let names = offered(*offer).unwrap_or_default();
                 let apart = |name| {
                     if *offer == Offer::Tool {
                         name
@@ -226,7 +221,9 @@ impl List {
         let mut first = None;
         let is_offered = matches!(self, Self::Offered(_));
         for file in project.tree.files() {
-            for member in self.members(&file.path, || project.code().file(&file.path)) {
+            for member in self.members(&file.path, |offer| {
+                Some(offer.in_file(project.code().file(&file.path)?))
+            }) {
                 *members.entry(member).or_default() += 1;
                 homes.extend(is_offered.then_some(file.path.as_str()));
                 first.get_or_insert(file.path.as_str());
@@ -237,7 +234,8 @@ impl List {
             _ => Evidence::path(first?),
         };
         let (now, mut earlier) = (members.len(), FxHashMap::default());
-        let members_at = |path: &str, id| self.members(path, || project.code_at(path, id));
+        let members_at =
+            |path: &str, id| self.members(path, |offer| project.offers_at(offer, path, id));
         let folders: FxHashSet<_> = homes.iter().map(|it| paths::parent(it)).collect();
         let is_telling = |it: &Change| match is_offered {
             true => it.new.is_none() && folders.contains(paths::parent(&it.path)),

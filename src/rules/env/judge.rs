@@ -20,7 +20,7 @@ use crate::project::Project;
 use crate::witness::joined::tails;
 use crate::witness::neighbours::Coverage;
 use crate::witness::slip;
-use crate::witness::{Evidence, Reason, Refutation, Ruling, Tracer, Verdict, holds};
+use crate::witness::{Evidence, Reason, Refutation, Removal, Ruling, Tracer, Verdict, holds};
 use crate::world::variables::is_well_known;
 
 /// How many names of the project's own prefix, or of one listing, must be read to close the list.
@@ -37,6 +37,7 @@ pub struct Judge<'a> {
     pub project: &'a Project,
     pub known: Known<'a>,
     tracer: Tracer<'a>,
+    removals: Memo<String, Option<Removal>>,
     pub coverage: Coverage<'a, Group<'a>>,
     pub documented: FxHashSet<(&'a str, &'a str)>,
     /// For each doc, and for each first word in it, a documented variable that the code reads.
@@ -56,6 +57,7 @@ pub fn verdicts(project: &Project, claims: &[Claim<Variable>]) -> Vec<Verdict> {
         project,
         known: Known::new(project),
         tracer: Tracer::of_options(project, definitions),
+        removals: Memo::default(),
         coverage: Coverage::new(),
         documented: claims
             .iter()
@@ -71,8 +73,8 @@ pub fn verdicts(project: &Project, claims: &[Claim<Variable>]) -> Vec<Verdict> {
     let mut uses = FxHashMap::default();
     for claim in claims {
         let name = claim.text();
-        let found = uses.entry(name).or_insert_with(|| judge.use_of(name));
-        let definition = judge.definition(name);
+        let (found, definition) =
+            (uses.entry(name)).or_insert_with(|| (judge.use_of(name), judge.definition(name)));
         if !matches!(found, Ok(Some(_)))
             && tails(name).nth(1).is_some_and(|rest| judge.spells(rest))
         {
@@ -94,13 +96,16 @@ pub fn verdicts(project: &Project, claims: &[Claim<Variable>]) -> Vec<Verdict> {
         }
         for (word, evidence) in [None, Some(first_word(name))]
             .into_iter()
-            .filter_map(|word| Some((word, definition.clone()?)))
+            .filter_map(|word| Some((word, definition.as_ref()?)))
         {
-            judge.siblings.entry((&claim.doc, word)).or_insert(evidence);
+            judge
+                .siblings
+                .entry((&claim.doc, word))
+                .or_insert_with(|| evidence.clone());
         }
     }
     let is_a_rename = |it: &Ruling| matches!(it, Ruling::Refuted(it) if it.mend.text().is_some());
-    let verdict = |claim: &'_ Claim<Variable>| match uses[claim.text()].clone() {
+    let verdict = |claim: &'_ Claim<Variable>| match uses[claim.text()].0.clone() {
         Ok(Some(evidence)) => holds(evidence),
         Ok(None) => judge
             .removed(claim)
@@ -162,18 +167,20 @@ impl<'a> Judge<'a> {
 
     fn removed(&self, claim: &Claim<Variable>) -> Verdict {
         let name = claim.text();
-        let removal = self.known.keys(name).find_map(|key| {
-            let mut edits = self
-                .project
-                .history()
-                .edits_dropping(key)
-                .filter(|edit| !only_sets(&edit.path));
-            edits.find_map(|edit| {
-                self.tracer
-                    .removal_by(edit, name, &name[..name.len() - key.len()])
+        let search = || {
+            self.known.keys(name).find_map(|key| {
+                let mut edits = self
+                    .project
+                    .history()
+                    .edits_dropping(key)
+                    .filter(|edit| !only_sets(&edit.path));
+                edits.find_map(|edit| {
+                    self.tracer
+                        .removal_by(edit, name, &name[..name.len() - key.len()])
+                })
             })
-        });
-        let removal = removal.ok_or(Reason::NoWitness)?;
+        };
+        let removal = self.removals.get(name, search).ok_or(Reason::NoWitness)?;
         // A library may go on reading what the code no longer reads for it.
         let is_foreign = self.known.is_foreign(name);
         let heir = self.tracer.heir(&removal, |name| self.definition(name));

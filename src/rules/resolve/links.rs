@@ -169,7 +169,8 @@ impl<'a> Resolver<'a> {
         let is_generated = || self.project.is_ignored(&format!("{}.md", route_of(&path)));
         Reason::MayExist
             .when(may_be(&path) || is_generated() || elsewhere.any(|path| may_be(&path)))?;
-        let is_quoted_in_a_skill = is_rooted && link.is_route() && Standing::of(doc) == Standing::Portable;
+        let is_quoted_in_a_skill =
+            is_rooted && link.is_route() && Standing::of(doc) == Standing::Portable;
         let is_dead = match site {
             Some(site) => self.routes.is_dead(site, doc, link, &path),
             // Pages that another repository's site publishes.

@@ -106,6 +106,7 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
             .map(|it| (&swaps[it.index].1, &it.shapes, it.is_a_tools))
             .collect();
         let search = |doc: &Doc| {
+            let lower = doc.text.to_ascii_lowercase();
             let stale = candidates.iter().zip(0..).flat_map(|(candidate, number)| {
                 let keys = &keys[candidate.index];
                 let in_step = keys.places_in_step(doc, &candidate.shapes).into_iter();
@@ -118,7 +119,7 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
                     doc.claim(&place, (number, Tie::InStep))
                         .reframed(Framing::anchored)
                 });
-                let places = keys.stale_places(doc).into_iter();
+                let places = keys.stale_places(doc, &lower).into_iter();
                 places
                     .map(move |(place, tie)| doc.claim(&place, (number, tie)))
                     .chain(in_step)
@@ -134,7 +135,7 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
             ) = (&candidates[claim.what.0], claim.what.1);
             let (index, followed) = (*index, *followed);
             let (_, swap, edit) = &swaps[index];
-            let place = (&*claim.doc, claim.span.line, claim.span.column);
+            let place = (claim.span.line, claim.span.column, &*claim.doc);
             let Some(edit) = edit().filter(|_| !held.contains(&place)) else {
                 continue;
             };

@@ -32,7 +32,10 @@ impl<'a> Routes<'a> {
     pub fn new(project: &'a Project) -> Self {
         Self {
             project,
-            tracer: Tracer::new(project, |file, _| routes(file)),
+            tracer: Tracer::of_versions(
+                project,
+                Box::new(|path, id, _| project.offers_at(Offer::Route, path, id)),
+            ),
             mounts: Mounts::new(project),
             all: OnceCell::new(),
             past: Memo::default(),
@@ -85,8 +88,8 @@ impl<'a> Routes<'a> {
             .chain(history.deletions_named(word));
         let removal = edits.find_map(|edit| {
             let old = self.past.get(&(edit.path.clone(), edit.old), || {
-                let file = project.code_at(&edit.path, edit.old);
-                file.iter().flat_map(routes).collect()
+                let old = project.offers_at(Offer::Route, &edit.path, edit.old);
+                old.unwrap_or_default().into()
             });
             let (gone, _) = old.iter().find(|(route, _)| is_it(route))?.clone();
             Some((self.tracer.removal_by(edit, &gone, "")?, gone))

@@ -1,0 +1,203 @@
+//! A commit reuses the verdicts that it did not touch, and gives the result of a cold run.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+
+use fastrand::Rng;
+
+use crate::support::{Repo, finish};
+
+/// The pieces of a project's files, each with the forms that it may take. Between them, they change
+/// every kind of fact that a rule reads, most of them one at a time.
+#[rustfmt::skip]
+const PIECES: &[(&str, &[&str])] = &[
+    ("kiln/oven.py", &["", "\n"]),
+    ("kiln/oven.py", &["def preheat_chamber(): pass\n", "def warm_chamber(): pass\n", ""]),
+    ("kiln/oven.py", &["def measure_temperature(): pass\n"]),
+    ("kiln/oven.py", &["MAX_SHELF_WEIGHT = 25\n", "MAX_SHELF_WEIGHT = 40\n"]),
+    ("kiln/notes.py", &["x = 1\n", "x = 1  # measure_temprature\n"]),
+    ("kiln/uses.py", &["print('we cannot cool_down now')\n", "print('we', cannot, cool_down, now)\n"]),
+    ("tests/test_oven.py", &["x = 1\n", "x = 1\nstack_shelves()\n"]),
+    ("kiln/cli.py", &["", "\n"]),
+    ("kiln/cli.py", &["import argparse, os\nparser = argparse.ArgumentParser(prog='kiln')\nparser.add_argument('--glaze-name')\n"]),
+    ("kiln/cli.py", &["parser.add_argument('--cone', default=6)\n", "parser.add_argument('--cone', default=9)\n", ""]),
+    ("kiln/cli.py", &["parser.add_argument('--mode', choices=['slow', 'fast'])\n", "parser.add_argument('--mode', choices=['slow', 'quick'])\n"]),
+    ("kiln/cli.py", &["os.getenv('KILN_DOOR_CODE')\n", "os.getenv('KILN_DOOR_PIN')\n"]),
+    ("kiln/files.py", &["open('firing.toml')\n", "open('schedule.toml')\n"]),
+    ("kiln/web.py", &["from flask import Flask\napp = Flask(__name__)\n"]),
+    ("kiln/web.py", &["@app.get('/api/firings')\ndef all(): pass\n", "@app.get('/api/batches')\ndef all(): pass\n"]),
+    ("kiln/__init__.py", &[""]),
+    ("Makefile", &["glaze:\n\ttrue\n", "enamel:\n\ttrue\n"]),
+    ("pyproject.toml", &["[project]\nname = 'kiln'\nscripts = { kiln = 'kiln.cli:main' }\n"]),
+    ("pyproject.toml", &["requires-python = '>=3.10'\n", "requires-python = '>=3.12'\n"]),
+    (".gitignore", &["", "kiln/local.py\n"]),
+    ("README.md", &["# Kiln\n\n", "# Kiln\n\nIt fires pots.\n\n"]),
+    ("README.md", &["Call `preheat_chamber()`, then `measure_temprature()`.\n\nCall `cool_down()` and `stack_shelves()`.\n\n"]),
+    ("README.md", &["", "<!-- truedoc-ignore -->\n"]),
+    ("README.md", &["Run `make glaze`. It needs Python 3.10 or later.\n\nThe code is in `kiln/oven.py` and `kiln/cli.py`, and the settings are in `kiln/local.py`.\n\n"]),
+    ("README.md", &["```sh\nkiln --glaze-name ash --cone 6 --mode fast\nkiln --glaze-nme ash\n```\n\n"]),
+    ("README.md", &["See [firing](docs/guide.md#firing).\n\nThe max shelf weight is 25 kilograms.\n\n"]),
+    ("docs/guide.md", &["# Guide\n\n## Firing\n\n", "# Guide\n\n## Baking\n\n"]),
+    ("docs/guide.md", &["Set the variable `KILN_DOOR_CODE`.\n\nThe schedule is read from `firing.toml`.\n\n"]),
+    ("docs/guide.md", &["Send `GET /api/firings`.\n\n", ""]),
+    ("docs/guide.md", &["| Flag | Default |\n|---|---|\n| `--cone` | `6` |\n\n"]),
+    ("docs/guide.md", &["", "It follows kiln/oven.py:1, kiln/oven.py:2 and kiln/oven.py:3 closely.\n"]),
+    (".claude/skills/fire/SKILL.md", &["# Fire\n\nRun `make glaze` first.\n\n"]),
+    (".claude/skills/fire/SKILL.md", &["It is for any oven.\n", "It is for kiln.\n"]),
+];
+
+type Files = BTreeMap<&'static str, String>;
+
+/// Makes one commit of each set of files, and gives their ids.
+fn import(commits: &[Files]) -> (Repo, Vec<String>) {
+    let (repo, mut stream) = (Repo::new(), String::new());
+    for (files, number) in commits.iter().zip(1..) {
+        let header = "committer Test <test@example.org> 1767268800 +0000\ndata 6\nChange";
+        writeln!(
+            stream,
+            "commit refs/heads/main\nmark :{number}\n{header}\ndeleteall"
+        )
+        .unwrap();
+        for (path, text) in files {
+            writeln!(stream, "M 644 inline {path}\ndata {}\n{text}", text.len()).unwrap();
+        }
+        writeln!(stream, "\nget-mark :{number}").unwrap();
+    }
+    let ids = finish(
+        repo.command("git").args(["fast-import", "--quiet"]),
+        &stream,
+    )
+    .ok();
+    (repo, ids.stdout.lines().map(str::to_owned).collect())
+}
+
+/// The report, which must be that of a cold run, and what `--verbose` said.
+#[track_caller]
+fn checked(repo: &Repo, target: &[&str]) -> (String, String) {
+    let check = |option| repo.truedoc(&[&["check", "--format", "json", option], target].concat());
+    let (warm, cold) = (check("--verbose"), check("--no-cache"));
+    assert!(warm.code < 2, "{}", warm.text());
+    assert_eq!(warm.stdout, cold.stdout, "{}", warm.stderr);
+    (warm.stdout, warm.stderr)
+}
+
+#[test]
+fn random_edits_give_the_results_of_cold_runs() {
+    let mut random = Rng::with_seed(1);
+    let mut forms = vec![0; PIECES.len()];
+    let files = |forms: &[usize]| {
+        let mut files = Files::new();
+        for ((path, texts), form) in PIECES.iter().zip(forms) {
+            *files.entry(path).or_default() += texts[form % texts.len()];
+        }
+        files
+    };
+    let mut commits = vec![files(&forms)];
+    let mut turns = Vec::from_iter((0..PIECES.len()).filter(|at| PIECES[*at].1.len() > 1));
+    for _ in 0..4 {
+        random.shuffle(&mut turns);
+        for piece in &turns {
+            forms[*piece] += 1;
+            commits.push(files(&forms));
+        }
+    }
+
+    let (repo, ids) = import(&commits);
+    let (mut reports, mut reused) = (BTreeSet::new(), 0);
+    for (number, id) in ids.iter().enumerate() {
+        // Now and then, the next edit is also checked before it is committed.
+        if number % 8 == 1 {
+            repo.git(&["reset", "-q", "--hard", id]);
+            repo.git(&["reset", "-q", "--soft", &ids[number - 1]]);
+            checked(&repo, &[]);
+        }
+        let (report, log) = checked(&repo, &["--rev", id]);
+        reports.insert(report);
+        reused += log.matches("verdicts of symbol: 1 reused").count();
+    }
+    assert!(
+        reports.len() > ids.len() / 2,
+        "most edits change the report"
+    );
+    assert!(reused > ids.len() / 8, "many edits leave a rule alone");
+}
+
+#[test]
+fn an_edit_that_nothing_read_judges_nothing() {
+    let repo = Repo::with(&[
+        (
+            "README.md",
+            "# Kiln\n\nCall `fire_kiln()`, and run `make glaze`.\n",
+        ),
+        ("Makefile", "glaze:\n\ttrue\n"),
+        ("kiln.py", "def fire_kiln(): pass\n"),
+        ("shelf.py", "def stack(): pass\n"),
+    ]);
+    let log_after = |files: &[(&str, &str)]| {
+        repo.commit(files);
+        checked(&repo, &["--rev", "HEAD"]).1
+    };
+    log_after(&[]);
+    let log = log_after(&[("shelf.py", "\ndef stack(): return pots\n")]);
+    assert!(log.contains("sum of verdicts: 1 reused"), "{log}");
+    assert!(
+        !log.lines()
+            .any(|it| it.contains("verdicts") && it.contains("1 extracted")),
+        "{log}"
+    );
+    let log = log_after(&[("kiln.py", "def light_kiln(): pass\n")]);
+    assert!(log.contains("verdicts of symbol: 0 reused"), "{log}");
+    assert!(log.contains("verdicts of command: 1 reused"), "{log}");
+}
+
+/// Each history is that of two commits and then of empty ones, up to the given length.
+#[test]
+fn a_commit_that_touches_nothing_still_ages_the_others() {
+    let flags = |names: &str| {
+        let flags = names
+            .split(' ')
+            .map(|it| format!("parser.add_argument('--{it}')\n"));
+        format!(
+            "import argparse\nparser = argparse.ArgumentParser()\n{}",
+            flags.collect::<String>()
+        )
+    };
+    let (many, fewer) = (
+        flags("ash clay cone door fuel"),
+        flags("ash clay cone door"),
+    );
+    #[rustfmt::skip]
+    let horizons = [
+        ("a change is fresh", 22, ("docs/guide.md", "# Guide\n\nFor example, call `fire_big_kiln()`.\n"),
+            ("kiln.py", "def fire_big_kiln(): pass\n", Some("x = 1\n"))),
+        ("a history is short", 30, ("docs/guide.md", "# Guide\n\nDate: 2025-03-01\n\nCall `fire_big_kiln()`.\n"),
+            ("kiln.py", "def fire_big_kiln(): pass\n", Some("def light_big_kiln(): pass\n"))),
+        ("a list is undone", 302, ("README.md", "# Kiln\n\nIt has 5 command-line flags.\n"),
+            ("kiln.py", &many, Some(&fewer))),
+        ("names are traced", 1002, ("README.md", "# Kiln\n\nCall `fire_big_kiln()`.\n"),
+            ("kiln.py", "def fire_big_kiln(): pass\n", Some("x = 1\n"))),
+        ("swaps are traced", 1002, ("README.md", "# Kiln\n\nThe max shelf weight is 25 kilograms.\n"),
+            ("kiln.py", "MAX_SHELF_WEIGHT = 25\n", Some("MAX_SHELF_WEIGHT = 40\n"))),
+        ("paths are traced", 2002, ("README.md", "# Kiln\n\nSee `kiln/doors/latch.py`.\n"),
+            ("kiln/doors/latch.py", "x = 1\n", None)),
+    ];
+    for (what, length, (doc, text), (path, old, new)) in horizons {
+        let files = |code: Option<&str>| {
+            let files = [(doc, text)].into_iter().chain(code.map(|it| (path, it)));
+            Files::from_iter(files.map(|(path, text)| (path, text.to_owned())))
+        };
+        let mut commits = vec![files(new); length];
+        commits[0] = files(Some(old));
+        let (repo, ids) = import(&commits);
+        let [_, (before, log), (after, _)] =
+            [3, 2, 1].map(|back| checked(&repo, &["--rev", &ids[length - back]]));
+        assert!(
+            what.contains("short") || log.contains("sum of verdicts: 1 reused"),
+            "{what}: {log}"
+        );
+        assert_ne!(
+            before, after,
+            "the last commit ends the time in which {what}"
+        );
+    }
+}
