@@ -63,9 +63,12 @@ pub fn is_unspaced(c: char) -> bool {
 /// Does the text hold this phrase as whole words? Letter case counts.
 pub fn has_phrase(text: &str, phrase: &str) -> bool {
     let is_edge = |next: Option<char>| !next.is_some_and(char::is_alphanumeric);
-    text.match_indices(phrase).any(|(at, _)| {
-        is_edge(text[..at].chars().next_back()) && is_edge(text[at + phrase.len()..].chars().next())
-    })
+    // This is the faster search, and most texts lack the phrase.
+    text.contains(phrase)
+        && text.match_indices(phrase).any(|(at, _)| {
+            is_edge(text[..at].chars().next_back())
+                && is_edge(text[at + phrase.len()..].chars().next())
+        })
 }
 
 /// Is the word one of a table's, which are separated by white space?

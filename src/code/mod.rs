@@ -8,6 +8,7 @@ pub mod file_names;
 pub mod manifests;
 pub mod offers;
 pub mod options;
+mod placed;
 pub mod signatures;
 pub mod symbols;
 pub mod syntax;
@@ -17,6 +18,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+pub use placed::Placed;
 pub use words::{Word, words};
 
 use crate::base::paths::{self, Role};
@@ -30,6 +32,9 @@ use syntax::{Language, Source};
 const MAX_SOURCE_BYTES: usize = 1 << 20;
 /// Code whose lines are longer than this on average is minified.
 const MINIFIED_LINE_BYTES: usize = 500;
+
+/// Searching all files for so many words, one by one, costs less than an index of all that are wanted.
+const FEW_SEARCHES: usize = 24;
 
 /// The endings of docs, data and media. Any other file may hold code, in whatever language.
 const NOT_CODE: &str = "md mdx markdown mdc rst adoc asciidoc txt tex man po pot mo xlf xliff arb strings stringsdict resx ftl \
@@ -163,12 +168,17 @@ impl SourceFile {
     /// What differs from an older version's facts. Most edits keep nearly all words, so these count
     /// one by one.
     pub fn changes_from(&self, old: &Self) -> Vec<Fact> {
-        let differing = (0..self.sections.count())
-            .filter(|index| self.sections.raw(*index) != old.sections.raw(*index));
+        let options = |file: &Self| file.options().map(options::Options::without_lines);
+        let differing = (0..self.sections.count()).filter(|&index| match index {
+            OPTIONS => options(self) != options(old),
+            SYMBOLS => !self.has_definitions_of(old),
+            _ => self.sections.raw(index) != old.sections.raw(index),
+        });
         let words = words::differing(old.sections.raw(WORDS), self.sections.raw(WORDS));
         (differing.filter_map(|index| self.fact(index)))
             .chain(words.map(symbols::word_fact))
             .chain(self.symbol_changes_from(old))
+            .chain([placed::any_line()])
             .collect()
     }
 
@@ -268,11 +278,17 @@ impl Code {
         symbols::word_fact(name).note();
         let packed = self.files.iter().map(|file| file.sections.raw(WORDS));
         let at = |found: &Vec<usize>| found.iter().map(|index| &self.files[*index]).collect();
-        let index = |wanted| (self.mentions).get_or_init(|| words::index(packed.clone(), wanted));
-        if let Some(found) = self.wanted.get().and_then(|it| index(it).get(&name)) {
+        let unlisted = || self.unlisted.lock().unwrap_or_else(PoisonError::into_inner);
+        let index = self.mentions.get().or_else(|| {
+            let wanted = self
+                .wanted
+                .get()
+                .filter(|_| unlisted().len() >= FEW_SEARCHES)?;
+            Some((self.mentions).get_or_init(|| words::index(packed.clone(), wanted)))
+        });
+        if let Some(found) = index.and_then(|it| it.get(&name)) {
             return at(found);
         }
-        let unlisted = || self.unlisted.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(found) = unlisted().get(&name) {
             return at(found);
         }

@@ -5,6 +5,7 @@ use super::options::Usage;
 use super::symbols::Kind;
 use super::{EVIDENCE, OPTIONS, SYMBOLS, SourceFile, extract_sections};
 use crate::base::paths::{self, Role};
+use crate::base::reads::Fact;
 use crate::cache::{self, Sections};
 use crate::repo::File;
 
@@ -35,7 +36,7 @@ impl Offer {
     /// The names that a file of the product offers, each with its line.
     pub fn in_file(self, file: &SourceFile) -> Vec<(String, u32)> {
         let options = || file.options().unwrap_or_default();
-        match self {
+        let offered = match self {
             _ if file.role != Role::Product => Vec::new(),
             Self::Flag => (options().flags.into_iter())
                 .filter(|flag| flag.is_declared && flag.name().len() > 2)
@@ -63,7 +64,14 @@ impl Offer {
                 .flat_map(|group| group.routes)
                 .map(|route| (route.name, route.line))
                 .collect(),
-        }
+        };
+        // Any edit of the file may move their lines.
+        offered
+            .first()
+            .and(file.content)
+            .into_iter()
+            .for_each(Fact::note);
+        offered
     }
 
     /// The same for a file whose other facts nobody needs.

@@ -69,11 +69,8 @@ pub(super) fn is_among_skills(path: &str) -> bool {
 
 /// Claude Code and Gemini CLI put the file at `@path` in its place, counting from the doc's folder.
 pub fn follows_imports(path: &str) -> bool {
-    has_an_agents_name(path)
-        && listed(
-            "claude claude.local gemini",
-            &paths::stem(path).to_lowercase(),
-        )
+    let is_it = |name: &&str| name.eq_ignore_ascii_case(paths::stem(path));
+    ["claude", "claude.local", "gemini"].iter().any(is_it) && has_an_agents_name(path)
 }
 
 impl Doc<'_> {

@@ -145,6 +145,17 @@ impl History {
         .take(MAX_EDITS)
     }
 
+    /// A quick test before `edits_dropping`, which finds nothing where this is false. Unlike that,
+    /// it does not count as a read that the edit is still in sight, and so may be true for too long.
+    pub fn may_have_dropped(&self, name: Word) -> bool {
+        Horizon::Lines.mark(name.into()).note();
+        self.lines()
+            .dropped_words
+            .find(name.into())
+            .next()
+            .is_some()
+    }
+
     /// The values that the same edits swapped, newest first. `edit` gives the edit of one.
     pub fn swaps(&self) -> impl Iterator<Item = (Swap, impl Fn() -> Option<Edit> + Copy)> {
         ageing::swaps().note();

@@ -4,6 +4,7 @@ use std::mem::replace;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Project, Upkeep, standing, upkeep};
@@ -42,6 +43,15 @@ pub struct DocFile {
 }
 
 impl DocFile {
+    /// The form in which `claims` reads them.
+    pub fn encode_claims<T: Serialize>(claims: Vec<Claim<T>>) -> Vec<u8> {
+        let mut whats = Vec::new();
+        let bare = claims
+            .into_iter()
+            .map(|claim| claim.map(|what| whats.push(what)));
+        cache::encode(&(bare.collect::<Vec<_>>(), whats))
+    }
+
     fn section(&self, index: usize) -> &[u8] {
         section_fact(&self.path, index).note();
         self.sections.raw(index)
@@ -93,8 +103,14 @@ impl DocFile {
         words::holds(self.sections.raw(VOCABULARY), word)
     }
 
+    /// `T` may also be `()`, and then what the rule knows besides is not decoded.
     pub fn claims<T: DeserializeOwned>(&self, rule: usize) -> Vec<Claim<T>> {
-        self.adopt(cache::section(self.encoded_claims(rule)))
+        let (claims, whats): (Vec<Claim<()>>, Vec<T>) = cache::section(self.encoded_claims(rule));
+        let whole = claims
+            .into_iter()
+            .zip(whats)
+            .map(|(claim, what)| claim.map(|()| what));
+        self.adopt(whole.collect())
     }
 
     pub fn encoded_claims(&self, rule: usize) -> &[u8] {
@@ -115,11 +131,12 @@ impl DocFile {
 pub(super) fn load(project: &Project) -> Vec<DocFile> {
     let Project { tree, settings, .. } = project;
     let is_wanted = |file: &&File| {
-        let is_readable = || docs::is_doc(&file.path) || paths::sample_format(&file.path).is_some();
-        standing::is_checked(project, file)
-            || docs::is_checked_sample(file)
-            || project.sites().is_checked_page(file)
-            || settings.docs.matches(&file.path) && is_readable()
+        let is_readable = docs::is_doc(&file.path) || paths::sample_format(&file.path).is_some();
+        is_readable
+            && (standing::is_checked(project, file)
+                || docs::is_checked_sample(file)
+                || settings.docs.matches(&file.path))
+            || (is_readable || file.path.ends_with(".txt")) && project.sites().is_checked_page(file)
     };
     let mut docs = read(project, tree.files().iter().filter(is_wanted));
     add_imported(project, &mut docs);

@@ -16,7 +16,7 @@ use crate::base::log;
 use crate::base::reads::{self, Fact};
 use crate::cache::{self, Bytes, Key, Sections};
 use crate::code::{self, SourceFile};
-use crate::repo::{Change, File, Id};
+use crate::repo::{Change, File, Id, Snapshot};
 
 /// The sections of an entry.
 const NAME: usize = 0;
@@ -157,7 +157,7 @@ impl Project {
         });
         let versions = versions.collect::<Option<Vec<_>>>()?;
         let mut facts = self.history().touched_by_last_step();
-        facts.push(self.tree.head_fact());
+        facts.push(Snapshot::head_fact());
         facts.extend(versions.iter().filter_map(|(_, new)| new.content()));
 
         let those = |is_wanted: &dyn Fn(&File) -> bool| -> Vec<_> {

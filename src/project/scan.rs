@@ -5,8 +5,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Project;
-use crate::base::log;
 use crate::base::progress::Progress;
+use crate::base::{log, reads};
 use crate::cache::{self, Bytes, Key};
 use crate::repo::{File, FileKind, Unreadable};
 
@@ -60,8 +60,10 @@ impl Project {
                 Err(Unreadable::Missing) => return,
                 Err(why) => Err(why.to_string()),
                 // A fault of ours on one odd file must not cost the user the others.
-                Ok(text) => crate::base::fault::contained(|| extract(&file.path, &text))
-                    .unwrap_or_else(|fault| Err(fault.to_string())),
+                Ok(text) => crate::base::fault::contained(|| {
+                    reads::unrecorded(|| extract(&file.path, &text))
+                })
+                .unwrap_or_else(|fault| Err(fault.to_string())),
             };
             let (mut bytes, tag) = match extracted {
                 Ok(value) => (value, VALUE),

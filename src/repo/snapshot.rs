@@ -61,7 +61,11 @@ impl File {
 
     /// What an edit of the file changes. No edit changes one of its versions.
     pub fn content(&self) -> Option<Fact> {
-        self.is_listed.then(|| Fact::new("content", &self.path))
+        self.is_listed.then(|| Self::content_at(&self.path))
+    }
+
+    pub fn content_at(path: &str) -> Fact {
+        Fact::new("content", path)
     }
 
     pub fn is_on_disk(&self) -> bool {
@@ -108,11 +112,11 @@ impl Snapshot {
 
     /// The commit that this is, or that it would be committed on.
     pub fn head(&self) -> Option<Id> {
-        self.head_fact().note();
+        Self::head_fact().note();
         self.head
     }
 
-    pub fn head_fact(&self) -> Fact {
+    pub fn head_fact() -> Fact {
         Fact::new("head", ())
     }
 

@@ -8,11 +8,13 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{ALL, subject_of, sweep};
+use super::sweep::{self, Swapped};
+use super::{ALL, subject_of};
 use crate::base::parallel;
 use crate::cache::Key;
 use crate::docs::{Claim, Mood};
 use crate::project::{DocFile, Project, Recalled};
+use crate::repo::File;
 use crate::settings::RULES;
 use crate::witness::policy::{self, Subject};
 use crate::witness::{Finding, Mend, Reason, Refutation, Ruling, Verdict, Witness, mend};
@@ -33,6 +35,7 @@ impl Judged {
         mut claim: Claim<()>,
         mut verdict: Verdict,
     ) -> Self {
+        note_citations(&verdict);
         if let Ok(Ruling::Refuted(refutation)) = &mut verdict {
             claim.span = refutation.part.take().unwrap_or(claim.span);
             let how = (claim.framing, subject_of(rule));
@@ -139,6 +142,7 @@ struct Hearing {
 impl Hearing {
     fn new(project: &Project, rule: usize) -> Self {
         let (claims, verdicts) = (ALL[rule].judge)(project, rule);
+        verdicts.iter().for_each(note_citations);
         let asked = project.docs().iter().map(|doc| doc.encoded_claims(rule));
         let asked = Key::new("claims", asked.collect::<Vec<_>>());
         Self {
@@ -151,20 +155,37 @@ impl Hearing {
 
     fn judged(mut self, project: &Project) -> Vec<Judged> {
         let entry = &ALL[self.rule];
-        let Claims { closed, open } = self.claims.unwrap_or_else(|| {
-            for verdict in &mut self.verdicts {
-                if let Ok(Ruling::Refuted(refutation)) = verdict {
-                    (refutation.edit.iter_mut()).for_each(|edit| project.history().restore(edit));
-                }
-            }
-            (entry.recall_claims)(project, self.rule)
-        });
+        let Claims { closed, open } = self
+            .claims
+            .unwrap_or_else(|| Claims::of(project, self.rule));
+        self.verdicts.iter_mut().for_each(|it| restore(project, it));
         let closed = closed
             .into_iter()
             .map(|(claim, reason)| (claim, Err(reason)));
         let all = closed.chain(open.into_iter().zip(self.verdicts));
         all.map(|(claim, verdict)| Judged::new(project, entry.name, claim, verdict))
             .collect()
+    }
+}
+
+fn swapped_values(project: &Project) -> Vec<Swapped> {
+    let swapped = sweep::values(project);
+    swapped.iter().for_each(|it| note_citations(&it.verdict));
+    swapped
+}
+
+/// A finding shows the lines that it cites, and any edit of their files may move them.
+fn note_citations(verdict: &Verdict) {
+    if let Ok(Ruling::Refuted(refutation)) = verdict {
+        let cited = refutation.evidence.iter().filter(|it| it.line.is_some());
+        cited.for_each(|it| File::content_at(&it.path).note());
+    }
+}
+
+/// Readies a verdict that an earlier commit may have given.
+fn restore(project: &Project, verdict: &mut Verdict) {
+    if let Ok(Ruling::Refuted(refutation)) = verdict {
+        (refutation.edit.iter_mut()).for_each(|edit| project.history().restore(edit));
     }
 }
 
@@ -176,11 +197,12 @@ fn rules_that_are_on(project: &Project) -> Vec<usize> {
 
 /// The verdict on every claim, in the order of the docs, and with the evidence of those that hold.
 pub fn judge(project: &Project) -> Vec<Judged> {
-    let rules = rules_that_are_on(project);
-    settle(
-        project,
-        parallel::map(rules, |rule| Hearing::new(project, rule)),
-    )
+    let hear = |rule| Hearing::new(project, rule);
+    let (hearings, swapped) = parallel::join(
+        || parallel::map(rules_that_are_on(project), hear),
+        || swapped_values(project),
+    );
+    settle(project, hearings, swapped)
 }
 
 /// What `sum` makes of the verdicts and of `inputs`. A rule judges again only if the last change
@@ -190,42 +212,43 @@ pub fn sum_up<T: Serialize + DeserializeOwned>(
     inputs: impl Hash,
     sum: impl FnOnce(Vec<Judged>) -> T,
 ) -> T {
-    let hearings = parallel::map(rules_that_are_on(project), |rule| {
+    let hear = |rule: usize| {
         let what = format!("verdicts of {}", ALL[rule].name);
         project.recall(&what, (), || Hearing::new(project, rule))
-    });
+    };
+    let (hearings, swapped) = parallel::join(
+        || parallel::map(rules_that_are_on(project), hear),
+        || project.recall("verdicts of swaps", (), || swapped_values(project)),
+    );
     let said: Vec<_> = hearings.iter().map(Recalled::encoded).collect();
-    let result = project.recall("sum of verdicts", Key::new("said", (inputs, said)), || {
-        sum(settle(
-            project,
-            hearings.into_iter().map(Recalled::into_value).collect(),
-        ))
+    let inputs = Key::new("said", (inputs, said, swapped.encoded()));
+    let result = project.recall("sum of verdicts", inputs, || {
+        let hearings = hearings.into_iter().map(Recalled::into_value).collect();
+        sum(settle(project, hearings, swapped.into_value()))
     });
     project.keep_results();
     result.into_value()
 }
 
-fn settle(project: &Project, hearings: Vec<Hearing>) -> Vec<Judged> {
-    let (settings, is_any_on) = (&project.settings, !hearings.is_empty());
-    let by_rule = parallel::map(hearings, |hearing| hearing.judged(project));
-    let mut judged: Vec<_> = by_rule
-        .into_iter()
-        .flatten()
-        .filter(|it| !it.claim.text().is_empty())
-        .collect();
-    if is_any_on {
-        project.expect_claims();
-        let (names, values) = parallel::join(
-            || sweep::names(project, &judged),
-            || sweep::values(project, &judged),
-        );
-        judged.extend(
-            names
-                .into_iter()
-                .chain(values)
-                .filter(|it| settings.is_on(it.rule)),
-        );
+fn settle(project: &Project, hearings: Vec<Hearing>, mut swapped: Vec<Swapped>) -> Vec<Judged> {
+    if hearings.is_empty() {
+        return Vec::new();
     }
+    let by_rule = parallel::map(hearings, |hearing| hearing.judged(project));
+    let mut judged = Vec::with_capacity(by_rule.iter().map(Vec::len).sum());
+    judged.extend(
+        by_rule
+            .into_iter()
+            .flatten()
+            .filter(|it| !it.claim.text().is_empty()),
+    );
+    project.expect_claims();
+    swapped
+        .iter_mut()
+        .for_each(|it| restore(project, &mut it.verdict));
+    let names = sweep::names(project, &judged);
+    let values = sweep::unjudged_values(project, swapped, &judged);
+    judged.extend((names.into_iter().chain(values)).filter(|it| project.settings.is_on(it.rule)));
 
     // Of several verdicts on one place, a refutation is heard first, and then the most telling.
     let rank = |it: &Judged| match it.verdict {

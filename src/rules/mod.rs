@@ -32,10 +32,9 @@ pub use judging::{Counts, Judged, judge, sum_up};
 
 use judging::Claims;
 
-use crate::cache;
 use crate::code::Word;
 use crate::docs::{Claim, Doc};
-use crate::project::Project;
+use crate::project::{DocFile, Project};
 use crate::witness::Verdict;
 use crate::witness::policy::Subject;
 
@@ -108,9 +107,7 @@ pub struct Entry {
     manual: &'static str,
     /// Encodes a doc's claims, and adds their words to the list.
     claims: fn(&Doc, &mut Vec<Word>) -> Vec<u8>,
-    /// Its claims in all docs: those that no witness could refute, and the open ones.
-    recall_claims: fn(&Project, usize) -> Claims<()>,
-    /// The same, and a verdict for each open one.
+    /// Its claims in all docs, and a verdict for each open one.
     judge: fn(&Project, usize) -> (Claims<()>, Vec<Verdict>),
 }
 
@@ -143,9 +140,8 @@ const fn entry<R: Rule>() -> Entry {
             let is_read = R::READS_SAMPLES || !doc.is_sample();
             let claims = if is_read { R::claims(doc) } else { Vec::new() };
             words.extend(claims.iter().flat_map(R::words).map(Word::new));
-            cache::encode(&claims)
+            DocFile::encode_claims(claims)
         },
-        recall_claims: |project, index| Claims::<R::What>::of(project, index).bare(),
         judge: |project, index| {
             let claims = Claims::<R::What>::of(project, index);
             let mut verdicts = Vec::new();

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::reads;
+use crate::code::Placed;
 use crate::docs::Span;
 use crate::repo::Id;
 
@@ -91,6 +93,11 @@ impl Evidence {
             line: Some(line),
             ..Self::path(path)
         }
+    }
+
+    /// Cites an option or a definition. Its line counts as read only once it is in a refutation.
+    pub fn of(path: &str, fact: &impl Placed) -> Self {
+        Self::line(path, reads::unrecorded(|| fact.line()))
     }
 
     pub fn path(path: &str) -> Self {

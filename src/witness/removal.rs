@@ -6,6 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::{Evidence, Refutation, departure, slip};
+use crate::base::reads;
 use crate::code::options::Options;
 use crate::code::{SourceFile, words};
 use crate::history::{Definition, Depth, Edit, Exchange};
@@ -59,13 +60,13 @@ impl<'a> Tracer<'a> {
     }
 
     /// The same for flags, variables and the like, for which old versions need not be read in full.
-    pub fn of_options(
-        project: &'a Project,
-        list: impl Fn(Options, &str) -> Vec<Definition> + 'a,
-    ) -> Self {
+    pub fn of_options(project: &'a Project, list: fn(Options, &str) -> Vec<Definition>) -> Self {
         Self::of_versions(
             project,
-            Box::new(move |path, id, class| Some(list(project.options_at(path, id)?, class))),
+            // No edit moves the lines of a version.
+            Box::new(move |path, id, class| {
+                reads::unrecorded(|| Some(list(project.options_at(path, id)?, class)))
+            }),
         )
     }
 

@@ -53,7 +53,7 @@ pub struct Flag {
     pub owner: Option<String>,
     /// Declared to a parsing library, and not only compared with an argument.
     pub is_declared: bool,
-    pub line: u32,
+    pub(in crate::code) line: u32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -62,14 +62,14 @@ pub struct Command {
     pub aliases: Vec<String>,
     /// What follows it must be one of its own subcommands.
     pub is_group: bool,
-    pub line: u32,
+    pub(in crate::code) line: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Variable {
     pub name: String,
     pub usage: Usage,
-    pub line: u32,
+    pub(in crate::code) line: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -101,7 +101,7 @@ pub struct Setting {
     pub key: String,
     pub origin: Origin,
     pub value: Value,
-    pub line: u32,
+    pub(in crate::code) line: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -127,7 +127,7 @@ pub enum Value {
 pub struct Port {
     pub number: u16,
     pub exposure: Exposure,
-    pub line: u32,
+    pub(in crate::code) line: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

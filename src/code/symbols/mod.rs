@@ -51,13 +51,13 @@ pub enum Kind {
     Base,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Definition<'a> {
     pub kind: Kind,
     pub name: &'a str,
     /// The type, function or key that it belongs to, or `""`.
     pub owner: &'a str,
-    pub line: u32,
+    pub(in crate::code) line: u32,
     pub public: bool,
 }
 
@@ -123,6 +123,12 @@ impl SourceFile {
     pub(super) fn symbol_changes_from<'a>(&'a self, old: &'a Self) -> impl Iterator<Item = Fact> {
         let differing = |part| words::differing(old.symbols(part), self.symbols(part));
         (differing(PRESENCES).map(word_fact)).chain(differing(HINTS).map(hint_fact))
+    }
+
+    pub(super) fn has_definitions_of(&self, other: &Self) -> bool {
+        let [ours, theirs] =
+            [self, other].map(|it| it.definitions().into_iter().map(Definition::without_line));
+        ours.eq(theirs)
     }
 
     /// It notes no read, so each user notes the word or the hint that it looks for.

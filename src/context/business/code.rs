@@ -350,8 +350,7 @@ pub fn constraints(codebase: &Codebase) -> Vec<Answer> {
 /// It is there with or without history, so that every clone agrees on which facets are open.
 fn team(codebase: &Codebase) -> Option<Answer> {
     let size = codebase
-        .activity
-        .as_ref()
+        .activity()
         .map(|activity| band(activity.authors, &AUTHOR_BANDS));
     let said = size.map_or("not measured without history".into(), |size| {
         format!("{size} in the last 12 months, counting every author of a commit")

@@ -66,7 +66,7 @@ fn years_of_migrations(project: &Project) -> u32 {
 
 pub fn stage(project: &Project) -> Option<Answer> {
     let codebase = project.codebase();
-    let activity = codebase.activity.clone().unwrap_or_default();
+    let activity = codebase.activity().cloned().unwrap_or_default();
     // History may have been squashed or imported, and dated migrations are older than it then.
     let years = (activity.age_days / YEAR).max(years_of_migrations(project));
     let is_stable = stable_version(project).is_some() || has_major_in_path(project);
@@ -120,17 +120,17 @@ pub fn stage(project: &Project) -> Option<Answer> {
 /// The lines that follow the stage.
 pub fn evidence(project: &Project) -> Vec<String> {
     let codebase = project.codebase();
-    let history = codebase.activity.as_ref().map_or(
-        "this clone has no history to measure".into(),
-        |activity| {
-            let age = age(activity);
-            format!(
-                "{age} of history; commits in the last 12 months: {}; their authors: {}",
-                band(activity.commits, &[10, 100, 500, 2000]),
-                band(activity.authors, &AUTHOR_BANDS)
-            )
-        },
-    );
+    let history =
+        codebase
+            .activity()
+            .map_or("this clone has no history to measure".into(), |activity| {
+                let age = age(activity);
+                format!(
+                    "{age} of history; commits in the last 12 months: {}; their authors: {}",
+                    band(activity.commits, &[10, 100, 500, 2000]),
+                    band(activity.authors, &AUTHOR_BANDS)
+                )
+            });
     let mut lines = vec![approximate(&format!("Evidence: {history}"))];
     lines.extend(stable_version(project).map(|(file, version)| {
         format!(

@@ -6,11 +6,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::Activity;
+use super::{Activity, Codebase};
 use crate::base::text;
 use crate::cache::{self, Cache, Key};
 use crate::project::Project;
-use crate::repo::{Commit, Id, Mailmap, Repo};
+use crate::repo::{Commit, Id, Mailmap, Repo, Snapshot};
 
 /// A log is stored again once this many commits lie on top of the last one.
 const CHECKPOINT: usize = 16;
@@ -51,6 +51,14 @@ struct Entry {
     fingerprint: u64,
     time: i64,
     author: usize,
+}
+
+impl Codebase {
+    /// Unlike the rest of the model, this changes with every commit.
+    pub fn activity(&self) -> Option<&Activity> {
+        Snapshot::head_fact().note();
+        self.activity.as_ref()
+    }
 }
 
 pub fn take(project: &Project) -> Option<Activity> {

@@ -39,6 +39,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::base::paths::Role;
+use crate::base::reads;
 use crate::cache::{self, Key};
 use crate::code::app::Part;
 use crate::context::Models;
@@ -102,7 +103,7 @@ pub fn build(project: &Project) -> Codebase {
         anti_patterns: habits.anti_patterns,
         decisions: layout.decisions,
         coverage: coverage(project, layout.coverage),
-        activity: activity::take(project),
+        activity: reads::unrecorded(|| activity::take(project)),
         entities,
         tenancy,
         owner_key,
@@ -163,7 +164,7 @@ fn cli_commands(project: &Project, mut commands: Vec<Cited>) -> Vec<Cited> {
         .filter(|command| crate::code::app::names::is_key(&command.name))
         // A parser's root is named after its function, and nobody types that.
         .filter(|command| !matches!(command.name.rsplit('-').next(), Some("cli" | "main")));
-    commands.extend(parsed.map(|command| Cited::new(&command.name, command.path, command.line)));
+    commands.extend(parsed.map(|command| Cited::new(&command.name, command.path, command.line())));
     distinct(commands)
 }
 

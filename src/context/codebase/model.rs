@@ -65,7 +65,7 @@ pub struct Codebase {
     pub not_analysed: Vec<Unread>,
     /// None without commits, and in a shallow clone.
     #[serde(rename = "census")]
-    pub activity: Option<Activity>,
+    pub(super) activity: Option<Activity>,
 }
 
 impl Codebase {

@@ -28,13 +28,13 @@ pub fn verdict(project: &Project, claim: &Claim<Call>) -> Verdict {
         .filter(|it| it.kind == Kind::Member && it.owner == service)
         .collect();
     if let Some(found) = methods.iter().find(|it| it.name == method) {
-        return holds(Evidence::line(&home.file.path, found.line));
+        return holds(Evidence::of(&home.file.path, found));
     }
     Reason::Partial.when(services.next().is_some())?;
     let refutation = match OwnNames::new(project).removal(method, |old| old.owner == service) {
         Ok(gone) => gone.refutation(method),
         Err(_) => {
-            let evidence = Evidence::line(&home.file.path, home.definition.line);
+            let evidence = Evidence::of(&home.file.path, &home.definition);
             let meant = slip::nearest(method, methods.iter().map(|it| it.name));
             Refutation::unlisted(
                 format!("the service `{service}` has no method `{method}`"),

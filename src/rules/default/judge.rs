@@ -75,7 +75,7 @@ pub fn verdicts(project: &Project, claims: &[Claim<Keyed>]) -> Vec<Verdict> {
             Some(setting) => {
                 judge.described.insert((&claim.doc, setting.path));
                 judge.confirmed.insert(key);
-                verdicts[index] = holds(Evidence::line(setting.path, setting.line));
+                verdicts[index] = holds(Evidence::of(setting.path, setting.fact));
             }
             None => open.push((index, key, settings)),
         }
@@ -163,7 +163,7 @@ impl<'a> Judge<'a> {
             "the default of `{key}` is `{coded}`, not `{}`",
             documented.replace('`', "")
         );
-        let evidence = Evidence::line(setting.path, setting.line);
+        let evidence = Evidence::of(setting.path, setting.fact);
         let before = changed.as_ref().map(|(.., (_, before))| before.as_str());
         let (text, is_sure) = amount::reworded(documented, before, value).unzip();
         // A setting that never had the doc's value may be a namesake, of another command or component.

@@ -11,9 +11,9 @@ use crate::base::memo::Memo;
 use crate::base::names::shared_parts;
 use crate::base::paths::{self, Role};
 use crate::base::secrets;
-use crate::code::SourceFile;
 use crate::code::options::{Options, Usage};
 use crate::code::syntax::Language;
+use crate::code::{Placed, SourceFile};
 use crate::docs::{self, Claim};
 use crate::history::Definition;
 use crate::project::Project;
@@ -120,7 +120,7 @@ impl<'a> Judge<'a> {
     fn definition(&self, name: &str) -> Option<Evidence> {
         self.known
             .definition(name)
-            .map(|variable| Evidence::line(variable.path, variable.line))
+            .map(|variable| Evidence::of(variable.path, variable.fact))
     }
 
     /// Where the code reads the name, or spells it out in a way that may be a read.
@@ -272,7 +272,7 @@ impl<'a> Judge<'a> {
                 .find(|variable| variable.usage != Usage::Set)
         };
         let evidence =
-            sibling.or_else(|| any().map(|variable| Evidence::line(variable.path, variable.line)));
+            sibling.or_else(|| any().map(|variable| Evidence::of(variable.path, variable.fact)));
         Refutation::unlike_its_sibling(message, evidence.ok_or(Reason::OpenList)?)
             .label("it is not among those that the code reads")
             .into()
@@ -297,9 +297,9 @@ pub fn only_sets(path: &str) -> bool {
 fn definitions(options: Options, prefix: &str) -> Vec<Definition> {
     let variables = options.variables.into_iter();
     let read = variables.filter_map(|variable| match variable.usage {
-        Usage::Read => Some((variable.name, variable.line)),
+        Usage::Read => Some((variable.name.clone(), variable.line())),
         Usage::Derived if !variable.name.ends_with('_') => {
-            Some((format!("{prefix}{}", variable.name), variable.line))
+            Some((format!("{prefix}{}", variable.name), variable.line()))
         }
         _ => None,
     });

@@ -6,8 +6,8 @@ use super::claim::{Run, Usage};
 use crate::base::names::{abbreviates, fold};
 use crate::base::paths::{self, Role};
 use crate::base::text::listed;
-use crate::code::SourceFile;
 use crate::code::options::{Command, Located, Options};
+use crate::code::{Placed, SourceFile};
 use crate::docs::Claim;
 use crate::history::Definition;
 use crate::project::Project;
@@ -117,7 +117,7 @@ impl<'a> Commands<'a> {
     fn cite(&self, name: &str) -> Option<Evidence> {
         self.named(name)
             .first()
-            .map(|command| Evidence::line(command.path, command.line))
+            .map(|command| Evidence::of(command.path, command.fact))
     }
 
     pub fn verdict(&self, name: &str, run: &Run) -> Verdict {
@@ -240,6 +240,10 @@ fn definitions(options: Options, _: &str) -> Vec<Definition> {
     let commands = options.commands;
     commands
         .iter()
-        .flat_map(|command| command.names().map(|name| (name.to_owned(), command.line)))
+        .flat_map(|command| {
+            command
+                .names()
+                .map(|name| (name.to_owned(), command.line()))
+        })
         .collect()
 }

@@ -9,9 +9,9 @@ use super::commands::Commands;
 use super::spellings::{Abbreviation, Spellings, Style, canonical, style};
 use crate::base::paths::{self, Role};
 use crate::base::text::listed;
-use crate::code::SourceFile;
 use crate::code::options::{Flag, Located, Options};
 use crate::code::syntax::Language;
+use crate::code::{Placed, SourceFile};
 use crate::docs::Claim;
 use crate::history::Definition;
 use crate::project::Project;
@@ -134,7 +134,7 @@ impl<'a> Flags<'a> {
     pub(super) fn cite(&self, name: &str) -> Option<Evidence> {
         self.named(name)
             .first()
-            .map(|flag| Evidence::line(flag.path, flag.line))
+            .map(|flag| Evidence::of(flag.path, flag.fact))
     }
 
     pub fn verdict(&self, claim: &Claim<Usage>) -> Verdict {
@@ -318,7 +318,7 @@ impl<'a> Flags<'a> {
             (self.project.interface().files()).filter(|file| declared(file).next().is_some());
         let parser =
             parsers.max_by_key(|file| (Some(file.path) == home, declared(file).count()))?;
-        Some(Evidence::line(parser.path, declared(&parser).next()?.line))
+        Some(Evidence::of(parser.path, declared(&parser).next()?))
     }
 
     /// A library that is not understood would hold the name as a string, or as an identifier.
@@ -377,6 +377,9 @@ fn class(name: &str) -> &'static str {
 
 fn definitions(options: Options, wanted: &str) -> Vec<Definition> {
     let flags = options.flags.into_iter();
-    let names = flags.flat_map(|flag| flag.names.into_iter().map(move |name| (name, flag.line)));
+    let names = flags.flat_map(|flag| {
+        let line = flag.line();
+        flag.names.into_iter().map(move |name| (name, line))
+    });
     names.filter(|(name, _)| class(name) == wanted).collect()
 }

@@ -37,7 +37,7 @@ impl Flags<'_> {
             .find(|flag| flag.owner.as_ref() == Some(&leading.name))?;
         let message = format!("the subcommand `{}` has no flag `{name}`", leading.name);
         Some(
-            Refutation::unlisted(message, Evidence::line(own.path, own.line))
+            Refutation::unlisted(message, Evidence::of(own.path, own.fact))
                 .label(format!("it belongs to `{}`", owners.first()?)),
         )
     }

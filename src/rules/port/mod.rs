@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::invocation::OwnPrograms;
 use super::{Rule, rule};
 use crate::base::text::listed;
+use crate::code::Placed;
 use crate::code::SourceFile;
 use crate::code::options::{Exposure, Located, Options, Port as Defined};
 use crate::docs::{Claim, Doc};
@@ -80,7 +81,7 @@ struct Judge<'a> {
 impl Judge<'_> {
     fn verdict(&self, claim: &Claim<Kind>) -> Verdict {
         let number = claim.text();
-        let cite = |port: &Located<Defined>| Evidence::line(port.path, port.line);
+        let cite = |port: &Located<Defined>| Evidence::of(port.path, port.fact);
         let known = self.by_number.get(number);
         if let Some(port) = known.filter(|port| port.exposure != Exposure::Mentioned) {
             return holds(cite(port));
@@ -155,6 +156,6 @@ fn definitions(options: Options, _: &str) -> Vec<Definition> {
     let ports = options.ports.into_iter();
     ports
         .filter(|port| port.exposure != Exposure::Mentioned)
-        .map(|port| (port.number.to_string(), port.line))
+        .map(|port| (port.number.to_string(), port.line()))
         .collect()
 }

@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use names::names;
-pub use values::values;
+pub use values::{Swapped, unjudged_values, values};
 
 use crate::cache::Key;
 use crate::docs::{Claim, Doc};

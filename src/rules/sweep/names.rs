@@ -105,9 +105,9 @@ pub fn names(project: &Project, judged: &[Judged]) -> Vec<Judged> {
         let mut wanted = doc.names();
         wanted.retain(|word| {
             let was_dropped = || project.history().edits_dropping(*word).next().is_some();
-            *has_left
-                .entry(*word)
-                .or_insert_with(|| was_dropped() && !own.is_held(*word))
+            *has_left.entry(*word).or_insert_with(|| {
+                project.history().may_have_dropped(*word) && !own.is_held(*word) && was_dropped()
+            })
         });
         wanted.extend(refuted.iter().filter(|word| doc.has(**word)));
         if !wanted.is_empty() {

@@ -1,6 +1,7 @@
 //! Every place at which a doc still gives a key the value that a commit swapped for another.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
 use crate::base::names::is_compound;
 use crate::base::paths::{self, Role};
@@ -11,6 +12,7 @@ use crate::docs::{Claim, Doc, Framing, Mood, Place, Standing};
 use crate::history::{self, Edit, Swap};
 use crate::project::Project;
 use crate::rules::{Judged, subject_of};
+use crate::settings::RULES;
 use crate::witness::policy::Subject;
 use crate::witness::swapped::{Keys, Tie, is_version};
 use crate::witness::{Evidence, Reason, Refutation, Ruling, Verdict, policy};
@@ -36,7 +38,54 @@ struct Candidate {
     is_a_tools: bool,
 }
 
-pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
+/// A verdict on a place that has a swap's old value, before the policy.
+#[derive(Serialize, Deserialize)]
+pub struct Swapped {
+    rule: String,
+    doc: String,
+    claim: Claim<()>,
+    pub verdict: Verdict,
+}
+
+/// Leaves out the places that a rule which compares values has judged, since that knows better.
+pub fn unjudged_values(project: &Project, swapped: Vec<Swapped>, judged: &[Judged]) -> Vec<Judged> {
+    let lines: FxHashSet<_> = swapped.iter().map(|it| it.claim.span.line).collect();
+    let near = judged
+        .iter()
+        .filter(|it| lines.contains(&it.claim.span.line));
+    // To `symbol`, `true` is just a word of the code.
+    let held = near.filter(|it| match it.verdict {
+        Ok(Ruling::Holds(_)) => it.rule != "symbol",
+        Err(Reason::AnothersName) => subject_of(it.rule) == Subject::Value,
+        _ => false,
+    });
+    let held: FxHashSet<_> = held.map(Judged::place).collect();
+    let unjudged = swapped.into_iter().filter_map(
+        |Swapped {
+             rule,
+             doc,
+             claim,
+             verdict,
+         }| {
+            let rule = RULES.into_iter().find(|it| *it == rule)?;
+            let is_held = held.contains(&(claim.span.line, claim.span.column, &doc));
+            (!is_held).then(|| {
+                Judged::new(
+                    project,
+                    rule,
+                    Claim {
+                        doc: doc.into(),
+                        ..claim
+                    },
+                    verdict,
+                )
+            })
+        },
+    );
+    unjudged.collect()
+}
+
+pub fn values(project: &Project) -> Vec<Swapped> {
     let docs = project.docs();
     let mut swaps: Vec<_> = project
         .history()
@@ -89,13 +138,6 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
         }
     }
 
-    // A rule that compares values knows better. To `symbol`, `true` is just a word of the code.
-    let held = judged.iter().filter(|it| match it.verdict {
-        Ok(Ruling::Holds(_)) => it.rule != "symbol",
-        Err(Reason::AnothersName) => subject_of(it.rule) == Subject::Value,
-        _ => false,
-    });
-    let held: FxHashSet<_> = held.map(Judged::place).collect();
     let mut verdicts = FxHashMap::default();
     let mut found = Vec::new();
     for (doc, candidates) in docs.iter().zip(candidates).filter(|(doc, candidates)| {
@@ -135,8 +177,7 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
             ) = (&candidates[claim.what.0], claim.what.1);
             let (index, followed) = (*index, *followed);
             let (_, swap, edit) = &swaps[index];
-            let place = (claim.span.line, claim.span.column, &*claim.doc);
-            let Some(edit) = edit().filter(|_| !held.contains(&place)) else {
+            let Some(edit) = edit() else {
                 continue;
             };
             let verdict = verdicts
@@ -161,12 +202,12 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
                         .when(is_anothers || has_its_own(project, &doc.path, &edit.path)),
                 )
                 .and(verdict.clone());
-            found.push(Judged::new(
-                project,
-                rule_for(swap, tie),
-                claim.map(drop),
+            found.push(Swapped {
+                rule: rule_for(swap, tie).into(),
+                doc: doc.path.clone(),
+                claim: claim.map(drop),
                 verdict,
-            ));
+            });
         }
     }
     found

@@ -89,7 +89,7 @@ impl<'a> Judge<'a> {
             let label = meant.map_or(format!("not among the keys of `{owner}`"), |meant| {
                 format!("did you mean `{meant}`?")
             });
-            let evidence = Evidence::line(&found.file.path, found.definition.line);
+            let evidence = Evidence::of(&found.file.path, &found.definition);
             // The code may spell the key in a style that its library converts.
             let is_sure = meant.is_some_and(|meant| strsim::osa_distance(name, meant) == 1);
             let suggestion = meant.map(|meant| match is_sure {

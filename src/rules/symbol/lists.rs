@@ -228,7 +228,7 @@ impl<'a> Judge<'a> {
 }
 
 fn mistaken_for(written: NameRef, meant: Found) -> Refutation {
-    let evidence = Evidence::line(&meant.file.path, meant.definition.line);
+    let evidence = Evidence::of(&meant.file.path, &meant.definition);
     Refutation::slip(
         format!("the code has no `{}`", written.name),
         meant.definition.name,

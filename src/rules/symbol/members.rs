@@ -55,7 +55,7 @@ impl Judge<'_> {
                 .is_some_and(|it| it.capitalises_members(languages.is_some()));
         (is_closed && !is_constant && !members.is_empty()).then(|| {
             let meant = slip::nearest(name, members.iter().map(|member| member.definition.name));
-            let evidence = Evidence::line(&declared.file.path, declared.definition.line);
+            let evidence = Evidence::of(&declared.file.path, &declared.definition);
             let label = meant.map_or("not among its members".into(), |meant| {
                 format!("did you mean `{meant}`?")
             });
@@ -152,7 +152,7 @@ impl Judge<'_> {
         let mut dependencies = self.project.manifests().dependencies();
         let is_a_library = dependencies.any(|(_, it)| Word::new(&it.name) == Word::new(owner));
         (is_nested && !is_a_library && file.presence(owner) < Presence::Used).then(|| {
-            let evidence = Evidence::line(&file.path, found.definition.line);
+            let evidence = Evidence::of(&file.path, &found.definition);
             Refutation::unlisted(format!("`{name}` is not declared in `{owner}`"), evidence)
                 .label("it is declared elsewhere")
         })

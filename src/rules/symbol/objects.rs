@@ -125,7 +125,7 @@ impl<'a> Judge<'a> {
         let is_it = |it: &Found| it.definition.name == *name && it.definition.owner.is_empty();
         let declared = self.symbols.in_file(source).find(is_it);
         let (Some(member), Some(it)) = (names.get(depth + 1), own(depth + 1)) else {
-            let line = declared.map(|it| Evidence::line(&file, it.definition.line));
+            let line = declared.map(|it| Evidence::of(&file, &it.definition));
             return holds(line.unwrap_or_else(|| Evidence::path(&file)));
         };
         let class = declared.or_else(|| self.symbols.type_named(name));
@@ -134,7 +134,7 @@ impl<'a> Judge<'a> {
             .ok_or(Reason::OpenList)?;
         let (members, is_closed) = self.symbols.members(name);
         if let Some(found) = members.iter().find(|it| it.definition.name == *member) {
-            return holds(Evidence::line(&found.file.path, found.definition.line));
+            return holds(Evidence::of(&found.file.path, &found.definition));
         }
         // Any method may set an attribute, and so may any code that has the class.
         let homes = members.iter().map(|it| it.file).chain([class.file]);
@@ -154,7 +154,7 @@ impl<'a> Judge<'a> {
         Reason::OpenList.unless(
             is_closed && !class.file.mentions("setattr") && !class.file.mentions("metaclass"),
         )?;
-        let evidence = Evidence::line(&class.file.path, class.definition.line);
+        let evidence = Evidence::of(&class.file.path, &class.definition);
         let meant = slip::nearest(member, members.iter().map(|it| it.definition.name));
         let refutation =
             Refutation::unlisted(format!("`{name}` has no member `{member}`"), evidence);
