@@ -19,6 +19,7 @@ GREP = ("git", "grep", "-c", "return", "HEAD")
 CODE = (".go", ".java", ".js", ".kt", ".php", ".py", ".rb", ".rs", ".swift", ".ts", ".tsx")
 OTHERS = {"docs-drift": ("check",), "lychee": ("--offline", "--no-progress", "**/*.md")}
 PULLED = 200
+REPLAYED = 30
 
 
 def compare(
@@ -33,7 +34,8 @@ def compare(
     print(
         f"{title:<34} {ours * 1000:7.0f} ms {ours / theirs:6.1f} x {' '.join(against[:2]):<10}"
         f" ({theirs * 1000:.0f} ms) {peak:5.0f} MB;"
-        f" processor {work * 1000:6.0f} ms {work / their_work:5.1f} x",
+        f" processor {work * 1000:6.0f} ms {work / their_work:5.1f} x,"
+        f" at most {max(cost.processor for cost, _ in pairs) / their_work:.1f} x",
         flush=True,
     )
 
@@ -47,7 +49,7 @@ def lately_changed(clone: Clone, endings: tuple[str, ...]) -> Iterator[str]:
 
 
 def commit_an_edit(clone: Clone, path: str) -> None:
-    """A new first line moves every fact of the file, so that none can be reused."""
+    """A new first line moves every fact of the file, and every claim of a doc."""
     file = clone.folder / path
     file.write_bytes(b"\n" + file.read_bytes())
     clone.commit(path)
@@ -99,6 +101,14 @@ def measure(clone: Clone, binary: str, runs: int) -> None:
         clone.cost(binary, "context", "--rev", older)
         return hook_after(code)
 
+    line = clone.git("rev-list", "--first-parent", f"-{REPLAYED + 1}", tip).split()[::-1]
+
+    def own_commits() -> Iterator[Cost]:
+        """They often add a file, or change both code and docs, and then little is reused."""
+        shutil.rmtree(clone.folder / ".git" / "truedoc")
+        clone.cost(binary, "check", "--rev", line[0])
+        return (clone.cost(binary, "check", "--rev", commit) for commit in line[1:])
+
     turns = itertools.count()
 
     def stop() -> Cost:
@@ -111,6 +121,9 @@ def measure(clone: Clone, binary: str, runs: int) -> None:
     agent_hook(clone, binary, "session-start")
     stop()
     compare(clone, "hook stop, one edited file", STATUS, runs, stop)
+    if len(line) > 1:
+        own = partial(next, own_commits())
+        compare(clone, "check, each of its own commits", STATUS, len(line) - 1, own)
     compare(clone, "check, no cache", GREP, few, lambda: clone.cost(*check, "--no-cache"))
     compare(clone, f"post-commit, {PULLED} commits pulled", GREP, few, hook_after_pull)
     gather = (binary, "gather", "--rev", "HEAD", "--format", "json", "export a report by email")

@@ -109,8 +109,13 @@ impl Project {
 
     /// Leaves the ledger for later runs, if the snapshot is that of a commit.
     pub fn keep_results(&self) {
-        let head = reads::unrecorded(|| self.tree.head());
-        let Some(commit) = head.filter(|_| self.cache.is_kept() && self.history().is_committed())
+        // What is read from disk may have changed under this run.
+        let is_commit =
+            self.history().is_committed() && !self.tree.files().iter().any(File::is_on_disk);
+        let Some(commit) = self
+            .tree
+            .head()
+            .filter(|_| is_commit && self.cache.is_kept())
         else {
             return;
         };

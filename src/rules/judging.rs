@@ -1,19 +1,15 @@
-//! Runs the rules, applies the policy and the user's ignores, and leaves one verdict for each place.
+//! Applies the policy and the user's ignores, and leaves one verdict for each place.
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
-use std::hash::Hash;
 use std::sync::Arc;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::subject_of;
 use super::sweep::{self, Swapped};
-use super::{ALL, subject_of};
-use crate::base::parallel;
-use crate::cache::Key;
 use crate::docs::{Claim, Mood};
-use crate::project::{DocFile, Project, Recalled};
+use crate::project::{DocFile, Project};
 use crate::repo::File;
 use crate::settings::RULES;
 use crate::witness::policy::{self, Subject};
@@ -101,140 +97,20 @@ impl Counts {
     }
 }
 
-/// One rule's claims, in the order of the docs.
-pub(super) struct Claims<T> {
-    /// Those that no witness could refute.
-    closed: Vec<(Claim<()>, Reason)>,
-    pub open: Vec<Claim<T>>,
-}
-
-impl<T: DeserializeOwned> Claims<T> {
-    pub fn of(project: &Project, rule: usize) -> Self {
-        let (mut closed, mut open) = (Vec::new(), Vec::new());
-        for claim in project.docs().iter().flat_map(|doc| doc.claims::<T>(rule)) {
-            match policy::is_open_to_proof(claim.framing) {
-                Ok(()) => open.push(claim),
-                Err(reason) => closed.push((claim.map(drop), reason)),
-            }
-        }
-        Self { closed, open }
-    }
-
-    pub fn bare(self) -> Claims<()> {
-        Claims {
-            closed: self.closed,
-            open: self.open.into_iter().map(|it| it.map(drop)).collect(),
-        }
-    }
-}
-
-/// What one rule says of its open claims, before the policy.
-#[derive(Serialize, Deserialize)]
-struct Hearing {
-    rule: usize,
-    verdicts: Vec<Verdict>,
-    /// Stands for the claims, which are stored with their docs.
-    asked: Key,
-    #[serde(skip)]
-    claims: Option<Claims<()>>,
-}
-
-impl Hearing {
-    fn new(project: &Project, rule: usize) -> Self {
-        let (claims, verdicts) = (ALL[rule].judge)(project, rule);
-        verdicts.iter().for_each(note_citations);
-        let asked = project.docs().iter().map(|doc| doc.encoded_claims(rule));
-        let asked = Key::new("claims", asked.collect::<Vec<_>>());
-        Self {
-            rule,
-            verdicts,
-            asked,
-            claims: Some(claims),
-        }
-    }
-
-    fn judged(mut self, project: &Project) -> Vec<Judged> {
-        let entry = &ALL[self.rule];
-        let Claims { closed, open } = self
-            .claims
-            .unwrap_or_else(|| Claims::of(project, self.rule));
-        self.verdicts.iter_mut().for_each(|it| restore(project, it));
-        let closed = closed
-            .into_iter()
-            .map(|(claim, reason)| (claim, Err(reason)));
-        let all = closed.chain(open.into_iter().zip(self.verdicts));
-        all.map(|(claim, verdict)| Judged::new(project, entry.name, claim, verdict))
-            .collect()
-    }
-}
-
-fn swapped_values(project: &Project) -> Vec<Swapped> {
-    let swapped = sweep::values(project);
-    swapped.iter().for_each(|it| note_citations(&it.verdict));
-    swapped
-}
-
 /// A finding shows the lines that it cites, and any edit of their files may move them.
-fn note_citations(verdict: &Verdict) {
+pub(super) fn note_citations(verdict: &Verdict) {
     if let Ok(Ruling::Refuted(refutation)) = verdict {
         let cited = refutation.evidence.iter().filter(|it| it.line.is_some());
         cited.for_each(|it| File::content_at(&it.path).note());
     }
 }
 
-/// Readies a verdict that an earlier commit may have given.
-fn restore(project: &Project, verdict: &mut Verdict) {
-    if let Ok(Ruling::Refuted(refutation)) = verdict {
-        (refutation.edit.iter_mut()).for_each(|edit| project.history().restore(edit));
-    }
-}
-
-fn rules_that_are_on(project: &Project) -> Vec<usize> {
-    (0..ALL.len())
-        .filter(|rule| project.settings.is_on(ALL[*rule].name))
-        .collect()
-}
-
-/// The verdict on every claim, in the order of the docs, and with the evidence of those that hold.
-pub fn judge(project: &Project) -> Vec<Judged> {
-    let hear = |rule| Hearing::new(project, rule);
-    let (hearings, swapped) = parallel::join(
-        || parallel::map(rules_that_are_on(project), hear),
-        || swapped_values(project),
-    );
-    settle(project, hearings, swapped)
-}
-
-/// What `sum` makes of the verdicts and of `inputs`. A rule judges again only if the last change
-/// touched what it read, and so does all that follows, unless a rule changed its mind.
-pub fn sum_up<T: Serialize + DeserializeOwned>(
+/// Adds what the sweeps find to the rules' verdicts, and gives all in the order of the docs.
+pub(super) fn settle(
     project: &Project,
-    inputs: impl Hash,
-    sum: impl FnOnce(Vec<Judged>) -> T,
-) -> T {
-    let hear = |rule: usize| {
-        let what = format!("verdicts of {}", ALL[rule].name);
-        project.recall(&what, (), || Hearing::new(project, rule))
-    };
-    let (hearings, swapped) = parallel::join(
-        || parallel::map(rules_that_are_on(project), hear),
-        || project.recall("verdicts of swaps", (), || swapped_values(project)),
-    );
-    let said: Vec<_> = hearings.iter().map(Recalled::encoded).collect();
-    let inputs = Key::new("said", (inputs, said, swapped.encoded()));
-    let result = project.recall("sum of verdicts", inputs, || {
-        let hearings = hearings.into_iter().map(Recalled::into_value).collect();
-        sum(settle(project, hearings, swapped.into_value()))
-    });
-    project.keep_results();
-    result.into_value()
-}
-
-fn settle(project: &Project, hearings: Vec<Hearing>, mut swapped: Vec<Swapped>) -> Vec<Judged> {
-    if hearings.is_empty() {
-        return Vec::new();
-    }
-    let by_rule = parallel::map(hearings, |hearing| hearing.judged(project));
+    by_rule: Vec<Vec<Judged>>,
+    swapped: Vec<Swapped>,
+) -> Vec<Judged> {
     let mut judged = Vec::with_capacity(by_rule.iter().map(Vec::len).sum());
     judged.extend(
         by_rule
@@ -243,9 +119,6 @@ fn settle(project: &Project, hearings: Vec<Hearing>, mut swapped: Vec<Swapped>) 
             .filter(|it| !it.claim.text().is_empty()),
     );
     project.expect_claims();
-    swapped
-        .iter_mut()
-        .for_each(|it| restore(project, &mut it.verdict));
     let names = sweep::names(project, &judged);
     let values = sweep::unjudged_values(project, swapped, &judged);
     judged.extend((names.into_iter().chain(values)).filter(|it| project.settings.is_on(it.rule)));

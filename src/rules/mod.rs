@@ -8,6 +8,7 @@ mod default;
 mod dependency;
 mod env;
 mod flag;
+mod hearing;
 mod input;
 mod invocation;
 mod judging;
@@ -28,9 +29,10 @@ use serde::de::DeserializeOwned;
 
 pub use crate::witness::Finding;
 pub use anchor::following;
-pub use judging::{Counts, Judged, judge, sum_up};
+pub use hearing::{judge, sum_up};
+pub use judging::{Counts, Judged};
 
-use judging::Claims;
+use hearing::Claims;
 
 use crate::code::Word;
 use crate::docs::{Claim, Doc};

@@ -150,29 +150,29 @@ fn an_edit_that_nothing_read_judges_nothing() {
     assert!(log.contains("verdicts of command: 1 reused"), "{log}");
 }
 
-/// Each history is that of two commits and then of empty ones, up to the given length.
+/// Each history has two commits, and then empty ones up to the length at which the report changes.
 #[test]
 fn a_commit_that_touches_nothing_still_ages_the_others() {
-    let flags = |names: &str| {
-        let flags = names
+    let commands = |names: &str| {
+        let commands = names
             .split(' ')
-            .map(|it| format!("parser.add_argument('--{it}')\n"));
+            .map(|it| format!("commands.add_parser('{it}')\n"));
         format!(
-            "import argparse\nparser = argparse.ArgumentParser()\n{}",
-            flags.collect::<String>()
+            "import argparse\nparser = argparse.ArgumentParser()\ncommands = parser.add_subparsers()\n{}",
+            commands.collect::<String>()
         )
     };
     let (many, fewer) = (
-        flags("ash clay cone door fuel"),
-        flags("ash clay cone door"),
+        commands("ash clay cone door fuel"),
+        commands("ash clay cone door"),
     );
     #[rustfmt::skip]
     let horizons = [
         ("a change is fresh", 22, ("docs/guide.md", "# Guide\n\nFor example, call `fire_big_kiln()`.\n"),
             ("kiln.py", "def fire_big_kiln(): pass\n", Some("x = 1\n"))),
-        ("a history is short", 30, ("docs/guide.md", "# Guide\n\nDate: 2025-03-01\n\nCall `fire_big_kiln()`.\n"),
+        ("a history is short", 30, ("docs/guide.md", "# Guide\n\nWritten on 2025-03-01.\n\nCall `fire_big_kiln()`.\n"),
             ("kiln.py", "def fire_big_kiln(): pass\n", Some("def light_big_kiln(): pass\n"))),
-        ("a list is undone", 302, ("README.md", "# Kiln\n\nIt has 5 command-line flags.\n"),
+        ("a list is undone", 302, ("README.md", "# Kiln\n\nIt has 5 subcommands.\n"),
             ("kiln.py", &many, Some(&fewer))),
         ("names are traced", 1002, ("README.md", "# Kiln\n\nCall `fire_big_kiln()`.\n"),
             ("kiln.py", "def fire_big_kiln(): pass\n", Some("x = 1\n"))),
