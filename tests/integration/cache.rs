@@ -53,7 +53,8 @@ fn only_changed_blobs_are_extracted() {
             .contains(" doc:")
     );
     repo.commit(&[("docs/a.md", "# Other\n")]);
-    verbose().says("doc: 2 reused, 1 extracted");
+    // The edited doc is also looked up in both versions, to see what changed.
+    verbose().says("doc: 4 reused, 1 extracted");
 }
 
 #[test]

@@ -51,23 +51,19 @@ type Files = BTreeMap<&'static str, String>;
 /// Makes one commit of each set of files, and gives their ids.
 fn import(commits: &[Files]) -> (Repo, Vec<String>) {
     let (repo, mut stream) = (Repo::new(), String::new());
-    for (files, number) in commits.iter().zip(1..) {
+    for files in commits {
         let header = "committer Test <test@example.org> 1767268800 +0000\ndata 6\nChange";
-        writeln!(
-            stream,
-            "commit refs/heads/main\nmark :{number}\n{header}\ndeleteall"
-        )
-        .unwrap();
+        writeln!(stream, "commit refs/heads/main\n{header}\ndeleteall").unwrap();
         for (path, text) in files {
             writeln!(stream, "M 644 inline {path}\ndata {}\n{text}", text.len()).unwrap();
         }
-        writeln!(stream, "\nget-mark :{number}").unwrap();
     }
-    let ids = finish(
+    finish(
         repo.command("git").args(["fast-import", "--quiet"]),
         &stream,
     )
     .ok();
+    let ids = repo.git(&["rev-list", "--reverse", "main"]);
     (repo, ids.stdout.lines().map(str::to_owned).collect())
 }
 
