@@ -197,3 +197,34 @@ fn a_commit_that_touches_nothing_still_ages_the_others() {
         );
     }
 }
+
+#[test]
+fn an_edit_that_changes_no_claim_may_change_a_docs_standing() {
+    let mit = "MIT License\n\nPermission is hereby granted, free of charge, to any person\n";
+    let before = [
+        ("README.md", "# Kiln\n"),
+        ("LICENSE", mit),
+        (
+            "glazes/LICENSE",
+            "Apache License\nVersion 2.0, January 2004\n",
+        ),
+        ("glazes/README.md", "# Glazes\n\nCall `mix_glaze()`.\n"),
+        (
+            "docs/guide.md",
+            "# Guide\n\nWritten on 2025-03-01.\n\nCall `fire_pots()`.\n",
+        ),
+    ];
+    let mut commits = vec![Files::from(before.map(|(path, text)| (path, text.to_owned()))); 30];
+    // One doc shows that it knows the project, and the other that someone keeps it up.
+    for (doc, more) in [
+        ("glazes/README.md", "\nIt is part of kiln.\n"),
+        ("docs/guide.md", "\n"),
+    ] {
+        let mut files = commits.last().unwrap().clone();
+        *files.entry(doc).or_default() += more;
+        commits.push(files);
+    }
+    let (repo, ids) = import(&commits);
+    let reports = ids[29..].iter().map(|id| checked(&repo, &["--rev", id]).0);
+    assert_eq!(reports.collect::<BTreeSet<_>>().len(), 3);
+}
