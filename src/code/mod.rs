@@ -86,11 +86,13 @@ fn extract_sections(
         symbols::extract,
         |source| cache::encode(&file_names::extract(source)),
     ];
-    let sections = (extractors.iter().enumerate()).map(|(index, extract)| {
-        is_wanted(index)
-            .then(|| extract(&source))
-            .unwrap_or_default()
-    });
+    let sections = extractors
+        .iter()
+        .zip(0..)
+        .map(|(extract, index)| match is_wanted(index) {
+            true => extract(&source),
+            false => Vec::new(),
+        });
     let evidence = is_wanted(EVIDENCE).then(|| app::extract(&source));
     Ok(Sections::pack(
         sections.chain(evidence.into_iter().flatten()),

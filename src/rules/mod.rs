@@ -103,14 +103,16 @@ macro_rules! rule {
 }
 use rule;
 
+/// A rule's claims in all docs, and a verdict for each open one.
+type Answers = (Claims<()>, Vec<Verdict>);
+
 pub struct Entry {
     pub name: &'static str,
     subject: Subject,
     manual: &'static str,
     /// Encodes a doc's claims, and adds their words to the list.
     claims: fn(&Doc, &mut Vec<Word>) -> Vec<u8>,
-    /// Its claims in all docs, and a verdict for each open one.
-    judge: fn(&Project, usize) -> (Claims<()>, Vec<Verdict>),
+    judge: fn(&Project, usize) -> Answers,
 }
 
 impl Entry {

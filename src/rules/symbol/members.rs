@@ -164,7 +164,9 @@ impl Judge<'_> {
         let name = it.name;
         let is_type_or_function =
             it.owner.is_none() && (it.claim.is_called || name.starts_with(char::is_uppercase));
-        let files = is_type_or_function.then(|| self.project.code().mentioning(name))?;
+        let was_dropped = || self.project.history().edits_dropping(name).next().is_some();
+        let files =
+            (is_type_or_function && was_dropped()).then(|| self.project.code().mentioning(name))?;
         let spells_it = |file: &&SourceFile| {
             let version = self.project.tree.version(&file.path, file.id());
             let packed = self
