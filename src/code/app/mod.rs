@@ -25,7 +25,7 @@ use std::cell::OnceCell;
 
 use serde::Serialize;
 
-use super::syntax::{Import, Language, Source, Tok};
+use super::syntax::{Import, Language, Source, Span, Tok};
 use crate::base::paths::{self, Role};
 use crate::cache;
 
@@ -227,6 +227,12 @@ fn bracket_around(tok: Tok) -> Option<Tok> {
         .find(|tok| tok.partner().index > tok.index)
 }
 
+/// The brackets that are open at a token, the innermost first, as far out as a span's start.
+fn brackets_around<'a>(tok: Tok<'a>, within: Span<'a>) -> impl Iterator<Item = Tok<'a>> {
+    std::iter::successors(bracket_around(tok), |open| bracket_around(*open))
+        .take_while(move |open| open.index >= within.start)
+}
+
 /// Does the path tell of a migration, which describes the past? `immigration/` does not.
 pub fn is_migration(path: &str) -> bool {
     let starts_word = |(at, _): (usize, &str)| !path[..at].ends_with(char::is_alphabetic);
@@ -238,7 +244,7 @@ pub fn is_migration(path: &str) -> bool {
 
 /// Scripts that are served as they are tend to be copies of libraries.
 pub fn is_served_script(path: &str) -> bool {
-    path.ends_with(".js")
+    (path.ends_with(".js") || path.ends_with(".mjs"))
         && path
             .split('/')
             .any(|folder| matches!(folder, "static" | "public" | "wwwroot"))

@@ -6,13 +6,16 @@ use serde::{Deserialize, Serialize};
 
 use super::benefits;
 use super::feature_names::{LONGEST_NAME, short_name};
+use super::identity::is_pitch;
 use super::model::Feature;
 use super::opening::{opening, title_words};
+use super::titles::DOCUMENT_WORDS;
+use crate::base::names::fold;
 use crate::base::phrases::{Phrases, phrases};
 use crate::base::{paths, text};
 use crate::context::prose::{
-    Kind, Page, Passage, capitalized, clipped, first_sentence, is_emoji, split_lead, tidy,
-    word_count,
+    Kind, Page, Passage, capitalized, clipped, first_sentence, is_emoji, sentences, split_lead,
+    tidy, word_count,
 };
 use crate::docs::{self, Doc};
 
@@ -32,7 +35,7 @@ static NOT_YET: Phrases = Phrases::new(
 static PITCH_SECTIONS: Phrases = Phrases::new("why benefits advantages what_makes");
 static LEAD_INS: Phrases = Phrases::new(
     "features capabilities highlights reasons supports offers provides comes_with lets_you allows_you_to \
-    enables_you_to helps_you can benefits",
+    enables_you_to helps_you can benefits includes handles",
 );
 /// A heading that ends so leaves its list to say what users do with the product.
 static OPEN_HEADINGS: Phrases = Phrases::new(
@@ -97,7 +100,8 @@ pub fn listed(doc: &Doc, page: &Page) -> Listed {
     // Among entries in the doc's own words, a long title that links to another site is further reading.
     let is_reading = |entry: &Entry| {
         let it = entry.passage;
-        it.is_navigation() && word_count(&it.text) > 6 && doc.slice(&it.place).contains("](http")
+        let links = doc.slice(&it.place).matches("](http").count();
+        it.is_navigation() && word_count(&it.text) > 6 && links == 1
     };
     if entries.iter().filter(|it| is_reading(it)).count() * 2 < entries.len() {
         entries.retain(|it| !is_reading(it));
@@ -119,9 +123,16 @@ pub fn sections(page: &Page) -> Vec<Range<usize>> {
     if !headed.is_empty() {
         return headed;
     }
-    let mut introduced = opening(page).into_iter().flatten().filter(|index| {
+    let opening = opening(page);
+    let pitch = opening[0].clone().find(|at| is_pitch(&page.passages[*at]));
+    let mut introduced = opening.into_iter().flatten().filter(|index| {
         let passage = &page.passages[*index];
-        let follows_pitch = phrases!("is_a is_an").occur_in(first_sentence(&passage.lower))
+        let defines = |sentence: &str| phrases!("is_a is_an").occur_in(sentence);
+        let follows_pitch = defines(first_sentence(&passage.lower))
+            || sentences(&passage.lower)
+                .last()
+                .is_some_and(|it| defines(it) && it.ends_with(" is:"))
+            || pitch == Some(*index) && passage.lower.ends_with('.')
             || passage.lower.starts_with("a ") && !passage.lower.ends_with(':');
         let is_showcase = |item: &Passage| {
             item.kind == Kind::Item && (item.lead.is_some() || item.text.starts_with(is_emoji))
@@ -144,7 +155,13 @@ pub fn sections(page: &Page) -> Vec<Range<usize>> {
                 .iter()
                 .filter(|passage| passage.kind == Kind::Item)
         };
+        let is_layer = |item: &&Passage| {
+            item.lead
+                .as_ref()
+                .is_some_and(|it| text::listed("frontend backend database", &fold(it)))
+        };
         items().count() >= 3
+            && items().filter(is_layer).count() < 2
             && items()
                 .filter(|item| item.is_navigation() || item.is_notice())
                 .count()
@@ -231,7 +248,30 @@ fn headed(page: &Page) -> Vec<Range<usize>> {
         found = page.sections(is_about_features);
         found.retain(|body| matches!(page.passages[body.start - 1].level(), Some(1 | 2)));
     }
+    while let Some(next) = found.last().and_then(|last| sequel(page, last)) {
+        found.push(next);
+    }
     found
+}
+
+/// A list whose items are each led by an emoji may go on under the next heading, whatever that says.
+fn sequel(page: &Page, body: &Range<usize>) -> Option<Range<usize>> {
+    let is_showcase = |body: &Range<usize>| {
+        let passages = &page.passages[body.clone()];
+        let items = passages.iter().take_while(|it| it.kind == Kind::Item);
+        items.clone().count() >= 3
+            && items
+                .clone()
+                .all(|it| it.text.starts_with(is_emoji) && !it.is_navigation())
+    };
+    let (heading, next) = (&page.passages[body.start - 1], page.passages.get(body.end)?);
+    let label = next
+        .label()
+        .filter(|_| next.level().is_some() && next.level() == heading.level())?;
+    let is_other = NOT_FEATURE_SECTIONS.occur_in(label)
+        || NOT_YET.occur_in(label)
+        || text::words(label).any(|word| text::listed(DOCUMENT_WORDS, word));
+    Some(page.body(body.end)).filter(|next| !is_other && is_showcase(body) && is_showcase(next))
 }
 
 /// The entries of one section, in whichever form it gives them.
@@ -254,7 +294,7 @@ fn entries(body: &[Passage]) -> Vec<Entry<'_>> {
             // A picture and its caption may come first, or each feature may be a paragraph.
             || part.iter().filter(|it| it.lead.is_some() && it.kind != Kind::Detail && it.level().is_none()).count() >= 2
     };
-    let are_categories = parts.iter().filter(opens_with_list).count() * 2 > parts.len();
+    let are_categories = parts.iter().filter(opens_with_list).count() * 2 >= parts.len();
     let top = parts.iter().filter_map(|part| part[0].level()).min();
     let has_list = entries.len() >= 3;
     for (index, part) in parts.iter().enumerate() {

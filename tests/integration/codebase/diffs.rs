@@ -133,7 +133,10 @@ fn a_count_lets_no_base_class_in_but_a_deleted_one_goes() {
     repo.commit(&[("b.py", &family("Oven"))]);
     repo.truedoc(&["check"]).ok();
     repo.commit(&[("a.py", &family("Pot"))]);
-    assert_eq!(changed_lines(&repo), ["-- `Lid` [found: a.py:5]"]);
+    assert_eq!(
+        changed_lines(&repo),
+        ["-- `Lid` [inferred: other classes extend the name declared at a.py:5]"]
+    );
 }
 
 #[test]
@@ -148,4 +151,22 @@ fn diff_shows_a_fact_a_line_and_the_whole_edit_on_request() {
     repo.write("edit.patch", repo.truedoc(&["diff", "--patch"]).stdout);
     repo.git(&["apply", "edit.patch"]).ok();
     repo.truedoc(&["diff"]).ok();
+}
+
+#[test]
+fn a_new_folder_waits_but_one_that_went_does_not() {
+    let code = "pub fn fire() {}\n";
+    let repo = synced(&[
+        ("src/auth.rs", code),
+        ("src/pots/lid.rs", code),
+        ("src/kilns/door.rs", code),
+    ]);
+    repo.commit(&[("src/auth/send.rs", code)]);
+    assert_eq!(changed_lines(&repo), [""; 0]);
+    repo.git(&["rm", "-r", "src/kilns"]);
+    repo.commit(&[]);
+    assert_eq!(
+        changed_lines(&repo),
+        ["-- `src/kilns/` [inferred: a folder of source files]"]
+    );
 }

@@ -7,7 +7,7 @@ use crate::project_context::{keys, of_readme};
 use crate::support::Repo;
 
 /// Tables, each as its name and its keys: `"pots kiln_id"`.
-fn sql(tables: &str) -> String {
+pub fn sql(tables: &str) -> String {
     let table = |words: &str| {
         let mut words = words.split_whitespace();
         let name = words.next().unwrap();
@@ -180,4 +180,160 @@ fn features_under_the_products_name_count_and_each_counts_once() {
         found,
         ["dark_mode", "firing_plans", "import_and_export_to_csv"]
     );
+}
+
+#[test]
+fn a_served_library_and_a_frameworks_messages_are_not_the_products() {
+    let viewer = "class Shape {}\nclass A extends Shape {}\nclass B extends Shape {}\nclass C extends Shape {}\n";
+    let found = codebase(&[
+        ("static/viewer/viewer.mjs", viewer),
+        ("static/viewer/locale/fi/viewer.ftl", "a = b\n"),
+        ("static/viewer/locale/sv/viewer.ftl", "a = b\n"),
+        ("lang/de/pots.php", "<?php\n"),
+        ("lang/en/pots.php", "<?php\n"),
+        ("lang/es/validation.php", "<?php\n"),
+    ]);
+    assert_eq!(names(&found["locales"]), ["de", "en"]);
+    assert_eq!(found["base_classes"], json!([]));
+}
+
+#[test]
+fn one_namesake_or_a_helper_says_nothing_of_the_tests() {
+    let mut files = vec![
+        ("kiln/settings.py", "A = 1\n"),
+        ("kiln/test_settings.py", "A = 2\n"),
+        ("tests/PotTest.php", "<?php\nclass_uses($pot);\n"),
+    ];
+    let tests = codebase(&files)["tests"].take();
+    assert_eq!(tests["beside_code"], false);
+    assert_eq!(tests["frameworks"], json!([]));
+    files.extend([
+        ("kiln/pots.py", "A = 1\n"),
+        ("kiln/test_pots.py", "A = 2\n"),
+        (
+            "tests/Pest.php",
+            "<?php\nuses(TestCase::class)->in('Feature');\n",
+        ),
+    ]);
+    let tests = codebase(&files)["tests"].take();
+    assert_eq!(tests["beside_code"], true);
+    assert_eq!(names(&tests["frameworks"]), ["Pest"]);
+}
+
+#[test]
+fn a_check_that_is_switched_off_guards_nothing() {
+    let route = |options: &str| {
+        format!(
+            "export async function GET(request) {{\n  await requireUser(request{options});\n}}\n"
+        )
+    };
+    let found = codebase(&[
+        ("app/api/glazes/route.ts", &route("")),
+        ("app/api/open/route.ts", &route(", { skipAuth: true }")),
+        ("app/api/pots/route.ts", &route(", { skipAuth: false }")),
+    ]);
+    let guards = [0, 1, 2].map(|at| found["routes"][at]["auth"].clone());
+    assert_eq!(
+        guards,
+        [json!(["requireUser"]), json!([]), json!(["requireUser"])]
+    );
+}
+
+#[test]
+fn a_go_api_group_routes_and_a_constructor_is_no_job() {
+    let code = "package kiln\nfunc routes() {\n\tapiGroup.GET(\"/pots\", list)\n\tapiClient.Get(\"/glazes\", out)\n}\n\
+        func newSweepJob() {\n\tcron.WithCron(\"0 0 * * *\")\n}\nfunc fireJob() {\n\tcron.WithCron(\"0 1 * * *\")\n}\n";
+    let found = codebase(&[("kiln.go", code)]);
+    assert_eq!(names(&found["routes"][0]["routes"]), ["GET /pots"]);
+    assert_eq!(names(&found["jobs"]), ["fireJob"]);
+}
+
+#[test]
+fn an_alert_or_a_remark_is_no_description() {
+    for readme in [
+        "> [!IMPORTANT]\n> Our friend needs help with the rent.\n\n# Kiln\n\nA planner for busy studios\n",
+        "# Kiln: A planner for busy studios\n\n## About\n\nFull instructions can be found in the wiki.\n\nAs always, back up your data.\n",
+        "# Kiln\n\n**A planner for busy studios**  \nVisit our forum and chat.\n",
+    ] {
+        let project = of_readme(readme);
+        let description = &project["project_metadata"]["description"];
+        assert_eq!(description, "A planner for busy studios", "{readme}");
+    }
+}
+
+#[test]
+fn a_paid_edition_names_no_audience_and_a_stack_no_features() {
+    let project = of_readme(
+        "# Kiln\n\nKiln is an app. The premium edition adds SSO for organizations.\n\n\
+        - **Frontend:** Vue\n- **Backend:** Go\n- **Tracing:** Jaeger\n",
+    );
+    assert_eq!(
+        project["project_metadata"]["target_audience"],
+        json!(["users"])
+    );
+    assert_eq!(keys(&project), [""; 0]);
+}
+
+#[test]
+fn a_showcase_goes_on_under_the_next_heading() {
+    let list = |names: [&str; 3]| names.map(|it| format!("- 🔥 {it}\n")).concat();
+    let project = of_readme(&format!(
+        "# Kiln\n\n## Features\n\n{}\n## Made for experts\n\n{}\n## Roadmap\n\n{}",
+        list(["Pots", "Kilns", "Glazes"]),
+        list(["Cones", "Ramps", "Logs"]),
+        list(["Shops", "Taxes", "Fairs"]),
+    ));
+    assert_eq!(
+        keys(&project),
+        ["pots", "kilns", "glazes", "cones", "ramps", "logs"]
+    );
+}
+
+#[test]
+fn one_databases_migrations_are_replayed_and_prove_nothing() {
+    let text = super::written(&[
+        ("migrations/postgres/1_init.sql", &sql("jars")),
+        (
+            "migrations/postgres/2_pots.sql",
+            "ALTER TABLE jars RENAME TO pots;\n",
+        ),
+        ("migrations/sqlite/1_init.sql", &sql("jars")),
+    ]);
+    assert!(text.contains("- Entity `pots` [inferred: "), "{text}");
+    assert!(!text.contains("jars"), "{text}");
+}
+
+#[test]
+fn a_librarys_class_is_no_base_of_ours() {
+    let heirs = "class A(ListView): pass\nclass B(ListView): pass\nclass C(ListView): pass\n";
+    let bases = |own: &str| {
+        let declared = "declare class E {}\ndeclare class A extends E {}\ndeclare class B extends E {}\ndeclare class C extends E {}\n";
+        codebase(&[("heirs.py", heirs), ("own.py", own), ("env.d.ts", declared)])["base_classes"]
+            .take()
+    };
+    assert_eq!(names(&bases("class ListView: pass\n")), ["ListView"]);
+    let shadowing = "from django.views import ListView\nclass ListView(ListView): pass\n";
+    assert_eq!(bases(shadowing), json!([]));
+}
+
+#[test]
+fn an_action_may_go_by_another_word_in_the_entitys_own_views() {
+    let model = "from django.db import models\nclass FiringPlan(models.Model):\n    name = models.TextField()\n";
+    let gaps = |view: &str| {
+        let files = [("firing/models.py", model), ("firing/views/plan.py", view)];
+        gathered(&files, "Duplicate a firing plan")["missing"]
+            .as_array()
+            .unwrap()
+            .len()
+    };
+    assert_eq!(gaps("def show(request): pass\n"), 1);
+    assert_eq!(gaps("def copy(request): pass\n"), 0);
+}
+
+#[test]
+fn half_of_the_subheadings_may_open_with_a_sentence() {
+    let project = of_readme(
+        "# Kiln\n\n## Features\n\n### General\n\n- Fire pots\n- Mix glazes\n\n### Charts\n\nThese come with it.\n\n- Heat\n",
+    );
+    assert_eq!(keys(&project), ["fire_pots", "mix_glazes", "heat"]);
 }

@@ -4,7 +4,7 @@ use super::bands::band;
 use super::capped;
 use crate::context::codebase::layout::is_entry;
 use crate::context::codebase::{Codebase, Pattern};
-use crate::context::markdown::{approximate, code, found, minor, plain};
+use crate::context::markdown::{approximate, code, found, inferred, minor, plain};
 
 use crate::base::paths;
 use crate::context::prose::enumerated;
@@ -98,7 +98,8 @@ pub fn modules(codebase: &Codebase) -> Vec<String> {
         } else {
             "[inferred: a folder of source files]".into()
         };
-        format!("- {} {basis}", code(&format!("{}/", module.name)))
+        // A new folder is as often a file that was split as it is news.
+        minor(&format!("- {} {basis}", code(&format!("{}/", module.name))))
     });
     capped(lines, 100, "modules")
 }
@@ -110,7 +111,11 @@ pub fn base_classes(codebase: &Codebase) -> Vec<String> {
         minor(&format!(
             "- {} {}",
             code(&class.name),
-            found(&class.path, class.line)
+            inferred(
+                "other classes extend the name declared",
+                &class.path,
+                class.line
+            )
         ))
     });
     capped(lines, 20, "base classes")
