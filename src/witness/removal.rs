@@ -6,9 +6,10 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::{Evidence, Refutation, departure, slip};
+use crate::base::reads;
 use crate::code::options::Options;
 use crate::code::{SourceFile, words};
-use crate::history::{Definition, Edit, Exchange};
+use crate::history::{Definition, Depth, Edit, Exchange};
 use crate::project::Project;
 use crate::repo::Id;
 
@@ -20,7 +21,7 @@ const LARGEST_RENAME: usize = 8;
 /// Lists the names of one class, such as the long flags, in a version of a file.
 type Lister<'a> = Box<dyn Fn(&str, Id, &str) -> Option<Vec<Definition>> + 'a>;
 /// An edit, and a class of names.
-type Question = (usize, String, String);
+type Question = (Depth, String, String);
 
 /// Traces the names of one namespace through history.
 pub struct Tracer<'a> {
@@ -38,6 +39,7 @@ struct Loss {
     is_a_trade: [OnceCell<bool>; 2],
 }
 
+#[derive(Clone)]
 pub struct Removal {
     pub edit: Edit,
     pub successor: Option<String>,
@@ -58,13 +60,13 @@ impl<'a> Tracer<'a> {
     }
 
     /// The same for flags, variables and the like, for which old versions need not be read in full.
-    pub fn of_options(
-        project: &'a Project,
-        list: impl Fn(Options, &str) -> Vec<Definition> + 'a,
-    ) -> Self {
+    pub fn of_options(project: &'a Project, list: fn(Options, &str) -> Vec<Definition>) -> Self {
         Self::of_versions(
             project,
-            Box::new(move |path, id, class| Some(list(project.options_at(path, id)?, class))),
+            // No edit moves the lines of a version.
+            Box::new(move |path, id, class| {
+                reads::unrecorded(|| Some(list(project.options_at(path, id)?, class)))
+            }),
         )
     }
 

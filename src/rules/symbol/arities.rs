@@ -73,7 +73,7 @@ impl Judge<'_> {
             .into_iter()
             .filter(is_its_home);
         let today: Vec<_> = homes
-            .flat_map(|file| arities(&file.path, file.id).map(move |head| (file, head)))
+            .flat_map(|file| arities(&file.path, file.id()).map(move |head| (file, head)))
             .collect();
         if let Some((file, (_, line))) = today.iter().find(|(_, head)| head.0 == arity) {
             return holds(Evidence::line(&file.path, *line));
