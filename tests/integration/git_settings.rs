@@ -1,6 +1,6 @@
 //! Git's variables, settings and attributes mean to truedoc what they mean to git.
 
-use crate::hooks::{WARNING, loom, manifest, rename_script};
+use crate::hooks::{WARNING, loom, rename_script};
 use crate::support::{BINARY, Repo, finish};
 
 #[test]
@@ -17,7 +17,7 @@ fn a_hook_that_changes_folder_reads_the_same_index() {
     repo.commit(&[]).says("No context file needs a change");
 
     hook("hook pre-commit");
-    repo.write("package.json", manifest("start"));
+    repo.write("package.json", crate::hooks::manifest("start"));
     repo.git(&["add", "-A"]);
     let commit = repo.run("git", &["commit", "-qm", "Rename"]);
     assert_eq!(commit.says(WARNING).code, 1);

@@ -149,6 +149,7 @@ impl Repo {
     }
 
     /// Only root can give a file to another user, and only others can be denied one.
+    #[cfg(unix)]
     pub fn is_root(&self) -> bool {
         self.run("id", &["-u"]).stdout.trim() == "0"
     }

@@ -1,10 +1,9 @@
 //! What a user wrote stays, and nothing is written from a partial view.
 
 use std::fs;
-use std::process::Stdio;
 
 use crate::hooks::{loom, manifest};
-use crate::support::{BINARY, Repo};
+use crate::support::Repo;
 
 const CLAUDE: &str = ".claude/settings.json";
 const CONTEXT: &str = ".claude/project-context.json";
@@ -55,9 +54,9 @@ fn answers_that_are_stored_at_once_are_all_kept() {
     let facets = ["mission", "anti_goals", "constraints", "target_users"];
     for round in 0..5 {
         let runs = facets.map(|facet| {
-            let mut ask = repo.command(BINARY);
+            let mut ask = repo.command(crate::support::BINARY);
             ask.args(["ask", "--set", &format!("{facet}=round {round}")]);
-            ask.stdout(Stdio::null()).spawn().unwrap()
+            ask.stdout(std::process::Stdio::null()).spawn().unwrap()
         });
         assert_eq!(runs.map(|mut run| run.wait().unwrap().code()), [Some(0); 4]);
         let stored = repo.read(SETTINGS);
