@@ -1,11 +1,13 @@
 //! The kinds of thing that a program offers by name, and that docs list or count.
 
-use super::SourceFile;
 use super::app::{Part, Routes, Signal, SignalKind};
 use super::options::Usage;
 use super::symbols::Kind;
+use super::{EVIDENCE, OPTIONS, SYMBOLS, SourceFile, extract_sections};
 use crate::base::paths::{self, Role};
-use crate::cache;
+use crate::base::reads::Fact;
+use crate::cache::{self, Sections};
+use crate::repo::File;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Offer {
@@ -34,7 +36,7 @@ impl Offer {
     /// The names that a file of the product offers, each with its line.
     pub fn in_file(self, file: &SourceFile) -> Vec<(String, u32)> {
         let options = || file.options().unwrap_or_default();
-        match self {
+        let offered = match self {
             _ if file.role != Role::Product => Vec::new(),
             Self::Flag => (options().flags.into_iter())
                 .filter(|flag| flag.is_declared && flag.name().len() > 2)
@@ -62,6 +64,24 @@ impl Offer {
                 .flat_map(|group| group.routes)
                 .map(|route| (route.name, route.line))
                 .collect(),
-        }
+        };
+        // Any edit of the file may move their lines.
+        offered
+            .first()
+            .and(file.content)
+            .into_iter()
+            .for_each(Fact::note);
+        offered
+    }
+
+    /// The same for a file whose other facts nobody needs.
+    pub fn in_text(self, file: &File, text: &str) -> Result<Vec<(String, u32)>, String> {
+        let section = match self {
+            Self::Flag | Self::Variable | Self::Subcommand => OPTIONS,
+            Self::Tool | Self::Route => EVIDENCE,
+            Self::Input => SYMBOLS,
+        };
+        let facts = extract_sections(&file.path, text, |it| it == section)?;
+        Ok(self.in_file(&SourceFile::new(file, Sections(facts.into()))))
     }
 }

@@ -1,14 +1,16 @@
-//! Runs the rules, applies the policy and the user's ignores, and leaves one verdict for each place.
+//! Applies the policy and the user's ignores, and leaves one verdict for each place.
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ALL, subject_of, sweep};
-use crate::base::parallel;
+use super::subject_of;
+use super::sweep::{self, Swapped};
 use crate::docs::{Claim, Mood};
 use crate::project::{DocFile, Project};
+use crate::repo::File;
 use crate::settings::RULES;
 use crate::witness::policy::{self, Subject};
 use crate::witness::{Finding, Mend, Reason, Refutation, Ruling, Verdict, Witness, mend};
@@ -29,6 +31,7 @@ impl Judged {
         mut claim: Claim<()>,
         mut verdict: Verdict,
     ) -> Self {
+        note_citations(&verdict);
         if let Ok(Ruling::Refuted(refutation)) = &mut verdict {
             claim.span = refutation.part.take().unwrap_or(claim.span);
             let how = (claim.framing, subject_of(rule));
@@ -57,11 +60,12 @@ impl Judged {
         )
     }
 
-    pub(super) fn place(&self) -> (&str, u32, u32) {
+    /// The doc comes last, since it is the slowest to compare.
+    pub(super) fn place(&self) -> (u32, u32, &str) {
         (
-            &self.claim.doc,
             self.claim.span.line,
             self.claim.span.column,
+            &self.claim.doc,
         )
     }
 }
@@ -93,45 +97,49 @@ impl Counts {
     }
 }
 
-/// The verdict on every claim, in the order of the docs.
-pub fn judge(project: &Project) -> Vec<Judged> {
-    let settings = &project.settings;
-    let rules: Vec<_> = ALL
-        .iter()
-        .enumerate()
-        .filter(|(_, rule)| settings.is_on(rule.name))
-        .collect();
-    if !rules.is_empty() {
-        // Every rule would wait for one of them and then the other.
-        parallel::join(|| project.docs(), || project.code());
+/// A finding shows the lines that it cites, and any edit of their files may move them.
+pub(super) fn note_citations(verdict: &Verdict) {
+    if let Ok(Ruling::Refuted(refutation)) = verdict {
+        let cited = refutation.evidence.iter().filter(|it| it.line.is_some());
+        cited.for_each(|it| File::content_at(&it.path).note());
     }
-    let by_rule = parallel::map(&rules, |(index, rule)| (rule.judge)(project, *index));
-    let mut judged: Vec<_> = by_rule
-        .into_iter()
-        .flatten()
-        .filter(|it| !it.claim.text().is_empty())
-        .collect();
-    if !rules.is_empty() {
-        let (names, values) = parallel::join(
-            || sweep::names(project, &judged),
-            || sweep::values(project, &judged),
-        );
-        judged.extend(
-            names
-                .into_iter()
-                .chain(values)
-                .filter(|it| settings.is_on(it.rule)),
-        );
-    }
+}
+
+/// Adds what the sweeps find to the rules' verdicts, and gives all in the order of the docs.
+pub(super) fn settle(
+    project: &Project,
+    by_rule: Vec<Vec<Judged>>,
+    swapped: Vec<Swapped>,
+) -> Vec<Judged> {
+    let mut judged = Vec::with_capacity(by_rule.iter().map(Vec::len).sum());
+    judged.extend(
+        by_rule
+            .into_iter()
+            .flatten()
+            .filter(|it| !it.claim.text().is_empty()),
+    );
+    project.expect_claims();
+    let names = sweep::names(project, &judged);
+    let values = sweep::unjudged_values(project, swapped, &judged);
+    judged.extend((names.into_iter().chain(values)).filter(|it| project.settings.is_on(it.rule)));
 
     // Of several verdicts on one place, a refutation is heard first, and then the most telling.
     let rank = |it: &Judged| match it.verdict {
-        Ok(Ruling::Refuted(_)) => 0,
+        Ok(Ruling::Refuted(_)) => 0u8,
         Ok(Ruling::Holds(_)) => 1,
         Err(Reason::NoWitness) => 3,
         Err(_) => 2,
     };
-    judged.sort_by(|a, b| (a.place(), rank(a)).cmp(&(b.place(), rank(b))));
+    let mut last = (Arc::default(), 0);
+    judged.sort_by_cached_key(|it| {
+        if last.0 != it.claim.doc {
+            let position = project
+                .docs()
+                .partition_point(|doc| *doc.path < *it.claim.doc);
+            last = (it.claim.doc.clone(), position as u32);
+        }
+        (last.1, it.claim.span.line, it.claim.span.column, rank(it))
+    });
     judged.dedup_by(|later, first| later.place() == first.place());
     drop_overlaps(&mut judged);
 

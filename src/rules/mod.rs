@@ -8,6 +8,7 @@ mod default;
 mod dependency;
 mod env;
 mod flag;
+mod hearing;
 mod input;
 mod invocation;
 mod judging;
@@ -28,14 +29,16 @@ use serde::de::DeserializeOwned;
 
 pub use crate::witness::Finding;
 pub use anchor::following;
-pub use judging::{Counts, Judged, judge};
+pub use hearing::{judge, sum_up};
+pub use judging::{Counts, Judged};
 
-use crate::cache;
+use hearing::Claims;
+
 use crate::code::Word;
 use crate::docs::{Claim, Doc};
-use crate::project::Project;
+use crate::project::{DocFile, Project};
 use crate::witness::Verdict;
-use crate::witness::policy::{self, Subject};
+use crate::witness::policy::Subject;
 
 /// Where two rules speak of the same text, the earlier one is heard.
 pub const ALL: &[Entry] = &[
@@ -100,13 +103,16 @@ macro_rules! rule {
 }
 use rule;
 
+/// A rule's claims in all docs, and a verdict for each open one.
+type Answers = (Claims<()>, Vec<Verdict>);
+
 pub struct Entry {
     pub name: &'static str,
     subject: Subject,
     manual: &'static str,
     /// Encodes a doc's claims, and adds their words to the list.
     claims: fn(&Doc, &mut Vec<Word>) -> Vec<u8>,
-    judge: fn(&Project, usize) -> Vec<Judged>,
+    judge: fn(&Project, usize) -> Answers,
 }
 
 impl Entry {
@@ -138,33 +144,21 @@ const fn entry<R: Rule>() -> Entry {
             let is_read = R::READS_SAMPLES || !doc.is_sample();
             let claims = if is_read { R::claims(doc) } else { Vec::new() };
             words.extend(claims.iter().flat_map(R::words).map(Word::new));
-            cache::encode(&claims)
+            DocFile::encode_claims(claims)
         },
         judge: |project, index| {
-            let (mut open, mut judged) = (Vec::new(), Vec::new());
-            for doc in project.docs() {
-                for claim in doc.claims::<R::What>(index) {
-                    match policy::is_open_to_proof(claim.framing) {
-                        Ok(()) => open.push(claim),
-                        Err(reason) => {
-                            judged.push(Judged::new(project, R::NAME, claim.map(drop), Err(reason)))
-                        }
-                    }
-                }
+            let claims = Claims::<R::What>::of(project, index);
+            let mut verdicts = Vec::new();
+            if !claims.open.is_empty() {
+                project.expect_claims();
+                verdicts = R::judge(project, &claims.open);
             }
-            let verdicts = if open.is_empty() {
-                Vec::new()
-            } else {
-                R::judge(project, &open)
-            };
-            assert_eq!(verdicts.len(), open.len(), "a verdict for each claim");
-            let ruled = open.into_iter().zip(verdicts);
-            judged.extend(
-                ruled.map(|(claim, verdict)| {
-                    Judged::new(project, R::NAME, claim.map(drop), verdict)
-                }),
+            assert_eq!(
+                verdicts.len(),
+                claims.open.len(),
+                "a verdict for each claim"
             );
-            judged
+            (claims.bare(), verdicts)
         },
     }
 }

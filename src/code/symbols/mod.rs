@@ -15,8 +15,9 @@ pub use presence::Presence;
 pub use spellings::{is_spelled, spellings};
 
 use super::syntax::{Language, Source};
-use super::{SYMBOLS, SourceFile, Word};
-use crate::cache;
+use super::{SYMBOLS, SourceFile, Word, words};
+use crate::base::reads::Fact;
+use crate::cache::{self, Sections};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Kind {
@@ -50,13 +51,13 @@ pub enum Kind {
     Base,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Definition<'a> {
     pub kind: Kind,
     pub name: &'a str,
     /// The type, function or key that it belongs to, or `""`.
     pub owner: &'a str,
-    pub line: u32,
+    pub(in crate::code) line: u32,
     pub public: bool,
 }
 
@@ -95,25 +96,49 @@ impl<'a> Definition<'a> {
     }
 }
 
-/// A file's presences, hints and definitions. Each is read in place.
-type Record<'a> = (&'a [u8], &'a [u8], &'a [u8]);
+/// The sections of a file's symbols. Each is read in place.
+const PRESENCES: usize = 0;
+const HINTS: usize = 1;
+const DEFINITIONS: usize = 2;
 
 pub(super) fn extract(source: &Source) -> Vec<u8> {
     let definitions = definitions::of(source);
-    cache::encode(&(
+    Sections::pack([
         presence::pack(source, &definitions),
         presence::hints(source, &definitions),
         cache::encode(&definitions),
-    ))
+    ])
+}
+
+/// That a file has a word, and how firmly. A presence is stored in its word's last bits.
+pub(super) fn word_fact(word: Word) -> Fact {
+    Fact::new("word", word.0 & !presence::MASK)
+}
+
+fn hint_fact(hint: Word) -> Fact {
+    Fact::new("hint", hint)
 }
 
 impl SourceFile {
-    fn symbol_record(&self) -> Record<'_> {
-        self.sections.get(SYMBOLS)
+    pub(super) fn symbol_changes_from<'a>(&'a self, old: &'a Self) -> impl Iterator<Item = Fact> {
+        let differing = |part| words::differing(old.symbols(part), self.symbols(part));
+        (differing(PRESENCES).map(word_fact)).chain(differing(HINTS).map(hint_fact))
+    }
+
+    pub(super) fn has_definitions_of(&self, other: &Self) -> bool {
+        let [ours, theirs] =
+            [self, other].map(|it| it.definitions().into_iter().map(Definition::without_line));
+        ours.eq(theirs)
+    }
+
+    /// It notes no read, so each user notes the word or the hint that it looks for.
+    fn symbols(&self, part: usize) -> &[u8] {
+        self.sections.nested(SYMBOLS, part)
     }
 
     pub fn definitions(&self) -> Vec<Definition<'_>> {
-        cache::section(self.symbol_record().2)
+        self.fact(SYMBOLS).into_iter().for_each(Fact::note);
+        cache::section(self.symbols(DEFINITIONS))
     }
 
     /// How firmly the file has the name, in any of its spellings.
@@ -122,7 +147,7 @@ impl SourceFile {
         if !self.mentions(name) {
             return Presence::Absent;
         }
-        let stored = presence::find(self.symbol_record().0, name);
+        let stored = presence::find(self.symbols(PRESENCES), name);
         stored.unwrap_or_else(|| Language::of(&self.path).map_or(Presence::Used, presence::usual))
     }
 }

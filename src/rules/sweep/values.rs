@@ -1,16 +1,19 @@
 //! Every place at which a doc still gives a key the value that a commit swapped for another.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
 use crate::base::names::is_compound;
 use crate::base::paths::{self, Role};
 use crate::base::phrases::phrases;
+use crate::base::text::listed;
 use crate::cache::Key;
 use crate::code::{SourceFile, Word, manifests, words};
 use crate::docs::{Claim, Doc, Framing, Mood, Place, Standing};
 use crate::history::{self, Edit, Swap};
 use crate::project::Project;
 use crate::rules::{Judged, subject_of};
+use crate::settings::RULES;
 use crate::witness::policy::Subject;
 use crate::witness::swapped::{Keys, Tie, is_version};
 use crate::witness::{Evidence, Reason, Refutation, Ruling, Verdict, policy};
@@ -36,7 +39,54 @@ struct Candidate {
     is_a_tools: bool,
 }
 
-pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
+/// A verdict on a place that has a swap's old value, before the policy.
+#[derive(Serialize, Deserialize)]
+pub struct Swapped {
+    rule: String,
+    doc: String,
+    claim: Claim<()>,
+    pub verdict: Verdict,
+}
+
+/// Leaves out the places that a rule which compares values has judged, since that knows better.
+pub fn unjudged_values(project: &Project, swapped: Vec<Swapped>, judged: &[Judged]) -> Vec<Judged> {
+    let lines: FxHashSet<_> = swapped.iter().map(|it| it.claim.span.line).collect();
+    let near = judged
+        .iter()
+        .filter(|it| lines.contains(&it.claim.span.line));
+    // To `symbol`, `true` is just a word of the code.
+    let held = near.filter(|it| match it.verdict {
+        Ok(Ruling::Holds(_)) => it.rule != "symbol",
+        Err(Reason::AnothersName) => subject_of(it.rule) == Subject::Value,
+        _ => false,
+    });
+    let held: FxHashSet<_> = held.map(Judged::place).collect();
+    let unjudged = swapped.into_iter().filter_map(
+        |Swapped {
+             rule,
+             doc,
+             claim,
+             verdict,
+         }| {
+            let rule = RULES.into_iter().find(|it| *it == rule)?;
+            let is_held = held.contains(&(claim.span.line, claim.span.column, &doc));
+            (!is_held).then(|| {
+                Judged::new(
+                    project,
+                    rule,
+                    Claim {
+                        doc: doc.into(),
+                        ..claim
+                    },
+                    verdict,
+                )
+            })
+        },
+    );
+    unjudged.collect()
+}
+
+pub fn values(project: &Project) -> Vec<Swapped> {
     let docs = project.docs();
     let mut swaps: Vec<_> = project
         .history()
@@ -89,13 +139,6 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
         }
     }
 
-    // A rule that compares values knows better. To `symbol`, `true` is just a word of the code.
-    let held = judged.iter().filter(|it| match it.verdict {
-        Ok(Ruling::Holds(_)) => it.rule != "symbol",
-        Err(Reason::AnothersName) => subject_of(it.rule) == Subject::Value,
-        _ => false,
-    });
-    let held: FxHashSet<_> = held.map(Judged::place).collect();
     let mut verdicts = FxHashMap::default();
     let mut found = Vec::new();
     for (doc, candidates) in docs.iter().zip(candidates).filter(|(doc, candidates)| {
@@ -106,6 +149,7 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
             .map(|it| (&swaps[it.index].1, &it.shapes, it.is_a_tools))
             .collect();
         let search = |doc: &Doc| {
+            let lower = doc.text.to_ascii_lowercase();
             let stale = candidates.iter().zip(0..).flat_map(|(candidate, number)| {
                 let keys = &keys[candidate.index];
                 let in_step = keys.places_in_step(doc, &candidate.shapes).into_iter();
@@ -118,7 +162,7 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
                     doc.claim(&place, (number, Tie::InStep))
                         .reframed(Framing::anchored)
                 });
-                let places = keys.stale_places(doc).into_iter();
+                let places = keys.stale_places(doc, &lower).into_iter();
                 places
                     .map(move |(place, tie)| doc.claim(&place, (number, tie)))
                     .chain(in_step)
@@ -134,8 +178,7 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
             ) = (&candidates[claim.what.0], claim.what.1);
             let (index, followed) = (*index, *followed);
             let (_, swap, edit) = &swaps[index];
-            let place = (&*claim.doc, claim.span.line, claim.span.column);
-            let Some(edit) = edit().filter(|_| !held.contains(&place)) else {
+            let Some(edit) = edit() else {
                 continue;
             };
             let verdict = verdicts
@@ -160,12 +203,12 @@ pub fn values(project: &Project, judged: &[Judged]) -> Vec<Judged> {
                         .when(is_anothers || has_its_own(project, &doc.path, &edit.path)),
                 )
                 .and(verdict.clone());
-            found.push(Judged::new(
-                project,
-                rule_for(swap, tie),
-                claim.map(drop),
+            found.push(Swapped {
+                rule: rule_for(swap, tie).into(),
+                doc: doc.path.clone(),
+                claim: claim.map(drop),
                 verdict,
-            ));
+            });
         }
     }
     found
@@ -182,7 +225,7 @@ fn has_its_own(project: &Project, doc: &str, changed: &str) -> bool {
 fn judge(project: &Project, swap: &Swap, keys: &Keys, tie: Tie, edit: &Edit) -> Verdict {
     let file = project.tree.file(&edit.path).ok_or(Reason::MayHaveMoved)?;
     // The line may have changed again since, or have a twin that did not change.
-    let key = Key::new("swapped line", (file.id, swap));
+    let key = Key::new("swapped line", (file.id(), swap));
     let now: Vec<(String, u32)> = project.cache.memo(key, || {
         let text = project.tree.text(file).unwrap_or_default();
         let lines = text.lines().zip(1..);
@@ -199,7 +242,9 @@ fn judge(project: &Project, swap: &Swap, keys: &Keys, tie: Tie, edit: &Edit) -> 
     )?;
     // No doc should follow the code to a version that is not released.
     let is_unreleased = is_version(swap.old()) && !is_version(value);
-    Reason::NotComparable.when(value.contains(['$', '{']) || is_unreleased)?;
+    // Then a library or a service supplies the value, which may well be the old one.
+    let is_unset = listed("null nil None undefined", value);
+    Reason::NotComparable.when(value.contains(['$', '{']) || is_unreleased || is_unset)?;
     // Copied words tie a number to one line, but a switch is passed alike in many.
     let is_of_one_line =
         tie == Tie::InStep || tie == Tie::Copy && swap.old().starts_with(char::is_numeric);
