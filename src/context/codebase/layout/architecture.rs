@@ -61,7 +61,7 @@ pub fn of(member: &str, files: &[&str]) -> Vec<Pattern> {
         .collect();
     // Deep under `controller/` may lie only the things that controllers use.
     let is_hollow = |at: usize| {
-        let folder: &str = &folders[at];
+        let folder = folders[at];
         let is_controller = |path: &&str| {
             paths::parent(path) == folder
                 || paths::ancestors(path).any(|it| it == folder)
