@@ -191,7 +191,13 @@ pub fn add_merge_rule(session: &Session, path: &str, layout: &str, rule: &str) -
 
 pub fn name_left_out(checkout: &Checkout) -> Result<()> {
     let mut files = checkout.left_out()?;
-    files.retain(|file| file.path != crate::docs::PERSONAL_INSTRUCTIONS);
+    files.retain(|file| {
+        ![
+            crate::docs::PERSONAL_INSTRUCTIONS,
+            crate::hook::claude::SETTINGS,
+        ]
+        .contains(&file.path.as_str())
+    });
     if !files.is_empty() {
         let names: Vec<_> = files
             .iter()

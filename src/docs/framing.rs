@@ -321,7 +321,7 @@ impl Doc<'_> {
                     || is_past(caption)
                     || PAST_DESCRIPTION.start(own)
                     || phrases!("removed_in").occur_in(own),
-                PLANNED_OPENING.start(own),
+                PLANNED_OPENING.start(own) || own.contains("TODO"),
                 UNSURE.occur_in(own),
             ),
             mood: mood(false, MAKING.occur_in(own), SUPPOSING.occur_in(own)),
@@ -339,8 +339,8 @@ impl Doc<'_> {
         let clause = Clause::new(&before, &after);
         let address = address_after(self.slice(&(place.end..sentence.end)));
         // The name of a runtime often links to its home.
-        let address = address
-            .filter(|_| is_distinct(self.slice(place)) || self.literal_at(place.start).is_some());
+        let is_a_name = is_distinct(self.slice(place)) || self.literal_at(place.start).is_some();
+        let address = address.filter(|_| is_a_name);
         let is_permalink = address.is_some_and(|it| it.split('/').any(is_commit_id));
         let is_yours =
             !place.is_empty() && Clause::is_led_by(phrases!("your"), &before, MAKING_REACH);
@@ -359,7 +359,8 @@ impl Doc<'_> {
                 is_yours
                     || address.is_some()
                     || names_another_repository(written)
-                    || written.contains("://github.com/")
+                    || (is_a_name || self.slice(place).contains('/'))
+                        && written.contains("://github.com/")
                     || READERS.occur_in(&before)
                     || READERS.occur_in(&after),
             ),
@@ -414,15 +415,20 @@ fn address_after(after: &str) -> Option<&str> {
     (!label.contains('[') && address.starts_with("http")).then_some(address)
 }
 
-/// "0.43.0: a parser for PDFs", or "2025-03-06, v1.9: …".
+/// The item "0.43.0: a parser for PDFs" or "2025-03-06, v1.9: …", or the heading "v2.1.0 - Widgets".
 fn is_a_release_note(block: &Block) -> bool {
-    let label = block
-        .plain
-        .split_once(": ")
-        .map(|(label, _)| label.trim_start_matches('v'));
-    let is_dated = block.plain.get(..7).is_some_and(super::records::has_date);
-    block.kind == BlockKind::Item
-        && (is_dated || label.is_some_and(|it| semver::Version::parse(it).is_ok()))
+    let is_a_release = |separator| {
+        let label = block.plain.split_once(separator).map(|(label, _)| label);
+        label.is_some_and(|it| semver::Version::parse(it.trim_start_matches('v')).is_ok())
+    };
+    match block.kind {
+        BlockKind::Item => {
+            is_a_release(": ") || block.plain.get(..7).is_some_and(super::records::has_date)
+        }
+        // "2.1.3 Setup" is a section's number.
+        BlockKind::Heading(_) => block.plain.starts_with('v') && is_a_release(" "),
+        _ => false,
+    }
 }
 
 fn is_commit_id(part: &str) -> bool {

@@ -101,14 +101,15 @@ fn is_left_behind(project: &Project, doc: &DocFile) -> bool {
         && project.history().edits_of(&doc.path).next().is_none()
 }
 
-/// `glazes-v1.md` beside `glazes.md`, and all in `demo-v6/` beside `demo/`, are kept for an old release.
+/// `glazes-v1.md` or `glazes-4x.md` beside `glazes.md`, and all in `demo-v6/` beside `demo/`, are kept for an old release.
 fn is_superseded(project: &Project, path: &str) -> bool {
     paths::upwards(path).any(|place| {
         let end = place.len() - paths::name(place).len() + paths::stem(place).len();
         place[..end]
-            .rsplit_once("-v")
-            .is_some_and(|(start, number)| {
-                number.parse::<u8>().is_ok()
+            .rsplit_once('-')
+            .is_some_and(|(start, release)| {
+                let number = release.strip_prefix('v').or(release.strip_suffix('x'));
+                number.is_some_and(|it| it.trim_end_matches('.').parse::<u8>().is_ok())
                     && project.tree.contains(&format!("{start}{}", &place[end..]))
             })
     })

@@ -45,12 +45,13 @@ fn sync_commit_check_is_clean_on_an_unborn_branch_too() {
 fn untracked_files_are_named_and_left_out() {
     let repo = synced();
     repo.write("Cargo.toml", "[package]\nname = \"scratch\"\n");
+    repo.write(".claude/settings.json", "{}\n");
     repo.truedoc(&["sync"])
         .ok()
         .says("1 untracked file (Cargo.toml)");
     assert_eq!(
         repo.git(&["status", "--porcelain"]).stdout,
-        "?? Cargo.toml\n"
+        "?? .claude/settings.json\n?? Cargo.toml\n"
     );
 }
 

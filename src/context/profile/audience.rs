@@ -179,10 +179,8 @@ pub fn merged<'r>(
     let any = |test: fn(&Readers) -> bool| readers.clone().any(test);
     let is_for_developers = audience.is_empty() && DEVELOPERS_THINGS.occur_in(description);
     let is_self_hosted = nature != Nature::Tool && (is_open_server || any(|it| it.is_self_hosted));
-    // An application's code blocks install it, whoever it is for.
-    let shows_code = any(|it| it.has_code) && nature != Nature::Application && !is_self_hosted;
     let is_technical =
-        shows_code || is_for_developers || nature == Nature::Tool && audience.is_empty();
+        any(|it| it.has_code) || is_for_developers || nature == Nature::Tool && audience.is_empty();
     if audience.is_empty()
         && !is_for_developers
         && (nature == Nature::Application || is_self_hosted || !is_technical)

@@ -58,7 +58,7 @@ pub fn local_links(doc: &Doc) -> Vec<Claim<LocalLink>> {
         )
     };
     let is_source = listed(
-        "src in tmpl tpl template",
+        "src source in tmpl tpl template",
         paths::extension(paths::stem(doc.path)),
     );
     if is_source || paths::parent(doc.path).split('/').any(is_piece) && !docs::is_readme(doc.path) {
