@@ -189,7 +189,7 @@ fn metadata(readme: &str, field: &str) -> Value {
 }
 
 #[test]
-fn an_applications_audience_is_its_purpose_whatever_its_code_blocks() {
+fn an_applications_audience_is_its_purpose_before_its_code_blocks() {
     for (sentence, audience) in [
         (
             "an app to plan your firings",
@@ -206,7 +206,10 @@ fn an_applications_audience_is_its_purpose_whatever_its_code_blocks() {
             "# Kiln\n\nKiln is {sentence}.\n\n{}",
             "```\nx\n```\n".repeat(3)
         );
-        assert_eq!(metadata(&readme, "target_audience"), json!([audience]));
+        assert_eq!(
+            metadata(&readme, "target_audience"),
+            json!([audience, "developers"])
+        );
     }
 }
 
