@@ -72,6 +72,7 @@ pattern!(
 );
 pattern!(
     IN_PROSE = r"^`?(?::| =| is| was| is now| is set to| changed from|[^`\n]*[Dd]efaults?(?: to| is|:)?) `([^`\n]+)`"
+    r"|^ `([^` \n]{5,}[0-9][^` \n]*)`"
 );
 pattern!(CELL = r"\| *`([^` \n]+)` *");
 pattern!(ASSIGNMENT = r#"^["']?\]? *(?::[A-Za-z0-9_ &'<>\[\]|.]+=|:=|=>|=|:)"#);
@@ -408,6 +409,16 @@ mod tests {
             let written = line.replace('§', "héron");
             assert_eq!(mask(&written), line.replace('§', "*****"));
         }
+    }
+
+    #[test]
+    fn a_password_is_masked_where_prose_gives_it_with_no_verb() {
+        assert_eq!(
+            mask("Use the password `heron77`."),
+            "Use the password `*******`."
+        );
+        let name = "Pass the password `argument`.";
+        assert_eq!(mask(name), name);
     }
 
     #[test]

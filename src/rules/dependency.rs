@@ -258,8 +258,12 @@ fn judge(project: &Project, claim: &Claim<Use>) -> Verdict {
         Reason::MayHaveMoved.when(
             is_declared() || is_set_up || is_a_language || is_named_otherwise(project, name),
         )?;
-        return Refutation::removed(format!("the project no longer uses {name}"), &edit, None)
-            .into();
+        // A line that was written since, and names it only in passing, may tell of that very change.
+        return Refutation {
+            needs_prior_mention: !claim.is_firm,
+            ..Refutation::removed(format!("the project no longer uses {name}"), &edit, None)
+        }
+        .into();
     }
     let is_well_known = || {
         listed(UNGROUPED_TOOLS, name)

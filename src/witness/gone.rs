@@ -58,7 +58,12 @@ impl Gone {
             && !self.removal.edit.is_fresh()
             && (setting.is_in_block && !self.declared.public
                 || *kind == Kind::Route && !setting.is_entry);
-        is_translated || is_short && !is_tied || is_any_string || is_out_of_reach
+        // A data file that went whole was most often written for another tool, whose keys a sample has too.
+        let is_a_tools_key = *kind == Kind::Key
+            && setting.is_in_block
+            && self.removal.edit.new.is_none()
+            && Language::of(&self.removal.edit.path).is_some_and(Language::is_config);
+        is_a_tools_key || is_translated || is_short && !is_tied || is_any_string || is_out_of_reach
     }
 
     /// Did only a workflow read it? What a sample sets is then for some other tool.

@@ -303,9 +303,20 @@ impl<'a> Judge<'a> {
             definitions,
             ..
         } = missing;
-        // A pattern may have taken the name over, unless it is a task that merely catches everything.
-        let absorbs = |(_, pattern): &Entry| {
-            (pattern.name != "*" || pattern.what != Defined::Task) && pattern.covers(name)
+        // A pattern may have taken the name over. A task that catches everything has done so only if
+        // it can hand the name to another runner beside it.
+        let is_anothers_task = |folder: &str| {
+            let beside = self
+                .project
+                .manifests()
+                .iter()
+                .filter(|it| it.folder() == folder);
+            let mut entries = beside.flat_map(|it| &it.definitions);
+            entries.any(|it| it.what == Defined::Task && it.name == **name)
+        };
+        let absorbs = |(file, pattern): &Entry| match (pattern.name.as_str(), pattern.what) {
+            ("*", Defined::Task) => is_anothers_task(file.folder()),
+            _ => pattern.covers(name),
         };
         Reason::OpenList.when(definitions.patterns.iter().any(absorbs))?;
         let may_be_theirs = match claim.list {

@@ -180,7 +180,7 @@ impl<'a> Judge<'a> {
                 })
             })
         };
-        let removal = self.removals.get(name, search).ok_or(Reason::NoWitness)?;
+        let mut removal = self.removals.get(name, search).ok_or(Reason::NoWitness)?;
         // A library may go on reading what the code no longer reads for it.
         let is_foreign = self.known.is_foreign(name);
         let heir = self.tracer.heir(&removal, |name| self.definition(name));
@@ -215,6 +215,15 @@ impl<'a> Judge<'a> {
             Reason::CommonName
                 .unless(name.contains('_') || claim.is_variable && docs::is_at_root(&claim.doc))?;
         }
+        // A helper that is not understood may have gone on reading it until a later commit.
+        let later = self.project.history().edits_dropping(name);
+        let last_read = later
+            .take_while(|it| it.depth < removal.edit.depth)
+            .find(|edit| {
+                let old = self.project.code_at(&edit.path, edit.old);
+                !only_sets(&edit.path) && old.is_some_and(|old| old.literals().has(name))
+            });
+        removal.edit = last_read.filter(|_| heir.is_none()).unwrap_or(removal.edit);
         // A guide may tell of a variable that a sister project has read ever since.
         let needs_prior_mention = heir.is_none() && !claim.framing.is_for_contributors();
         Refutation {

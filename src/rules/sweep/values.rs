@@ -245,6 +245,7 @@ fn judge(project: &Project, swap: &Swap, keys: &Keys, tie: Tie, edit: &Edit) -> 
     // Then a library or a service supplies the value, which may well be the old one.
     let is_unset = listed("null nil None undefined", value);
     Reason::NotComparable.when(value.contains(['$', '{']) || is_unreleased || is_unset)?;
+    Reason::NotComparable.when(value.trim_end_matches('/') == swap.old().trim_end_matches('/'))?;
     // Copied words tie a number to one line, but a switch is passed alike in many.
     let is_of_one_line =
         tie == Tie::InStep || tie == Tie::Copy && swap.old().starts_with(char::is_numeric);

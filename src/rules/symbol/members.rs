@@ -41,7 +41,7 @@ impl Judge<'_> {
         let declared = self
             .symbols
             .type_named(owner)
-            .filter(|_| self.starts_with_our_type(it))
+            .filter(|_| self.starts_with_our_type(it) && !self.is_a_library(owner))
             // Users cannot reach a private type, so theirs is a namesake.
             .filter(|found| found.definition.public || it.claim.framing.is_for_contributors())?;
         let languages = it.claim.language.zip(Language::of(&declared.file.path));
@@ -149,13 +149,13 @@ impl Judge<'_> {
             .type_named(name)
             .filter(|_| Language::of(&file.path) == Some(Language::Ruby) && is_compound(name))?;
         let is_nested = it.claim.span.text.contains(&format!("{owner}::{name}"));
-        let mut dependencies = self.project.manifests().dependencies();
-        let is_a_library = dependencies.any(|(_, it)| Word::new(&it.name) == Word::new(owner));
-        (is_nested && !is_a_library && file.presence(owner) < Presence::Used).then(|| {
-            let evidence = Evidence::of(&file.path, &found.definition);
-            Refutation::unlisted(format!("`{name}` is not declared in `{owner}`"), evidence)
-                .label("it is declared elsewhere")
-        })
+        (is_nested && !self.is_a_library(owner) && file.presence(owner) < Presence::Used).then(
+            || {
+                let evidence = Evidence::of(&file.path, &found.definition);
+                Refutation::unlisted(format!("`{name}` is not declared in `{owner}`"), evidence)
+                    .label("it is declared elsewhere")
+            },
+        )
     }
 
     /// A type or a function that is gone, where the code has only another spelling of its name,
@@ -185,6 +185,16 @@ impl Judge<'_> {
                 || old.kind == Kind::Member && is_compound(name);
             old.name == name && old.public && is_distinct
         })
+    }
+
+    /// A plugin reopens the module of the library that it extends.
+    fn is_a_library(&self, owner: &str) -> bool {
+        let manifests = self.project.manifests();
+        let is_it = |name: &str| Word::new(name) == Word::new(owner);
+        manifests.dependencies().any(|(_, it)| is_it(&it.name))
+            && !manifests
+                .iter()
+                .any(|it| it.package_name().is_some_and(is_it))
     }
 
     /// Are all the names before this one types of ours? `Other::Client` is not our `Client`.

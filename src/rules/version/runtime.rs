@@ -136,6 +136,12 @@ fn claim(doc: &Doc, runtime: Runtime, mention: &Mention, is_alone: bool) -> Opti
     if is_on_a_topic && !(stated.is_listed && mention.block.kind == BlockKind::Item) {
         return None;
     }
+    // "On Python 3.10 and later, you can …", and "modules, supported by Go 1.11", date a feature.
+    let opens_so =
+        phrases!("on since").start(&sentence) && text::listed("on since", &mention.qualifier);
+    if !stated.is_listed && (opens_so || mention.qualifier == "by") {
+        return None;
+    }
     let is_minimum = mention.form == Form::Minimum;
     let is_qualified = PARTIAL.occur_in(after) || phrases!("for").occur_in(after);
     // "On Python 3.11, …" tells what happens there.

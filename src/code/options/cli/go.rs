@@ -99,7 +99,9 @@ fn definition<'a>(reader: &mut Reader<'a>, call: Call<'a>, owner: Option<&String
     let (kind, has_target) = rest
         .strip_suffix("Var")
         .map_or((rest, false), |kind| (kind, true));
-    if !(kind.is_empty() && has_target || listed(TYPES, kind)) {
+    // A library's own kinds are named after these: `StringSliceUniqVar`.
+    let is_extended = || kind.is_empty() || TYPES.split_whitespace().any(|it| kind.starts_with(it));
+    if !(has_target && is_extended() || listed(TYPES, kind)) {
         return;
     }
     let has_default = !matches!(kind, "" | "Count") && !kind.ends_with("Func");
