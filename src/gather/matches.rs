@@ -8,6 +8,7 @@ use super::index::Hit;
 use super::prompt::Query;
 use super::strings::{self, Message};
 use super::{links, words};
+use crate::base::names::fold;
 use crate::base::paths;
 use crate::cache;
 use crate::project::Project;
@@ -154,7 +155,13 @@ impl<'a> Matches<'a> {
             let users: Vec<_> = corpus.ranked().filter(uses).take(MAX_USERS + 1).collect();
             followed.push(key);
             if users.len() <= MAX_USERS {
-                for user in users {
+                // The words of a key may lie apart in a file that uses its neighbours.
+                let whole = fold(message.key);
+                let spells_key = |file: &usize| {
+                    let text = project.text(corpus.files[*file].path).and_then(Result::ok);
+                    text.is_some_and(|it| fold(&it).contains(&whole))
+                };
+                for user in users.into_iter().filter(spells_key) {
                     self.files[user].shows.push(self.shown.len());
                 }
                 self.shown.push(Shown {

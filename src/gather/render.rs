@@ -51,12 +51,12 @@ pub fn markdown(report: &Report, header: &str) -> String {
         (
             "Entities Related to Prompt",
             report.entities.iter().map(entity).collect(),
-            "No model, table or type that the prompt names was found.",
+            "None is listed, which does not show that there is none: see the related files.",
         ),
         (
             "Constraints Detected",
             statements(&report.constraints),
-            "No webhook, flag, scoping key or documented rule was found to bear on it.",
+            "None is listed, which does not show that there is none: see how the related files limit access.",
         ),
         ("What DOESN'T Exist (Relevant to Prompt)", missing, ""),
     ];

@@ -13,7 +13,7 @@ const MAX_TEXT_BYTES: usize = 240;
 #[derive(Serialize, Deserialize)]
 pub struct Message<'a> {
     /// The last two parts of its key, which are enough to find it in the code.
-    key: &'a str,
+    pub key: &'a str,
     section: &'a str,
     pub text: &'a str,
     pub line: u32,

@@ -111,6 +111,10 @@ pub(super) fn read(text: &str, manifest: &mut Manifest) {
         .iter()
         .filter_map(|&(id, phrase)| {
             let places = memmem::find_iter(plain.as_bytes(), phrase.as_bytes());
+            // The MPL defines a term by naming the GNU licences, and grants none of them.
+            let places = places.filter(|at| {
+                !plain[at.saturating_sub(160)..*at].contains("secondary license means")
+            });
             let (is_part, at) = places.map(|at| (is_for_part(at), at)).min()?;
             Some((is_part, at, id))
         })

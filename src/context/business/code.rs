@@ -190,7 +190,9 @@ pub fn business_model(project: &Project, nouns: &Nouns) -> Vec<Answer> {
         members.first(),
         answers.is_empty()
             && codebase.payments.is_empty()
-            && project.manifests().license().is_none(),
+            && project.manifests().license().is_none()
+            // Terms that are not recognised may be public all the same.
+            && !project.tree.children("").any(|it| it.to_lowercase().starts_with("licen")),
     ) {
         let text = format!(
             "`internal-tooling`: {} with no billing and no public licence",

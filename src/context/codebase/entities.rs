@@ -23,6 +23,8 @@ type Declared<'a> = (&'a str, &'a Model);
 pub fn join(files: &[(&str, Schema)]) -> Vec<Entity> {
     let models: Vec<Declared> = files
         .iter()
+        // A task declares a model to reach a table once, often one that is about to go.
+        .filter(|(path, _)| paths::extension(path) != "rake")
         .flat_map(|(path, schema)| schema.models.iter().map(|model| (*path, model)))
         .collect();
     let mut family = Family::new(&models);

@@ -143,13 +143,14 @@ fn locate(path: &str) -> Option<(&str, &str)> {
         }
     }
     let (folder, stem) = (paths::parent(path), paths::stem(path));
-    // `de.json`, `devise.de.yml` and `messages_de.properties`.
+    // `de.json`, `devise.de.yml`, `de.dictionary.ts` and `messages_de.properties`.
     let endings = stem
         .match_indices(['.', '_', '-'])
         .map(|(at, _)| &stem[at + 1..]);
     let code = [stem]
         .into_iter()
         .chain(endings.take(3))
+        .chain(stem.split('.').next().filter(|_| holds_locales(folder)))
         .find(|code| is_locale(code))?;
     let is_placed = is_catalogue
         || extension == "properties"
@@ -158,7 +159,7 @@ fn locate(path: &str) -> Option<(&str, &str)> {
 }
 
 /// Laravel and Devise copy their own messages into a project, in any language that it asks for.
-fn is_frameworks(path: &str) -> bool {
+pub fn is_frameworks(path: &str) -> bool {
     let name = paths::name(path);
     listed("auth.php pagination.php passwords.php validation.php", name)
         || name.starts_with("devise.")
@@ -166,7 +167,10 @@ fn is_frameworks(path: &str) -> bool {
 
 /// A manual is translated apart from the product.
 fn is_of_docs(path: &str) -> bool {
-    let top = path.split('/').next().unwrap_or_default();
+    let member = path
+        .strip_prefix("apps/")
+        .or(path.strip_prefix("packages/"));
+    let top = member.unwrap_or(path).split('/').next().unwrap_or_default();
     top.starts_with("docs") || listed("website manual", top)
 }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::{Cited, Entity, Marker, MarkerKind};
 use crate::base::text::listed;
 use crate::code::app::names;
+use crate::project::Project;
 
 /// For each kind: its columns and mixins, folded, and the endings of its entities' names, as nouns.
 const ROWS: [(MarkerKind, &str, &[&str]); 3] = [
@@ -68,4 +69,24 @@ pub fn find(entities: &[Entity]) -> Vec<Marker> {
         }
     }
     found.into_values().collect()
+}
+
+/// GORM 2 deletes softly only through a type of its own, so a plain date needs code that uses it.
+pub fn is_idle(project: &Project, marker: &Marker) -> bool {
+    if marker.kind != MarkerKind::SoftDelete || !marker.path.ends_with(".go") {
+        return false;
+    }
+    let Some(Ok(text)) = project.text(&marker.path) else {
+        return false;
+    };
+    let is_used = |name: &str| {
+        let mut naming = project.code().mentioning(name).into_iter();
+        naming.any(|it| it.path != marker.path && it.path.ends_with(".go"))
+    };
+    text.contains("gorm.io/gorm")
+        && !["gorm.DeletedAt", "gorm.Model", "soft_delete"]
+            .iter()
+            .any(|it| text.contains(it))
+        && !is_used(&marker.name)
+        && !is_used("DeletedAt")
 }

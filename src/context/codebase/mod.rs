@@ -9,6 +9,7 @@ mod commands;
 mod concerns;
 mod conventions;
 mod crontabs;
+mod dropped;
 mod entities;
 mod keys;
 mod layout;
@@ -27,6 +28,7 @@ mod technologies;
 mod tenancy;
 mod unread;
 
+pub use locales::is_frameworks;
 pub use model::*;
 pub use render::bands::{age, band};
 pub use render::data::{core_first, listing};
@@ -111,6 +113,16 @@ pub fn build(project: &Project) -> Codebase {
         markers,
         role_tables: storage.tables,
     };
+    dropped::forget(project, &mut codebase.entities);
+    codebase.markers.retain(|it| !markers::is_idle(project, it));
+    // A database keeps the values that the code has given up, and code that is not read cannot confirm them.
+    if codebase
+        .not_analysed
+        .iter()
+        .any(|it| it.models && it.signals)
+    {
+        codebase.roles.retain(|it| !it.path.ends_with(".sql"));
+    }
     codebase.concerns = concerns::find(&codebase, &signals, project.code());
     codebase
 }

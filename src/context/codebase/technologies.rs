@@ -155,6 +155,12 @@ impl Declared<'_> {
             return !is_dev
                 && naming.any(|it| Language::of(&it.path).is_some_and(|it| it.is_program()));
         }
+        if listed("ORM Database", self.label)
+            && self.file.kind == Kind::PackageJson
+            && self.is_left_over(project)
+        {
+            return false;
+        }
         // Beside Rails, another framework is often there for a gem's dashboard.
         let is_beside_rails = self.label == "Framework"
             && self.name != "Rails"
@@ -175,6 +181,36 @@ impl Declared<'_> {
             }
             None => counts_dev || !is_dev,
         }
+    }
+
+    /// Does a package's code name neither this, nor a library that would load it as its driver?
+    fn is_left_over(&self, project: &Project) -> bool {
+        const LOADERS: &str =
+            "sequelize typeorm knex @mikro-orm/core @adonisjs/lucid @strapi/strapi";
+        let is_script = |path: &str| Language::of(path) == Some(Language::JavaScript);
+        let is_named = |package: &str| {
+            let words = package.split(|c: char| !c.is_alphanumeric());
+            let word = words.rev().max_by_key(|it| it.len()).unwrap_or_default();
+            // A word as short as `pg` proves nothing by its absence.
+            word.len() < 4
+                || project
+                    .code()
+                    .mentioning(word)
+                    .iter()
+                    .any(|it| is_script(&it.path))
+        };
+        let mut loaders = self
+            .file
+            .dependencies
+            .iter()
+            .filter(|it| listed(LOADERS, &it.name));
+        let mut own = project.tree.under(self.file.folder()).iter();
+        let is_loaded = self.label == "Database" && loaders.any(|it| is_named(&it.name));
+        // Prisma is used through its schema.
+        self.name != "Prisma"
+            && !is_loaded
+            && !is_named(&self.dependency.name)
+            && own.any(|it| it.role == Role::Product && is_script(&it.path))
     }
 
     /// Python's lists often hold all that is installed, and not only what the project chose.

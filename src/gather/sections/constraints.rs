@@ -7,7 +7,7 @@ use super::{best, guides, names};
 use crate::base::names::fold;
 use crate::base::paths;
 use crate::context::Models;
-use crate::context::codebase::MarkerKind;
+use crate::context::codebase::{MarkerKind, is_frameworks};
 use crate::context::markdown::code;
 use crate::gather::kind::Kind;
 use crate::gather::report::{Entity, Relation, Statement};
@@ -161,17 +161,18 @@ fn payments(search: &Search) -> Vec<Statement> {
 
 /// The catalogue that the related files take their text from.
 fn translations(search: &Search) -> Option<Statement> {
-    let mut shown = search
+    let shown = search
         .related
         .iter()
         .flat_map(|file| &search.matches.files[*file].shows);
-    let shown = &search.matches.shown[*shown.next()?];
-    let mut detail = "the related files take their text from a catalogue".to_owned();
+    let mut shown = shown.map(|at| &search.matches.shown[*at]);
+    let shown = shown.find(|it| !is_frameworks(it.path))?;
+    let mut detail = "a related file takes text from a catalogue".to_owned();
     let locales = search.project.codebase().locales.len();
     if locales > 1 {
         detail += ", which has translations";
     }
-    Some(Statement::new(
+    Some(Statement::inferred(
         "Interface strings",
         detail,
         (shown.path, shown.line),

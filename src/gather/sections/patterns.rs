@@ -154,7 +154,13 @@ fn data(search: &Search, entities: &[Entity]) -> Vec<Statement> {
             .find(|it| paths::is_within(&entity.path, it))
             .map(str::len)
     };
-    if let Some(last) = migrations.max_by_key(|it| shared(it.path)) {
+    // A search index has migrations too, and a tool keeps snapshots beside its own.
+    let changes_tables = |path: &str| {
+        let source = search.project.code().file(path);
+        source.is_some_and(|it| !it.evidence(crate::code::app::Part::Schema).is_empty())
+    };
+    let migrations = migrations.filter(|it| paths::extension(it.path) != "json");
+    if let Some(last) = migrations.max_by_key(|it| (shared(it.path), changes_tables(it.path))) {
         let detail = "a change to the schema needs one, such as this".into();
         found.push(Statement::new("Migrations", detail, (last.path, 1)));
     }

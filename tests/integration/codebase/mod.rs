@@ -7,6 +7,7 @@ mod dotnet;
 mod entities;
 mod file;
 mod flutter;
+mod leftovers;
 mod lookalikes;
 mod miscounts;
 mod mistaken;

@@ -115,12 +115,17 @@ fn declared(file: &File, sets: &mut Vec<Set>) {
         return declared_in_csharp(file, sets);
     }
     let mut constants = BTreeMap::<&str, Vec<(String, u32)>>::new();
+    let mut go_type = "";
     for item in file
         .source
         .outline()
         .filter(|item| item.kind != ItemKind::Variant)
     {
         let value = item.value();
+        // In Go, a constant with no value repeats the type of the one before it.
+        if file.language == Language::Go && (item.kind != ItemKind::Constant || !value.is_empty()) {
+            go_type = item.declared_type().text();
+        }
         let is_constant = item.kind == ItemKind::Constant
             || item.kind == ItemKind::Field && !item.name.contains(char::is_lowercase);
         let snake = if is_constant {
@@ -159,13 +164,10 @@ fn declared(file: &File, sets: &mut Vec<Set>) {
             sets.extend(Some(set(item.name, lists::of_item(item))).filter(has_administrator));
         } else if let Some(found) = grants(item) {
             sets.push(found);
-        } else if file.language == Language::Go
-            && is_constant
-            && names_roles(item.declared_type().text())
-        {
+        } else if file.language == Language::Go && is_constant && names_roles(go_type) {
             let name = value.string().unwrap_or(item.name);
             constants
-                .entry(item.declared_type().text())
+                .entry(go_type)
                 .or_default()
                 .push((name.to_owned(), item.line));
         }

@@ -80,3 +80,18 @@ pub fn mentions(project: &Project, path: &str, word: &str) -> bool {
     let text = project.text(path).and_then(Result::ok);
     text.is_some_and(|it| it.contains(word))
 }
+
+/// Does a script start one of npm's tools that no manifest installs?
+pub fn lacks_its_tool(project: &Project, file: &ManifestFile, task: &Definition) -> bool {
+    const TOOLS: &str = "node-pg-migrate db-migrate migrate-mongo knex sequelize sequelize-cli typeorm prisma drizzle-kit \
+        mikro-orm jest vitest mocha ava karma cypress playwright";
+    let is_installed = |tool: &str| {
+        let mut all = project.manifests().dependencies();
+        all.any(|(_, it)| it.name.contains(tool))
+    };
+    let mut programs =
+        steps(task).filter_map(|it| it.split_whitespace().find(|word| !word.contains('=')));
+    file.kind == Kind::PackageJson
+        && !file.dependencies.is_empty()
+        && programs.any(|it| listed(TOOLS, it) && !is_installed(it))
+}

@@ -74,7 +74,16 @@ fn entrances(project: &Project) -> impl Iterator<Item = &str> {
     let files = project.tree.files().iter().filter(|file| {
         let is_entrance =
             file.path.ends_with("/manage.py") || listed("sln slnx", paths::extension(&file.path));
+        // Below the project's own script, another is a copy or a template.
+        let is_copy = || {
+            let mut above = paths::upwards(paths::parent(paths::parent(&file.path)));
+            file.path.ends_with("/manage.py")
+                && above.any(|it| {
+                    paths::join(it, "manage.py").is_some_and(|it| project.tree.file(&it).is_some())
+                })
+        };
         is_entrance
+            && !is_copy()
             && file.role == paths::Role::Product
             && file.path.matches('/').count() <= 2
             && !file.path.starts_with('.')
@@ -102,6 +111,7 @@ fn tasks(project: &Project, folder: &str, has_tests: bool) -> Vec<Command> {
             let serving = tasks
                 .iter()
                 .filter(|(_, task)| purpose_of(&task.name) == purpose)
+                .filter(|(file, task)| !idle::lacks_its_tool(project, file, task))
                 .filter(|(file, task)| !idle::loses_its_arguments(file, task))
                 .filter(|(file, task)| {
                     file.kind != Kind::PackageJson

@@ -85,6 +85,8 @@ pub fn of(member: &str, files: &[&str]) -> Vec<Pattern> {
                     .filter(|path| {
                         paths::is_within(path, basis[0])
                             && names::has_word(paths::name(path), "repository repo dao")
+                            // `repository.ex` is about a thing called a repository.
+                            && names::snake(paths::stem(path)).contains(['_', '.'])
                     })
                     .count()
                     >= 2

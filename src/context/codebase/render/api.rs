@@ -86,7 +86,12 @@ fn group(group: &RouteGroup) -> String {
     let name = match shared_prefix(group) {
         _ if group.name.starts_with('/') => format!("under {}", code(&group.name)),
         _ if group.name != group.path => format!("of {}", code(&group.name)),
-        Some(prefix) => format!("under {}", code(prefix)),
+        // Another file may mount these under a prefix of its own.
+        Some(prefix) => format!(
+            "in {}, whose paths there start with {}",
+            code(file_name(&group.path)),
+            code(prefix)
+        ),
         None => format!("in {}", code(file_name(&group.path))),
     };
     let guards: Vec<_> = group
