@@ -124,3 +124,30 @@ fn gather_denies_nothing_and_cites_the_databases_migration() {
     );
     assert!(!text.contains("Interface strings"), "{text}");
 }
+
+#[test]
+fn names_alone_show_no_pattern() {
+    let text = written(&[
+        ("lib/repository/repository.ex", ""),
+        ("lib/repository/repo.ex", ""),
+        ("test/support/test_a.ex", ""),
+        ("test/support/test_b.ex", ""),
+        ("test/support/test_c.ex", ""),
+    ]);
+    assert!(
+        !text.contains("test_*.ex") && !text.contains(": repository ["),
+        "{text}"
+    );
+}
+
+#[test]
+fn unknown_licence_terms_do_not_make_a_product_internal() {
+    let schema = sql("teams") + &sql("team_members");
+    let is_internal = |name| {
+        let repo = Repo::with(&[("schema.sql", &schema), (name, "Our own terms.\n")]);
+        repo.context()["business"]
+            .to_string()
+            .contains("internal-tooling")
+    };
+    assert!(is_internal("notes.txt") && !is_internal("LICENSE"));
+}

@@ -91,7 +91,8 @@ fn naming_of(path: &str) -> Option<&'static str> {
         .into_iter()
         .find(|naming| match naming.strip_prefix('*') {
             Some(ending) => stem.ends_with(ending),
-            None => stem.starts_with(naming.trim_end_matches('*')),
+            // Elixir's tests are scripts, so `test_view.ex` is a helper or the product's.
+            None => stem.starts_with(naming.trim_end_matches('*')) && !path.ends_with(".ex"),
         })
 }
 
