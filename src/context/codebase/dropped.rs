@@ -1,4 +1,5 @@
 //! Tables that a schema dump still has, though a migration that it does not record drops them.
+//! One that is then made anew goes too, since the dump describes its predecessor.
 
 use std::collections::BTreeSet;
 
@@ -46,8 +47,6 @@ fn dropped_since(project: &Project, dump: &str) -> Option<BTreeSet<String>> {
             };
             if listed("drop drop_if_exists drop_table", verb) {
                 gone.insert(table.to_owned());
-            } else if verb.starts_with("create") {
-                gone.remove(table);
             }
         }
     }
