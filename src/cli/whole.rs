@@ -71,6 +71,8 @@ fn no_manifest_newly_broken(checkout: &Checkout) -> Result<()> {
         .filter(|file| manifests::is_manifest(&file.path))
     {
         let committed = repo.find(&checkout.cache, head.tree, &file.path);
+        // A symlink's text is a path, which some formats would accept.
+        let committed = committed.filter(|old| old.kind == FileKind::Regular);
         let committed = committed.and_then(|old| repo.text(old.id()).ok());
         if committed.is_some_and(|text| manifests::parse(&file.path, &text).is_ok()) {
             bail!("{} is broken: {}", file.path, file.reason);

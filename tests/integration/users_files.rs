@@ -170,6 +170,16 @@ fn no_context_is_written_from_a_conflict_a_broken_manifest_or_no_index() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_manifest_that_is_committed_as_a_dead_symlink_costs_only_itself() {
+    let repo = loom();
+    std::os::unix::fs::symlink(".nvmrc", repo.root.join(".nvmrc")).unwrap();
+    repo.commit(&[]);
+    repo.truedoc(&["sync"]).ok().says("project-context.json");
+    repo.truedoc(&["check"]).ok().says(".nvmrc");
+}
+
+#[test]
 fn no_context_is_written_where_a_sparse_clone_lacks_the_code() {
     let repo = loom();
     repo.commit(&[("src/a.py", "x = 1\n")]);
