@@ -306,13 +306,9 @@ impl<'a> Judge<'a> {
         // A pattern may have taken the name over. A task that catches everything has done so only if
         // it can hand the name to another runner beside it.
         let is_anothers_task = |folder: &str| {
-            let beside = self
-                .project
-                .manifests()
-                .iter()
-                .filter(|it| it.folder() == folder);
-            let mut entries = beside.flat_map(|it| &it.definitions);
-            entries.any(|it| it.what == Defined::Task && it.name == **name)
+            let beside = self.project.manifests().in_folder(folder).iter();
+            let mut tasks = beside.flat_map(|it| it.defined(Defined::Task));
+            tasks.any(|it| it.name == **name)
         };
         let absorbs = |(file, pattern): &Entry| match (pattern.name.as_str(), pattern.what) {
             ("*", Defined::Task) => is_anothers_task(file.folder()),

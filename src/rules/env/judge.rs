@@ -218,12 +218,12 @@ impl<'a> Judge<'a> {
         // A helper that is not understood may have gone on reading it until a later commit.
         let later = self.project.history().edits_dropping(name);
         let last_read = later
-            .take_while(|it| it.depth < removal.edit.depth)
+            .take_while(|it| heir.is_none() && it.depth < removal.edit.depth)
             .find(|edit| {
                 let old = self.project.code_at(&edit.path, edit.old);
                 !only_sets(&edit.path) && old.is_some_and(|old| old.literals().has(name))
             });
-        removal.edit = last_read.filter(|_| heir.is_none()).unwrap_or(removal.edit);
+        removal.edit = last_read.unwrap_or(removal.edit);
         // A guide may tell of a variable that a sister project has read ever since.
         let needs_prior_mention = heir.is_none() && !claim.framing.is_for_contributors();
         Refutation {
