@@ -307,7 +307,7 @@ fn may_be_added(page: &Page, generator: Option<Generator>, fragment: &str) -> bo
         || page.rule != Slugs::GitHub && (anchors.is_open || has_own_components || is_themes)
 }
 
-/// Do all renderers agree on such an id?
+/// Do all renderers agree on this id? They do for lower-case words with single hyphens.
 fn is_plain(id: &str) -> bool {
     id.split('-')
         .all(|word| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase()))

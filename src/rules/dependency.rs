@@ -107,7 +107,7 @@ fn manager_in(doc: &Doc, block: &Block) -> Option<Claim<Use>> {
 
 fn claims_in(doc: &Doc, block: &Block) -> Vec<Claim<Use>> {
     let is_for_contributors = doc.framing_around(block).is_for_contributors();
-    // What is nested under a dependency is that one's own.
+    // An item nested under "- `express`" lists what that library uses, and not what we do.
     let is_nested = block
         .item
         .is_some_and(|item| doc.slice(&doc.blocks[item].place).starts_with(['`', '[']));
@@ -222,7 +222,8 @@ fn judge(project: &Project, claim: &Claim<Use>) -> Verdict {
             .into();
     }
     let files = project.code().mentioning(name);
-    // In JavaScript a package is named by a string, so an identifier is only a namesake.
+    // JavaScript imports a package by a string, so a variable called `moment` does not show that
+    // the package is used.
     let is_named = |file: &&crate::code::SourceFile| match file.presence(name) {
         Presence::Absent | Presence::Mentioned => false,
         Presence::Used => !name.starts_with(char::is_lowercase) || !is_javascript(&file.path),
@@ -258,7 +259,8 @@ fn judge(project: &Project, claim: &Claim<Use>) -> Verdict {
         Reason::MayHaveMoved.when(
             is_declared() || is_set_up || is_a_language || is_named_otherwise(project, name),
         )?;
-        // A line that was written since, and names it only in passing, may tell of that very change.
+        // "Some pull requests still carry checks from Travis", written after Travis was dropped, is
+        // not stale.
         return Refutation {
             needs_prior_mention: !claim.is_firm,
             ..Refutation::removed(format!("the project no longer uses {name}"), &edit, None)
@@ -316,7 +318,7 @@ fn is_javascript(path: &str) -> bool {
     Language::of(path) == Some(Language::JavaScript)
 }
 
-/// Is the technology one that a declared package of another name stands for?
+/// Does a manifest have the technology under its package's name, such as `next` for Next.js?
 fn is_brought_by_another(project: &Project, name: &str) -> bool {
     let packages = GROUPS
         .iter()

@@ -39,7 +39,8 @@ impl Program {
         code.named(paths::name(script))
     }
 
-    /// One script's parser says nothing of another, which does not use it.
+    /// Is the refutation about this script? The parser in `publish.py` says nothing of
+    /// `python compare.py --dist-tags`, unless `compare.py` mentions `publish`.
     pub fn may_use(&self, code: &Code, refutation: &Refutation) -> bool {
         let edit = refutation.edit.as_ref();
         let cited = edit.map_or(&refutation.evidence[0].path, |edit| &edit.path);

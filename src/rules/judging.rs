@@ -19,7 +19,7 @@ pub struct Judged {
     pub rule: &'static str,
     pub claim: Claim<()>,
     pub verdict: Verdict,
-    /// The places, among the settings' ignores, of those that cover its refutation.
+    /// The indices of the `ignore` entries in the settings that cover its refutation.
     pub ignored_by: Vec<usize>,
 }
 
@@ -105,7 +105,8 @@ pub(super) fn note_citations(verdict: &Verdict) {
     }
 }
 
-/// Adds what the sweeps find to the rules' verdicts, and gives all in the order of the docs.
+/// Adds what the sweeps find (any mention of a removed name or a changed value) to the rules'
+/// verdicts, and gives all in the order of the docs.
 pub(super) fn settle(
     project: &Project,
     by_rule: Vec<Vec<Judged>>,
@@ -123,7 +124,7 @@ pub(super) fn settle(
     let values = sweep::unjudged_values(project, swapped, &judged);
     judged.extend((names.into_iter().chain(values)).filter(|it| project.settings.is_on(it.rule)));
 
-    // Of several verdicts on one place, a refutation is heard first, and then the most telling.
+    // Of several verdicts on one place, only the one with the lowest rank is kept.
     let rank = |it: &Judged| match it.verdict {
         Ok(Ruling::Refuted(_)) => 0u8,
         Ok(Ruling::Holds(_)) => 1,

@@ -231,7 +231,8 @@ fn judge(project: &Project, claim: &Claim<Named>) -> Verdict {
                 && !claim.major.zip(major(id, word)).is_some_and(differs)
         })
     };
-    // A package's manifest often keeps the licence that its scaffolder wrote.
+    // A manifest often keeps the licence that `npm init` or the like wrote. So a licence file in a
+    // folder above may bear the doc out too.
     let texts = manifests
         .above(folder)
         .filter(|file| !has_text && file.kind == Kind::License);

@@ -105,7 +105,8 @@ fn judge(project: &Project, resolver: &Resolver, link: &Claim<LocalLink>) -> Ver
             .replace(')', "%29")
             + rest
     });
-    // From another folder, the words of a dead link may be the path of a file that exists.
+    // In `docs/a.md`, "`LICENSE` does not exist" would puzzle someone who sees one at the root. So
+    // the message gives the whole path, `docs/LICENSE`.
     let message = if base.is_empty() || link.path.starts_with('/') {
         format!("the link's target `{}` does not exist", link.path)
     } else {

@@ -16,8 +16,9 @@ pub fn named_in(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Any manager can install from a manifest. So another's lock file is not enough: the manifest must
-/// ask for that one by name, or a commit must have deleted this one's lock file.
+/// Is the doc's package manager wrong? `npm install` works beside a `pnpm-lock.yaml`, so that file
+/// alone proves nothing. `package.json` must ask for pnpm, or a commit must have deleted npm's lock
+/// file.
 pub fn verdict(project: &Project, folder: &str, written: &str) -> Verdict {
     let (tree, manifests) = (&project.tree, project.manifests());
     let own = || {

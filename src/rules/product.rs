@@ -316,7 +316,8 @@ fn unsupported(project: &Project, claim: &Claim<Says>, title: &str, beside: &[St
         .into()
 }
 
-/// Only where dependencies are installed with the package: a compiled program has none to its user.
+/// Refutes "zero dependencies", but only for an npm package or a gem, whose users install them. A
+/// compiled program may fairly say so.
 fn dependent(project: &Project, doc: &str) -> Option<Refutation> {
     let mut beside = project
         .manifests()
@@ -328,7 +329,7 @@ fn dependent(project: &Project, doc: &str) -> Option<Refutation> {
             && !file.private
             && matches!(file.kind, Kind::PackageJson | Kind::Gemspec)
     })?;
-    // A peer is the user's own dependency.
+    // Peer and optional dependencies are the user's choice, so a package with any is left alone.
     project.code().file(&manifest.path).filter(|file| {
         !file.mentions("peerDependencies") && !file.mentions("optionalDependencies")
     })?;

@@ -37,7 +37,7 @@ const MOST_VALUES: usize = 40;
 #[derive(Serialize, Deserialize)]
 pub struct Offered {
     key: String,
-    /// All the values of its list. One that is only used has none.
+    /// All the values that the doc lists with it. Empty for a lone use, as in `--format json`.
     listed: Vec<String>,
     /// The program that a flag is given to.
     user: Option<Program>,
@@ -237,7 +237,8 @@ fn verdict(project: &Project, claim: &Claim<Offered>, lists: &[List]) -> Verdict
         all => is_closed(found(list), all - found(list), 2),
     };
     Reason::OpenList.unless(is_its_list)?;
-    // A value that is spelled beside the key may be turned into one of the list's first.
+    // A file that has the key and spells this value may treat it as an alias, mapping `yml` to
+    // `yaml` before the list is checked.
     let holders = project.code().mentioning(last_part(key)).into_iter();
     let mut spellers = holders.chain(project.code().file(&list.path));
     Reason::OpenList

@@ -1,4 +1,5 @@
-//! Code that left the repository for a library, and took its names along.
+//! Code that moved out of the repository into a dependency. If a commit deletes `config.js` and
+//! adds `clay-kiln-core`, the variables that the file read may well still work.
 
 use std::cell::LazyCell;
 

@@ -40,7 +40,8 @@ pub struct Finding {
     pub guess: Option<String>,
     /// A tool wrote the line, so it is mended by running that tool.
     pub generated: bool,
-    /// The list is spread over the code, so the evidence is only another of its entries.
+    /// The evidence is only another name of the same kind, such as a variable that the code does
+    /// read.
     pub cites_a_sibling: bool,
 }
 

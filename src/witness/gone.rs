@@ -1,4 +1,4 @@
-//! A declaration that went, and whether a doc's name means it or a namesake.
+//! A declaration that a commit removed, and whether a doc means it or something else of that name.
 
 use super::{Evidence, Refutation, Removal};
 use crate::base::names::{is_compound, parts, restyled, shared_parts};
@@ -23,13 +23,15 @@ impl Gone {
         self.heir.is_some()
     }
 
-    /// Could the name be another party's, which the code only passed on? A rename shows it to be ours.
+    /// Could the name be another party's, such as the string `"glaze-maker-plugin"` that the code
+    /// only passed on? A rename shows it to be ours.
     pub fn may_be_borrowed(&self) -> bool {
         is_borrowable(self.declared.kind) && self.heir.is_none()
     }
 
-    /// A sample in another language has names of its own. A short name of a member or a parameter
-    /// recurs in many samples, and is ours where the doc names its owner too, or reaches it through one.
+    /// Could the doc mean something else of this name? `job.open_the_vent()` in a Java sample is
+    /// not our Ruby method. A short name such as `shelf_id` recurs in many samples, so it is taken
+    /// for our parameter or member only if the doc names its owner too, or if it was renamed.
     pub fn may_be_a_namesake(&self, doc: &DocFile, setting: &Setting) -> bool {
         let Declared {
             kind, name, owner, ..
@@ -52,13 +54,14 @@ impl Gone {
             && name.contains(['-', ':'])
             && !setting.is_entry
             && (setting.is_in_block || !setting.is_labelled);
-        // A sample cannot use what is private, and any address has segments. Such a likeness is
-        // worth a look only while the change is fresh.
+        // A sample cannot call what is private, and any URL may share a word with a removed route.
+        // So these are reported only while the removal is recent.
         let is_out_of_reach = self.heir.is_none()
             && !self.removal.edit.is_fresh()
             && (setting.is_in_block && !self.declared.public
                 || *kind == Kind::Route && !setting.is_entry);
-        // A data file that went whole was most often written for another tool, whose keys a sample has too.
+        // A deleted data file was most often written for another tool. Its keys, such as
+        // `mcpServers`, are still right in a sample for that tool.
         let is_a_tools_key = *kind == Kind::Key
             && setting.is_in_block
             && self.removal.edit.new.is_none()
@@ -66,14 +69,15 @@ impl Gone {
         is_a_tools_key || is_translated || is_short && !is_tied || is_any_string || is_out_of_reach
     }
 
-    /// Did only a workflow read it? What a sample sets is then for some other tool.
+    /// Was it a variable that only CI read? A sample that sets it then does so for some other tool.
     pub fn is_of_a_workflow(&self) -> bool {
         let path = &self.removal.edit.path;
         self.declared.kind == Kind::Variable
             && (path.starts_with('.') || path.contains("pipeline") && path.ends_with("ml"))
     }
 
-    /// Could the code now put the name together? A function or a type is made so only where it was.
+    /// Did the commit that removed the name write code that may build it at run time? For a public
+    /// function or type, only code in the same file counts.
     pub fn may_be_built(&self, project: &Project, hints: &Hints, name: &str) -> bool {
         let mut builders = hints.builders(name);
         builders.retain(|it| !self.is_a_public_declaration() || it.path == self.removal.edit.path);
@@ -88,7 +92,8 @@ impl Gone {
             )
     }
 
-    /// No other project, and no sample, has a declaration of so many words.
+    /// Is it public and at least three words long, like `read_heat_curve`? No other project or
+    /// sample has such a name by chance.
     pub fn is_unmistakable(&self) -> bool {
         self.is_a_public_declaration() && parts(&self.declared.name).count() > 2
     }
@@ -129,7 +134,8 @@ pub(super) fn is_borrowable(kind: Kind) -> bool {
     matches!(kind, Kind::Text | Kind::Property | Kind::Route)
 }
 
-/// Is this old declaration the thing that the doc speaks of, rather than a namesake?
+/// Could the doc's name mean this removed declaration? `--dry-run` means only a flag, and a plain
+/// word such as `run` means a method only where it is called or follows its type.
 pub(super) fn is_meant(written: &str, setting: &Setting, old: &Declared) -> bool {
     let name = written.replace('\\', "");
     let is_spelled_alike = old.name.trim_matches(['-', '?', '!']) == name.trim_start_matches('-');
@@ -170,7 +176,8 @@ pub(super) fn is_meant(written: &str, setting: &Setting, old: &Declared) -> bool
     }
 }
 
-/// `Other.name` is not ours, and a plain verb is a member of many things.
+/// Does the doc put the name under another owner? `Other.fire` is not our `Oven.fire`, and nor is
+/// `job.fire`, since many things have a method of one plain word.
 fn has_another_owner(name: &str, setting: &Setting, old: &Declared) -> bool {
     let is_type = |owner: &str| owner.starts_with(char::is_uppercase);
     setting.owner.as_ref().is_some_and(|owner| match old.kind {

@@ -21,7 +21,8 @@ const MOST_LINES: usize = 16;
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mend {
     None,
-    /// The same thing under a new name or place, a value in the doc's own unit, or a lone slip.
+    /// Certainly meant: a renamed thing, a moved file, the code's value, or a typo's only
+    /// correction.
     Sure(String),
     Guess(String),
     /// The name that stands where the old one did. [`settle`] tells whether it is the same thing.
@@ -52,8 +53,9 @@ impl Mend {
     }
 }
 
-/// An heir is sure if its declaration reads as the old name's did. Otherwise it may be another
-/// thing that only took the place, and the label does not call that a rename.
+/// Decides whether a new name is a rename or only took the old one's place. `--out-dir` to
+/// `--target` with the same help text is a rename, and a sure edit. `--reuse-env` to `--recreate`
+/// with other help is only a guess.
 pub fn settle(project: &Project, written: &str, refutation: &mut Refutation) {
     let (Mend::Heir(heir), Some(edit)) = (refutation.mend.clone(), &refutation.edit) else {
         return;
@@ -65,8 +67,8 @@ pub fn settle(project: &Project, written: &str, refutation: &mut Refutation) {
     }
 }
 
-/// A name that its line has already, or one in another number, may be a second thing. "`a`, or its
-/// alias `b`" would say `b` twice.
+/// Makes a guess of a replacement that may name a second thing: one that the line has already
+/// ("call `load_plan()`, or `read_plan()`"), or a singular for a plural (`--shelf-labels`).
 pub fn doubt_a_rival(written: &str, line: &str, refutation: &mut Refutation) {
     let is_a_rival = |new: &str| {
         name_tokens(line).any(|name| name == new)
@@ -101,7 +103,8 @@ fn is_same_thing(project: &Project, edit: &Edit, old: &str, new: &str, now: &Evi
         }
         let before = version(project, &edit.path, edit.old);
         before.lines_with(old).any(|at| {
-            // Help that changed with the name tells of another thing: "Reuse it", "Recreate it".
+            // Help that echoes the flag's name changed with it, so this is another flag: "Reuse it"
+            // for `--reuse`, and "Recreate it" for `--recreate`.
             let is_told_anew =
                 nearest.is_some_and(|now| before.repeats(at, old) && today.repeats(now, new));
             if !is_alike && old.starts_with('-') && is_told_anew {
@@ -197,7 +200,8 @@ impl Version {
     ) -> impl Iterator<Item = &String> + use<'_> {
         let indent = |line: &str| line.len() - line.trim_start().len();
         let own = &self.lines[at];
-        // A name on a line of its own is an argument, and its siblings say what it is.
+        // A line such as `"--force",` is one argument of a call, so the lines below it at the same
+        // indent belong to the declaration too.
         let least = indent(own) + usize::from(!words(own).is_subset(name) || !own.ends_with(','));
         let above = self.lines[..at].iter().rev().take(REACH);
         let above = above.take_while(|line| line.trim_start().starts_with(['/', '#', '@', '*']));

@@ -1,5 +1,9 @@
-//! What proves a claim wrong, and which proof is enough. Rules say which names to compare; how a
-//! removal, a slip or a closed list is established is written once, here.
+//! What proves a claim wrong (its *witness*), and which proof is enough. Rules say which names to
+//! compare, and the proofs are written once, here: a commit removed the name; it is a *slip*, or
+//! typo, for a real one; or a *closed list*, one that is known to be complete, lacks it.
+//!
+//! A removed name's *heir* is what it was renamed to. A *namesake* is an unrelated thing with the
+//! same name. `docs/glossary.md` has the other terms.
 
 mod departure;
 mod finding;

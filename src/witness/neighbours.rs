@@ -1,6 +1,6 @@
-//! A doc's neighbouring lines as a witness: its true lines show how to read the others. If the code
-//! has nearly all of the names in a list, the one that it lacks is stale. If much is missing, the
-//! list is someone else's, or is made at run time, and nothing is said.
+//! The other entries of a doc's list as a witness. If a README lists ten functions and the code has
+//! nine, the list is about this code and the tenth is stale. If the code has only three, the list
+//! may be another library's, and nothing is said.
 
 use std::collections::BTreeMap;
 use std::hash::Hash;
@@ -42,7 +42,8 @@ impl<'a, K: Hash + Eq> Coverage<'a, K> {
     }
 }
 
-/// Given each name's holders, every file with the number of the names that it holds, most first.
+/// Counts how often each file occurs among `holders`, which has a file once for each name in it.
+/// The file with the most names comes first.
 pub fn homes<'f>(holders: impl Iterator<Item = &'f SourceFile>) -> Vec<(usize, &'f SourceFile)> {
     let mut counts = BTreeMap::new();
     for file in holders {

@@ -1,4 +1,6 @@
-//! Which witness is enough under which framing and standing.
+//! Which witness is enough, given how a claim is worded (its framing) and what kind of doc it is in
+//! (the doc's standing). In a tutorial, for example, `npm run dev` is reported if a later commit
+//! removed that script, but not just because `package.json` lacks it.
 
 use super::swapped::Tie;
 use super::{Reason, Refutation, Witness};
@@ -10,15 +12,15 @@ use crate::project::{DocFile, Project, Upkeep};
 use Proof::{Change, Firm, OlderChange, Slip};
 use Subject::{Name, Place, Value};
 
-/// A stale name gets mended, and a namesake stays. Of those that outlived so many revisions of their
-/// doc, more than half were judged to be namesakes.
+/// A removed name that a doc still has after so many edits likely means something else, or someone
+/// would have corrected it. More than half of such names were judged to.
 const FEWEST_REVISIONS: usize = 4;
 
 /// The witnesses, from the one that is hardest to explain away to the easiest.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Proof {
-    /// As the next, and the commit shows what took its place, or has only just taken away what was
-    /// surely ours.
+    /// As `Change`, and the commit shows what replaced the thing, or is recent and removed what was
+    /// surely ours, such as a public function.
     Firm,
     /// The doc said it, and then a commit made it false. The words cannot be about that commit.
     Change,
@@ -29,14 +31,14 @@ enum Proof {
     List,
 }
 
-/// What a claim names. A link must work, and a path says whose it is. Any other name or value may be
-/// another program's, or an old one's.
+/// What a claim names. In a neglected doc, a link must still work, and a path or a command is more
+/// surely ours than a name or a value, which may be another program's.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Subject {
     Link,
     Place,
     Name,
-    /// One line of the code refutes it, and not a list.
+    /// A default, a version or a port.
     Value,
 }
 

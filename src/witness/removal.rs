@@ -35,7 +35,8 @@ struct Loss {
     /// Each name that went, with its successor.
     gone: FxHashMap<String, Option<String>>,
     added: Vec<Definition>,
-    /// Did it trade the code for a library? The second answer is for strings.
+    /// Did its commit replace the code with a library? One answer for declarations, one for
+    /// strings.
     is_a_trade: [OnceCell<bool>; 2],
 }
 
@@ -136,7 +137,8 @@ impl<'a> Tracer<'a> {
         names.iter().filter(is_there).cloned().collect()
     }
 
-    /// What the name has become through any later renames. `current` finds a name's definition.
+    /// The name's heir: what it is called today. After renames from `a` to `b` and from `b` to `c`,
+    /// that is `c`. `current` finds a name's definition.
     pub fn heir(
         &self,
         removal: &Removal,
@@ -157,8 +159,8 @@ impl<'a> Tracer<'a> {
 }
 
 impl Removal {
-    /// Did the commit trade a body of code for a library, which may well have the same names? Only a
-    /// library of the same makers would have the same strings.
+    /// Did the commit replace the code with a library, which may well have the same names? For a
+    /// string, such as a variable's name, only a library that is named after the project counts.
     pub fn went_to_a_library(&self, project: &Project, is_a_string: bool) -> bool {
         let is_a_trade = || departure::is_a_trade(project, &self.edit, is_a_string);
         (self.others() > 0 || self.edit.new.is_none())
@@ -197,7 +199,7 @@ impl Removal {
     ) -> Refutation {
         let message = format!("the {noun} `{name}` no longer exists");
         let refutation = Refutation::removed(message, &self.edit, heir);
-        // An opposite in the old name's place would turn the sentence around.
+        // Writing `--no-cache` for `--cache` would reverse what the sentence says.
         match refutation.mend.text() {
             Some(heir) if slip::are_opposites(name, heir) => refutation.suggest(None),
             _ => refutation,

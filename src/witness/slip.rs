@@ -1,4 +1,4 @@
-//! A slip as a witness: a name that no code holds, and one of ours that is plainly the one meant.
+//! A slip, or typo, as a witness: no code has `reponse-time`, and ours has `response-time`.
 
 use std::cell::OnceCell;
 use std::num::Wrapping;
@@ -59,21 +59,21 @@ pub fn lacks_a_word(written: &str, meant: &str) -> bool {
         && !are_opposites(written, meant)
 }
 
-/// What names share that have the same words in another order.
+/// A name's words, sorted, so that `size_max` and `max_size` give the same text.
 pub fn words_in_order(name: &str) -> String {
     let mut words: Vec<_> = parts(name).map(str::to_lowercase).collect();
     words.sort_unstable();
     words.join(" ")
 }
 
-/// Would putting one name in the other's place turn a sentence around?
+/// Does only one of the names negate, as with `no-cache` and `do-cache`? Then it is no typo.
 pub fn are_opposites(first: &str, second: &str) -> bool {
     const NEGATIVES: &str = "no not non disable disabled exclude skip hide without deny off";
     let is_negative = |name| parts(name).any(|word| listed(NEGATIVES, &word.to_lowercase()));
     is_negative(first) != is_negative(second)
 }
 
-/// The only one, however often it comes.
+/// The one value among the candidates, which may repeat. Nothing if they differ.
 pub fn only<T: PartialEq>(candidates: impl IntoIterator<Item = T>) -> Option<T> {
     let mut candidates = candidates.into_iter();
     let first = candidates.next()?;

@@ -1,8 +1,9 @@
-//! A value was swapped. This needs no knowledge of a library: a line of code changed from one
-//! number, version, boolean or string to another, and a doc holds the old one beside the same key.
+//! A commit changed a value on one line of code, and a doc still gives the old one:
+//! `MAX_LABEL_LENGTH` went from 63 to 48, and the README says "the label length is at most 63".
+//! This works for any number, version, boolean or string, and needs no knowledge of a library.
 //!
-//! A value near a word proves little, so the doc must stand to the line in one of the ways that
-//! [`Tie`] lists.
+//! "There are 63 glazes" is not about that line. So the doc must be linked to it in one of the ways
+//! that [`Tie`] lists.
 
 use memchr::memmem;
 use rustc_hash::FxHashSet;
@@ -49,9 +50,10 @@ pub enum Tie {
 /// The words by which a doc may name what a swapped value is for.
 pub struct Keys<'s> {
     swap: &'s Swap,
-    /// What the line gives the value to. A comment, a sentence or a sum gives it to nothing.
+    /// The names that the value is assigned to, such as `MAX_LABEL_LENGTH`. A value in a comment, a
+    /// sentence or a sum has none.
     pub names: Vec<&'s str>,
-    /// The telling words on either side of the value, nearest first.
+    /// The words on either side of the value, without [`FILLERS`], nearest first.
     before: Vec<Word>,
     after: Vec<Word>,
     words_of_names: Vec<Vec<Word>>,
@@ -69,7 +71,7 @@ fn telling(text: &str) -> Vec<Word> {
     words.map(Word::new).collect()
 }
 
-/// Two or three numbers. Four are an address.
+/// `1.2` or `1.2.3`. Four numbers are an IP address.
 pub fn is_version(value: &str) -> bool {
     let mut numbers = value.split('.');
     (1..=2).contains(&value.matches('.').count()) && numbers.all(|it| it.parse::<u32>().is_ok())
@@ -172,7 +174,8 @@ impl<'s> Keys<'s> {
             return Vec::new();
         }
         let old = self.swap.old();
-        // One digit or a switch may change in two places by chance.
+        // A single digit or a boolean may change in a doc and in the code by chance, so the line
+        // must also name the key.
         let is_meant = |line: &str| {
             let words: FxHashSet<_> = vocabulary(line).collect();
             old.len() > 1 && is_number(old) || self.may_be_in(|word| words.contains(&word))
@@ -239,7 +242,8 @@ impl<'s> Keys<'s> {
         is_limit.then_some(Tie::Limit)
     }
 
-    /// A sample shares a few words with the code by being code itself.
+    /// Does the text around the value repeat the code's line, as a quoted error message does? A
+    /// sample needs one more word in common, since any two pieces of code share a few.
     fn is_copied(&self, before: &str, after: &str, is_in_sample: bool) -> bool {
         let (leading, trailing) = (telling(before), telling(after));
         // The words of `acme-glaze-4` are one name, which many texts have.
@@ -254,7 +258,8 @@ impl<'s> Keys<'s> {
         let shared =
             same(&mut leading.iter().rev(), &self.before) + same(&mut trailing.iter(), &self.after);
         let is_whole_line = shared == leading.len() + trailing.len() && self.names.is_empty();
-        // Any description of a key shares its words, and a switch has only two values.
+        // For a boolean or a string, shared words prove too little. The two words before the value
+        // must be the code's too.
         let is_value =
             is_number(self.swap.old()) || before.ends_with(last_words(self.swap.sides().0));
         is_value
@@ -262,7 +267,8 @@ impl<'s> Keys<'s> {
                 || is_whole_line && shared > 1)
     }
 
-    /// The same words, but for fillers and for the prefix of a variable.
+    /// Is this the swapped line's key? `KILN_RETRY_COUNT` and `retryCount` both name
+    /// `DEFAULT_RETRY_COUNT`.
     fn is_named_by(&self, key: &str) -> bool {
         let (written, last) = (telling(key), telling(key.rsplit('.').next().unwrap_or(key)));
         let is_it = |name: &&str| {
@@ -342,7 +348,7 @@ impl<'s> Keys<'s> {
     }
 }
 
-/// `node:` and `setup@v` take a tag, and `[:` takes an index.
+/// Does a tag come next, as after `node:` or `setup@v`? After `[:` an index does.
 fn is_tagged(before: &str) -> bool {
     let name = before.trim_end_matches('v').strip_suffix([':', '@']);
     name.is_some_and(|name| name.ends_with(char::is_alphanumeric))
@@ -387,7 +393,8 @@ fn is_whole(doc: &Doc, place: &Place) -> bool {
             .is_some_and(goes_on)
 }
 
-/// Does a row or an item beside it say the same of another version? Then the list is a history.
+/// Does the row or item beside it say the same of another version? "Kiln 2 needs clay 7.2" above
+/// "Kiln 1 needs clay 5.3" is a record of releases, and stays true.
 fn is_one_of_several(doc: &Doc, block: &Block, place: &Place) -> bool {
     let at = doc
         .blocks

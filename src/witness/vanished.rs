@@ -1,6 +1,6 @@
-//! A name that was ours has gone. This needs no knowledge of a library: a removed line declared
-//! the name, used it as a key, registered it as a string or read it as a variable, and no product
-//! code holds it now.
+//! Finds the commit that removed a name, with no knowledge of any library. It is enough that a
+//! removed line declared the name, used it as a key, registered it as a string or read it as a
+//! variable, and that no product code has it now.
 
 use std::rc::Rc;
 
@@ -70,8 +70,9 @@ impl<'a> OwnNames<'a> {
         }
     }
 
-    /// Does code hold the name, other than in a comment or a message? A test or an example that
-    /// only uses it may be as stale as the doc, and a migration is the past.
+    /// Does code have the name, other than in a comment or a message? A test or an example counts
+    /// only if it defines the name, since a mere use may be as stale as the doc. A migration never
+    /// counts.
     pub fn is_held(&self, word: Word) -> bool {
         let holds = |file: &&SourceFile| {
             let least = if file.role == Role::Product {
@@ -166,7 +167,8 @@ impl<'a> OwnNames<'a> {
             .filter_map(removed)
             .peekable();
         let depth = removals.peek().ok_or(Reason::NoWitness)?.0.edit.depth;
-        // Of one commit's files, the one that declared it most surely tells most.
+        // If the commit removed it from several files, prefer a real declaration to a string, and
+        // then a rename to a plain removal.
         let in_commit = removals.take_while(|(removal, _)| removal.edit.depth == depth);
         let surest = in_commit.min_by_key(|(removal, declared)| {
             (is_borrowable(declared.kind), removal.successor.is_none())
@@ -187,8 +189,9 @@ impl<'a> OwnNames<'a> {
         })
     }
 
-    /// A name that no extractor knew, from a list of which the code still has nearly all. The file that
-    /// lost it had its neighbours too.
+    /// A name whose declaration is not understood, such as `EXPORT(cellToVertex)(…)`. It is still
+    /// reported if the doc lists it among names that the code has, and the file that lost it had
+    /// those too.
     pub fn left_its_list(&self, name: &str, neighbours: &[Word]) -> Option<Refutation> {
         const FEWEST_NEIGHBOURS: usize = 2;
         let (held, lacking): (Vec<Word>, Vec<_>) =
@@ -240,7 +243,7 @@ impl<'a> OwnNames<'a> {
                 .any(|it| paths::name(&it.path) == paths::name(&edit.path) && it.id() == edit.old)
     }
 
-    /// Where a peer of this name is declared today.
+    /// Where this name is declared today, as the same class of thing as the one that went.
     fn current(&self, name: &str, gone: &Declared) -> Option<Evidence> {
         const MOST_HOLDERS: usize = 16;
         let mut files = self.project.code().mentioning(name);
@@ -269,12 +272,14 @@ impl<'a> OwnNames<'a> {
             || removal.others() == 0 && removal.successor.as_deref() == Some(name) && is_lone_edit()
     }
 
-    /// `KILN_<NAME>` is the start of many names, and only a variable's gets a prefix.
+    /// Could code put the name together? `KILN_URL_` is only the start of a name, and
+    /// `KILN_MAX_HEAT` may be a prefix plus the `MAX_HEAT` that the code spells.
     fn may_be_joined(&self, name: &str) -> bool {
         name.ends_with('_') || is_shouted(name) && joined::may_get_a_prefix(self.project, name)
     }
 
-    /// What a test or an example still calls, though it was edited since, comes from a library or is made at run time.
+    /// Does a test or an example still call the name, though it was edited with or after the
+    /// removal? Then the name likely comes from a library, or is made at run time.
     fn is_still_called(&self, name: &str, removal: &Removal) -> bool {
         let calls_it = |file: &&SourceFile| {
             let mut edits = self.project.history().edits_of(&file.path);
@@ -287,7 +292,8 @@ impl<'a> OwnNames<'a> {
         self.project.code().mentioning(name).iter().any(calls_it)
     }
 
-    /// A test still calls it, and its file now makes members without naming them.
+    /// Is the name still called, while the file that lost it has `define_method`, `getattr` or the
+    /// like?
     fn is_made_by_reflection(&self, name: &str, removal: &Removal) -> bool {
         const REFLECTION: [&str; 5] = [
             "define_method",
@@ -324,14 +330,16 @@ impl<'a> OwnNames<'a> {
             })
     }
 
-    /// A column that a migration made is there until another one names it.
+    /// A column that left a model is still in the database, unless the same commit wrote a
+    /// migration that names it.
     fn stays_in_the_schema(&self, name: &str, removal: &Removal) -> bool {
         let mut migrations = self.project.code().mentioning(name);
         migrations.retain(|file| app::is_migration(&file.path));
         !migrations.is_empty() && !removal.went_to(self.project, migrations)
     }
 
-    /// One sample's loss says nothing of another, and settings may move into one.
+    /// Does a sample such as `.env.example` still have the name? That counts if it was removed from
+    /// a file that is no program, or if the same commit edited the sample.
     fn stays_in_a_sample(&self, name: &str, removal: &Removal) -> bool {
         let mut samples = self.project.code().mentioning(name);
         samples.retain(|file| paths::sample_format(&file.path).is_some());
@@ -340,8 +348,8 @@ impl<'a> OwnNames<'a> {
     }
 }
 
-/// A scaffold has the names of the project that it starts, a site's config those of its plugins, and
-/// a shell's completions those that are defined elsewhere.
+/// Files whose names are defined elsewhere, so that losing one proves nothing: a project template,
+/// a site's config (`show_source` in `mkdocs.yml` is a plugin's), and shell completions.
 fn only_repeats_names(path: &str) -> bool {
     paths::is_template(path)
         || Generator::configured_by(paths::name(path)).is_some_and(Generator::is_modelled)

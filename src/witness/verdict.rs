@@ -6,12 +6,14 @@ use super::{Evidence, Finding, Mend, Witness};
 use crate::docs::Span;
 use crate::history::Edit;
 
-/// A guard reads `Reason::OpenList.when(has_pattern)?`.
+/// An `Err` leaves the claim unjudged, so a rule gives up with
+/// `Reason::OpenList.when(has_pattern)?`.
 pub type Verdict = Result<Ruling, Reason>;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Ruling {
-    /// Only `why` shows the evidence, and judges afresh. Most edits move it, so it is not stored.
+    /// The evidence is not cached, since most edits move its line. Only `why` shows it, and `why`
+    /// judges afresh.
     Holds(#[serde(skip)] Evidence),
     Refuted(Box<Refutation>),
 }
@@ -93,15 +95,18 @@ pub struct Refutation {
     pub part: Option<Span>,
     /// The edit that made the claim false.
     pub edit: Option<Edit>,
-    /// Only the doc's having said it before that edit shows that this thing was meant.
+    /// Counts only if the doc had the name before that edit. A line about Travis that was written
+    /// after `.travis.yml` was deleted may be about that very deletion.
     pub needs_prior_mention: bool,
     /// The name has left the project, so its other mentions are stale too.
     pub is_gone: bool,
     /// What went was a public declaration, or an entry of a list that is ours.
     pub is_surely_ours: bool,
-    /// Nothing but its spelling ties the doc's name to the one that went.
+    /// Only the spelling ties the doc's name to the removed one, as for the string `"wood_fired"`
+    /// that left a list. The policy drops such a finding once the doc has had four more edits.
     pub may_be_a_namesake: bool,
-    /// The list is spread over the code, so the evidence is only another of its entries.
+    /// The evidence is only another name of the same kind. No one line lists all environment
+    /// variables, so a finding about one that nothing reads cites one that is read.
     pub cites_a_sibling: bool,
 }
 
@@ -149,7 +154,7 @@ impl Refutation {
         }
     }
 
-    /// The edit took a name away, and perhaps gave the thing another, which is defined there now.
+    /// The edit removed a name. If that was a rename, `heir` is the new name and its definition.
     pub fn removed(message: String, edit: &Edit, heir: Option<(String, Evidence)>) -> Self {
         match heir {
             Some((name, evidence)) => {
@@ -190,7 +195,7 @@ impl Refutation {
         self
     }
 
-    /// Leaves only a guess, and then the label does not speak of a rename.
+    /// Turns the replacement into a guess, and "renamed to X" into "removed, and X took its place".
     pub(super) fn doubt(&mut self) {
         if let (Mend::Heir(heir), Some(edit)) = (&self.mend, &self.edit) {
             self.label = format!("removed {}, and `{heir}` took its place", edit.when());

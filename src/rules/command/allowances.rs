@@ -1,4 +1,5 @@
-//! The ways in which a word is right although its list has no such entry.
+//! Names that work although no manifest lists them: `bun run seed` runs `seed.ts`, and
+//! `cargo run --example demo` needs only `examples/demo.rs`.
 
 use super::catalog::{Catalog, program_of};
 use super::claim::Call;
@@ -89,7 +90,8 @@ impl Allowances<'_, '_> {
                     || dependencies.any(|found| is_part_of(&found.name) && is_foreign(&found.name))
             }
             List::PythonPackage | List::PythonTask | List::HatchScript => self.is_program(name),
-            // A function, a plugin or a condition may make use of any name that the build has.
+            // CMake code can read an option without declaring it, as in `if(KILN_FAST)`, so any
+            // mention counts.
             List::CmakeOption => {
                 self.is_spelled_in(name, &[Language::CMake, Language::C, Language::Other])
             }
@@ -166,7 +168,7 @@ impl Allowances<'_, '_> {
             || self.scope.homes.is_empty() && self.is_at_hand("CMakeLists.txt")
     }
 
-    /// A script of that name, put on the `PATH`, answers in place of the Makefile.
+    /// A `scripts/make` or `bin/make` on the `PATH` would run in place of the real `make`.
     fn has_its_own_make(&self) -> bool {
         self.is_at_hand("scripts/make") || self.is_at_hand("bin/make")
     }

@@ -1,5 +1,5 @@
-//! Files that add to a tool's list, and are not read as manifests. One that spells a name out may
-//! well define it.
+//! Files that can define a task or a package, but are not parsed as manifests, such as `turbo.json`
+//! or `poe_tasks.toml`. A name that one of them contains is not reported.
 
 use super::claim::Call;
 use super::lists::List;
@@ -12,7 +12,7 @@ struct Annex {
     places: &'static str,
     /// Only the lines with this text count.
     line_mark: &'static str,
-    /// With this text, it brings in further files.
+    /// If the file has this text, such as `include`, it loads others and may define any name.
     opener: Option<&'static str>,
 }
 

@@ -1,4 +1,5 @@
-//! The project's lists as they are and as they were, each worked out once for all claims.
+//! The scripts, targets, packages and so on that the manifests define now, and those that they have
+//! lost. Each list is worked out once for all claims.
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
@@ -157,8 +158,8 @@ impl<'a> Catalog<'a> {
         found
     }
 
-    /// Follows the namespaces with which a name starts, such as just's modules, to the file that
-    /// must have the rest of it.
+    /// Follows a name's namespaces to the file that must define the rest: for `just docs::build`,
+    /// to the file of the module `docs`, with `build` left to find.
     pub fn descend<'n>(
         &self,
         list: List,
@@ -213,7 +214,7 @@ impl<'a> Catalog<'a> {
                 .iter()
                 .filter_map(move |name| paths::join(base, name))
         });
-        // Of a pool's many manifests, only those that lost the word are searched.
+        // Gradle or CMake may have hundreds of files. Only those that lost the word are searched.
         let homes: Vec<_> = if list.is_pooled() {
             let is_holder = |path: &String| {
                 Kind::of(path).is_some_and(|kind| list.holder().kinds.contains(&kind))
@@ -247,7 +248,8 @@ impl<'a> Catalog<'a> {
         listed.or_else(|| (scope.homes.iter()).find_map(|home| self.file_removal(list, name, home)))
     }
 
-    /// The edit that deleted or renamed the file which defined the name by itself.
+    /// The edit that deleted or renamed a file such as `examples/demo.rs`, which defined `demo`
+    /// just by being there.
     fn file_removal(&self, list: List, name: &str, home: &ManifestFile) -> Option<Removal> {
         if !matches!(
             list,

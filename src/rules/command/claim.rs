@@ -102,8 +102,8 @@ pub fn claims(doc: &Doc) -> Vec<Claim<Call>> {
                 continue;
             }
             let mut framing = doc.framing(&place).stated();
-            // A table may show any project's commands, unless it is written for contributors or
-            // the command heads its row.
+            // A command in a later column of a table is often an example from another project. One
+            // in the first column, or in a doc for contributors, is ours.
             if let BlockKind::Row { cells, .. } = &block.kind
                 && cells
                     .first()
@@ -177,7 +177,8 @@ fn managers_by_section(doc: &Doc) -> Offers {
     named.collect()
 }
 
-/// Does the doc leave the choice to the reader, or install one manager with another?
+/// Does the section name another manager too, as in "`npm install` or `yarn`", or in
+/// `npm install -g pnpm`?
 fn is_one_of_several(manager: &str, block: &Block, introduction: &str, offers: &Offers) -> bool {
     let mut others = LOCK_FILES
         .iter()

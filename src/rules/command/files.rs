@@ -23,7 +23,7 @@ pub fn go_package(project: &Project, locator: &Locator, claim: &Claim<Call>) -> 
     if let Some(relative) = path.strip_prefix("./") {
         return local_package(project, locator, claim, relative, refuted);
     }
-    // A fixed version has the layout of its day.
+    // `go install …@v1.2.0` is about that release, whose folders may have been others.
     Reason::Past.unless(matches!(version, "latest" | "main" | "master"))?;
     let modules = project
         .manifests()
@@ -50,7 +50,8 @@ pub fn go_package(project: &Project, locator: &Locator, claim: &Claim<Call>) -> 
     let cited = Evidence::line(&file.path, module.line);
 
     if !project.tree.is_folder(&folder) {
-        // The part after the module may be another repository's, as under a vanity domain.
+        // Under a vanity domain, `example.org/kiln/tools` may be another repository. So the folder
+        // is missed only if a commit deleted it, or if its parent is a folder below the root.
         let holder = Some(paths::parent(&folder))
             .filter(|holder| !holder.is_empty() && project.tree.is_folder(holder));
         let message = format!("the module has no package `{folder}`");

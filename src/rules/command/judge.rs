@@ -63,7 +63,8 @@ impl<'a> Judge<'a> {
             .iter()
             .filter(is_telling)
             .for_each(|claim| _ = real.entry(claim.list).or_default().insert(claim.text()));
-        // A doc that gets several of a list's unusual names right is about that list.
+        // A guide that runs two of our own scripts, such as `db:seed` and `glaze`, is about this
+        // repository. Common names such as `build` do not count.
         let knows = |list| real.get(&list).is_some_and(|names| names.len() > 1);
         // Any line of a transcript looks like a program, and most of them recur.
         let mut programs = FxHashMap::default();
@@ -101,7 +102,7 @@ impl<'a> Judge<'a> {
         managers::verdict(self.project, &folder, claim.text())
     }
 
-    /// An older release has the features of its day.
+    /// Does a `Cargo.toml` snippet ask for an older release, which may have had other features?
     fn is_for_another_release(&self, claim: &Call, scope: &Scope) -> bool {
         let Lookup::InRelease(asked) = &claim.lookup else {
             return false;
@@ -149,7 +150,7 @@ impl<'a> Judge<'a> {
         }
         let outer = self.locator.scope(claim)?;
         let (scope, name) = self.catalog.descend(list, outer.clone(), &whole)?;
-        // After a recipe, and not a module, the word is an argument.
+        // In `just deploy prod`, `prod` is only an argument unless `deploy` is a module.
         let namespace =
             (whole.get(module.len()..whole.len() - name.len())).ok_or(Reason::AnothersName)?;
         let definitions = self.catalog.definitions(list, &scope.homes);
@@ -303,8 +304,9 @@ impl<'a> Judge<'a> {
             definitions,
             ..
         } = missing;
-        // A pattern may have taken the name over. A task that catches everything has done so only if
-        // it can hand the name to another runner beside it.
+        // A pattern rule such as `test-%` may now serve the name. One that matches everything
+        // counts only if it can pass the name on, as to a `Taskfile.yml` beside it that has the
+        // task.
         let is_anothers_task = |folder: &str| {
             let beside = self.project.manifests().in_folder(folder).iter();
             let mut tasks = beside.flat_map(|it| it.defined(Defined::Task));
@@ -316,7 +318,7 @@ impl<'a> Judge<'a> {
         };
         Reason::OpenList.when(definitions.patterns.iter().any(absorbs))?;
         let may_be_theirs = match claim.list {
-            // Users of a library run whatever tools they like.
+            // That we dropped `jest` does not stop the library's users from running it.
             List::Tool => claim.audience != Audience::Contributor,
             _ => is_common(claim) && !missing.is_ours,
         };
@@ -372,7 +374,8 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// A task that took an unrelated name may since have been given other work.
+    /// Is the new name surely the old task's? It is if the names are alike (`test` and
+    /// `test:unit`), or if the task still runs the same command.
     fn still_does_the_same(&self, missing: &Missing, edit: &Edit, heir: &str) -> bool {
         let name = missing.name;
         let task = missing
@@ -389,7 +392,8 @@ impl<'a> Judge<'a> {
         shared_parts(name, heir) > 0 || is_slip(name, heir) || task.is_none_or(runs_what_it_ran)
     }
 
-    /// An application's docs have no other project to speak of.
+    /// Does the repository publish no package? Then a command in its docs cannot be meant for a
+    /// user's own project.
     fn is_application(&self) -> bool {
         let is_library = |file: &ManifestFile| {
             file.name.is_some()

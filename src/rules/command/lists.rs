@@ -70,7 +70,8 @@ const INSTALLERS: &[Kind] = &[
 ];
 const HATCH: &[Kind] = &[Kind::Pyproject, Kind::Hatch];
 
-/// The manifests that hold a list, what they call its entries, and what we do.
+/// Which manifests hold a list, which kind of definition its entries are, and the word for one in a
+/// message.
 pub struct Holder {
     pub kinds: &'static [Kind],
     pub what: Defined,
@@ -201,7 +202,7 @@ impl List {
         }
     }
 
-    /// The name that a file defines by lying where it does.
+    /// The name that a file defines by its path: `demo` for `examples/demo.rs`.
     pub fn implied_by(self, path: &str, home: &ManifestFile) -> Option<String> {
         let relative = paths::relative(home.folder(), path);
         let mut folders = self.implying_folders().split_whitespace();
@@ -254,7 +255,7 @@ impl List {
 
     /// Does the name work in this manifest's folder although the manifest does not list it?
     pub fn is_implied(self, name: &str, home: &ManifestFile, tree: &Snapshot) -> bool {
-        // A Cargo target that names its source takes the place of the one that the file would be.
+        // With `[[bin]] name = "kiln", path = "src/bin/cli.rs"`, there is no binary `cli`.
         let is_taken = |path: &str| {
             let mut targets = home
                 .defined(self.holder().what)

@@ -75,7 +75,7 @@ pub fn dotnet_project(project: &Project, locator: &Locator, claim: &Claim<Call>)
     {
         return holds(Evidence::path(place));
     }
-    // Only a commit tells of a longer path, and the `path` rule says more of that.
+    // A deleted path with folders in it is left to the `path` rule, which says where it went.
     let name = paths::name(written);
     let deleted = places
         .iter()
@@ -99,7 +99,7 @@ pub fn dotnet_project(project: &Project, locator: &Locator, claim: &Claim<Call>)
     Reason::MayExist.when(places.iter().any(|place| project.is_ignored(place)))?;
     Reason::NoWitness
         .unless(name != written || listed("sln slnx slnf csproj fsproj", paths::extension(name)))?;
-    // A project of the reader's would not be named like ours.
+    // `Kiln.Web` is meant to be ours if we have a `Kiln.Core.csproj`. `MyApp` is the reader's.
     let family = |name: &str| name.split('.').next().unwrap_or_default().to_owned();
     let is_kin = |file: &&ManifestFile| {
         file.kind == Kind::Dotnet && family(paths::name(&file.path)) == family(name)

@@ -133,7 +133,8 @@ impl<'a> Locator<'a> {
     /// The folder that a command runs in, unless that is outside the repository.
     pub fn folder(&self, claim: &Claim<Call>) -> Option<String> {
         let (doc, whereabouts) = (&*claim.doc, &claim.whereabouts);
-        // Outside a guide, a clone whose name cannot be compared is taken for a fork of ours.
+        // After `git clone <your-fork>`, the clone is taken to be ours, except in a guide for
+        // users.
         let is_foreign = |name: &String| {
             let is_unknown = name.is_empty() || self.names().is_empty();
             !self.is_repository(name) && (!is_unknown || claim.audience == Audience::User)
@@ -203,11 +204,12 @@ impl<'a> Locator<'a> {
         let home = scope.homes.first();
         let is_addressed = match claim.audience {
             Audience::Contributor => true,
-            // Only the whole project shows that an agent file imports the doc.
+            // A doc that `CLAUDE.md` imports is for contributors. That was not known yet when
+            // `audience` was read from the doc alone.
             Audience::User if claim.framing.is_for_contributors() && claim.framing.is_plain() => {
                 true
             }
-            // A published tool's README tells in passing of the scripts that its users have.
+            // In a published tool's README, `npm run lint` within a sentence is the user's script.
             _ if claim.is_inline && claim.list == List::NpmScript && home.is_some_and(is_tool) => {
                 false
             }
@@ -237,7 +239,8 @@ impl<'a> Locator<'a> {
         }
     }
 
-    /// A task runner's own docs are full of other people's tasks.
+    /// Is this the repository of the task runner itself? `just build` in just's own docs is only an
+    /// example.
     pub fn is_own_tool(&self, list: List) -> bool {
         match list {
             List::JustRecipe => self.is_repository("just"),

@@ -55,7 +55,8 @@ impl ShellState {
             .find(is_major)
             .map(|heading| heading.place.start);
         if section != self.section {
-            // A guide goes on in the project that it started; a README turns to other things.
+            // After `npx create-app`, the rest of a guide is about that new project. In a README,
+            // the next section is about something else.
             let is_guide =
                 !crate::docs::is_readme(doc.path) && doc.standing() != Standing::Instructions;
             *self = Self {

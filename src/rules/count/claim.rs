@@ -9,7 +9,8 @@ use crate::docs::{Block, Claim, Doc, Framing, Place};
 /// Smaller counts are equal by chance.
 const SMALLEST: usize = 3;
 const NUMBER_WORDS: &str = "zero one two three four five six seven eight nine ten eleven twelve";
-/// Words between a number and its noun that do not pick out a part.
+/// Words that leave a count one of the whole: "12 MCP tools" is all of them, "3 admin tools" is
+/// not.
 const OF_ALL: &str = "mcp built-in builtin available cli api rest http total bundled included";
 /// What makes a number a bound, an estimate or a part.
 static LOOSE: Phrases = Phrases::new(
@@ -93,7 +94,8 @@ fn absences(doc: &Doc, block: &Block, claims: &mut Vec<Claim<Count>>) {
             Some("ci" | "pipeline" | "workflows") => Count::NoWorkflows,
             _ => Count::NoCode,
         };
-        // The denial is the claim, so only the surroundings frame it.
+        // The "no" of "no tests yet" would mark the claim as denied and so exempt it. Only the text
+        // around the block is read for that.
         let framing: Framing = doc.framing_around(block);
         claims.extend(is_of_the_whole.then(|| Claim::at(doc.span(&place), framing, what)));
     }

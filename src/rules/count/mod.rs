@@ -83,7 +83,7 @@ impl Rule for Counted {
                     None => {}
                 }
             }
-            // They are then the counts of groups.
+            // A doc that says both "4 tools" and "8 tools" is counting groups of them.
             Reason::Partial.when(noun.is_some_and(|noun| given[&(&claim.doc, noun)].len() > 1))?;
             verdict
         });
@@ -107,7 +107,7 @@ fn changed(claim: &Claim<Count>, count: usize, lengths: &Lengths) -> Verdict {
     } else {
         "changed"
     };
-    // The sentence may go on to list them.
+    // The new number is only a guess, since the sentence may go on to list the things.
     let guess = claim.text().parse::<usize>().ok().map(|_| now.to_string());
     Refutation::history(message, did, edit, lengths.evidence.clone())
         .guess(guess)

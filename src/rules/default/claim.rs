@@ -68,14 +68,14 @@ fn default_column(header: &[Cell]) -> Option<usize> {
 fn row<'a>(doc: &'a Doc, cells: &[Cell], column: Option<usize>) -> Option<Pair<'a>> {
     let text = |cell: &Cell| doc.slice(&cell.place).trim();
     let mut keys = whole_keys(text(cells.first()?));
-    // A generator writes an anchor and a link.
+    // In a generated table, as from terraform-docs, the key is inside an anchor and a link.
     if keys.is_empty() && is_word(cells[0].plain.trim()) {
         let entry = doc
             .block_at(cells[0].place.start)
             .and_then(|row| doc.entry(row));
         keys.extend(entry.map(|place| doc.slice(&place)));
     }
-    // A second name has to look like one, and not like a type.
+    // The second cell may hold another name for the setting (`MAX_SIZE`), or its type (`string`).
     let second = cells
         .get(1)
         .filter(|_| column != Some(1))

@@ -17,7 +17,7 @@ use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
 /// How many edits of a file are searched for the documented value.
 const MAX_EDITS: usize = 24;
 
-/// How many defaults on either side show whose a flag is.
+/// How many entries on either side of a flag are read to tell which program it belongs to.
 const NEIGHBOURS: usize = 4;
 
 struct Judge<'a> {
@@ -166,7 +166,8 @@ impl<'a> Judge<'a> {
         let evidence = Evidence::of(setting.path, setting.fact);
         let before = changed.as_ref().map(|(.., (_, before))| before.as_str());
         let (text, is_sure) = amount::reworded(documented, before, value).unzip();
-        // A setting that never had the doc's value may be a namesake, of another command or component.
+        // A setting that never had the doc's value may be another of the same name, such as a
+        // second command's `--timeout`. Then the edit is only a guess.
         let is_same_setting = changed.is_some()
             || is_described && !key.contains('.')
             || setting.origin != Origin::Name && docs::is_at_root(doc);
@@ -196,7 +197,8 @@ impl<'a> Judge<'a> {
             && base.is_some_and(|base| self.project.tree.contains(&base))
     }
 
-    /// Are the flags listed beside this one unknown to its file? Then it is another program's.
+    /// Does the file at `path` lack most of the flags that the doc lists around this one? Then the
+    /// doc describes another program, whose `--timeout` need not have our default.
     fn are_strangers(&self, neighbours: &[&Claim<Keyed>], path: &str) -> bool {
         let is_declared_there = |key: &String| {
             let mut flags = self.project.interface().flags();

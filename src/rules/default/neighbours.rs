@@ -1,5 +1,6 @@
-//! Defaults that no extractor knows. If most of a section's defaults stand on the same line as
-//! their key in one file, the same reading gives the value of the one that differs.
+//! Defaults in code that no extractor understands, such as `register("heat", 900)`. If most rows of
+//! a doc's table match such lines in one file, a row that does not is wrong: the doc gives `vent`
+//! 45, and the file has `register("vent", 40)`.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -14,7 +15,7 @@ use crate::project::Project;
 use crate::witness::neighbours::{homes, is_closed};
 use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
 
-/// So many of the neighbours must be true, with as many different values.
+/// At least so many of the section's defaults must match the file, each with a different value.
 const FEWEST_TRUE: usize = 3;
 /// How many of the files that hold most of the keys are tried.
 const MOST_HOMES: usize = 2;

@@ -8,11 +8,13 @@ use crate::code::SourceFile;
 use crate::code::symbols::Presence;
 use crate::witness::joined;
 
-/// So many neighbours show that the code adds their prefix when it runs.
+/// If the docs have `KLN_NO_AUTH`, `KLN_HTTP_PORT` and `KLN_LOG_FILE`, and the code spells each
+/// without `KLN_`, it adds that prefix when it runs. It takes so many names to show this.
 const FEWEST_JOINED: usize = 3;
 
 impl Judge<'_> {
-    /// Does the code spell out the rest apart from the prefix, or read it without its `_FILE`?
+    /// Could the code build the name? `KLN_NO_AUTH` may come from `NO_AUTH` or `--no-auth`, and
+    /// `DB_PASSWORD_FILE` from `DB_PASSWORD`.
     pub fn is_put_together(&self, name: &str) -> bool {
         let prefix = self.known.own_prefix(name).unwrap_or(first_word(name));
         let rest = name[prefix.len()..].trim_start_matches('_');
@@ -42,7 +44,8 @@ impl Judge<'_> {
         })
     }
 
-    /// Is it put together from parts? A lone letter or digit is one.
+    /// Could it be put together from parts? A lone letter or digit, as in `KILN_SHELF_2`, suggests
+    /// so.
     pub fn may_be_joined(&self, name: &str) -> bool {
         name.split('_').any(|part| part.len() == 1) || joined::may_get_a_prefix(self.project, name)
     }
@@ -63,7 +66,7 @@ impl Judge<'_> {
             })
     }
 
-    /// Does the code still have the setting, from which a library may now derive the name?
+    /// Does Rust code still have `cache_dir`, from which a library may now derive `APP_CACHE_DIR`?
     pub fn is_now_a_key(&self, name: &str) -> bool {
         let mut keys = self
             .known
@@ -76,7 +79,8 @@ impl Judge<'_> {
         })
     }
 
-    /// A field with a type of its own may be read whole, and not by that type's fields.
+    /// Does the code define a field of this name? A library may fill it from one variable, even if
+    /// its type is a struct with fields of its own.
     pub fn is_a_field(&self, name: &str) -> bool {
         let files = self.project.code().mentioning(name);
         (files.iter())

@@ -6,7 +6,8 @@ use crate::base::paths::Role;
 use crate::base::{secrets, text};
 
 impl Judge<'_> {
-    /// Is it the key to a service that the code still names, and whose client reads it by itself?
+    /// Is it a service's credential? While the code names `glazeai`, that service's client may read
+    /// `GLAZEAI_API_KEY` by itself.
     pub fn is_of_a_service(&self, name: &str) -> bool {
         let service = first_word(name);
         let is_named = || {

@@ -23,7 +23,8 @@ use crate::witness::slip;
 use crate::witness::{Evidence, Reason, Refutation, Removal, Ruling, Tracer, Verdict, holds};
 use crate::world::variables::is_well_known;
 
-/// How many names of the project's own prefix, or of one listing, must be read to close the list.
+/// How many documented variables the code must read before an unread one beside them is reported:
+/// of those with the project's prefix, such as `KILN_`, and of those in one table or list.
 pub const FEWEST_OF_PREFIX: usize = 2;
 const FEWEST_IN_LISTING: usize = 4;
 
@@ -110,7 +111,7 @@ pub fn verdicts(project: &Project, claims: &[Claim<Variable>]) -> Vec<Verdict> {
         Ok(None) => judge
             .removed(claim)
             .or_else(|reason| judge.never_read(claim).map_err(|other| other.min(reason))),
-        // Code that spells out the new name does not make the old one.
+        // The code might build this name at run time, but not if a commit plainly renamed it.
         Err(reason) => judge.removed(claim).ok().filter(is_a_rename).ok_or(reason),
     };
     claims.iter().map(verdict).collect()
@@ -185,7 +186,8 @@ impl<'a> Judge<'a> {
         let is_foreign = self.known.is_foreign(name);
         let heir = self.tracer.heir(&removal, |name| self.definition(name));
         let heir = heir.filter(|(heir, _)| match is_foreign {
-            // A host goes on setting its variable, though the code now reads one without the host's prefix.
+            // Vercel still sets `VERCEL_GIT_COMMIT_SHA` after the code turns to `GIT_COMMIT_SHA`,
+            // so that is no rename.
             true => shared_parts(heir, name) > 0 && !name.ends_with(heir.as_str()),
             false => shared_parts(heir, name) > 0 || heir.contains('_'),
         });
@@ -224,7 +226,7 @@ impl<'a> Judge<'a> {
                 !only_sets(&edit.path) && old.is_some_and(|old| old.literals().has(name))
             });
         removal.edit = last_read.unwrap_or(removal.edit);
-        // A guide may tell of a variable that a sister project has read ever since.
+        // A guide that names the variable only after its removal may mean a related project's.
         let needs_prior_mention = heir.is_none() && !claim.framing.is_for_contributors();
         Refutation {
             needs_prior_mention,
@@ -239,7 +241,8 @@ impl<'a> Judge<'a> {
             .unless((claim.is_variable || claim.listing.is_some()) && name.contains('_'))?;
         Reason::MadeAtRunTime.when(self.is_put_together(name))?;
         let message = format!("nothing reads the variable `{name}`");
-        // A sample repeats a doc's slip, and other files may hand it to another program.
+        // `.env.example` may repeat the doc's typo, so it proves nothing. Another file that has the
+        // name, such as a Compose file, may pass it to another program.
         let mut holders = self.project.code().mentioning(name);
         holders.retain(|file| paths::sample_format(&file.path).is_none());
         let is_handed_on = holders.iter().any(|file| {
@@ -263,7 +266,8 @@ impl<'a> Judge<'a> {
             .groups(claim)
             .any(|(group, least)| self.coverage.is_closed(&group, least));
         Reason::OpenList.unless(holders.is_empty() && is_closed)?;
-        // Among the project's variables, a list may well have another program's.
+        // A table of our variables may include another program's. So the name must start like one
+        // of ours, or with a word that no code has.
         let family = first_word(name);
         let is_kin = self.known.own_prefix(name).is_some()
             || self.siblings.contains_key(&(&claim.doc, Some(family)))

@@ -13,7 +13,7 @@ pub struct Known<'a> {
     pub read: FxHashMap<&'a str, Located<'a, Variable>>,
     /// By their `fold`, since libraries differ on where underscores go.
     derived: FxHashMap<String, Located<'a, Variable>>,
-    /// Derived names whose members are declared out of sight.
+    /// Prefixes such as `MAIL_`, from a field whose type is declared where it cannot be seen.
     groups: FxHashSet<String>,
     affixes: Vec<&'a Affix>,
     /// The project's names, folded.
@@ -94,7 +94,8 @@ impl<'a> Known<'a> {
         })
     }
 
-    /// The name, and what a settings library would make of it.
+    /// The name, and the keys that a settings library may have made it from: `CACHE_DIR` for
+    /// `APP_CACHE_DIR`.
     pub fn keys<'n>(&self, name: &'n str) -> impl Iterator<Item = &'n str> {
         let is_unknown = self.declared_prefixes().next().is_none();
         tails(name).filter(move |tail| {

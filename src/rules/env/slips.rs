@@ -33,13 +33,15 @@ impl Judge<'_> {
                 .map(|index| index.get(name).into_iter().flatten().map(String::as_str));
             let prefixed =
                 prefixed.filter(|other| is_left_out(other) && !self.known.is_foreign(name));
-            // A name of ours that is cut short is no other variable, even beside the whole one.
+            // `KILN_CACHE_TTL` may be `KILN_CACHE_TTL_SECONDS` cut short. With the project's
+            // prefix, that holds even if the doc has the whole name too.
             let is_cut = |other: &&str| {
                 name.matches('_').count() > 1
                     && !self.is_a_field(name)
                     && (is_left_out(other) || self.known.own_prefix(name).is_some())
             };
-            // Where a list has the code's other variables, the one that it leaves out is meant.
+            // In a list of our variables, `KILN_CACHE_DIR` means the `KILN_PLAN_CACHE_DIR` that the
+            // list leaves out.
             let is_listed = claim.listing.is_some_and(|listing| {
                 self.coverage
                     .is_closed(&Group::Listing(&claim.doc, listing), FEWEST_OF_PREFIX)

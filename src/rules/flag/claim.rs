@@ -33,7 +33,8 @@ pub struct Run {
     pub before: usize,
     /// Those after its first flag.
     pub others: Vec<String>,
-    /// Not so in an unmarked block, which may hold output, nor in a sentence of a doc about plugins.
+    /// Is it surely a command line of the program itself? A block without a language may hold
+    /// output, and a sentence in a doc about plugins may show a plugin's subcommand.
     pub is_certain: bool,
 }
 

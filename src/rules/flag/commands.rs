@@ -17,11 +17,12 @@ use crate::witness::slip::Lexicon;
 use crate::witness::{Evidence, Reason, Refutation, Tracer, Verdict, holds};
 use crate::world::tools::BUILT_IN_COMMANDS;
 
-/// How many documented subcommands must be found to close their list, and how many where the code
-/// computes some names.
+/// How many of the documented subcommands must exist before an unknown one is reported. It takes
+/// more if the code computes some of their names.
 const FEWEST: usize = 2;
 const FEWEST_IF_COMPUTED: usize = 12;
-/// A word that is followed by so many known subcommands takes subcommands.
+/// If the docs put so many known subcommands after a word, as after `remote` in `kiln remote add`,
+/// that word is taken for a group.
 const FEWEST_FOR_A_GROUP: usize = 3;
 
 pub struct Commands<'a> {
@@ -128,7 +129,7 @@ impl<'a> Commands<'a> {
             return holds(evidence);
         }
         let is_group = |parent: &String| self.named(parent).iter().all(|parent| parent.is_group);
-        // A subcommand that hands its arguments on may run a program with subcommands like ours.
+        // In `kiln exec npm install`, the words after `exec` are another program's.
         let hands_on = |parent: &String| {
             let mut forwarding = self
                 .project

@@ -21,12 +21,13 @@ use crate::witness::slip::Lexicon;
 use crate::witness::{Evidence, Reason, Refutation, Tracer, Verdict, holds};
 use crate::world::tools::{BUILT_IN_FLAGS, CONSOLE_BUILT_IN};
 
-/// How many flags of a command line or a listing must be found to close their list: where all of
-/// the parser is understood, where it hands flags on, and where it computes some names.
+/// How many of the documented flags must exist before an unknown one among them is reported. It
+/// takes more if the parser passes unknown flags on, and more still if it computes some names.
 const FEWEST: usize = 1;
 const FEWEST_IF_OPEN: usize = 3;
 const FEWEST_IF_COMPUTED: usize = 8;
-/// A listing with more unknown flags than this is another program's, as is a pasted `curl --help`.
+/// If a table or a help text has more than this many flags that our parser lacks, it describes
+/// another program, as a pasted `curl --help` does. None of them is reported.
 const MOST_STRANGERS: usize = 12;
 /// In running text, a flag no longer than this may resemble one of ours by chance.
 const CHANCE_LENGTH: usize = 10;
@@ -38,7 +39,8 @@ pub(super) enum Certainty {
     Loose,
     /// It is passed to the project's program, or listed among its flags.
     Ours,
-    /// And the listing around it has nearly only our flags. It may still tell of another program's.
+    /// As `Ours`, and nearly all the other flags of its table or list exist. One entry may still be
+    /// another program's.
     Listed,
     /// In a command line, the flags around it show that the parser's list is complete.
     Closed,
@@ -200,7 +202,7 @@ impl<'a> Flags<'a> {
             FEWEST_IF_OPEN
         };
         match () {
-            // Any script's list of letters looks like ours.
+            // Many programs have `-v` and `-o`, so a short flag is never this surely ours.
             () if is_closed(fewest) && style(name) != Style::Short => Ok(Certainty::Listed),
             () if is_closed(FEWEST) => Ok(Certainty::Ours),
             () if mention.listing.is_some() && self.listings.missing(&group) > MOST_STRANGERS => {
@@ -210,7 +212,8 @@ impl<'a> Flags<'a> {
         }
     }
 
-    /// The flags that are judged together. Where some subcommand hands flags on, each stands alone.
+    /// The flags that are counted together: those of one program and style. If any subcommand
+    /// passes flags on to another program, each subcommand is counted apart.
     fn group<'r>(&self, run: &'r Run, name: &str) -> (&'r Program, Style, &'r [String]) {
         let commands = run
             .leading
@@ -234,7 +237,7 @@ impl<'a> Flags<'a> {
             .filter(|file| file.literals().has(written))
             .collect();
         Reason::OpenList.when(spelled.iter().any(|file| is_loose || parses(file)))?;
-        // A function that normalises names is where an old one is kept alive.
+        // A function that normalises flags, as cobra's does, may map the old name to the new one.
         let is_quoted = |file: &&SourceFile| file.literals().has(name.trim_start_matches('-'));
         Reason::OpenList.when(self.spellings.are_normalised && holders.iter().any(is_quoted))?;
         let as_written =
@@ -359,7 +362,7 @@ fn parses(file: &SourceFile) -> bool {
         .is_some_and(|options| !options.flags.is_empty())
 }
 
-/// A flag is renamed only to one that is written like it.
+/// A rename stays within one class: `--fast` is not taken to have become `-f` or `--no-fast`.
 fn class(name: &str) -> &'static str {
     match () {
         () if style(name) == Style::Short => "short",

@@ -52,7 +52,8 @@ impl Rule for Flag {
 
     fn claims(doc: &Doc) -> Vec<Claim<Usage>> {
         let mut claims = claim::claims(doc);
-        // Escaped dashes, as in reStructuredText's `\-\-all`, are left to the sweep.
+        // A flag with escaped dashes, as in reStructuredText's `\-\-all`, is found only by the
+        // search for removed names in `sweep`.
         claims.retain(|it| !it.text().contains('\\'));
         claims
     }
@@ -86,7 +87,8 @@ impl Rule for Flag {
     }
 }
 
-/// A script that has a subcommand's word may parse it in a way of its own.
+/// Drops a refutation that may not apply to the script that is run. `python kiln.py glaze` is not
+/// reported if `kiln.py` has the word `glaze`, which it may parse by hand.
 fn of_its_script(project: &Project, claim: &Claim<Usage>, ruling: Ruling) -> Verdict {
     if let (Ruling::Refuted(refutation), Usage::Argument(run)) = (&ruling, &claim.what) {
         let (code, name) = (project.code(), claim.text());

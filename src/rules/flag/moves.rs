@@ -38,7 +38,8 @@ impl Flags<'_> {
             let old = change.and_then(|it| self.project.code_at(&it.path, it.old?));
             old.is_none_or(|old| !old.literals().has(bare))
         };
-        // Many parsers derive a negation, and the code may once have spelled it for another reason.
+        // Many parsers accept `--no-color` for a declared `--color`. It did not go just because a
+        // string that spelled it did.
         let is_derived = bare.strip_prefix("no-").is_some_and(|positive| {
             !self.named(&format!("--{positive}")).is_empty() && !was_declared()
         });

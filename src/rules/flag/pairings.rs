@@ -42,7 +42,8 @@ impl Flags<'_> {
         )
     }
 
-    /// Makes a guess of a replacement that the line's own program or subcommand may not have.
+    /// Turns the replacement into a guess where it may be a flag of another subcommand or program
+    /// than the one on this line.
     pub(super) fn doubting(&self, ruling: Ruling, claim: &Claim<Usage>) -> Ruling {
         let Ruling::Refuted(refutation) = &ruling else {
             return ruling;
@@ -64,7 +65,8 @@ impl Flags<'_> {
         let is_stray = has_commands && invoked.is_empty() && !run.leading.is_empty();
         let is_invoked = |owner: &String| invoked.iter().any(|command| command.name == *owner);
         let mut meant = self.named(refutation.mend.text().unwrap_or("--")).iter();
-        // A flag without a known owner may be any subcommand's, so its file has to tell.
+        // If it is not known which subcommand has the flag, it must be declared in the file of the
+        // one that is run, or of the program itself.
         let is_near = |path: &str| {
             let mut files = self.project.interface().files();
             refutation.witness == Witness::History

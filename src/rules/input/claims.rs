@@ -122,7 +122,7 @@ fn steps(doc: &Doc, text: &str, claims: &mut Vec<Claim<Naming>>) {
 fn variables(doc: &Doc, text: &str, claims: &mut Vec<Claim<Naming>>) {
     let margin = |line: &str| line.len() - line.trim_start().len();
     let written = || text.lines().filter(|line| !line.trim().is_empty());
-    // An inventory names its groups after the role too.
+    // A sample with `hosts:` is an inventory, whose keys are groups and not variables.
     if written().any(|line| line.trim() == "hosts:") {
         return;
     }

@@ -13,7 +13,7 @@ use crate::project::Project;
 use crate::witness::neighbours::is_closed;
 use crate::witness::{Reason, Refutation, Verdict, holds};
 
-/// A list is a module's if it has at least this many of its entries.
+/// A doc's list describes a module if the module has at least this many of its entries.
 const FEWEST_NEIGHBOURS: usize = 3;
 
 /// The list of a module that a doc's list mirrors, and whether nearly all of its entries are there.
@@ -152,7 +152,8 @@ impl<'a> Judge<'a> {
             is_closed,
             prefixes,
         } = mirror.ok_or(Reason::NoWitness)?;
-        // An output often bears an input's name, so a full list has only its own kind.
+        // A removed variable `name` is stale in a table of inputs, even if an output `name`
+        // remains.
         let is_exact = *is_closed && module.family == Family::Terraform;
         let removal = || module.removal(*what, written);
         let other = || {
@@ -226,7 +227,8 @@ impl<'a> Judge<'a> {
         removal.if_mentioned_before().into()
     }
 
-    /// A sample may give a variable any value. One that was its default, when the doc gave it, was meant as that.
+    /// A sample may set `kiln_port: 8080` to any value. It is reported only if 8080 was the default
+    /// when the doc said so, and a commit has changed that.
     fn value(&self, variable: &str, written: &str) -> Verdict {
         let role = self
             .beside
@@ -254,7 +256,8 @@ impl<'a> Judge<'a> {
         self.project.code().mentioning(name).is_empty()
     }
 
-    /// A list does not have one name twice. Text may well give a name that a table has too.
+    /// A list that has both `subnet_id` and `subnet_ids` means two things, so neither is a typo. In
+    /// running text, one may be.
     fn is_unsaid(&self, slip: &Refutation, claim: &Claim<Naming>) -> bool {
         let is_twin = |other: &Claim<Naming>| {
             matches!((&claim.what, &other.what), (Naming::Listed(a), Naming::Listed(b)) if a == b)

@@ -248,7 +248,7 @@ impl<'a> Module<'a> {
     }
 }
 
-/// Generated tables escape each underscore.
+/// Writes the name as `a\_b` if `model` is escaped so, as it is in generated tables.
 fn as_written(name: &str, model: &str) -> String {
     if model.contains("\\_") {
         name.replace('_', "\\_")

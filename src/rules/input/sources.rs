@@ -15,7 +15,8 @@ use crate::project::Project;
 use crate::witness::Reason;
 use crate::witness::neighbours::is_closed;
 
-/// So many inputs of ours show an address that lacks our name to be ours.
+/// An address without the project's name is still taken for ours if samples pass it so many of our
+/// inputs.
 const FEWEST_INPUTS: usize = 3;
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]

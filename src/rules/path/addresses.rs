@@ -78,8 +78,8 @@ fn identity(address: &str) -> String {
     }
 }
 
-/// What the root's manifests call the repository or, if they are silent, what most others do. A
-/// package that is split off for publishing names a mirror.
+/// The repository that the root's manifests name or, failing that, most of the others. A package in
+/// a subfolder may name the mirror that it is published from.
 fn own_repository(project: &Project) -> Option<String> {
     let mut votes = FxHashMap::<_, (bool, usize)>::default();
     let manifests = project.manifests().iter();

@@ -81,7 +81,8 @@ pub fn claims(doc: &Doc) -> Vec<Claim<Mention>> {
         }));
     }
     passing(doc, &link_labels, &mut mentions);
-    // What the doc has the reader make is not claimed to be there where it comes up again.
+    // After "Create `config.yml`", the doc's other mentions of that file do not claim that it
+    // exists.
     let is_made = |it: &&Claim<Mention>| it.framing.mood == Mood::ToBeMade && it.form == Form::Text;
     made.extend(mentions.iter().filter(is_made).map(|it| it.path.clone()));
     for mention in mentions.iter_mut().filter(|it| made.contains(&it.path)) {

@@ -1,4 +1,4 @@
-//! A path that a commit moved or deleted, unless the doc means a namesake.
+//! A path that a commit moved or deleted, unless the doc means another file of that name.
 
 use super::claims::{Form, Mention, has_extension};
 use super::judge::{Judge, Reading, is_bare, is_common, refutation};
@@ -78,7 +78,8 @@ impl Judge<'_> {
         ))
     }
 
-    /// One that was committed by mistake is built anew by whoever follows the doc.
+    /// Was it a compiled program, such as `./kiln`? One that was committed by mistake and then
+    /// deleted is still built by whoever follows the doc.
     fn was_a_built_program(&self, deletion: &Edit, path: &str) -> bool {
         let is_text = || {
             let old = self.project.tree.version(path, deletion.old);
@@ -88,8 +89,9 @@ impl Judge<'_> {
         deletion.path == path && paths::extension(path).is_empty() && !is_text()
     }
 
-    /// A name alone may be that of any such file: the reader's settings, or what a program printed.
-    /// And a project that uses its own tool has the same files as its users.
+    /// Could the doc mean another file of this name? "Edit `client.json`" is about the reader's
+    /// file, and not our deleted `dev/users/client.json`. And `.kiln/firing.json` may be what the
+    /// tool writes in any project, of which ours only had a copy.
     fn may_be_a_namesake(&self, claim: &Claim<Mention>, deletion: &Edit, is_exact: bool) -> bool {
         let framing = claim.framing;
         if is_bare(claim) && !is_exact && framing.mood == Mood::Example {
@@ -142,7 +144,8 @@ impl Judge<'_> {
             true => !docs::is_doc(name) && !paths::stem(name).contains(['.', '-']),
             false => claim.form == Form::Passing,
         };
-        // The root holds the project's settings for its tools, and a reader has their own.
+        // A file at the root, such as `tsconfig.json`, is mostly a tool's settings, of which the
+        // reader has their own.
         let stem = paths::stem(name);
         let is_a_variant = is_data
             && stem

@@ -1,4 +1,5 @@
-//! Tree drawings. One is held to the repository only where most of it matches some folder.
+//! Drawings of a folder tree (`├── src/`). One is checked only if at least half of its entries
+//! exist under some folder.
 
 use super::claims::{Mention, has_extension, is_path_character};
 use super::index::Index;
@@ -83,7 +84,8 @@ pub fn judge(project: &Project, index: &Index, entries: &[Claim<Mention>]) -> Ve
                 .ending_with(paths::name(&path))
                 .any(|other| paths::is_within(other, drawn_in))
         };
-        // An example's README most often came with the starter from which it was made.
+        // An example's README was most often copied from a starter template, with that template's
+        // tree.
         let is_listed = paths::Role::of(doc) != paths::Role::Example
             && is_closed
             && is_name

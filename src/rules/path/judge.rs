@@ -104,7 +104,7 @@ impl<'a> Judge<'a> {
             Some((deletion, reading)) => self.deleted(claim, &deletion, reading, is_exact)?,
             None => self.never_there(claim)?,
         };
-        // A module is named as code imports it, and a sample is to be copied.
+        // `src/util` may stand for `src/util.ts`, and `.env` for a copy of `.env.example`.
         let may_be = |path: &str| {
             may_exist(self.project, path)
                 || starting_with(self.project, &format!("{path}."))
@@ -120,8 +120,9 @@ impl<'a> Judge<'a> {
         docs::is_agent_file(doc) || self.project.doc(doc).is_some_and(|it| it.is_imported)
     }
 
-    /// In a folder that an agent may be started in, `@path` from the root still tells it what to
-    /// read. A hidden folder's file is meant to be loaded, and its import counts only from there.
+    /// An `@import` counts from its doc's folder, so `@docs/a.md` in `.claude/CLAUDE.md` loads
+    /// nothing. That is reported only in hidden folders: elsewhere, as in `web/CLAUDE.md`, such a
+    /// path still tells the agent what to read.
     fn import_from_elsewhere(&self, claim: &Claim<Mention>, found: &Reading) -> Option<Refutation> {
         let folder = paths::parent(&claim.doc);
         let is_dead = claim.form == Form::Import

@@ -1,4 +1,4 @@
-//! A path that no commit had: a slip, or a name that a real folder lacks.
+//! A path that never existed: a typo of a real one, or a file that a real folder lacks.
 
 use super::claims::{Form, Mention, has_extension};
 use super::judge::{Judge, Reading, is_bare, is_common, refutation};
@@ -14,11 +14,11 @@ const OUTPUT_FOLDERS: &str = "build dist out output target bin tmp temp log logs
 
 impl Judge<'_> {
     pub fn never_there(&self, claim: &Claim<Mention>) -> Result<(Reading, Refutation), Reason> {
-        // "Add `tools/tool_name.rb`."
+        // In "Add `tools/tool_name.rb`", the word "name" marks a blank to fill in.
         let has_a_blank = parts(&claim.path).any(|word| word.eq_ignore_ascii_case("name"));
         Reason::Placeholder.when(has_a_blank || docs::is_placeholder(&claim.path))?;
         let is_own_run = claim.form == Form::Run && claim.framing.is_for_contributors();
-        // A folder is as often named for what is to go there.
+        // "Agents go under `src/agents/`" does not say that the folder exists yet.
         let is_concrete =
             has_extension(&claim.path) || claim.path.ends_with('/') && claim.locates || is_own_run;
         let leads_somewhere =
@@ -75,7 +75,8 @@ impl Judge<'_> {
             return (!is_import && is_here && (is_stated || claim.framing.is_for_contributors()))
                 .then_some(misspelt);
         }
-        // Two real folders deep, the way is plainly ours even if its end has gone too.
+        // If `src/kiln/` exists, `src/kiln/old/door.py` is about this repository although `old/` is
+        // missing too.
         let reached = paths::ancestors(path)
             .find(|folder| tree.is_folder(folder))
             .unwrap_or_default();

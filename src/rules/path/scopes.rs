@@ -79,7 +79,7 @@ impl<'a> Scope<'a> {
         Reason::MayExist.when(project.is_ignored(&deletion.path))?;
         let message = format!("`{glob}` matches no file any more");
         let refutation = if may_exist(project, fixed) || !paths::is_within(&deletion.path, fixed) {
-            // A list of endings may name more than the project has just now.
+            // A rule for `*.js` and `*.ts` is still loaded after the last `.js` file has gone.
             Reason::Partial.when(is_loaded)?;
             let did = format!("its last match, `{}`, went", deletion.path);
             Refutation::history(message, &did, &deletion, Evidence::path(&deletion.path))

@@ -270,7 +270,8 @@ impl Labels {
         let mut edits: Vec<_> = latest.collect();
         edits.sort_by_key(|edit| edit.depth);
         edits.truncate(EDITS_SEARCHED);
-        // A page that is deleted leaves a table of contents in the same commit.
+        // Deleted pages are found through the commits of these edits, since deleting a page also
+        // edits a table of contents.
         let commits = edits.chunk_by(|a, b| a.depth == b.depth);
         let deletions = commits.flat_map(|in_commit| {
             let changes = history.changes_beside(&in_commit[0]).iter();

@@ -50,7 +50,8 @@ impl LocalLink {
 }
 
 pub fn local_links(doc: &Doc) -> Vec<Claim<LocalLink>> {
-    // A piece that other pages include, or the source of a page, has their links and not its own.
+    // The links in `snippets/a.md` or `usage.source.md` count from the page that it becomes part
+    // of, so they are not checked.
     let is_piece = |folder: &str| {
         listed(
             "snippets includes partials fragments",
@@ -269,8 +270,8 @@ impl<'a> Resolver<'a> {
         }
         if let Some(site) = site {
             let is_modelled = site.generator.is_modelled();
-            // With folder-style addresses, a page is one level deeper than its file. A link to a
-            // source file is resolved before that.
+            // `guide/setup.md` is served as `guide/setup/`, so its links may count from there. A
+            // link to a `.md` file does not: the generator resolves it first.
             let names_source =
                 is_modelled && docs::is_markdown(&link.path) && !link.path.starts_with('/');
             if !names_source {

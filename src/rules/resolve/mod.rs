@@ -152,7 +152,8 @@ impl Absence {
             evidence,
             label,
             deletion: Some(deletion.clone()),
-            // What was put in an archive most often has a successor.
+            // After a move into `archive/`, the doc should most often point at whatever replaced
+            // the file.
             is_sure: is_sure && (is_archived(path) || !meant.as_deref().is_some_and(is_archived)),
             meant,
         }
@@ -171,7 +172,7 @@ impl Absence {
                 let listing = listings
                     .entry(meant.clone())
                     .or_insert_with(|| Lexicon::new(tree.children(&meant).map(paths::name)));
-                // A short stem has no near misses, however long its ending.
+                // `a.config` is no typo for `b.config`: only the length of the stem counts.
                 let is_alike = |other: &&str| {
                     let (stem, other_stem) = (paths::stem(name), paths::stem(other));
                     other.eq_ignore_ascii_case(name)
@@ -257,7 +258,8 @@ impl Absence {
     }
 }
 
-/// Is one name surely the other mistyped? A short word is one letter from other words.
+/// Is one name surely a typo of the other? `cart.js` and `card.js` may be two files, so in a short
+/// name only swapped letters or a plural count.
 fn is_same_name(written: &str, meant: &str) -> bool {
     const LONG_STEM: usize = 7;
     let (stem, other) = (fold(paths::stem(written)), fold(paths::stem(meant)));

@@ -143,7 +143,7 @@ impl<'a> Judge<'a> {
         }))
     }
 
-    /// Does no Python file import the word? A package's folder alone defines it.
+    /// Was the package's folder deleted, and does no Python file import it any more?
     pub(super) fn is_no_module(&self, name: &str) -> bool {
         let mut users = self.symbols.files_with(name, Presence::Used);
         !users.any(|file| {

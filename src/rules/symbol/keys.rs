@@ -15,7 +15,8 @@ use crate::witness::{Evidence, Refutation, Witness};
 const MOST_KEYS: usize = 200;
 
 impl<'a> Judge<'a> {
-    /// The keys of one mapping that the type which it fills does not have.
+    /// The keys of one mapping in a sample that the settings type lacks: `prot` beside `host` and
+    /// `timeout`, where the struct has `port`.
     pub(super) fn stray_keys<'c>(&self, written: &[NameRef<'c>]) -> Vec<(NameRef<'c>, Refutation)> {
         let Some((accepted, is_closed)) = self.accepted_keys(written) else {
             return Vec::new();
@@ -48,7 +49,7 @@ impl<'a> Judge<'a> {
         if recognised * 3 < written.len() * 2 {
             return Vec::new();
         }
-        // No doc is written for a private type.
+        // A private type, such as `_Options`, is unlikely to be the one that the sample fills.
         let is_certain = is_closed
             && !accepted[0].definition.owner.starts_with('_')
             && known.len() >= 3

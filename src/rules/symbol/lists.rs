@@ -17,10 +17,10 @@ const FEWEST_NEIGHBOURS: usize = 3;
 /// A list in which more than one entry in this many is unknown is not a list of our names.
 const ENTRIES_PER_STRAY: usize = 6;
 
-/// Shorter words are one slip from another real word.
+/// A shorter word is often one letter from another real word: `port`, `sort`.
 const SHORTEST_SLIPPED: usize = 5;
 
-/// The files that a list of our names goes by.
+/// The source files that a doc's list mirrors, as a table of functions mirrors their module.
 pub(super) struct Mirror<'a> {
     /// Those that have most of its entries.
     files: Vec<&'a SourceFile>,
@@ -77,7 +77,7 @@ impl<'a> Judge<'a> {
 
     /// The odd one out in a list that mirrors a file.
     pub(super) fn stray_entry(&self, it: NameRef, mirror: &Mirror<'a>) -> Option<Refutation> {
-        // A list does not have one name twice.
+        // It is no typo of a name that the list has too.
         if let Some(refutation) = self.slip(it, &mirror.files, |meant| {
             meant.chars().filter(char::is_ascii_alphabetic).count() >= SHORTEST_SLIPPED
                 && !mirror.entries.contains(&Word::new(meant))
@@ -123,7 +123,8 @@ impl<'a> Judge<'a> {
         Some(Refutation::unlisted(message, Evidence::path(&source.path)).label("defined nowhere"))
     }
 
-    /// A long name whose last word is not the one that the code's only such name has.
+    /// A string that is wrong only in its last word: the doc has the event `pot_fire_done`, and the
+    /// code's only `pot_fire_…` is `pot_fire_ended`.
     pub(super) fn misremembered(&self, it: NameRef, hints: &Hints<'a>) -> Option<Refutation> {
         let start = &it.name[..it.name.rfind(['_', '-'])? + 1];
         let found = hints
@@ -202,7 +203,8 @@ impl<'a> Judge<'a> {
             .filter(is_close)
             .collect();
         let meant = slip::only(close.iter().map(|found| found.definition.name))?;
-        // A key that is one slip from a type or a table need not be that thing's.
+        // A sample's key that is one letter from the name of a type, and not of a key, gives only a
+        // guess.
         let is_of_its_kind = !matches!(it.claim.form, Form::Key { .. })
             || close.iter().any(|it| it.definition.kind == Kind::Key);
         is_likely(meant).then(|| mistaken_for(it, close[0]).sure_if(is_of_its_kind))

@@ -1,4 +1,4 @@
-//! A type's members as a closed list.
+//! Members that a type does not have, such as `Client.fetch_all`, where all its members are known.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -13,7 +13,8 @@ use crate::witness::{Evidence, Refutation, slip};
 
 /// A word that more files than this have is too common to be looked at spelling by spelling.
 const MOST_NAMESAKES: usize = 12;
-/// A doc that gives a type more unknown members than this is about a namesake, such as an SDK.
+/// A doc that gives `Client` more unknown members than this means another `Client`, such as an
+/// SDK's.
 const MOST_UNKNOWN: usize = 2;
 /// Members that a language gives to every type.
 const BUILT_IN: &str = "to_string to_owned try_from try_into from_str as_ref type_id toString valueOf hashCode getClass hasOwnProperty \
@@ -42,14 +43,15 @@ impl Judge<'_> {
             .symbols
             .type_named(owner)
             .filter(|_| self.starts_with_our_type(it) && !self.is_a_library(owner))
-            // Users cannot reach a private type, so theirs is a namesake.
+            // Users cannot reach a private type, so a doc for them means another of that name.
             .filter(|found| found.definition.public || it.claim.framing.is_for_contributors())?;
         let languages = it.claim.language.zip(Language::of(&declared.file.path));
         if languages.is_some_and(|(sample, ours)| !sample.can_call(ours)) {
             return None;
         }
         let (members, is_closed) = self.symbols.members(owner);
-        // A type is also a namespace, which others add to; few languages give members capitals.
+        // `Kiln::Glaze` may be a type that other code adds to the namespace. A name with a capital
+        // is a member only in languages such as C#.
         let is_constant = name.starts_with(char::is_uppercase)
             && !Language::of(&declared.file.path)
                 .is_some_and(|it| it.capitalises_members(languages.is_some()));
@@ -187,7 +189,8 @@ impl Judge<'_> {
         })
     }
 
-    /// A plugin reopens the module of the library that it extends.
+    /// Is the owner named after a dependency? The gem `kiln-glaze` reopens `module Kiln`, whose
+    /// other members are in `kiln`.
     fn is_a_library(&self, owner: &str) -> bool {
         let manifests = self.project.manifests();
         let is_it = |name: &str| Word::new(name) == Word::new(owner);

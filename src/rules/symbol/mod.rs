@@ -306,7 +306,7 @@ impl<'a> Judge<'a> {
         let gone = self.own.vanished(it.name, &setting)?;
         let doc = self.project.doc(&claim.doc);
         Reason::CommonName.when(doc.is_some_and(|doc| gone.may_be_a_namesake(doc, &setting)))?;
-        // Those are for the sweep and the `env` rule, which know more of them.
+        // Variables, and strings or parameters in a sample, are left to `sweep` and the `env` rule.
         Reason::NoWitness.when(
             gone.declared.kind == Kind::Variable
                 || (gone.may_be_borrowed() || gone.declared.kind == Kind::Parameter)

@@ -65,14 +65,16 @@ impl<'a> Mounts<'a> {
             let (_, line) = all.find(|(address, _)| address == name)?;
             Some(Evidence::line(&file?.path, line))
         };
-        // Without an heir, the prefix may have moved into a proxy or a setting.
+        // Only a renamed prefix is reported. One that just went may now be added by a proxy or a
+        // setting.
         let heir = self.tracer.heir(&removal, current)?;
         let written = &prefix[prefix.len() - gone.len()..];
         Some((removal.refutation("prefix", &gone, Some(heir))).at(claim.span.part(written)))
     }
 }
 
-/// The one word of an address that is a slip or a plural away from a route's, and that route's word.
+/// The one word in which two addresses differ, by a typo or a plural: `parcels` and `parcel` for
+/// `/parcels/7` and `/parcel/:id`.
 pub(super) fn slipped<'w, 'r>(written: &'w str, declared: &'r str) -> Option<(&'w str, &'r str)> {
     let (ours, theirs): (Vec<_>, Vec<_>) = (
         declared.trim_matches('/').split('/').collect(),

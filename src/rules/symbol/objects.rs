@@ -1,5 +1,5 @@
-//! The whole paths of Python objects, as Sphinx and mkdocstrings name them. Since the markup says
-//! in which module a name is, that module is a closed list, and a name that moved is wrong too.
+//! Python objects as Sphinx and mkdocstrings name them, such as `kiln.addons.export_config`. The
+//! path says which module must have the name, so one that moved to another module is wrong too.
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -97,7 +97,7 @@ impl<'a> Judge<'a> {
             .file(&file)
             .filter(|_| Language::of(&file) == Some(Language::Python));
         let source = source.ok_or(Reason::OpenList)?;
-        // What is wrong with the scope is said where the doc sets it.
+        // A wrong `.. module::` is reported on its own line, and not again for each name under it.
         let own = |depth: usize| {
             let skipped = names.len() - written.split('.').count();
             let name = written.split('.').nth(depth.checked_sub(skipped)?)?;

@@ -1,4 +1,5 @@
-//! HTTP routes that a commit removed, or that a doc misspells. Routers are mounted in too many ways to be a closed list.
+//! HTTP routes that a commit removed, or that a doc misspells. A route that is merely not found is
+//! not reported, since routers are mounted in too many ways to list them all.
 
 use std::cell::OnceCell;
 use std::rc::Rc;

@@ -83,7 +83,7 @@ pub fn declared_by_samples<'a>(doc: &'a Doc) -> FxHashSet<&'a str> {
 
 fn declared<'a>(doc: &'a Doc, sources: &[Source]) -> FxHashSet<&'a str> {
     let tokens = sources.iter().flat_map(|source| source.all().tokens());
-    // These show in a block of any language.
+    // `--name kiln_database` and `plan := …` declare a name in a block of any language.
     let named = doc.text.split("--name ").skip(1);
     let containers = named.filter_map(|rest| rest.split([' ', '\n', '`']).next());
     let variables = (doc.text.match_indices(" := "))

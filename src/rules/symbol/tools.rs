@@ -1,5 +1,6 @@
-//! The parameters that a doc gives to an MCP tool. Every SDK has its own way to declare them, so
-//! the doc's true ones show where the tool's list is.
+//! The parameters that a doc gives to an MCP tool. Every SDK declares them in its own way, so they
+//! are searched for as words in the tool's code. One that is missing is reported if nearly all the
+//! others are there.
 
 use std::cell::OnceCell;
 

@@ -73,7 +73,8 @@ pub fn judge(project: &Project, doc: &str, written: &str, claim: &Need) -> Verdi
     } else {
         claim.runtime.release_length()
     };
-    // A pin excuses asking for more than the minimum, but never for less.
+    // With a minimum of 20, "Node 22" is right if `.nvmrc` pins 22. "Node 18" is wrong whatever the
+    // pin.
     let may_excuse = |(file, other): &&Stated| {
         if other.pinned {
             !is_too_low
@@ -91,7 +92,7 @@ pub fn judge(project: &Project, doc: &str, written: &str, claim: &Need) -> Verdi
     }
     Reason::Partial.unless(is_too_low || is_own(&home) && must_be_exact(claim))?;
     Reason::Partial.when(super::gives_too(&claim.sentence, &floor.truncated(length)))?;
-    // Beside the right minimum, another version in passing dates some feature.
+    // If the doc gives the right minimum elsewhere, a version in passing is about some feature.
     let is_given = |doc: &DocFile| {
         let text = project
             .text(&doc.path)

@@ -88,8 +88,8 @@ impl Rule for Version {
     }
 }
 
-/// A sentence that has the right version too gives the other one for some other purpose. A bare
-/// number may be a count.
+/// Does the sentence have the right version too, as in "Go 1.22, though 1.20 may build it"? A
+/// number without a dot is not looked at, since it may be a count.
 fn gives_too(sentence: &str, actual: &manifests::Version) -> bool {
     let dotted = sentence
         .split(|c: char| !c.is_ascii_digit() && c != '.')

@@ -185,7 +185,7 @@ fn claim(doc: &Doc, runtime: Runtime, mention: &Mention, is_alone: bool) -> Opti
         firmness,
         is_for_contributors,
     };
-    // What a tutorial lists as its prerequisites includes all that the project needs.
+    // A tutorial's "Prerequisites" must be enough for the project, so they are checked in full.
     let claim = mention.claim(doc, need);
     Some(if stated.is_listed {
         claim.reframed(Framing::anchored_outside_skills)

@@ -30,7 +30,7 @@ pub struct Use {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Lookup {
     Exact,
-    /// The start of a name stands for it.
+    /// A name may be shortened, as Gradle and Composer allow.
     Abbreviated,
     /// A source file of that name is run instead.
     OrFile,
@@ -38,9 +38,9 @@ pub enum Lookup {
     OrExtra,
     /// A task of turbo's own config needs no script.
     OrTurboTask,
-    /// It is a name only if the words before it, joined here, name a module.
+    /// In `just docs build`, `build` is a recipe only if `docs` is a module. This holds `docs::`.
     InModule(String),
-    /// It is asked of the releases in this range.
+    /// A `Cargo.toml` snippet asks for the feature of this version, which may be an old one.
     InRelease(String),
 }
 
@@ -71,9 +71,10 @@ pub enum Target {
 pub enum Proof {
     /// The list lacks it.
     Absence,
-    /// A plugin or a dependency could supply it: it must be nearly a name of ours, or once was.
+    /// A plugin or a dependency could supply it, as with a Gradle task. So it must be a typo of one
+    /// of our names, or one that a commit removed.
     Likeness,
-    /// It is most likely not ours, unless it once was.
+    /// A commit must have removed it. Any other name, as in `pip install requests`, is not ours.
     History,
 }
 
@@ -93,7 +94,8 @@ impl Use {
     }
 }
 
-/// The uses of a command. Its program is one, unless it is a tool that we know.
+/// The words of a command that can be checked: `dev` in `npm run dev`. If the program is no tool
+/// that we know, its own name is checked.
 pub fn uses(words: &[Word]) -> Vec<Use> {
     let inner = unwrapped(words);
     let mut uses = of_program(inner, inner.len() < words.len());

@@ -112,7 +112,7 @@ fn is_built_in(tool: &str, verb: &str) -> bool {
     tables.any(|(manager, verbs)| *manager == tool && listed(verbs, verb))
 }
 
-/// Where a dependency's program would be run too, a name need not be a script's.
+/// `npm run x` needs a script `x`, but `yarn x` also runs a dependency's program.
 fn proof(tool: &str, verb: &str, name: &str) -> Proof {
     let runs_only_scripts = tool == "npm" || (tool == "pnpm" && verb == "run");
     match () {

@@ -97,7 +97,7 @@ fn requirement(word: &Word, uses: &mut Vec<Use>) {
             Proof::History,
         ));
     };
-    // A fixed version has the extras of its day.
+    // `kiln[glaze]==1.2` is about that release, which may have had other extras.
     let Some(extras) = rest.strip_suffix(']') else {
         return;
     };

@@ -7,7 +7,8 @@ use crate::rules::command::arguments::{Arguments, Syntax, part};
 use crate::rules::command::lists::List;
 use crate::world::tools::{COMPOSER_BUILT_IN, RAKE_BUILT_IN};
 
-/// Three of the tools are English words. One of these after them makes the line a sentence.
+/// `make`, `just` and `task` are English words too. One of these after them, as in "make sure",
+/// shows the line to be a sentence.
 const ENGLISH: &str = "a an the it its this that these those sure certain your you them to of and or for is \
     are be in on with as by any some no not use changes sense like more one we my our";
 
@@ -114,7 +115,8 @@ pub fn rake(tool: &str, words: &[Word]) -> Vec<Use> {
             task.text.split(['[', '\\']).next().unwrap_or_default(),
         )
     });
-    // A Rakefile without the library that brings `test` or `build` has its own.
+    // `test` and `build` usually come from a library, so they are reported only if a commit removed
+    // them from the Rakefile.
     let proof = match &task {
         Some(task) if !listed(RAKE_BUILT_IN, &task.text) => Proof::Likeness,
         Some(task) if !task.text.contains(':') => Proof::History,
