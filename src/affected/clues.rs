@@ -1,7 +1,8 @@
-//! The terms of a change, each with how the change came by it.
+//! The clues of a change: its words, names and numbers, each with where in the change it stands.
 //!
-//! A hunk counts only if the change as a whole has more or fewer of one of its telling tokens. So
-//! formatting, comments, moved code, a renamed variable and an extracted function give no clue.
+//! A hunk counts only if the whole change adds or removes a token that can alter behaviour, such as
+//! a number, an operator or a call. So formatting, comments, moved code, a renamed variable and an
+//! extracted function give no clue.
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -18,7 +19,7 @@ use crate::repo::{Change, Id, Snapshot};
 /// So many lines on each side of a hunk are its surroundings.
 const NEAR: usize = 3;
 
-/// How a change came by a term. One with none of these only stands near it.
+/// Where in the change a term stands. One with none of these is only on a line nearby.
 #[derive(Clone, Copy)]
 pub enum Origin {
     /// It is on a line that was removed or added, or is the name of such a line's file.
@@ -184,7 +185,8 @@ fn unbalanced<'a>(edits: &[Edit<'a>]) -> FxHashSet<&'a str> {
         }
         has.extend(edit.new.functions().map(|function| function.name));
     }
-    // What a helper does is told by its body, wherever that goes and whatever it is called.
+    // The name of a new function, or of a private one that went, is no clue. Extracting or inlining
+    // a helper changes no behaviour, and any real change shows in its body.
     let is_helper = |name: &&str| match had.get(name) {
         Some::<&bool>(was_public) => !was_public && !has.contains(name),
         None => has.contains(name),

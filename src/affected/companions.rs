@@ -62,7 +62,8 @@ pub fn of(project: &Project, work: &Work, files: &[ChangedFile]) -> FxHashMap<St
             for &file in files {
                 let times = together.entry((&change.path, file)).or_default();
                 *times += 1;
-                // One edit out of one is no habit yet.
+                // Adding 2 keeps a short history from counting fully: one edit out of one gives a
+                // third.
                 let share = *times as f64 / (edit_counts[file] + 2) as f64;
                 companion.share = companion.share.max(share);
             }

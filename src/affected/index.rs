@@ -54,7 +54,7 @@ impl Setting {
     }
 }
 
-/// That a passage has a term.
+/// An entry of the index: a term, and a passage that has it.
 #[derive(Clone, Copy)]
 pub struct Posting {
     pub term: Term,

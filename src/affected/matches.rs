@@ -37,7 +37,7 @@ pub struct MatchedDoc<'a> {
     pub extents: Vec<Extent>,
     /// In the order of the passages, each with its place in `Matches::shared`.
     pub postings: Vec<(usize, Posting)>,
-    /// The passages that the change has seen to already.
+    /// The passages that the change has edited already.
     pub edited: FxHashSet<usize>,
     pub companion: Companion,
     /// How often it was edited of late.
@@ -151,7 +151,8 @@ impl MatchedDoc<'_> {
             let lines = self.lines().filter(|(_, line)| written.contains(line));
             let mut passages: Vec<_> = lines.filter_map(|it| self.passage_at(it.0)).collect();
             passages.dedup();
-            // The more that a commit touched, the less it ties any two things together.
+            // One passage in a commit of two files is good evidence, and one of ten in a commit of
+            // fifty files is next to none.
             let tie = ((passages.len() * edit.commit_size) as f64).sqrt().recip();
             for passage in passages {
                 found.entry(passage).or_insert((0.0, edit.file)).0 += tie;

@@ -43,7 +43,7 @@ pub struct Passage {
     /// The line that has most in common with the change.
     #[serde(skip)]
     pub focus: u32,
-    /// Its lines, by which it is known again where it has moved.
+    /// The hashes of its lines, so that it is recognised after it has moved.
     #[serde(skip)]
     pub fingerprints: Vec<u64>,
 }
@@ -92,7 +92,7 @@ impl Passage {
         places.collect::<Vec<_>>().join(", ")
     }
 
-    /// A warning sends the reader there already.
+    /// Does a finding already point into this passage?
     pub fn has_one_of(&self, findings: &[Finding]) -> bool {
         let lines = self.line..=self.end_line;
         (findings.iter()).any(|it| it.doc == self.doc && lines.contains(&it.line))

@@ -1,4 +1,5 @@
-//! What speaks for or against a passage, each sign with how strongly it shows.
+//! The features, or signs, by which a passage is ranked, such as its length or how rare a shared
+//! term is. `weights` has the weight of each.
 
 use super::clues::Origin;
 use super::index::{Posting, Setting};

@@ -28,7 +28,7 @@ const NUMBERS: [(&str, &str); 12] = [
     ("thirty", "30"),
 ];
 
-/// Of two, the one listed later says more.
+/// From the weakest kind of match to the strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Form {
     /// Also a number.

@@ -1,5 +1,6 @@
-//! Reasons that are enough by themselves. The odds are low after any small change, since few of
-//! those need a doc's edit, but one swapped number can make a sentence false.
+//! Reasons to show a passage whatever its score. Scores are low after any small change, since few
+//! of those need a doc's edit. But changing `RETRIES` from 3 to 5 makes "retried three times"
+//! false.
 
 use super::clues::Origin;
 use super::matches::{MatchedDoc, Matches};
@@ -7,7 +8,7 @@ use super::terms;
 
 /// The share that a doc has when it came with each of a file's three edits.
 const USUAL_COMPANION: f64 = 0.6;
-/// What one commit gives that changed the code, the passage and little else.
+/// What one commit gives that changed this passage alone, and four files in all.
 const CLOSELY_TOGETHER: f64 = 0.5;
 
 pub fn is_tied(matches: &Matches, doc: &MatchedDoc, passage: usize) -> bool {

@@ -134,8 +134,8 @@ impl<'a> Version<'a> {
         items.filter(|item| matches!(item.kind, ItemKind::Function | ItemKind::Method))
     }
 
-    /// Could the program do something else with one more of this token, or one less? Not if it is
-    /// a variable, or a word or a mark that declares one.
+    /// Could adding or removing this token change what the program does? A number, `>` or `if`
+    /// could. A variable's name, `let` or `=` could not.
     pub fn is_telling(&self, tok: Tok) -> bool {
         match tok.kind() {
             _ if !self.source.language.is_program() => true,

@@ -36,7 +36,8 @@ pub struct Declared {
 }
 
 impl Declared {
-    /// What it shares with its peers. Only a peer can take a name's place.
+    /// Its kind, visibility and owner. A name can be renamed only within its class: a public method
+    /// of `Oven` to another public method of `Oven`.
     pub fn class(&self) -> String {
         let reach = if self.public { '+' } else { '-' };
         let kind = char::from(b'a' + self.kind as u8);
@@ -327,7 +328,7 @@ fn by_its_neighbours(tok: Tok, is_local: bool) -> Option<Kind> {
     let follows_type = tok.prev().ident().is_some() && !listed(NOT_TYPES, before)
         || matches!(before, "*" | "&" | ">" | "]" | "?");
     let has_types = tok.source.language.is_program();
-    // What is indented belongs to something, whose name is not known.
+    // An indented function is a member of some type, whose name is not known.
     let first = (0..16)
         .map(|count| tok.behind(count))
         .find(|tok| tok.starts_line());

@@ -1,5 +1,6 @@
-//! The lines of options and definitions. Nearly every edit moves them, and nearly all verdicts only
-//! cite them. So reading such a fact is no read of its line, which is asked for apart.
+//! The line numbers of options and definitions. Adding an import moves them all, and that should
+//! not make every rule judge again. So reading a flag does not count as reading its line: code that
+//! needs the line calls [`Placed::line`].
 
 use super::options::{Command, Flag, Located, Options, Port, Setting, Variable};
 use super::symbols::Definition;
@@ -7,7 +8,8 @@ use crate::base::reads::{self, Fact};
 use crate::repo::File;
 
 pub trait Placed {
-    /// What uses this is worked out again after any edit of the code. `Evidence::of` is not.
+    /// A result that calls this is worked out again after any edit of the code. Use `Evidence::of`
+    /// merely to cite the line.
     fn line(&self) -> u32;
 }
 

@@ -55,7 +55,7 @@ pub fn of(path: &str, text: &str) -> Result<Vec<Signature>, String> {
                 "",
                 vec![of_type(item.declared_type()).or(of_type(item.value()))],
             ),
-            // A value of the name may be what the sample calls.
+            // A sample may be calling this variable or field, which could hold any function.
             _ => (item.name, owner, vec![Takes::Anything]),
         };
         Some(Signature {

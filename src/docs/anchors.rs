@@ -208,7 +208,7 @@ impl Doc<'_> {
             let start = self.place_of(tag).start;
             if self.literal_at(start).is_none() {
                 anchors.has_components = true;
-                // One without content brings its own.
+                // A self-closing component, such as `<Options />`, may render headings of its own.
                 let rest = self.text[start..].split('<').next().unwrap_or_default();
                 anchors.is_open |= rest.lines().any(|line| line.trim_end().ends_with("/>"));
             }

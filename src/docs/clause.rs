@@ -115,7 +115,8 @@ impl<'t> Clause<'t> {
             || names_an_older_release(self.after)
     }
 
-    /// What a thing is for says nothing of the thing: "use `a` to list what was removed".
+    /// Does the sentence hint that the thing is gone or deprecated? A purpose does not count: "use
+    /// `a` to list what was removed" says nothing against `a`.
     pub fn is_unsure(&self) -> bool {
         let is_past_tense = |word: &str| matches!(word, "was" | "were");
         let is_told_in_the_past = text::words(self.tail).take(2).any(is_past_tense)

@@ -101,7 +101,7 @@ pub static PAST_TITLES: Phrases = Phrases::new(
 pub static PLANNED_TITLES: Phrases = Phrases::new("roadmap future planned proposed proposal todo");
 pub static READERS_TITLES: Phrases =
     Phrases::new("tutorial tutorials walkthrough your_first your_project your_app your_own");
-/// In a doc's path. Such a doc tells what is to be, in the words in which a manual tells what is.
+/// In a doc's path. A specification says "the server reads `a`" of what may not be built yet.
 pub static SPECIFICATIONS: Phrases =
     Phrases::new("spec specs specification specifications blueprint blueprints");
 pub static EXAMPLE_TITLES: Phrases = Phrases::new("example examples");

@@ -1,5 +1,6 @@
-//! How a doc puts a claim: as true now or at another time, stated or supposed, of this project or
-//! of the reader's. It is read from the claim's own clause and the titles above it, and only here.
+//! A claim's framing: how the doc puts it. "`a` was removed" is past, "e.g. `a`" an example, and
+//! "in your project, edit `a`" about the reader's project. It is read from the claim's own clause
+//! and the titles above it, and only here.
 
 use std::cell::{OnceCell, RefCell};
 
@@ -21,7 +22,7 @@ pub struct Framing {
     pub standing: Standing,
 }
 
-/// Of two cues, the one listed later prevails. So too for a mood and an owner.
+/// If the cues disagree, the variant that is listed later wins. So too for `Mood` and `Owner`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Time {
     Present,
@@ -52,8 +53,8 @@ pub enum Owner {
 }
 
 impl Framing {
-    /// For a claim that says by itself whose it is, as a flag after the program's name does. It
-    /// must be real even in an example, a tutorial or a skill.
+    /// For a claim that is plainly about this project, such as `--fast` in `kiln --fast`. It must
+    /// be real even in an example, a tutorial or a skill.
     pub fn anchored(self) -> Self {
         let standing = match self.standing {
             Standing::Portable => Standing::Guide,
@@ -258,7 +259,8 @@ impl Doc<'_> {
         })
     }
 
-    /// What follows "These were removed:" stands at the end of that sentence.
+    /// The framing that a list gets from its lead-in. An item under "These were removed:" is read
+    /// as if it ended that sentence.
     fn introduced_by(&self, lead_in: &Block) -> Framing {
         let text = self
             .slice(&lead_in.place)
@@ -338,7 +340,8 @@ impl Doc<'_> {
         let is_struck = before.matches("~~").count() % 2 == 1;
         let clause = Clause::new(&before, &after);
         let address = address_after(self.slice(&(place.end..sentence.end)));
-        // The name of a runtime often links to its home.
+        // A name that links to another site is that site's. But "[Node 20](https://nodejs.org)"
+        // still states our own requirement.
         let is_a_name = is_distinct(self.slice(place)) || self.literal_at(place.start).is_some();
         let address = address.filter(|_| is_a_name);
         let is_permalink = address.is_some_and(|it| it.split('/').any(is_commit_id));
@@ -376,8 +379,8 @@ impl Doc<'_> {
             .start(next)
     }
 
-    /// A stretch of text with a mark for each name: `create_user` is not the sentence's own word.
-    /// It ends early, where a code span holds the offset `until`.
+    /// A stretch of text with a backtick in place of each name, so that `create_user` is not read
+    /// as the cue "create". It ends early, where a code span holds the offset `until`.
     fn own_words(&self, place: &Place, until: usize) -> String {
         let mut from = self
             .literal_at(place.start)

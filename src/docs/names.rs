@@ -17,7 +17,7 @@ pub static LABELS: Phrases = Phrases::new(
     skill skills feature features",
 );
 
-/// How a name stands in its text.
+/// What surrounds a name in a doc, which helps to tell whether it means one of ours.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Setting {
     /// In a code span or a code block.
@@ -82,7 +82,7 @@ pub fn name_tokens(text: &str) -> impl Iterator<Item = &str> {
         .filter(|token| token.len() <= 80 && token.contains(|c: char| c.is_ascii_alphabetic()))
 }
 
-/// Is it made so that it cannot be a word of the prose?
+/// Can it be no ordinary word, like `load_plan` or `--force`?
 pub fn is_distinct(token: &str) -> bool {
     is_compound(token) || token.starts_with("--") && token.len() > 4
 }

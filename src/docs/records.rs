@@ -7,7 +7,7 @@ use crate::base::phrases::{Phrases, phrases};
 use crate::base::text::{self, listed};
 
 const OPENING_BLOCKS: usize = 8;
-/// So many lines of one kind are a habit of the doc.
+/// How many checklist steps, and how many dated headings, make a sign.
 const FEWEST_STEPS: usize = 5;
 const FEWEST_ENTRIES: usize = 3;
 
@@ -67,7 +67,7 @@ pub fn is_archived(path: &str) -> bool {
         || is_numbered_record(stem)
 }
 
-/// Such a doc is a record, unless people keep it up.
+/// Such a doc, like `docs/history.md`, is taken for a record until several commits have edited it.
 pub fn is_named_as_a_record(path: &str) -> bool {
     let is_loaded = super::agents::is_loaded(path);
     let path = path.to_lowercase();

@@ -1,4 +1,5 @@
-//! Which files are docs, and what each is to its project: instructions, a guide, or a record.
+//! Which files are docs, and each one's *standing*: what kind of doc it is. `CLAUDE.md` is
+//! instructions, `README.md` a front page, `docs/usage.md` a guide and `UPGRADE.md` a record.
 
 use serde::{Deserialize, Serialize};
 
@@ -47,7 +48,7 @@ impl Standing {
         } else if agents::is_loaded(path) {
             Self::Instructions
         } else if is_agent_file(path) {
-            // What lies beside an agent's rules most often came with a kit of them.
+            // Another file under `.claude/` was most often copied in with a set of generic rules.
             Self::Portable
         } else if compares_versions(path) {
             Self::Record

@@ -304,7 +304,8 @@ impl<'d, 'a> Writer<'d, 'a> {
         });
     }
 
-    /// An entry of a reference, which the text above it does not lead to.
+    /// An item such as `:param size:` or a page of a toctree. The paragraph above is no lead-in to
+    /// it.
     pub fn open_entry(&mut self) {
         self.open_item();
         if let Some(item) = self.items.last_mut() {
@@ -453,7 +454,8 @@ impl<'d, 'a> Writer<'d, 'a> {
         }
     }
 
-    /// A note on an earlier release leads to nothing outside itself.
+    /// The text that leads in to the next block. A `versionchanged` note is none to the blocks
+    /// after it.
     fn last_text(&self) -> Option<usize> {
         let index = self.doc.last_text()?;
         (self.doc.blocks[index].time <= self.time).then_some(index)

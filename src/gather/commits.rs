@@ -19,7 +19,7 @@ use crate::repo::{Change, Id};
 
 /// How many ancestors are read, merges included.
 const MAX_COMMITS: usize = 3000;
-/// A commit that touches more source files is a sweep, and says nothing about any of them.
+/// A commit that touches more source files, such as a reformatting, says nothing about any of them.
 const MAX_FILES: usize = 40;
 const MAX_SUBJECT_CHARS: usize = 160;
 /// Neighbouring commits share deltas, so a thread takes a run of them.

@@ -186,7 +186,7 @@ pub fn resolve(files: &[Entry]) -> Vec<Vec<usize>> {
     files.iter().enumerate().map(used_by).collect()
 }
 
-/// The only namesake in the nearest folder that has any.
+/// Of several files with one name, the one whose folder is nearest. Nothing if two are as near.
 fn nearest(files: &[Entry], from: usize, namesakes: &[usize]) -> Option<usize> {
     if let [only] = namesakes {
         return Some(*only);

@@ -155,7 +155,7 @@ impl<'a> Matches<'a> {
             let users: Vec<_> = corpus.ranked().filter(uses).take(MAX_USERS + 1).collect();
             followed.push(key);
             if users.len() <= MAX_USERS {
-                // The words of a key may lie apart in a file that uses its neighbours.
+                // A file with `pot.fire` and `fire.soon` has the terms of `pot.fire_soon` too.
                 let whole = fold(message.key);
                 let spells_key = |file: &usize| {
                     let text = project.text(corpus.files[*file].path).and_then(Result::ok);

@@ -179,7 +179,8 @@ fn add_history(search: &Search, scores: &mut [f64]) {
     }
 }
 
-/// Each leader has a share of one unit of pull, which it spreads over the files near it.
+/// Raises the files that are near the ten best, the leaders: linked to one, changed with one, or
+/// beside one. The better a leader scores, the more it gives.
 fn add_nearness(search: &Search, leaders: &[usize], scores: &mut [f64]) {
     /// Pulls below these count for next to nothing.
     const SLIGHT_CHANGE: f64 = 0.02;

@@ -7,14 +7,14 @@ use super::words::is_letter;
 use crate::base::text::listed;
 
 const STOP_WORDS: &str = "a an the to for of in with from and or but is are was";
-/// A stop word that some readers keep.
+/// A stop word that some of the other tools keep.
 const DISPUTED: &str = "after";
 const MAX_WORDS: usize = 6;
 const MAX_CHARS: usize = 60;
 /// The longest name that file systems take.
 const MAX_NAME_BYTES: usize = 255;
 
-/// The prompt's slug, in the other readers' spelling if only that has a folder already.
+/// The prompt's slug. It keeps "after" if only that spelling has a folder already.
 pub fn of(prompt: &str, has_folder: impl Fn(&str) -> bool) -> Result<String> {
     let slug = spell(prompt, |word| word != DISPUTED);
     ensure!(

@@ -1,7 +1,8 @@
 //! Whether a hook that was there first would behave the same once our script runs it.
 //!
-//! Our script gives a shell script the `$0` that git would have given it. Nothing else about its
-//! file can be kept up, so a hook is moved only if all of it can be read, and none of it looks.
+//! Our script gives a moved shell script the `$0` that git would have given it, but cannot hide the
+//! move from `BASH_SOURCE` or `ls`. So a hook is moved only if it is plain shell, sources no other
+//! file, and never looks at its own file.
 
 use std::fs;
 use std::path::Path;

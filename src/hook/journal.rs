@@ -21,7 +21,7 @@ const MOST_SESSIONS: usize = 100;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Journal {
-    /// HEAD when the session began, and the move that had brought it there.
+    /// HEAD when the session began, and the reflog entry that had brought it there.
     start: Option<Id>,
     last_move: Option<Move>,
     /// The session's changes when they were last judged.
@@ -80,8 +80,8 @@ impl Journal {
         self.last_move = repo.moves(|_| true).pop();
     }
 
-    /// For a session whose start was not seen. It began when its transcript did. Without one, it
-    /// answers for the commits that no remote has, and without a remote for none.
+    /// For a session whose SessionStart hook did not run. It began when its transcript was created.
+    /// Without a transcript, the unpushed commits count as its work, and without a remote none do.
     pub fn reconstructed(repo: &Repo, transcript: Option<&Path>) -> Self {
         let mut journal = Self::default();
         journal.begin(repo);
@@ -109,7 +109,8 @@ impl Journal {
                 None => bases.push(id),
             }
         }
-        // An amend, a reset or a rebase takes the start out of HEAD's ancestry, but not its drift.
+        // After an amend, a reset or a rebase, the start is no ancestor of HEAD. It stays a base,
+        // so that its old findings are not blamed on the session.
         for id in repo.merge_heads().into_iter().chain(self.start) {
             if !bases.contains(&id) && repo.has(id) {
                 bases.push(id);

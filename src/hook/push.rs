@@ -125,7 +125,8 @@ fn known_to(repo: &Repo, remote: Option<&str>) -> Vec<Id> {
     if known.is_empty() {
         return under("refs/remotes/");
     }
-    // A fork lags behind the project, whose main line is its team's work.
+    // A push to a fork may carry new commits from upstream's default branch, which are not the
+    // pusher's work.
     known.extend(repo.remote_heads());
     known
 }

@@ -44,7 +44,8 @@ impl Input {
     }
 }
 
-/// Statements and not orders, which an agent would take for an injection. Its own files come first.
+/// The findings as statements of fact, since an agent may take orders for a prompt injection. Those
+/// in its own files, such as `CLAUDE.md`, come first.
 pub fn statements(mut findings: Vec<Finding>) -> String {
     if findings.is_empty() {
         return String::new();

@@ -32,7 +32,7 @@ pub fn run(session: &Session, stage: Stage, remote: Option<&str>) -> Result<Verd
         older: 0,
     };
     match stage {
-        // A rebase replays commits that were heard of when they were made.
+        // A rebase replays commits whose findings were reported when they were made.
         Stage::PostCommit | Stage::PreCommit if repo.is_rebasing() => {}
         Stage::PostCommit => {
             if let Some(head) = repo.head().and_then(|id| repo.commit(id)) {
@@ -95,7 +95,8 @@ impl Hook<'_> {
             Ok(settings) => settings,
             Err(error) => {
                 log::notice(&format!("{error:#}"));
-                // Otherwise a typing error would switch strictness off.
+                // Broken settings still block if a base was strict, or a typo would switch that
+                // off.
                 let was_strict = |id: &Id| {
                     self.session
                         .checkout(Target::Commit(*id))

@@ -100,7 +100,7 @@ impl News {
         })
     }
 
-    /// Statements and not orders, which an agent would take for an injection.
+    /// Worded as statements of fact, since an agent may take orders for a prompt injection.
     fn text(&self) -> String {
         let item = |text: String| format!("- {}.\n", clipped(&inert(&text), LINE_CHARS));
         let omission = |it: &Note| {

@@ -44,7 +44,8 @@ pub(super) fn read<'a>(file: &File<'a>) -> Vec<Class<'a>> {
         .source
         .outline()
         .filter(|item| item.kind == ItemKind::Class);
-    // Other files that extend this name are as likely to mean the one that it shadows.
+    // A file may import `Model` and declare its own `Model` too. It is unclear which one other
+    // files extend, so the class is left out.
     let mut imported = FxHashSet::default();
     for import in &file.imports {
         imported.extend(import.names.iter().map(|it| it.text()));

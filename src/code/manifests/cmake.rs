@@ -18,7 +18,7 @@ pub(super) fn read(source: &Source, manifest: &mut Manifest) {
             "project" => Defined::Module,
             "option" | "cmake_dependent_option" => Defined::Setting,
             "set" if arguments.has("CACHE") && !arguments.has("INTERNAL") => Defined::Setting,
-            // A condition may read a name that it puts together.
+            // `if(KILN_WITH_${name})` may read any option that starts so.
             "if" | "elseif" if name.contains('*') => Defined::Setting,
             "add_executable" | "add_library" | "add_custom_target" => Defined::Task,
             _ => continue,

@@ -1,5 +1,5 @@
-//! Makefiles. A target whose name cannot be worked out becomes a pattern, so nothing is denied
-//! that make might know.
+//! Makefiles. A target whose name cannot be worked out becomes a pattern, `build-*` for
+//! `build-$(ARCH)`, so that no target which make might know is reported.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -100,7 +100,7 @@ fn evaluates(code: &str) -> bool {
     })
 }
 
-/// A condition is silent if a message is all that it can come to.
+/// Can the call only print or fail, as `$(if $(CC),,$(error …))` does? Then it adds no rule.
 fn is_silent(call: &str) -> bool {
     let is_check = call.starts_with("$(if") && !call.contains("$(call");
     SILENT_FUNCTIONS

@@ -42,7 +42,7 @@ pub(super) fn read(source: &Source, manifest: &mut Manifest) {
     }
     for (key, steps) in list("aliases").into_iter().flat_map(Span::pairs) {
         let name = key.name().unwrap_or_default();
-        // An alias that runs its own name wraps a task, which is there without it too.
+        // `test: ["ecto.create", "test"]` only wraps a task that is there without it too.
         if !steps
             .strings()
             .any(|step| step.split(' ').next() == Some(name))

@@ -172,7 +172,8 @@ impl Manifest {
         });
     }
 
-    /// More names come from a place that is not read, and one that has gone may have moved there.
+    /// Marks the list as incomplete: more names come from a place that is not read, and a removed
+    /// one may have moved there.
     pub(super) fn leave_open(&mut self, what: Defined, line: u32) {
         self.define(what, "**", "", line);
     }

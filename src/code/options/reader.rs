@@ -156,14 +156,14 @@ impl<'a> Reader<'a> {
         Some(name)
     }
 
-    /// The text of a flag's name. One that cannot be told leaves the list of flags open.
+    /// The text of a flag's name. If that is computed, the list of flags is marked as incomplete.
     pub fn flag_name(&mut self, span: Span<'a>) -> Option<String> {
         let name = self.text(span);
         self.found.computes_flags |= name.is_none();
         name
     }
 
-    /// The text of a subcommand's name. One that cannot be told leaves their list open.
+    /// The same for a subcommand's name.
     pub fn command_name(&mut self, span: Span<'a>) -> Option<String> {
         let name = self.text(span);
         self.found.computes_commands |= name.is_none();

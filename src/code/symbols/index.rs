@@ -256,7 +256,7 @@ impl<'a> Hints<'a> {
             .any(|file| paths::is_within(&file.path, folder))
     }
 
-    /// The files that could put the name together at run time.
+    /// The files that could put the name together at run time, as `"on_" + event` does `on_fire`.
     pub fn builders(&self, name: &str) -> Vec<&'a SourceFile> {
         let with = |part: &str| {
             self.files(affix(part))
@@ -325,8 +325,8 @@ impl<'a> Hints<'a> {
     }
 }
 
-/// A spelling checker's or an editor's settings, or a sample of ours, list words long after the code
-/// has lost them.
+/// Files such as `typos.toml`, `.vscode/settings.json` and `.env.example` keep a name long after
+/// the code has lost it.
 pub fn is_word_list(path: &str) -> bool {
     let name = paths::name(path);
     path.starts_with(".vscode/")

@@ -12,8 +12,8 @@ pub fn is_name(text: &str) -> bool {
             .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
 }
 
-/// The start and the end of a folded name, marked with a length. Two names that are one slip
-/// apart share one of these, for the length of either.
+/// Hashes of the first and the last half of a folded name, marked with a length. One typo spoils
+/// only one half, so two names that are a typo apart share one of these, for the length of either.
 pub(super) fn halves(folded: &str, length: usize) -> [Word; 2] {
     let half = (length.saturating_sub(1) / 2).min(folded.len());
     let marked = |part: &str, side: u32| {

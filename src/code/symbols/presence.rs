@@ -39,7 +39,7 @@ const CODE_MARKS: &[&str] = &[
     "UPDATE ",
     "create table",
 ];
-/// The hint that a module passes on names which are not written in the repository.
+/// The hint that a module re-exports another package's names, as `export * from "clay"` does.
 pub(super) const FOREIGN_NAMES: Word = Word(0);
 /// Shorter names lie one slip apart by chance.
 pub(super) const SHORTEST_NEAR_MISS: usize = 6;

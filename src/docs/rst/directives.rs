@@ -165,7 +165,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn note(&mut self, time: Time, lines: &[&'a str]) {
-        // A row has one time, so what a cell says of another is left out.
+        // A row is past or present as a whole, so a `deprecated` note in one cell is left out.
         if time != Time::Present && self.out.is_in_cell() {
             return;
         }
@@ -351,7 +351,7 @@ impl<'a> Reader<'_, 'a> {
                 let outer = self.class.rsplit_once('.');
                 outer.map_or("", |(outer, _)| outer).to_owned()
             }
-            // A module's name before it makes it whole.
+            // `.. autoclass:: kiln.Oven` under `.. module:: kiln` is a whole path already.
             Some((first, _))
                 if binding == Binding::Imported && Some(first) == self.module.split('.').next() =>
             {

@@ -104,7 +104,8 @@ fn tenancy(search: &Search, entities: &[Entity]) -> Vec<Statement> {
         .filter(|key| seen.insert(&key.tenant))
         .filter_map(|key| {
             let carries = |entity: &&Entity| {
-                // A row may name a user as its author or its reviewer, by another key.
+                // A relation to a tenant shows the key. One to a user may be by another, such as
+                // `author_id`.
                 let is_owned = |it: &Relation| {
                     it.kind == BELONGS_TO && it.target == key.tenant && !codebase.tenancy.is_empty()
                 };

@@ -17,7 +17,8 @@ const MAX_NAMES: usize = 5;
 const MAX_EACH: usize = 2;
 /// Fewer files than this are a coincidence, not a pattern.
 const MIN_ALIKE: usize = 3;
-/// Code that so many times more files use is everybody's, and says nothing about the feature.
+/// A file that has this many times more users overall than among the related files is a general
+/// utility, and says nothing about the feature.
 const COMMONPLACE: usize = 8;
 
 pub fn patterns(search: &Search, entities: &[Entity]) -> Vec<Statement> {
@@ -64,7 +65,7 @@ fn architecture(search: &Search) -> Vec<Statement> {
 /// The guards on the routes nearest to the feature, and who can be let through.
 fn auth(search: &Search) -> Vec<Statement> {
     let codebase = search.project.codebase();
-    // What stands before the odd route of a long file says nothing of the feature's.
+    // A guard on fewer than a tenth of a group's routes says nothing of the feature's.
     let guarded = codebase.routes.iter().filter(|group| {
         let mut reach = group.guarded.values();
         reach.any(|routes| routes * 10 >= group.routes.len())

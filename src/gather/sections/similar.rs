@@ -172,7 +172,7 @@ fn definitions(search: &Search) -> Vec<Statement> {
             detail += &format!(", in {}", code(owner));
         }
         let mut users = search.users[file].iter();
-        // A file that defines or takes in a namesake may mean that one.
+        // A file that defines or imports another thing of this name may mean that one.
         let has_namesake = |other: usize| {
             other != file
                 && corpus.files[other]
@@ -197,7 +197,7 @@ fn definitions(search: &Search) -> Vec<Statement> {
         .collect()
 }
 
-/// Made-up rows have the product's words, and implement nothing.
+/// Seeds and mocks have the product's words, and implement nothing.
 fn is_sample_data(path: &str) -> bool {
     let mut names = paths::parent(path).split('/').chain([paths::stem(path)]);
     names.any(|name| text::listed("seed seeds seeders dummies mock mocks fakes", name))

@@ -123,8 +123,8 @@ impl<'a> Judge<'a> {
         Some(Refutation::unlisted(message, Evidence::path(&source.path)).label("defined nowhere"))
     }
 
-    /// A string that is wrong only in its last word: the doc has the event `pot_fire_done`, and the
-    /// code's only `pot_fire_…` is `pot_fire_ended`.
+    /// A string of four or more words that is wrong only in the last: the doc has the event
+    /// `kiln_pot_fire_done`, and the code's only `kiln_pot_fire_…` is `kiln_pot_fire_ended`.
     pub(super) fn misremembered(&self, it: NameRef, hints: &Hints<'a>) -> Option<Refutation> {
         let start = &it.name[..it.name.rfind(['_', '-'])? + 1];
         let found = hints

@@ -37,8 +37,8 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
             .into_iter()
             .for_each(|export| group.route("", &path, export.line()));
     }
-    // The handler is the whole file, so a check may be anywhere in it. Signing in calls such
-    // functions too, so one is a guard only if another route calls it as well.
+    // The handler is the whole file, so a check may be anywhere in it. The sign-in route calls
+    // session functions too, so one is a guard only if another route calls it as well.
     let calls = file
         .source
         .all()

@@ -1,4 +1,5 @@
-//! What makes a guard of a wrapper: its name says so, or its code turns callers away.
+//! Which middleware is a guard: its name says so, as `requireAuth` does, or its code turns callers
+//! away.
 
 use super::{File, Routes, names};
 use crate::base::text::listed;
@@ -10,12 +11,13 @@ const CHECKS: &str = "auth authed authenticate authenticated authentication auth
 const DEMANDS: &str =
     "require requires required ensure verify check is has only must with current need needs";
 const SUBJECTS: &str = "login logged user admin admins superuser staff session role roles permission permissions token signin";
-/// A handler for signing in, and a check of something other than who is asking, have such words too.
+/// Words that make a name no guard's although it has "auth" or the like: `AuthController`,
+/// `skipAuth`.
 const NOT_CHECKS: &str = "controller handler service schema callback view views request response dto error type form body data \
     provider providers router routes route url config settings validation validate use skip no not optional maybe create update \
     delete list get post handle id code limiter throttle throttler save clear remove generate sign refresh refresher redirect flow csrf failed new set public payload \
     register registration signup guest anonymous out";
-/// A name that ends in one of these is a thing that a guard works with.
+/// A name that ends in one of these, such as `authCookie`, is a thing that a guard works with.
 const VALUES: &str = "secret secrets options opts store manager client cookie header path prefix name timeout repo repository";
 const CALLERS: &str = "auth authorization user session token role permission member";
 /// A longer function does more than guard.
@@ -65,7 +67,7 @@ pub(super) fn is_plumbing(name: &str) -> bool {
     listed("MiddlewareFunc HandlerFunc", name)
 }
 
-/// `auth.RequireClient`: whatever the module that authenticates demands, it demands of the caller.
+/// Any `Require…` of a module called `auth` is a guard, as `auth.RequireClient` is.
 pub(super) fn is_of_auth_module(name: Tok) -> bool {
     name.prev().is(".")
         && listed(
@@ -96,18 +98,18 @@ pub(super) fn read_refusals(file: &File) -> Routes {
         } else {
             item.body()
         };
-        // What maps every failure to its status wraps routes too, and checks nothing.
+        // An error handler also answers 401 and 403, but checks nothing.
         let maps_errors =
             || code.has("500") || names::has_word(item.name, "error errors exception catch");
         (matches!(item.kind, ItemKind::Function | ItemKind::Method) || code.has("=>"))
             && code.len() <= LONGEST_GUARD
             && code.tokens().any(is_refusal)
-            // A switch that is off refuses too, whoever is asking.
+            // A feature that is switched off answers 403 too. A guard also asks who is calling.
             && code.idents().any(|name| !says_so(name) && names::has_word(name, CALLERS))
             && !names::has_word(item.name, "limit limits enabled failed public optional")
             && !says_so(item.name)
             && !maps_errors()
-            // One word, such as `validate`, has too many namesakes.
+            // Too many unrelated functions share a one-word name such as `validate`.
             && names::snake(item.name).contains('_')
     };
     let functions = file.source.outline().filter(refuses);

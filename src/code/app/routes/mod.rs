@@ -174,7 +174,7 @@ impl Routes {
         }
     }
 
-    /// Whatever `note` notes stands before so many routes, and not before one.
+    /// Runs `note`, and counts each guard that it adds as covering `routes` routes instead of one.
     fn before<T>(&mut self, routes: u32, note: impl FnOnce(&mut Self) -> T) -> T {
         let (known, placed) = (self.reach.len(), self.places.len());
         let result = note(self);

@@ -19,7 +19,7 @@ const WRAPS: [&str; 8] = [
     "route_layer",
     "wrap",
 ];
-/// Each is held against all that follows it.
+/// Each is compared with all later calls, so the cost grows with the square of this.
 const MOST_WRAPS: usize = 200;
 
 /// A file's calls on routers, in order.
@@ -112,7 +112,8 @@ fn middleware(call: Call) -> Option<Span> {
             call.argument(0).unwrapped().keyword("middleware")
         }
         _ if call.name.is("group") => None,
-        // An object that is made on the spot configures a library, and a path mounts another file's routes.
+        // `app.use(new Strategy(…))` configures a library, and `app.use("/api", router)` mounts
+        // another file's routes.
         Language::JavaScript if first.is("new") || first.string().is_some() => None,
         _ => Some(call.arguments),
     }

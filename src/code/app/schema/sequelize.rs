@@ -46,7 +46,8 @@ pub(super) fn read(file: &File, schema: &mut Schema) {
         let Some(kind) = relation_kind(call.name.text()) else {
             continue;
         };
-        // Associations are often declared in another file, so they travel as a part of the model.
+        // `User.hasMany(Post)` is often in another file than `User`, so it is stored as a mixin of
+        // that name.
         let owner = match (call.name.behind(2).text(), &sole) {
             ("this", Some(sole)) => sole,
             (owner, _) => owner,

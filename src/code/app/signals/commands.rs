@@ -34,7 +34,8 @@ pub(super) fn read(file: &File, signals: &mut Signals) {
     };
     if let Some((name, line)) = command.filter(|(name, _)| names::is_key(name)) {
         signals.add(SignalKind::Command, name, line);
-        // A command that loops and sleeps is a worker, and one that sweeps is left to a timer.
+        // A command that loops and sleeps is a worker. One named like `prune_users` is likely run
+        // by a timer.
         let loops =
             source.find(&["while"]).next().is_some() && source.calls("sleep").next().is_some();
         let verb = name.rsplit(':').next().unwrap_or(name);

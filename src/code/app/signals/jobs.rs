@@ -357,8 +357,8 @@ fn rest_of_line(start: Tok) -> impl Iterator<Item = Tok> {
     rest.take_while(move |tok| tok.line() == start.line())
 }
 
-/// A call in a loop, or one that is handed its timetable, schedules whatever comes. The function
-/// that it names runs every job, and is none of them.
+/// Does the call schedule whatever it is given, as in `for job in jobs: cron.add(job.spec, run)`?
+/// Then `run` is not the name of a job.
 fn is_generic(call: Call) -> bool {
     let timetable = call.argument(0);
     enclosing_lines(call.name)

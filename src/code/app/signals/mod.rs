@@ -32,7 +32,7 @@ pub enum SignalKind {
     Job,
     /// A job, if the project has a queue.
     LikelyJob,
-    /// A command whose name says that it sweeps, which is work for a timer.
+    /// A command named like `prune_users`, which is likely run by a timer.
     Upkeep,
     Flag,
     /// An entry of a list that may hold roles, with that list's name and first line.

@@ -8,7 +8,7 @@ use crate::base::text::listed;
 use crate::code::app::{dotnet, names};
 use crate::code::syntax::{Import, Item, ItemKind, Language, Span, Tok};
 
-/// The words that can stand beside "role" in the name of the whole list, and not of a part or a map.
+/// With one of these words, as in `ROLE_LABELS`, a name is not that of the list of roles itself.
 const NOT_THE_LIST: &str = "map mapping labels label hierarchy permissions permission colors color icons icon descriptions \
     description default to by for with can request response props form input params filter routes query columns errors fields";
 /// Who speaks in a chat with a language model.
@@ -63,7 +63,8 @@ fn prisma_enum(name: Tok) -> Set {
     set(name.text(), values.filter(|tok| tok.starts_line()))
 }
 
-/// An enum of any name is worth keeping if it has this, since a user's column may turn out to hold it.
+/// An enum with an `admin` is kept whatever its name, since a user's column may turn out to hold
+/// it.
 fn has_administrator((_, entries): &Set) -> bool {
     entries.iter().any(|(name, _)| names::holds(name, "admin"))
 }

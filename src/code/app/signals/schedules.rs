@@ -89,7 +89,8 @@ pub(super) fn read(file: &File, signals: &mut Signals) {
     }
 }
 
-/// A function that loops on a timer. Connections do that too, so its name or place must tell.
+/// A function that loops on a timer. A connection's keep-alive does too, so its name or path must
+/// have a word such as "worker".
 fn ticks(file: &File, item: Item) -> bool {
     let has_timer = || item.body().has("Tick") || item.body().has("NewTicker");
     matches!(item.kind, ItemKind::Function | ItemKind::Method)
@@ -112,7 +113,8 @@ fn read_timed(file: &File, timetable: Tok, signals: &mut Signals) {
             let name = call.name.text();
             names::has_word(name, SCHEDULES) && !names::has_word(name, INSPECTS)
         });
-        // A menu of timetables has names too, and holds each as a `value`.
+        // `{ name: "sweep", cron: "0 0 * * *" }` is a job. `{ name: "daily", value: "0 0 * * *" }`
+        // is an entry of a menu.
         let is_entry = open.is("{")
             && timetable
                 .behind(2)

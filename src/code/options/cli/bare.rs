@@ -1,5 +1,5 @@
 //! Flags whose names are no strings with dashes: a script's `case` patterns, `getopt_long`'s table,
-//! and the parsers of Dart and Elixir. None of these closes the list.
+//! and the parsers of Dart and Elixir. What is read here is never taken for the complete list.
 
 use crate::code::options::reader::Reader;
 use crate::code::options::{Flag, is_flag};

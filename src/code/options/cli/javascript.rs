@@ -50,7 +50,7 @@ pub(super) fn read(reader: &mut Reader) {
     } else if reader.contains("argv")
         && reader.contains_any(&["startsWith(\"--\")", "startsWith('--')"])
     {
-        // A loop of its own puts any flag into a table.
+        // A hand-written loop puts any flag into a table, so the flags are the keys that are read.
         properties(reader, &["argv", "args", "flags"]);
     }
     if reader.contains("yargs") {

@@ -163,7 +163,7 @@ fn command<'a>(reader: &mut Reader<'a>, call: Call<'a>, function: Tok<'a>) -> Op
     let is_group = call.name.is("group")
         && keyword(call.arguments, &["cls", "invoke_without_command"]).is_none();
     let name = reader.command(&name, aliases, is_group, function.line());
-    // A command of no group may be the program itself, or be added under another name.
+    // A bare `@click.command()` may be the program itself, or be added under another name.
     name.filter(|_| {
         call.name.is("command") && call.name.prev().is(".") && !call.name.behind(2).is("click")
     })

@@ -12,7 +12,8 @@ use crate::code::syntax::{Language, Tok};
 use table::{LIBRARIES, SQL_SEARCH, TEST_FRAMEWORKS};
 
 const BROKERS: [&str; 3] = ["kafka", "rabbitmq", "sqs"];
-/// A browser has these without an import, so an imported one may be a namesake until it is made with `new`.
+/// A browser has these without an import. An imported one may be something else, such as an enum,
+/// so it counts only after `new`.
 const GLOBALS: [&str; 1] = ["EventSource"];
 
 /// Every mark of the table, with the rows that it points at.
