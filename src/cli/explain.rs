@@ -25,14 +25,15 @@ const PAGE_HEAD: &str = "# Rules
 <!-- Written by `truedoc explain --all`. Edit the doc comments in src/rules/. -->
 <!-- truedoc-ignore-file: its examples are wrong on purpose -->
 
-Every finding has a witness. That truedoc could not find a thing is never enough.
+Every finding has a *witness*: something in the repository that proves the doc wrong. That truedoc
+could not find a name is never enough, since it may be a library's. There are four kinds:
 
-| Witness | Meaning |
-|---|---|
-| `closed-list` | The repository states the whole list or the value, and the claim is not it |
-| `counter-example` | The code does what the doc says it does not |
-| `history` | The thing was defined here, and a commit removed or renamed it |
-| `near-miss` | The project defines a name of the same kind that is plainly the one meant |
+| Witness | Meaning | Example |
+|---|---|---|
+| `history` | The thing was defined here, and a commit removed or renamed it | `load_plan()` became `read_plan()` |
+| `closed-list` | The repository states the whole list or the value, and the claim is not it | `npm run dev`, and `package.json` has only `start` |
+| `near-miss` | The claim is a typo, or *slip*, for a name of the same kind | `REDIS_POST` for `REDIS_PORT` |
+| `counter-example` | The code does what the doc says it does not | No SQLite support, says the doc, and the code uses its driver |
 
 [Settings](settings.md) tells how to switch a rule off or ignore one finding.
 ";

@@ -17,10 +17,10 @@ use crate::world::sites::{GENERATED_IDS, Generator};
 rule! {
     /// A link points at a heading that its page does not have.
     ///
-    /// A page's headings and declared ids are a closed list. Headings get GitHub's ids, and on a
-    /// MkDocs, VitePress, Docusaurus or mdBook site that site's ids count too. On other sites, on
-    /// GitLab, and where a config changes the rule, only letters and digits are compared. Where a
-    /// commit reworded the heading or moved it to another page, the new address is offered.
+    /// The link must match one of the page's headings or declared ids. Headings get GitHub's ids,
+    /// and on a MkDocs, VitePress, Docusaurus or mdBook site that site's ids count too. On other
+    /// sites, on GitLab, and where a config changes the rule, only letters and digits are compared.
+    /// Where a commit reworded the heading or moved it to another page, the new address is offered.
     ///
     /// ```markdown
     /// See [repairs](#repair).
@@ -28,13 +28,15 @@ rule! {
     /// ## Repairs
     /// ```
     ///
-    /// In reStructuredText and AsciiDoc, it checks `:ref:` labels, references to titles and ids, and
-    /// the tag or text at which an include starts. Where a page is put together from several files,
-    /// or Sphinx has other projects' labels or an unknown extension, the list is not closed.
+    /// In reStructuredText and AsciiDoc, it checks `:ref:` labels, references to titles and ids,
+    /// and the tag or text at which an include starts. Not all targets are known where a page is
+    /// put together from several files, or where Sphinx has intersphinx or an unknown extension.
+    /// There a target is not reported just for being missing.
     ///
-    /// Left alone: `#top`, line numbers, fragments in other addresses than Markdown's, ids that a
-    /// theme adds, pages into which a site includes other text or components, and the docs that it
-    /// includes. Under Sphinx, where `#label` may be on any page, only history or a near miss counts.
+    /// Left alone: `#top`, line numbers, fragments of files that are not Markdown, ids that a theme
+    /// adds, pages into which a site includes other text or components, and the docs that it
+    /// includes. Under Sphinx, where `#label` may be on any page, only history or a near miss
+    /// counts.
     Anchor = "anchor"
 }
 

@@ -20,9 +20,9 @@ rule! {
     /// Under a MkDocs, VitePress, Docusaurus or mdBook config, links follow that site's routing.
     /// On any other site, only links that name a file are checked.
     ///
-    /// Left alone: web addresses, files that git ignores, paths inside submodules, placeholders, and
-    /// pages that a site's build, one of its plugins or a script may generate. In a doc that a site
-    /// includes in another page, a link may count from that page.
+    /// Left alone: web addresses, files that git ignores, paths inside submodules, placeholders,
+    /// and pages that a site's build, one of its plugins or a script may generate. If a site
+    /// includes the doc in another page, a link may be relative to either.
     Link = "link"
 }
 

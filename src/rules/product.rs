@@ -23,11 +23,12 @@ rule! {
     /// | history | "Supports MySQL", and a commit removed the driver |
     /// | closed list | "Supports PostgreSQL and MySQL", and only PostgreSQL has a driver or occurs in the code |
     /// | counter-example | "SQLite is not yet supported", "only PostgreSQL is supported" or "SAML is coming soon", and the product depends on its library and uses it; "zero dependencies", and the package has some |
-    /// | counter-example | "No subscriptions" or "completely free", and the code bills a subscription; "English only", "no roles" or "single-tenant", and it has catalogues, roles or a tenant key |
-    /// | closed list | "Available in German" or "Roles: admin, editor", and the catalogues or the roles lack one; "an early prototype", and the version is past 1.0 |
+    /// | counter-example | "No subscriptions" or "completely free", and the code bills a subscription; "English only", "no roles" or "single-tenant", and it has translations, roles or a tenant key |
+    /// | closed list | "Available in German" or "Roles: admin, editor", and the translations or the roles lack one; "an early prototype", and the version is 1.1 or later |
     ///
-    /// Left alone: prices in a doc that also names a paid offer or self-hosting, databases that an ORM could reach without a driver of ours, libraries that only
-    /// tests use, and limits of one feature ("search is not supported on SQLite").
+    /// Left alone: "free" in a doc that also names a paid offer or self-hosting, databases that an
+    /// ORM could reach without a driver of ours, libraries that only tests use, and limits of one
+    /// feature ("search is not supported on SQLite").
     Product = "product"
 }
 

@@ -25,8 +25,9 @@ rule! {
     /// | `MAIL_CARRIER` | One of `smtp`, `pigeon` or `console` |   <!-- the switch has no "pigeon" -->
     /// ```
     ///
-    /// Left alone: a value that the same file spells elsewhere, since it may be an alias; a list of
-    /// which the code has only a small part; a flag that some command takes without such a list.
+    /// Left alone: a value that the same source file spells elsewhere, since it may be an alias; a
+    /// doc's list of which the code has only a few values, since it is about something else; a flag
+    /// for which another subcommand takes any value.
     Value = "value"
 }
 

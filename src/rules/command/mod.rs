@@ -47,13 +47,17 @@ rule! {
     /// npm run dev
     /// ```
     ///
-    /// A name that any manifest of the repository defines is accepted, unless the command or its
-    /// introduction says where it runs. The tools' own subcommands, placeholders, names that the
-    /// doc itself defines, and commands for the reader's own project are left alone. In a user's
-    /// guide, and where a list is open (a Makefile's pattern rule, a gem's rake tasks, a
-    /// dependency's program), only history or a near miss counts. A name that a file such as
-    /// `turbo.json`, `poe_tasks.toml` or `Cargo.lock` spells out is left alone, and so is every
-    /// name of a list that includes a file which is not read, or whose Makefile is generated.
+    /// A name that any manifest defines is accepted, unless the doc says where the command runs:
+    /// `cd web && npm run dev` needs the script in `web/package.json`.
+    ///
+    /// Only a removed name or a typo is reported in a guide for users, who may have scripts of
+    /// their own. The same holds where something else may supply the name: a Makefile's pattern
+    /// rule, a gem's rake tasks, a dependency's program.
+    ///
+    /// Left alone: the tools' own subcommands, placeholders, names that the doc itself defines,
+    /// commands for the reader's own project, and names that `turbo.json`, `poe_tasks.toml`,
+    /// `Cargo.lock` or the like spell out. So are all targets of a generated Makefile, and all
+    /// names of a manifest that includes a file which cannot be read.
     Command = "command"
 }
 

@@ -24,9 +24,9 @@ rule! {
     /// The server has 12 tools.   <!-- it had, until a commit registered another -->
     /// ```
     ///
-    /// The only witness is the change: the doc gave the number while it was the code's. So a count
-    /// of some other list is left alone, as are estimates ("over 20", "20+") and a doc that gives
-    /// several counts of one kind.
+    /// It is reported only if the number was right when the doc gave it. One that never was may
+    /// count something else, and is left alone. So are estimates ("over 20", "20+") and a doc that
+    /// gives several counts of one kind.
     Counted = "count"
 }
 

@@ -27,14 +27,18 @@ rule! {
     /// - `--retries`: how often to try (default: 5)
     /// ```
     ///
-    /// Where no library is recognised, a section's true defaults show how to read the others. A value
-    /// that a commit swapped is reported where the doc gives it as that key's default, copies the
-    /// line's wording, or names every word of its constant. The last two count only in a doc that
-    /// changed along with the value before or, where that is unknown, in a README or an agent file.
+    /// No library needs to be recognised if the code has most of a section's defaults on one line
+    /// with their keys. Beside `register("heat", 900)` and two more that match the doc,
+    /// `register("vent", 40)` refutes a documented 45.
     ///
-    /// A default that is computed, or that is empty or zero in the code and may stand for another,
-    /// is left alone, and so is one that some other file assigns to the same key. A setting whose
-    /// name is a single word needs history.
+    /// After a commit changes `MAX_LABEL_LENGTH` from 63 to 48, the old value is reported where a
+    /// doc gives it as that key's default, copies the wording of the code's line, or has every word
+    /// of the name: "the label length is at most 63". The last two count only in a doc that was
+    /// updated when the value last changed or, where that is unknown, in a README or an agent file.
+    ///
+    /// Left alone: a default that is computed; one that is empty or zero in the code, which often
+    /// means "choose at run time"; a value that some other file assigns to the same key. A setting
+    /// with a one-word name, such as `timeout`, is reported only if a commit changed it.
     DefaultValue = "default"
 }
 

@@ -28,10 +28,14 @@ rule! {
     /// export REDIS_POST=6380
     /// ```
     ///
-    /// The variables are a closed list for a name that no file holds, if it has the project's own
-    /// prefix or stands in a table, and the code reads nearly all the names like it. Variables of
-    /// well-known tools and libraries, the key to a service that the code still uses, names that the code puts together at run time, and those
-    /// that the doc's own snippets use are left alone.
+    /// A variable that no file has is also reported if it has the project's own prefix or stands in
+    /// a table, and the code reads nearly all the others of that prefix or table. For example, the
+    /// docs give `APP_MAIL_HOST`, `APP_MAIL_ENABLED` and `APP_MAIL_SENDER`, and the code reads only
+    /// the first two.
+    ///
+    /// Left alone: variables of well-known tools and libraries, the API key of a service that the
+    /// code still uses, names that the code puts together at run time, and those that the doc's own
+    /// snippets use.
     Env = "env"
 }
 

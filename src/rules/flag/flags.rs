@@ -27,7 +27,8 @@ const FEWEST: usize = 1;
 const FEWEST_IF_OPEN: usize = 3;
 const FEWEST_IF_COMPUTED: usize = 8;
 /// If a table or a help text has more than this many flags that our parser lacks, it describes
-/// another program, as a pasted `curl --help` does. None of them is reported.
+/// another program, as a pasted `curl --help` does. Its `--silent-modes` is then no typo for our
+/// `--silent-mode`.
 const MOST_STRANGERS: usize = 12;
 /// In running text, a flag no longer than this may resemble one of ours by chance.
 const CHANCE_LENGTH: usize = 10;

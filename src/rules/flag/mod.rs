@@ -38,12 +38,18 @@ rule! {
     /// tool build --out-dir dist
     /// ```
     ///
-    /// The list counts as closed only in a command line whose subcommand is known, and if it holds
-    /// nearly every other name that the docs give to the same program. A flag in a table, a list or
-    /// running text needs history or a near miss.
+    /// That needs a command line whose subcommand is known, and a parser that has nearly all the
+    /// other flags which the docs pass to the program. If it lacks many, or takes flags from
+    /// another crate, they may be defined where truedoc cannot see. In a table, a list or running
+    /// text, only a removed flag or a typo is reported.
+    ///
     /// Aliases, negations and `--help` are accepted, and so are abbreviations and other spellings
-    /// where the parser takes them. Flags flattened in from another crate leave the list open. Other programs' flags, all that follows
-    /// `--`, and names in a passage about the past are left alone.
+    /// where the parser takes them.
+    ///
+    /// Left alone: other programs' flags, all that follows `--`, and names in a passage about the
+    /// past. A table or a help text with many unknown flags is taken for another program's, as a
+    /// pasted `curl --help` is, and is not searched for typos. Many is more than 12, and over a
+    /// fifth of them.
     Flag = "flag"
 }
 

@@ -19,7 +19,7 @@ rule! {
     /// | An argument of a sample's `module` block, or `module.name.output` | That module's variables and outputs |
     /// | A key under `with:` in a sample workflow | That action's inputs |
     /// | An entry of a list or a table in the README beside it | Its inputs, outputs or resources |
-    /// | A name in that README's text | Its inputs, for a slip or for words in another order |
+    /// | A name in that README's text | Its inputs, for a typo or for words in another order |
     /// | `var.name` in any text | The variables that a commit took from the nearest module |
     /// | `name: value` in a role's README | Its variables, and the default that a commit changed |
     ///
@@ -32,9 +32,11 @@ rule! {
     ///     post-comment: true
     /// ```
     ///
-    /// A sample's address is the project's if it bears the project's name, or else if its samples
-    /// fit the project better than any other's. Samples for an older major version are left alone,
-    /// and so is a list of which the module has only a part.
+    /// `example/tidy-action` is taken for this repository if it has the project's name, or else if
+    /// the inputs that samples give it match ours better than those of any other address do.
+    ///
+    /// Left alone: samples for an older major version, and a list of which the module has only a
+    /// few entries.
     Input = "input"
 }
 

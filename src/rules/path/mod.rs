@@ -23,8 +23,8 @@ rule! {
     /// A doc names a file or a folder that is not there.
     ///
     /// Paths are read from code spans, prose, commands, tree drawings and the `@imports` of agent
-    /// files. One may count from the doc's folder, from any folder above it or from an earlier `cd`,
-    /// or be only the end of a real path.
+    /// files. One may be relative to the doc's folder, to any folder above it or to an earlier
+    /// `cd`. It may also be only the end of a real path, as `light/brightness.ts` is.
     ///
     /// The usual witness is the commit that moved or deleted it. A path that never existed is
     /// reported only if it leads into a folder that does, and the text states that it is there.
@@ -37,8 +37,9 @@ rule! {
     /// which repository this is. So is a glob in the `paths:`, `globs:` or `applyTo:` of an agent's
     /// rule, once a commit has taken away all that it matched.
     ///
-    /// A file that the product reads or writes when it runs is reported where a commit renamed it in
-    /// the code, or where the code spells it with other hyphens.
+    /// A file that the product reads or writes when it runs is in no commit, so it is compared with
+    /// the strings in the code. `kiln-state.json` is reported if a commit renamed that string, or
+    /// if the code has `kiln_state.json`.
     ///
     /// Left alone: what git ignores, globs and placeholders, examples, files that are to be created
     /// or are said to be gone, and paths in the reader's own project.

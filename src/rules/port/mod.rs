@@ -27,9 +27,9 @@ rule! {
     /// the code listens on by default, what a Dockerfile exposes, what a Compose file publishes,
     /// and the defaults of development servers.
     ///
-    /// The witness is the commit that changed the port. Where a README or a contributors' guide
-    /// sends the reader to a port that no file knows, the project's ports are a closed list. If the
-    /// server listens on 3000, this is reported:
+    /// The witness is the commit that changed the port. A port that no file knows is also reported
+    /// where a README or a contributors' guide sends the reader to it. If the server listens on
+    /// 3000, this is reported:
     ///
     /// ```text
     /// Open http://localhost:8081 in your browser.

@@ -42,7 +42,7 @@ rule! {
     ///
     /// | Witness | Example |
     /// |---|---|
-    /// | history | `parseConfig()`, which a commit removed or renamed; an entry of a list, which left the file that has the others; Elixir's `fire/2`, which now takes one argument |
+    /// | history | `parseConfig()`, which a commit removed or renamed; a name in a doc's list, which a commit took from the file that has the rest of the list; Elixir's `fire/2`, which now takes one argument |
     /// | closed list | `from ours import Missing`; `Client.fetch_all`, which `Client` lacks; a key that the settings type lacks; the one entry of a list that the code lacks |
     /// | closed list | `solve(pin_floor=True)` or `connect({ retries: 3 })` in a Python, Ruby or JavaScript sample, and our signature has no such name; a parameter that an MCP tool lacks |
     /// | near miss | `reponse-time`, and the code has `response-time`; `GET /parcels`, and the route is `/parcel` |
@@ -50,8 +50,9 @@ rule! {
     /// A route is read from `GET /path`, and from `curl` to a local address. It is also reported
     /// where a commit changed the prefix under which it is mounted.
     ///
-    /// Left alone: other libraries' names, names that a sample declares itself or has in another language, names that the code
-    /// builds at run time, types that inherit from another library, and text about the past.
+    /// Left alone: other libraries' names, names that a sample declares itself, a sample in a
+    /// language that cannot call the code, names that the code builds at run time, types that
+    /// inherit from another library, and text about the past.
     Symbol = "symbol"
 }
 

@@ -34,13 +34,17 @@ rule! {
     /// Requires Node.js 18 or later.
     /// ```
     ///
-    /// Any line that changed in step with a value of the code before, such as a pinned release in an
-    /// address, is held to that value from then on.
+    /// If one commit changed a value both in the code and on a line of a doc, that line must follow
+    /// the value from then on. A download address that went from `kiln-1.4.0.zip` to
+    /// `kiln-1.5.0.zip` with the release is reported when the code moves to 1.6.0.
     ///
-    /// A version that one feature needs, that is recommended, or that belongs to an older release
-    /// is left alone. So is a stricter requirement for contributors, and any version that another
-    /// of the project's packages asks for. So is a sentence that gives the right version too. A pin is never taken for a minimum. A `go` directive below
-    /// 1.21 is only advice, so it counts only if a commit changed it from the doc's version.
+    /// Left alone: a version that one feature needs, that is recommended, or that belongs to an
+    /// older release; a stricter requirement for contributors; any version that another of the
+    /// project's packages asks for; a sentence that gives the right version too.
+    ///
+    /// A pin is never taken for a minimum, so "Node 18+" stands beside an `.nvmrc` of 22. A `go`
+    /// directive below 1.21 is only advice, so it counts only if a commit changed it from the doc's
+    /// version.
     Version = "version"
 }
 
