@@ -54,9 +54,18 @@ pub fn unrecorded<T>(work: impl FnOnce() -> T) -> T {
     record(work).0
 }
 
-/// The form that [`Fact::is_among`] searches.
-pub fn pack(reads: &Reads) -> Vec<u8> {
+/// The form that [`Fact::is_among`] searches. `earlier` is in that form too, and is added.
+pub fn pack(reads: &Reads, earlier: &[u8]) -> Vec<u8> {
     let mut short: Vec<_> = reads.iter().map(|fact| fact.0 as u32).collect();
+    short.extend(
+        earlier
+            .as_chunks()
+            .0
+            .iter()
+            .copied()
+            .map(u32::from_le_bytes),
+    );
     short.sort_unstable();
+    short.dedup();
     short.into_iter().flat_map(u32::to_le_bytes).collect()
 }

@@ -177,7 +177,7 @@ impl SourceFile {
             _ => self.sections.raw(index) != old.sections.raw(index),
         });
         let words = words::differing(old.sections.raw(WORDS), self.sections.raw(WORDS));
-        (differing.filter_map(|index| self.fact(index)))
+        (differing.flat_map(|index| self.fact(index).into_iter().chain([any_files(index)])))
             .chain(words.map(symbols::word_fact))
             .chain(self.symbol_changes_from(old))
             .chain([placed::any_line()])
@@ -223,6 +223,11 @@ impl SourceFile {
     }
 }
 
+/// One section of all files, so that reading them all is noted once.
+fn any_files(section: usize) -> Fact {
+    Fact::new("source section", section)
+}
+
 /// The facts of a whole snapshot.
 pub struct Code {
     files: Vec<SourceFile>,
@@ -260,6 +265,14 @@ impl Code {
                 .binary_search_by(|file| file.path.as_str().cmp(path))
                 .ok()?,
         )
+    }
+
+    /// One part of the evidence, with the path of each file that has any.
+    pub fn evidence(&self, part: app::Part) -> impl Iterator<Item = (&str, &[u8])> {
+        let section = EVIDENCE + part as usize;
+        any_files(section).note();
+        let all = (self.files.iter()).map(move |file| (&*file.path, file.sections.raw(section)));
+        all.filter(|(_, bytes)| !bytes.is_empty())
     }
 
     /// The first file of this name, in any folder.

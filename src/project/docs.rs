@@ -1,23 +1,56 @@
 //! The docs that are checked, as the cache holds them: parsed once, for all rules.
 
+use std::hash::{BuildHasher, Hash};
 use std::mem::replace;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Project, Upkeep, standing, upkeep};
 use crate::base::paths;
 use crate::base::reads::{self, Fact};
-use crate::cache::{self, Bytes, Sections};
+use crate::cache::{self, Bytes, Key, Sections};
 use crate::code::{Word, words};
 use crate::docs::{self, Anchors, Claim, Doc, InlineIgnores, Standing};
 use crate::history;
 use crate::repo::{File, FileKind};
 
 /// Gives each rule's claims of a doc, encoded, and the words that they will look for in the code.
-pub type ClaimReader = fn(&Doc) -> (Vec<Vec<u8>>, Vec<Word>);
+pub type ClaimReader = fn(&Doc) -> (Vec<EncodedClaims>, Vec<Word>);
+
+/// Stands for what one claim tells a rule about the claims of other docs: see `Rule::share`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Share(u64);
+
+impl Share {
+    pub fn of(telling: impl Hash) -> Self {
+        Self(FxBuildHasher.hash_one(telling))
+    }
+}
+
+/// One rule's claims of a doc, and their shares, as the cache holds them.
+pub struct EncodedClaims([Vec<u8>; 2]);
+
+impl EncodedClaims {
+    pub fn new<T: Serialize>(claims: Vec<Claim<T>>, share: fn(&Claim<T>) -> Option<Share>) -> Self {
+        // A claim that is reworded to be of the past, say, is no longer heard.
+        let framed = |claim: &Claim<T>| Some(Share::of((share(claim)?, claim.framing)).0);
+        let mut shares: Vec<_> = claims.iter().filter_map(framed).collect();
+        shares.sort_unstable();
+        shares.dedup();
+        let mut whats = Vec::new();
+        let bare = claims
+            .into_iter()
+            .map(|claim| claim.map(|what| whats.push(what)));
+        Self([
+            cache::encode(&(bare.collect::<Vec<_>>(), whats)),
+            shares.into_iter().flat_map(u64::to_le_bytes).collect(),
+        ])
+    }
+}
 
 const ANCHORS: usize = 0;
 const IGNORES: usize = 1;
@@ -27,6 +60,7 @@ const VOCABULARY: usize = 4;
 const GENERATED: usize = 5;
 const PROFILE: usize = 6;
 const IMPORTS: usize = 7;
+/// Each rule has two: its claims, and their shares.
 const FIRST_RULE: usize = 8;
 
 /// Claude Code follows the imports of imported files this far.
@@ -43,15 +77,6 @@ pub struct DocFile {
 }
 
 impl DocFile {
-    /// The form in which `claims` reads them.
-    pub fn encode_claims<T: Serialize>(claims: Vec<Claim<T>>) -> Vec<u8> {
-        let mut whats = Vec::new();
-        let bare = claims
-            .into_iter()
-            .map(|claim| claim.map(|what| whats.push(what)));
-        cache::encode(&(bare.collect::<Vec<_>>(), whats))
-    }
-
     fn section(&self, index: usize) -> &[u8] {
         section_fact(&self.path, index).note();
         self.sections.raw(index)
@@ -92,11 +117,13 @@ impl DocFile {
         self.decoded(NAMES)
     }
 
-    /// All its words, parts of names and values, as [`words::index`] reads them.
-    pub fn vocabulary(&self) -> &[u8] {
-        self.section(VOCABULARY)
+    /// For each of the words, the positions of the docs that have it.
+    pub fn holders(docs: &[Self], wanted: &[Word]) -> FxHashMap<Word, Vec<usize>> {
+        wanted.iter().for_each(|word| word_fact(*word).note());
+        words::index(docs.iter().map(|doc| doc.sections.raw(VOCABULARY)), wanted)
     }
 
+    /// Is it among its words, parts of names and values?
     pub fn has(&self, word: impl Into<Word>) -> bool {
         let word = word.into();
         word_fact(word).note();
@@ -114,7 +141,13 @@ impl DocFile {
     }
 
     pub fn encoded_claims(&self, rule: usize) -> &[u8] {
-        self.section(FIRST_RULE + rule)
+        self.section(FIRST_RULE + 2 * rule)
+    }
+
+    /// Does the rule learn anything about other docs from this one? Whoever asks depends on all
+    /// that it learns, but not on where the doc says it.
+    pub fn has_shares(&self, rule: usize) -> bool {
+        !self.section(FIRST_RULE + 2 * rule + 1).is_empty()
     }
 
     /// Gives claims from the cache what their blob does not know: the doc's path and standing.
@@ -209,6 +242,19 @@ pub(super) fn scan(project: &Project, files: &[&File]) -> Vec<Result<Bytes, Stri
     })
 }
 
+/// Which docs are checked, and how they stand.
+pub(super) fn list() -> Fact {
+    Fact::new("docs", ())
+}
+
+/// Stands for all of the docs but their content, of which each read is noted by itself.
+pub(super) fn digest(docs: &[DocFile]) -> Vec<u8> {
+    let bare = docs
+        .iter()
+        .map(|it| (&it.path, it.standing, it.is_imported, it.upkeep));
+    cache::encode(&Key::new("docs", bare.collect::<Vec<_>>()))
+}
+
 /// That a file is read as a doc.
 pub(super) fn fact(path: &str) -> Fact {
     Fact::new("doc", path)
@@ -253,5 +299,9 @@ fn extract(path: &str, text: &str, read_claims: ClaimReader) -> Result<Vec<u8>, 
         cache::encode(&standing::Profile::of(&doc)),
         cache::encode(&doc.imports().collect::<Vec<_>>()),
     ];
-    Ok(Sections::pack(shared.into_iter().chain(claims)))
+    Ok(Sections::pack(
+        shared
+            .into_iter()
+            .chain(claims.into_iter().flat_map(|it| it.0)),
+    ))
 }

@@ -16,7 +16,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-pub use docs::{ClaimReader, DocFile};
+pub use docs::{ClaimReader, DocFile, EncodedClaims, Share};
 pub use manifests::{Loss, Statement};
 pub use reuse::Recalled;
 pub use upkeep::Upkeep;
@@ -68,7 +68,10 @@ impl Project {
 
     /// The docs that are checked, sorted by path.
     pub fn docs(&self) -> &[DocFile] {
-        self.part::<Vec<_>>(docs::load)
+        docs::list().note();
+        let load =
+            || (self.ledger).record(docs::list(), || docs::load(self), |it| docs::digest(it));
+        self.parts.get_or_init::<Vec<_>>(load)
     }
 
     pub fn manifests(&self) -> &Manifests {
@@ -152,7 +155,7 @@ impl Project {
         let name = Fact::new("part", TypeId::of::<T>());
         name.note();
         self.parts
-            .get_or_init(|| self.ledger.record(name, || build(self)))
+            .get_or_init(|| self.ledger.record(name, || build(self), |_| Vec::new()))
     }
 
     /// The text of a small file, through the cache, if the file exists.

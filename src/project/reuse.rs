@@ -52,21 +52,21 @@ impl<T: DeserializeOwned> Recalled<T> {
 
 impl Ledger {
     /// Works something out, and enters what it read under its name. Whoever uses the result notes
-    /// that name, and so depends on all of it.
-    pub fn record<T>(&self, name: Fact, work: impl FnOnce() -> T) -> T {
+    /// that name, and so depends on all of it. `digest` lets an equal result be known again.
+    pub fn record<T>(
+        &self,
+        name: Fact,
+        work: impl FnOnce() -> T,
+        digest: impl FnOnce(&T) -> Vec<u8>,
+    ) -> T {
         let (value, reads) = reads::record(work);
-        self.enter(name, &reads, []);
+        self.enter(name, reads::pack(&reads, &[]), Vec::new(), digest(&value));
         value
     }
 
-    fn enter<const N: usize>(
-        &self,
-        name: Fact,
-        reads: &reads::Reads,
-        more: [Vec<u8>; N],
-    ) -> Sections {
-        let sections = [cache::encode(&name), reads::pack(reads)];
-        let entry = Sections(Sections::pack(sections.into_iter().chain(more)).into());
+    fn enter(&self, name: Fact, reads: Vec<u8>, inputs: Vec<u8>, value: Vec<u8>) -> Sections {
+        let sections = [cache::encode(&name), reads, inputs, value];
+        let entry = Sections(Sections::pack(sections).into());
         self.fresh().insert(name, entry.clone());
         entry
     }
@@ -85,13 +85,34 @@ impl Project {
         inputs: impl Hash,
         work: impl FnOnce() -> T,
     ) -> Recalled<T> {
-        let (name, inputs) = (
-            Fact::new("result", what),
-            cache::encode(&Key::new(what, inputs)),
-        );
+        self.entry_of(what, Key::new(what, inputs), |_| (work(), &[]))
+    }
+
+    /// Like `recall`. Where only the inputs differ, the work gets its last result, and may keep
+    /// those parts of it whose own inputs are the same.
+    pub fn revise<T: Serialize + DeserializeOwned>(
+        &self,
+        what: &str,
+        inputs: impl Hash,
+        work: impl FnOnce(Option<T>) -> T,
+    ) -> Recalled<T> {
+        self.entry_of(what, Key::new(what, inputs), |last| match last {
+            Some(last) => (work(cache::decode(last.raw(VALUE))), last.raw(READS)),
+            None => (work(None), &[]),
+        })
+    }
+
+    /// `work` gives a result, and the earlier reads that it still rests on.
+    fn entry_of<'a, T: Serialize>(
+        &'a self,
+        what: &str,
+        inputs: Key,
+        work: impl FnOnce(Option<&'a Sections>) -> (T, &'a [u8]),
+    ) -> Recalled<T> {
+        let (name, inputs) = (Fact::new("result", what), cache::encode(&inputs));
         name.note();
-        let known = self.inherited().get(&name);
-        if let Some(entry) = known.filter(|entry| entry.raw(INPUTS) == inputs) {
+        let last = self.inherited().get(&name);
+        if let Some(entry) = last.filter(|entry| entry.raw(INPUTS) == inputs) {
             log::tally(what, 1, 0);
             return Recalled {
                 encoded: entry.shared(VALUE),
@@ -99,8 +120,9 @@ impl Project {
             };
         }
         log::tally(what, 0, 1);
-        let (value, reads) = reads::record(work);
-        let entry = (self.ledger).enter(name, &reads, [inputs, cache::encode(&value)]);
+        let ((value, earlier), reads) = reads::record(|| work(last));
+        let reads = reads::pack(&reads, earlier);
+        let entry = (self.ledger).enter(name, reads, inputs, cache::encode(&value));
         Recalled {
             encoded: entry.shared(VALUE),
             fresh: Some(value),
@@ -108,7 +130,7 @@ impl Project {
     }
 
     /// Leaves the ledger for later runs, if the snapshot is that of a commit.
-    pub fn keep_results(&self) {
+    fn keep_results(&self, inherited: &Entries) {
         // What is read from disk may have changed under this run.
         let is_commit =
             self.history().is_committed() && !self.tree.files().iter().any(File::is_on_disk);
@@ -119,7 +141,7 @@ impl Project {
         else {
             return;
         };
-        let mut entries = self.inherited().clone();
+        let mut entries = inherited.clone();
         entries.extend(self.ledger.fresh().clone());
         let ledger = Sections::pack(entries.values().map(|entry| entry.0.to_vec()));
         self.cache.put_recent(self.ledger_key(commit, &[]), ledger);
@@ -134,7 +156,9 @@ impl Project {
                     let (parent, changes) = history.last_step()?;
                     let entries = self.ledger_of(parent, changes)?;
                     let touched = self.touched(changes, &entries)?;
-                    Some(untouched(entries, touched))
+                    Some(untouched(entries, touched, |name, entry| {
+                        name == docs::list() && docs::digest(self.docs()) == entry.raw(VALUE)
+                    }))
                 })
         };
         (self.ledger.inherited).get_or_init(|| reads::unrecorded(inherit).unwrap_or_default())
@@ -182,6 +206,17 @@ impl Project {
     }
 }
 
+/// The rules and the context run side by side, and only now are both surely done.
+impl Drop for Project {
+    fn drop(&mut self) {
+        if let Some(inherited) = self.ledger.inherited.get()
+            && !std::thread::panicking()
+        {
+            self.keep_results(inherited);
+        }
+    }
+}
+
 /// Each new file with its old and new records. Nothing, if one has become readable or stopped being so.
 fn paired<'a>(
     files: &[&'a File],
@@ -200,14 +235,19 @@ fn paired<'a>(
     Some(pairs)
 }
 
-/// Drops the entries that read one of the facts, then those that used these, and so on.
-fn untouched(mut entries: Entries, mut touched: Vec<Fact>) -> Entries {
+/// Drops the entries that read one of the facts, then those that used these, and so on. One that
+/// comes out the same when it is worked out again costs its users nothing.
+fn untouched(
+    mut entries: Entries,
+    mut touched: Vec<Fact>,
+    is_the_same: impl Fn(Fact, &Sections) -> bool,
+) -> Entries {
     while !touched.is_empty() {
         let facts = std::mem::take(&mut touched);
         entries.retain(|name, entry| {
             let reads = entry.raw(READS);
             let is_hit = facts.iter().any(|fact| fact.is_among(reads));
-            touched.extend(is_hit.then_some(*name));
+            touched.extend((is_hit && !is_the_same(*name, entry)).then_some(*name));
             !is_hit
         });
     }

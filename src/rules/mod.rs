@@ -36,7 +36,7 @@ use hearing::Claims;
 
 use crate::code::Word;
 use crate::docs::{Claim, Doc};
-use crate::project::{DocFile, Project};
+use crate::project::{EncodedClaims, Project, Share};
 use crate::witness::Verdict;
 use crate::witness::policy::Subject;
 
@@ -78,6 +78,13 @@ pub trait Rule: Manual {
         vec![claim.text()]
     }
 
+    /// All that `judge` may learn from a claim about the claims of other docs, without its place.
+    /// For `flag`, `kiln --cone` in one doc is a sign that `kiln --coen` in another is wrong. After
+    /// an edit of one doc, `judge` gets its claims, and of the others only one for each share.
+    fn share(_claim: &Claim<Self::What>) -> Option<Share> {
+        None
+    }
+
     /// A verdict for each claim. The claims come in the order of their docs' paths, and there is at
     /// least one. The policy decides afterwards whether a witness is enough for a claim's framing.
     fn judge(project: &Project, claims: &[Claim<Self::What>]) -> Vec<Verdict>;
@@ -103,7 +110,7 @@ macro_rules! rule {
 }
 use rule;
 
-/// A rule's claims in all docs, and a verdict for each open one.
+/// A rule's claims, and a verdict for each open one.
 type Answers = (Claims<()>, Vec<Verdict>);
 
 pub struct Entry {
@@ -111,8 +118,9 @@ pub struct Entry {
     subject: Subject,
     manual: &'static str,
     /// Encodes a doc's claims, and adds their words to the list.
-    claims: fn(&Doc, &mut Vec<Word>) -> Vec<u8>,
-    judge: fn(&Project, usize) -> Answers,
+    claims: fn(&Doc, &mut Vec<Word>) -> EncodedClaims,
+    /// Takes the place of the rule in `ALL`, and for each doc whether its claims are asked about.
+    judge: fn(&Project, usize, &[bool]) -> Answers,
 }
 
 impl Entry {
@@ -144,10 +152,10 @@ const fn entry<R: Rule>() -> Entry {
             let is_read = R::READS_SAMPLES || !doc.is_sample();
             let claims = if is_read { R::claims(doc) } else { Vec::new() };
             words.extend(claims.iter().flat_map(R::words).map(Word::new));
-            DocFile::encode_claims(claims)
+            EncodedClaims::new(claims, R::share)
         },
-        judge: |project, index| {
-            let claims = Claims::<R::What>::of(project, index);
+        judge: |project, index, are_asked| {
+            let claims = Claims::of(project, index, are_asked, R::share);
             let mut verdicts = Vec::new();
             if !claims.open.is_empty() {
                 project.expect_claims();
@@ -174,7 +182,7 @@ fn index_of<R: Rule>() -> usize {
 }
 
 /// Each rule's claims of a doc, encoded, and the words that they will look for in the code.
-pub fn claims(doc: &Doc) -> (Vec<Vec<u8>>, Vec<Word>) {
+pub fn claims(doc: &Doc) -> (Vec<EncodedClaims>, Vec<Word>) {
     let mut words = Vec::new();
     let claims = ALL.iter().map(|rule| (rule.claims)(doc, &mut words));
     (claims.collect(), words)

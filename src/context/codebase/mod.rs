@@ -1,7 +1,7 @@
 //! `_extracted-codebase.md`: the evidence of all files, joined into one model.
 //!
-//! The model is built for every commit, so each part of it is cached under what it was made from:
-//! one part of the files' evidence, or the list of paths. Most commits change neither.
+//! A commit that touches nothing that the model read reuses it whole. For the others, each part of it
+//! is cached under what it was made from: one part of the files' evidence, or the list of paths.
 
 mod activity;
 mod classes;
@@ -48,6 +48,14 @@ use crate::context::Models;
 use crate::project::Project;
 
 pub fn build(project: &Project) -> Codebase {
+    let joined = project.recall("codebase", (), || join(project));
+    Codebase {
+        activity: reads::unrecorded(|| activity::take(project)),
+        ..joined.into_value()
+    }
+}
+
+fn join(project: &Project) -> Codebase {
     let (entities, tenancy, owner_key, markers, storage) =
         from_evidence(project, Part::Schema, |files| {
             let files = files.decoded();
@@ -106,7 +114,7 @@ pub fn build(project: &Project) -> Codebase {
         anti_patterns: habits.anti_patterns,
         decisions: layout.decisions,
         coverage: coverage(project, layout.coverage),
-        activity: reads::unrecorded(|| activity::take(project)),
+        activity: None,
         entities,
         tenancy,
         owner_key,
@@ -144,9 +152,7 @@ struct Files<'a>(Vec<(&'a str, &'a [u8])>);
 
 impl<'a> Files<'a> {
     fn of(project: &'a Project, part: Part) -> Self {
-        let files = project.code().files().iter();
-        let parts = files.map(|file| (file.path.as_str(), file.evidence(part)));
-        Self(parts.filter(|(_, bytes)| !bytes.is_empty()).collect())
+        Self(project.code().evidence(part).collect())
     }
 
     fn decoded<T: Deserialize<'a>>(&self) -> Vec<(&'a str, T)> {

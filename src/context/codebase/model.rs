@@ -25,7 +25,7 @@ impl Cited {
     }
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Codebase {
     /// What builds, tests and migrates each member, and the root's other tasks.
     pub commands: Vec<Command>,
@@ -107,7 +107,7 @@ impl Codebase {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Purpose {
     Build,
@@ -117,7 +117,7 @@ pub enum Purpose {
     Other,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Command {
     /// As it is typed.
     pub name: String,
@@ -131,7 +131,7 @@ pub struct Command {
 }
 
 /// The guard that stands before most routes in a folder, and a group that has it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct UsualGuard {
     pub name: String,
     /// Or the file, where one holds many routes.
@@ -148,7 +148,7 @@ pub struct UsualGuard {
 }
 
 /// A language or a framework of the project, and what is not read from it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Unread {
     pub name: String,
     pub models: bool,

@@ -8,7 +8,7 @@ mod phrase;
 
 use super::{Rule, rule};
 use crate::docs::{Claim, Doc};
-use crate::project::Project;
+use crate::project::{Project, Share};
 use crate::witness::Verdict;
 use claim::Keyed;
 
@@ -52,6 +52,10 @@ impl Rule for DefaultValue {
 
     fn words(claim: &Claim<Keyed>) -> Vec<&str> {
         claim.keys.iter().map(|key| judge::last_part(key)).collect()
+    }
+
+    fn share(claim: &Claim<Keyed>) -> Option<Share> {
+        Some(Share::of((&claim.doc, claim.text(), &claim.keys)))
     }
 
     fn judge(project: &Project, claims: &[Claim<Keyed>]) -> Vec<Verdict> {

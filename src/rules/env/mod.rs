@@ -9,7 +9,7 @@ mod slips;
 
 use super::{Rule, rule};
 use crate::docs::{Claim, Doc};
-use crate::project::Project;
+use crate::project::{Project, Share};
 use crate::witness::{Verdict, joined};
 use claim::Variable;
 
@@ -49,6 +49,11 @@ impl Rule for Env {
 
     fn words(claim: &Claim<Variable>) -> Vec<&str> {
         joined::tails(claim.text()).collect()
+    }
+
+    fn share(claim: &Claim<Variable>) -> Option<Share> {
+        let is_listed = claim.listing.is_some();
+        Some(Share::of((claim.text(), claim.is_variable, is_listed)))
     }
 
     fn judge(project: &Project, claims: &[Claim<Variable>]) -> Vec<Verdict> {

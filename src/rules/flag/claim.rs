@@ -25,7 +25,7 @@ pub enum Usage {
     Mention(Mention),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Hash, Serialize, Deserialize)]
 pub struct Run {
     pub program: Program,
     /// The plain words with which the line's arguments start, and how many come before this one.

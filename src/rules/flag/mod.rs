@@ -12,7 +12,7 @@ pub(super) use claim::{follows_a_tool, leading_flags, user_at};
 use super::invocation::OwnPrograms;
 use super::{Rule, rule};
 use crate::docs::{Claim, Doc};
-use crate::project::Project;
+use crate::project::{Project, Share};
 use crate::witness::{Reason, Ruling, Verdict};
 use claim::Usage;
 
@@ -62,6 +62,13 @@ impl Rule for Flag {
         // search for removed names in `sweep`.
         claims.retain(|it| !it.text().contains('\\'));
         claims
+    }
+
+    fn share(claim: &Claim<Usage>) -> Option<Share> {
+        match &claim.what {
+            Usage::Argument(run) => Some(Share::of((claim.text(), run))),
+            Usage::Mention(_) => None,
+        }
     }
 
     fn judge(project: &Project, claims: &[Claim<Usage>]) -> Vec<Verdict> {

@@ -6,8 +6,9 @@ mod module;
 mod sources;
 
 use super::{Rule, rule};
+use crate::code::manifests::Defined;
 use crate::docs::{Claim, Doc};
-use crate::project::Project;
+use crate::project::{Project, Share};
 use crate::witness::Verdict;
 use claims::Naming;
 
@@ -50,6 +51,15 @@ impl Rule for Input {
     /// Few repositories have a module, and few names are missing from one.
     fn words(_: &Claim<Naming>) -> Vec<&str> {
         Vec::new()
+    }
+
+    fn share(claim: &Claim<Naming>) -> Option<Share> {
+        match &claim.what {
+            Naming::Passed(address, Defined::Input) => {
+                Some(Share::of((&claim.doc, claim.text(), address)))
+            }
+            _ => None,
+        }
     }
 
     fn judge(project: &Project, claims: &[Claim<Naming>]) -> Vec<Verdict> {

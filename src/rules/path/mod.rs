@@ -13,7 +13,7 @@ mod scopes;
 use super::{Rule, rule};
 use crate::base::paths;
 use crate::docs::{Claim, Doc};
-use crate::project::Project;
+use crate::project::{Project, Share};
 use crate::witness::Verdict;
 use claims::{Form, Mention};
 use index::Index;
@@ -59,6 +59,10 @@ impl Rule for Path {
             paths::stem(claim.path.trim_end_matches('/')),
             paths::name(claim.text()),
         ]
+    }
+
+    fn share(claim: &Claim<Mention>) -> Option<Share> {
+        (claim.form == Form::Address).then(|| Share::of((&claim.dir, &claim.path)))
     }
 
     fn judge(project: &Project, claims: &[Claim<Mention>]) -> Vec<Verdict> {

@@ -11,7 +11,7 @@ use crate::cache::Key;
 use crate::code::{SourceFile, Word, manifests, words};
 use crate::docs::{Claim, Doc, Framing, Mood, Place, Standing};
 use crate::history::{self, Edit, Swap};
-use crate::project::Project;
+use crate::project::{DocFile, Project};
 use crate::rules::{Judged, subject_of};
 use crate::settings::RULES;
 use crate::witness::policy::Subject;
@@ -105,7 +105,7 @@ pub fn values(project: &Project) -> Vec<Swapped> {
     let mut seen = FxHashSet::default();
     swaps.retain(|(_, swap, _)| seen.insert((swap.line.clone(), swap.owner.clone())));
     let wanted: Vec<_> = swaps.iter().map(|(word, ..)| *word).collect();
-    let holders = words::index(docs.iter().map(|doc| doc.vocabulary()), &wanted);
+    let holders = DocFile::holders(docs, &wanted);
     swaps.retain(|(word, ..)| !holders[word].is_empty());
     let keys: Vec<_> = swaps.iter().map(|(_, swap, _)| Keys::of(swap)).collect();
     // The edit that gave the code the old value shows whether a doc follows it.

@@ -70,7 +70,7 @@ pub enum Form {
     Route { verb: String },
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Hash, Serialize, Deserialize)]
 pub struct Module {
     pub language: Language,
     pub path: String,

@@ -26,7 +26,7 @@ use crate::base::text;
 use crate::code::declared::Declared;
 use crate::code::symbols::{Hints, Kind, Symbols};
 use crate::docs::{Claim, Doc, List, Setting};
-use crate::project::Project;
+use crate::project::{Project, Share};
 use crate::repo::Id;
 use crate::witness::{Evidence, OwnNames, Reason, Refutation, Ruling, Verdict, Witness, holds};
 use claims::{Form, Mention};
@@ -119,6 +119,13 @@ impl Rule for Symbol {
             _ => None,
         };
         claims::names(claim).chain(callee).collect()
+    }
+
+    fn share(claim: &Claim<Mention>) -> Option<Share> {
+        match &claim.form {
+            Form::Imported(module) => Some(Share::of((claim.text(), module))),
+            _ => objects::description(claim).map(Share::of),
+        }
     }
 
     fn judge(project: &Project, claims: &[Claim<Mention>]) -> Vec<Verdict> {

@@ -56,11 +56,14 @@ pub(super) fn claims<'d>(doc: &'d Doc) -> impl Iterator<Item = Claim<Mention>> +
 
 /// The paths that the docs describe themselves. A link to one works, whatever the code has.
 pub(super) fn described(claims: &[Claim<Mention>]) -> FxHashSet<String> {
-    let paths = claims.iter().filter_map(|claim| match &claim.form {
+    claims.iter().filter_map(description).collect()
+}
+
+pub(super) fn description(claim: &Claim<Mention>) -> Option<String> {
+    match &claim.form {
         Form::Object(it) if it.binding == Binding::Described => Some(it.path(claim.text())),
         _ => None,
-    });
-    paths.collect()
+    }
 }
 
 impl<'a> Judge<'a> {
