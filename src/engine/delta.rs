@@ -9,9 +9,11 @@ use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Checkout, Target};
-use crate::base::{names, paths, text};
+use crate::base::paths::{self, Role};
+use crate::base::{names, text};
+use crate::code::{self, symbols::Presence};
 use crate::docs;
-use crate::repo::{Ancestry, Change, Id};
+use crate::repo::{Ancestry, Change, File, FileKind, Id};
 
 pub struct Delta<'a> {
     base: Id,
@@ -19,6 +21,7 @@ pub struct Delta<'a> {
     files: BTreeMap<String, (Change, OnceLock<Edited>)>,
     commits: OnceLock<Ancestry>,
     removed_words: OnceLock<FxHashSet<String>>,
+    removed_uses: OnceLock<FxHashSet<String>>,
     removed_names: OnceLock<FxHashSet<String>>,
     deleted: OnceLock<FxHashSet<Id>>,
 }
@@ -35,6 +38,13 @@ pub struct Side {
     lines: Vec<String>,
     /// For each line that the change left alone, its number on the other side.
     twins: Vec<Option<u32>>,
+}
+
+/// The old version of a file, and those of its words that the new one lacks.
+struct Loss {
+    file: File,
+    text: String,
+    words: FxHashSet<String>,
 }
 
 impl<'a> Delta<'a> {
@@ -56,6 +66,7 @@ impl<'a> Delta<'a> {
             files: changes.into_iter().map(by_path).collect(),
             commits: OnceLock::new(),
             removed_words: OnceLock::new(),
+            removed_uses: OnceLock::new(),
             removed_names: OnceLock::new(),
             deleted: OnceLock::new(),
         })
@@ -107,26 +118,72 @@ impl<'a> Delta<'a> {
     /// Did a file of code or configuration lose this word? It is given as `words` gives it. A test
     /// that kept a dead name only hid older drift.
     pub fn removes_word(&self, word: &str) -> bool {
-        let removed = self.removed_words.get_or_init(|| {
-            let mut removed = FxHashSet::default();
-            for (change, _) in self.files.values() {
-                let is_a_test = paths::Role::of(&change.path) == paths::Role::Test;
-                if change.old.is_some() && !docs::is_doc(&change.path) && !is_a_test {
-                    let (old, new) = self.texts(change);
-                    let kept: FxHashSet<_> = runs(&new).collect();
-                    let lost = runs(&old).filter(|run| !kept.contains(run));
-                    let mut lost: FxHashSet<_> = lost.map(names::fold).collect();
-                    // The file may keep the word in another spelling.
-                    if !lost.is_empty() {
-                        kept.iter()
-                            .for_each(|run| _ = lost.remove(&names::fold(run)));
-                    }
-                    removed.extend(lost);
-                }
-            }
-            removed
-        });
+        let removed = self
+            .removed_words
+            .get_or_init(|| self.losses().flat_map(|loss| loss.words).collect());
         removed.contains(word)
+    }
+
+    /// Did a file that lost this word use it as a name? A comment, a message or an address that
+    /// had it only hid older drift.
+    pub fn removes_use(&self, word: &str) -> bool {
+        // Few findings get past the first test, which parses nothing.
+        self.removes_word(word) && {
+            let find = || {
+                self.losses()
+                    .flat_map(|loss| self.uses_among(loss))
+                    .collect()
+            };
+            self.removed_uses.get_or_init(find).contains(word)
+        }
+    }
+
+    fn losses(&self) -> impl Iterator<Item = Loss> {
+        self.changes().filter_map(|change| {
+            let is_a_test = Role::of(&change.path) == Role::Test;
+            let id = change
+                .old
+                .filter(|_| !docs::is_doc(&change.path) && !is_a_test)?;
+            let (old, new) = self.texts(change);
+            let kept: FxHashSet<_> = runs(&new).collect();
+            let lost = runs(&old).filter(|run| !kept.contains(run));
+            let mut lost: FxHashSet<_> = lost.map(names::fold).collect();
+            if lost.is_empty() {
+                return None;
+            }
+            // The file may keep the word in another spelling.
+            kept.iter()
+                .for_each(|run| _ = lost.remove(&names::fold(run)));
+            Some(Loss {
+                file: File::new(change.path.clone(), id, FileKind::Regular),
+                text: old,
+                words: lost,
+            })
+        })
+    }
+
+    fn uses_among(&self, loss: Loss) -> FxHashSet<String> {
+        let (file, old, mut lost) = (loss.file, loss.text, loss.words);
+        let project = self.tip.project().ok().filter(|_| code::is_source(&file));
+        let facts = project.and_then(|it| it.code_at(&file.path, file.id()));
+        let is_in_a_path = |run: &str| old[..text::offset(&old, run)].ends_with('/');
+        let alone = runs(&old).filter(|run| !is_in_a_path(run));
+        let alone: FxHashSet<_> = alone.map(names::fold).collect();
+        // An example may be as stale as the doc, and a migration is the past.
+        let is_live = file.role == Role::Product && !code::app::is_migration(&file.path);
+        lost.retain(|word| {
+            // A file that is not read as code is data.
+            let presence = facts
+                .as_ref()
+                .map_or(Presence::Quoted, |it| it.presence(word));
+            match presence {
+                Presence::Absent | Presence::Mentioned => false,
+                Presence::Quoted => is_live && alone.contains(word),
+                Presence::Used => is_live,
+                Presence::Literal | Presence::Defined | Presence::Key => true,
+            }
+        });
+        lost
     }
 
     /// Has a file or a folder with this name gone, whatever its ending and spelling?

@@ -211,12 +211,19 @@ fn is_altered(delta: &Delta, finding: &Finding) -> bool {
         .split(['/', '#', ' '])
         .filter(|it| !it.is_empty());
     let name = finding.claim.rsplit('/').find(|it| !it.is_empty());
+    // A route, a link or a port is used by being part of an address. A name is not.
+    let is_a_name =
+        rules::subject_of(&finding.rule) == Subject::Name && !finding.claim.contains('/');
+    let is_removed = |word: String| match is_a_name {
+        true => delta.removes_use(&word),
+        false => delta.removes_word(&word),
+    };
     finding
         .evidence
         .iter()
         .any(|it| is_evidence_new(delta, finding, it))
         || places.any(|place| delta.removes_name(place))
-        || words(name.unwrap_or_default()).any(|word| delta.removes_word(&word))
+        || words(name.unwrap_or_default()).any(is_removed)
 }
 
 fn is_evidence_new(delta: &Delta, finding: &Finding, evidence: &Evidence) -> bool {

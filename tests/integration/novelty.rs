@@ -254,3 +254,50 @@ fn a_test_that_lets_go_of_a_dead_name_does_not_make_old_drift_new() {
     assert_eq!(new_after(&repo, &[("tests/test_glaze.py", "pass\n")]), NONE);
     assert_eq!(repo.findings().len(), 1);
 }
+
+/// What is new when a file lets go of `load_plan`, whose definition an earlier commit removed.
+#[track_caller]
+fn new_without_the_last_trace(path: &str, text: &str) -> Vec<String> {
+    let repo = Repo::with(&[
+        ("README.md", "# App\n\nCall `load_plan()` first.\n"),
+        ("src/a.py", "def load_plan(): pass\n"),
+        (path, text),
+    ]);
+    repo.commit(&[("src/a.py", "z = 1\n")]);
+    assert_eq!(repo.findings().len(), 0, "{path}");
+    let said = new_after(&repo, &[(path, "\n")]);
+    assert_eq!(repo.findings().len(), 1, "{path}");
+    said
+}
+
+#[test]
+fn a_mere_trace_of_a_dead_name_does_not_make_old_drift_new_when_it_goes() {
+    for (path, text) in [
+        (
+            ".github/FUNDING.yml",
+            "custom:\n  - https://example.org/load_plan/1\n",
+        ),
+        ("src/b.py", "LOG = \"logs/load_plan.txt\"\n"),
+        ("migrations/0001.py", "load_plan()\n"),
+    ] {
+        assert_eq!(new_without_the_last_trace(path, text), NONE, "{path}");
+    }
+}
+
+#[test]
+fn a_setting_that_was_the_last_use_of_a_name_makes_it_new() {
+    let said = new_without_the_last_trace("jobs.yml", "nightly:\n  call: load_plan\n");
+    assert_eq!(said, ["README.md:3"]);
+}
+
+#[test]
+fn a_comment_that_shared_a_slip_does_not_make_it_new_when_it_goes() {
+    let repo = Repo::with(&[
+        ("README.md", "# App\n\nCall `load_plann()` first.\n"),
+        ("src/a.py", "def load_plan(): pass\n"),
+        ("src/b.py", "# See load_plann.\n"),
+    ]);
+    assert_eq!(repo.findings().len(), 0);
+    assert_eq!(new_after(&repo, &[("src/b.py", "\n")]), NONE);
+    assert_eq!(repo.findings().len(), 1);
+}
