@@ -52,16 +52,22 @@ pub fn wire(session: &Session, args: &Args) -> Result<Option<Manager>> {
         .collect();
     if let Some(manager) = Manager::owning(&hooks) {
         let name = manager.name();
-        print(&if stages
+        let ways = stages
             .iter()
-            .all(|stage| Wiring::of(repo, &hooks, *stage).through.is_some())
-        {
-            format!("{name} runs truedoc already.\n")
-        } else {
-            format!(
+            .map(|stage| Wiring::of(repo, &hooks, *stage).through);
+        print(&match ways.collect::<Option<Vec<_>>>() {
+            Some(ways) if ways.iter().all(|way| *way == name) => {
+                format!("{name} runs truedoc already.\n")
+            }
+            // Teammates do not have this clone's own hooks.
+            Some(_) => format!(
+                "This clone's own hooks run truedoc already. To run it through {name}:\n{}",
+                manager.recipe()
+            ),
+            None => format!(
                 "{name} owns this repository's hooks, so none were changed.\n{}",
                 manager.recipe()
-            )
+            ),
         })?;
         return Ok(None);
     }

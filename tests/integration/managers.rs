@@ -215,6 +215,18 @@ fn native_hooks_and_the_recipe_together_warn_once() {
 }
 
 #[test]
+fn a_manager_that_came_after_the_native_hooks_still_gets_its_recipe() {
+    let repo = loom();
+    repo.commit(&[(".pre-commit-config.yaml", "repos: []\n")]);
+    repo.truedoc(&["install"]).ok();
+    repo.run("pre-commit", &["install"]).ok();
+    repo.truedoc(&["install"])
+        .ok()
+        .says("own hooks run truedoc already")
+        .says("Add to .pre-commit-config.yaml");
+}
+
+#[test]
 fn the_sync_hook_fails_when_it_creates_the_files() {
     let repo = loom();
     let hook = "{id: sync, name: sync, entry: truedoc sync --staged, language: system, pass_filenames: false}";
