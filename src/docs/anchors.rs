@@ -136,11 +136,14 @@ impl Doc<'_> {
         // A container such as `:::tip` is closed, and a directive that pulls in an API is not.
         let has_containers = (self.text.lines().map(str::trim))
             .any(|line| line.len() > 2 && line.bytes().all(|byte| byte == b':'));
+        let includes: Vec<_> = (INCLUDES.iter().filter(|mark| self.text.contains(**mark))).collect();
         let mut previous = "";
         for (number, line) in (1..).zip(self.text.lines()) {
             let text = line.trim();
-            anchors.ids.extend(declared_ids(text).map(str::to_owned));
-            if INCLUDES.iter().any(|mark| text.contains(mark))
+            if text.contains(['{', '#', '(', ':']) {
+                anchors.ids.extend(declared_ids(text).map(str::to_owned));
+            }
+            if includes.iter().any(|mark| text.contains(**mark))
                 || text.starts_with("import ") && text.contains(".md")
             {
                 anchors.is_open = true;

@@ -170,7 +170,7 @@ impl<'a> Delta<'a> {
         let alone = runs(&old).filter(|run| !is_in_a_path(run));
         let alone: FxHashSet<_> = alone.map(names::fold).collect();
         // An example may be as stale as the doc, and a migration is the past.
-        let is_live = file.role == Role::Product && !code::app::is_migration(&file.path);
+        let is_live = file.role == Role::Product && !code::app::is_a_past_migration(&file.path);
         lost.retain(|word| {
             // A file that is not read as code is data.
             let presence = facts

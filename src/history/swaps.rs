@@ -87,7 +87,8 @@ pub fn between(old_text: &str, dropped: &[&str], added: &[&str]) -> Vec<Swap> {
         |line| last_string(line).into_iter().collect(),
     ];
     let is_short = |line: &&&str| line.len() <= LONGEST_LINE;
-    let tests = old_text.find("#[cfg(test)]\nmod ").unwrap_or(usize::MAX);
+    let tests = memchr::memmem::find(old_text.as_bytes(), b"#[cfg(test)]\nmod ");
+    let tests = tests.unwrap_or(usize::MAX);
     let is_product = |line: &&str| crate::base::text::offset(old_text, line) < tests;
     let mut dropped: Vec<_> = dropped
         .iter()

@@ -37,7 +37,7 @@ use crate::cache::Key;
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
 /// With the second, gix refuses a huge object before it takes the memory for it.
 const TUNING: [&str; 2] = [
-    "core.deltaBaseCacheLimit=16m",
+    "core.deltaBaseCacheLimit=8m",
     "gitoxide.objects.allocLimit=32m",
 ];
 const HANDLES: usize = 64;

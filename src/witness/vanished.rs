@@ -82,7 +82,7 @@ impl<'a> OwnNames<'a> {
             };
             file.presence(word) >= least
                 && !is_word_list(&file.path)
-                && !app::is_migration(&file.path)
+                && !app::is_a_past_migration(&file.path)
         };
         self.project.code().mentioning(word).iter().any(holds)
     }

@@ -242,6 +242,12 @@ pub fn is_migration(path: &str) -> bool {
             .any(|mark| path.contains(mark))
 }
 
+/// A migration has a number, or lies in a folder of them. `migration_builder.py` is live code.
+pub fn is_a_past_migration(path: &str) -> bool {
+    let (folder, name) = path.split_at(path.len() - paths::name(path).len());
+    is_migration(folder) || is_migration(path) && name.contains(|c: char| c.is_ascii_digit())
+}
+
 /// Scripts that are served as they are tend to be copies of libraries.
 pub fn is_served_script(path: &str) -> bool {
     (path.ends_with(".js") || path.ends_with(".mjs"))

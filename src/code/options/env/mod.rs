@@ -6,7 +6,6 @@ mod structs;
 
 use super::reader::Reader;
 use super::{Affix, is_shouted};
-use crate::code::syntax::Tok;
 
 pub(super) fn read(reader: &mut Reader) {
     if !reader.contains_any(&[
@@ -24,18 +23,13 @@ pub(super) fn read(reader: &mut Reader) {
     reads::read(reader);
     settings::read(reader);
     structs::read(reader);
-    reader
-        .found
-        .affixes
-        .extend(reader.source.all().tokens().flat_map(affixes));
+    let strings = reader.source.all().tokens().filter_map(|tok| tok.string());
+    let names = strings.filter(|it| it.len() < 64 && it.contains('_') && !it.contains(' '));
+    reader.found.affixes.extend(names.flat_map(affixes));
 }
 
 /// The fixed ends of a string from which a variable's name is made.
-fn affixes(tok: Tok<'_>) -> impl Iterator<Item = Affix> {
-    let text = tok
-        .string()
-        .filter(|text| text.len() < 64 && text.contains('_') && !text.contains(' '))
-        .unwrap_or("");
+fn affixes(text: &str) -> impl Iterator<Item = Affix> {
     let head = text
         .split(['{', '%', '$'])
         .next()
