@@ -7,6 +7,7 @@ use super::matches::{MatchedDoc, Matches};
 use super::signs::{self, weighed};
 use super::ties::is_tied;
 use super::weights::{FAR_BEHIND, Sign, WORTH_SAYING, passage};
+use crate::base::order::Order;
 
 const MOST_PASSAGES: usize = 5;
 /// The fitting needs the passages that other weights might bring to the top.
@@ -138,7 +139,7 @@ impl<'a> Scale<'a> {
         let matched = &self.matches.docs[doc];
         let postings = matched.postings_of(passage);
         let mut terms: Vec<_> = postings.iter().map(|it| (it.0, self.weight(it))).collect();
-        terms.sort_by(|a, b| b.1.total_cmp(&a.1));
+        terms.order_by(|a, b| b.1.total_cmp(&a.1));
         Ranked {
             doc,
             passage,

@@ -7,6 +7,7 @@ use super::matches::Matches;
 use super::rank::Ranked;
 use super::terms::{self, Form};
 use super::{CodeLine, Passage};
+use crate::base::order::Order;
 use crate::base::{names, secrets};
 use crate::project::Project;
 
@@ -78,7 +79,7 @@ fn quoted<'a>(
     spelled
         .retain(|(_, clue, weight)| clue.form == Form::File || *weight >= heaviest * LEAST_SHARE);
     // A file, a name and a pair each say more than their words.
-    spelled.sort_by_key(|(_, clue, _)| std::cmp::Reverse(clue.form));
+    spelled.order_by_key(|(_, clue, _)| std::cmp::Reverse(clue.form));
     let mut quoted: Vec<(&str, &Clue)> = Vec::new();
     for (text, clue, _) in spelled {
         let is_said =

@@ -8,6 +8,7 @@ pub mod fault;
 pub mod log;
 pub mod memo;
 pub mod names;
+pub mod order;
 pub mod parallel;
 pub mod paths;
 pub mod phrases;

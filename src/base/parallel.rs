@@ -7,6 +7,7 @@ use std::panic::resume_unwind;
 use std::sync::{Mutex, PoisonError};
 use std::thread::{self, Scope};
 
+use super::order::Order;
 use super::reads::{self, Fact};
 
 /// Each task's result, in the order of the tasks.
@@ -25,7 +26,7 @@ pub fn map<T: Send, R: Send>(tasks: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec
         results.extend(helpers.into_iter().flat_map(|finish| finish()));
         results
     });
-    results.sort_by_key(|(index, _)| *index);
+    results.order_by_key(|(index, _)| *index);
     results.into_iter().map(|(_, result)| result).collect()
 }
 

@@ -10,6 +10,7 @@ use std::time::Duration;
 use tempfile::NamedTempFile;
 
 use super::{Bytes, Key, Segment};
+use crate::base::order::Order;
 
 const BUILD: &str = env!("TRUEDOC_BUILD");
 const SUFFIX: &str = ".segment";
@@ -30,7 +31,7 @@ pub fn open_segments(folder: &Path) -> Vec<Segment> {
         .filter(|entry| entry.file_name().to_str().is_some_and(is_ours))
         .filter_map(|entry| Segment::open(entry.path()).ok())
         .collect();
-    segments.sort_by_key(|segment| Reverse(segment.size()));
+    segments.order_by_key(|segment| Reverse(segment.size()));
     segments
 }
 
@@ -115,9 +116,9 @@ fn prune(folder: &Path) -> io::Result<()> {
             let _ = fs::remove_file(entry.path());
         }
     }
-    recent.sort();
+    recent.order();
     (recent.iter().skip(MAX_RECENT)).for_each(|(.., path)| retire(path));
-    segments.sort();
+    segments.order();
     let mut kept = 0;
     for (_, _, size, path) in segments {
         if kept + size > MAX_BYTES {

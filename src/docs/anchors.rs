@@ -136,7 +136,8 @@ impl Doc<'_> {
         // A container such as `:::tip` is closed, and a directive that pulls in an API is not.
         let has_containers = (self.text.lines().map(str::trim))
             .any(|line| line.len() > 2 && line.bytes().all(|byte| byte == b':'));
-        let includes: Vec<_> = (INCLUDES.iter().filter(|mark| self.text.contains(**mark))).collect();
+        let includes: Vec<_> =
+            (INCLUDES.iter().filter(|mark| self.text.contains(**mark))).collect();
         let mut previous = "";
         for (number, line) in (1..).zip(self.text.lines()) {
             let text = line.trim();

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use super::{BlockKind, Doc, Place};
+use crate::base::order::Order;
 use crate::base::text;
 
 const MARK: &str = "truedoc-ignore";
@@ -68,7 +69,7 @@ impl Doc<'_> {
                 Some((lines, text::words(rest).map(str::to_owned).collect()))
             });
         let mut marks: Vec<_> = marks.collect();
-        marks.sort_by_key(|(lines, _)| lines.as_ref().map(|lines| *lines.start()));
+        marks.order_by_key(|(lines, _)| lines.as_ref().map(|lines| *lines.start()));
         let (mut ignores, mut reach) = (InlineIgnores::default(), 0);
         for (lines, words) in marks {
             match lines {

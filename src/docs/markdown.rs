@@ -4,6 +4,7 @@ use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEn
 
 use super::nesting::Item;
 use super::{Block, BlockKind, Cell, Doc, Link, LinkKind, Place, html};
+use crate::base::order::Order;
 
 /// Real docs nest lists and quotes about ten deep.
 const MAX_NESTING: usize = 200;
@@ -48,7 +49,7 @@ pub(super) fn read(doc: &mut Doc) -> Result<(), String> {
             return Err(format!("it nests more than {MAX_NESTING} levels deep"));
         }
     }
-    doc.literals.sort_by_key(|literal| literal.start);
+    doc.literals.order_by_key(|literal| literal.start);
     doc.marked = doc.objects_in_markdown();
     Ok(())
 }

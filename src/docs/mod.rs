@@ -56,6 +56,7 @@ pub use standing::{
     is_markdown, is_readme,
 };
 
+use crate::base::order::Order;
 use crate::base::paths;
 use crate::base::text::{self, Lines};
 
@@ -396,7 +397,7 @@ impl<'a> Doc<'a> {
                     is_inline,
                 }));
             }
-            commands.sort_by_key(|command| command.offset);
+            commands.order_by_key(|command| command.offset);
             commands
         })
     }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Block, BlockKind, Doc, Place};
 use crate::base::names::is_compound;
+use crate::base::order::Order;
 use crate::base::phrases::Phrases;
 use crate::base::text::{self, listed};
 use crate::code::syntax::Language;
@@ -96,7 +97,7 @@ impl Doc<'_> {
             .map(|link| &link.place)
             .chain(&self.comments)
             .collect();
-        hidden.sort_by_key(|place| place.start);
+        hidden.order_by_key(|place| place.start);
         let is_shown = |place: &Place| {
             let next = hidden.partition_point(|other| other.start <= place.start);
             hidden[..next]

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Doc, Place};
+use crate::base::order::Order;
 
 pub struct Name {
     pub place: Place,
@@ -87,7 +88,7 @@ impl Doc<'_> {
                 add(path.trim_matches('`'), Binding::Linked);
             }
         }
-        found.sort_by_key(|name| name.place.start);
+        found.order_by_key(|name| name.place.start);
         found
     }
 }

@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Checkout;
+use crate::base::order::Order;
 use crate::base::paths::Role;
 use crate::base::text::inert;
 use crate::code::manifests;
@@ -135,7 +136,7 @@ impl Baseline {
         });
         let unprovable = matching.unprovable(&checked.skipped).cloned();
         let mut entries: Vec<_> = kept.chain(unprovable).collect();
-        entries.sort();
+        entries.order();
         Ok((Self { entries }, matching.prunable(&checked.skipped)))
     }
 

@@ -4,6 +4,7 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::Checkout;
+use crate::base::order::Order;
 use crate::base::{rewrite, text};
 use crate::docs::{Doc, Replacement, Span};
 use crate::project::Project;
@@ -91,7 +92,7 @@ fn causes(edit: &Finding, finding: &Finding) -> bool {
 
 fn with_links(project: &Project, edits: &[Finding]) -> Vec<Finding> {
     let mut all = [edits, &rules::following(project, edits)].concat();
-    all.sort_by(|a, b| (&a.doc, a.line, a.column).cmp(&(&b.doc, b.line, b.column)));
+    all.order_by(|a, b| (&a.doc, a.line, a.column).cmp(&(&b.doc, b.line, b.column)));
     all.dedup_by(|a, b| (&a.doc, a.line, a.column) == (&b.doc, b.line, b.column));
     all
 }

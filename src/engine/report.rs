@@ -4,6 +4,7 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::{Baseline, Cause, novelty};
+use crate::base::order::Order;
 use crate::base::{log, parallel};
 use crate::context::stored::{self, Comparison, State};
 use crate::docs;
@@ -112,7 +113,7 @@ impl Report {
         let reopened = self.accepted.extract_if(.., |it| is_wanted(it));
         self.findings.extend(reopened);
         self.findings
-            .sort_by(|a, b| (&a.doc, a.line, a.column).cmp(&(&b.doc, b.line, b.column)));
+            .order_by(|a, b| (&a.doc, a.line, a.column).cmp(&(&b.doc, b.line, b.column)));
     }
 
     /// An agent acts on its instructions, so no baseline keeps it from hearing that they are false.

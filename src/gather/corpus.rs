@@ -2,6 +2,7 @@
 
 use super::index::{self, Index};
 use super::kind::Kind;
+use crate::base::order::Order;
 use crate::base::paths;
 use crate::cache::Sections;
 use crate::code::syntax::Language;
@@ -43,7 +44,7 @@ impl<'a> Corpus<'a> {
             }
         }
         // The first catalogue that has a string is the one cited, so variants of English go last.
-        catalogues.sort_by_key(|file| ["GB", "AU", "CA"].iter().any(|it| file.path.contains(it)));
+        catalogues.order_by_key(|file| ["GB", "AU", "CA"].iter().any(|it| file.path.contains(it)));
         let scanned = project.scan("search terms", &sources, index::extract);
         let entry = |((file, kind), bytes): ((&&'a File, Kind), Result<_, _>)| {
             let index = Index(Sections(bytes.ok()?));

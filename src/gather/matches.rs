@@ -9,6 +9,7 @@ use super::prompt::Query;
 use super::strings::{self, Message};
 use super::{links, words};
 use crate::base::names::fold;
+use crate::base::order::Order;
 use crate::base::paths;
 use crate::cache;
 use crate::project::Project;
@@ -137,7 +138,7 @@ impl<'a> Matches<'a> {
                 }
             }
         }
-        found.sort_by(|a, b| b.0.total_cmp(&a.0));
+        found.order_by(|a, b| b.0.total_cmp(&a.0));
         let mut followed = Vec::new();
         for (_, path, message, terms) in found {
             let key = message.key_terms();

@@ -11,6 +11,7 @@ use super::index::Standing;
 use super::kind::Kind;
 use super::matches::{self, Matches};
 use super::search::Search;
+use crate::base::order::Order;
 use crate::base::paths;
 use crate::context::Models;
 
@@ -84,7 +85,7 @@ pub fn rank(search: &Search) -> (Vec<usize>, Vec<usize>) {
 /// Ties stay in the order of their paths.
 fn best(files: &[usize], scores: &[f64], count: usize) -> Vec<usize> {
     let mut files = files.to_vec();
-    files.sort_by(|a, b| scores[*b].total_cmp(&scores[*a]));
+    files.order_by(|a, b| scores[*b].total_cmp(&scores[*a]));
     files.truncate(count);
     files
 }

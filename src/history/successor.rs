@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Edit, History};
 use crate::base::names::shared_parts;
+use crate::base::order::Order;
 
 /// A name may be spelled a few lines from where its declaration is placed, as in an attribute.
 const DECLARATION_LINES: u32 = 4;
@@ -32,8 +33,8 @@ impl Exchange {
             gone: only_in(old, new),
             added: only_in(new, old),
         };
-        exchange.gone.sort_by_key(|(_, line)| *line);
-        exchange.added.sort_by_key(|(_, line)| *line);
+        exchange.gone.order_by_key(|(_, line)| *line);
+        exchange.added.order_by_key(|(_, line)| *line);
         exchange
     }
 }

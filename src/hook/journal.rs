@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
 
 use crate::base::disk;
+use crate::base::order::Order;
 use crate::repo::{Change, Id, Move, Repo};
 
 /// In the work tree's own git directory, as its reflog is.
@@ -63,7 +64,7 @@ fn make_room(folder: &Path) {
     let mut files: Vec<_> = entries
         .filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path())))
         .collect();
-    files.sort();
+    files.order();
     for (_, path) in files.iter().rev().skip(MOST_SESSIONS - 1) {
         let _ = fs::remove_file(path);
     }

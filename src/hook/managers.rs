@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::Stage;
 use super::folder::Hooks;
+use crate::base::order::Order;
 use crate::base::{disk, text};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,7 +42,7 @@ impl Manager {
             .flatten()
             .map(|entry| entry.path())
             .collect();
-        scripts.sort();
+        scripts.order();
         let mut active = scripts.iter().filter(|path| path.extension().is_none());
         active.find_map(|path| Self::author_of(&String::from_utf8_lossy(&fs::read(path).ok()?)))
     }

@@ -7,6 +7,7 @@ use std::io::{self, IsTerminal, Read};
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
+use crate::base::order::Order;
 use crate::repo::{Id, Repo};
 
 /// Each tip costs a check of its own, so a push of more has only its branches and newest tags judged.
@@ -73,7 +74,7 @@ pub fn pushed(repo: &Repo, remote: Option<&str>) -> Result<Push> {
         }
     }
     let mut judged: Vec<_> = by_tip.into_values().collect();
-    judged.sort_by_cached_key(|pushed| {
+    judged.order_by_key(|pushed| {
         let time = repo.commit(pushed.tip).map(|commit| commit.time);
         (
             pushed.name.starts_with("refs/tags/"),
@@ -82,12 +83,12 @@ pub fn pushed(repo: &Repo, remote: Option<&str>) -> Result<Push> {
         )
     });
     let left_out = judged.split_off(judged.len().min(MAX_TIPS));
-    judged.sort_by_key(|pushed| pushed.order);
+    judged.order_by_key(|pushed| pushed.order);
     for pushed in &mut judged {
         pushed
             .bases
             .extend(fresh.iter().flat_map(|it| it.boundary(pushed.tip)));
-        pushed.bases.sort();
+        pushed.bases.order();
         pushed.bases.dedup();
     }
     Ok(Push {

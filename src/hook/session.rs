@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
+use crate::base::order::Order;
 use crate::base::text;
 use crate::context::prose::clipped;
 use crate::docs;
@@ -50,7 +51,7 @@ pub fn statements(mut findings: Vec<Finding>) -> String {
     if findings.is_empty() {
         return String::new();
     }
-    findings.sort_by_key(|finding| {
+    findings.order_by_key(|finding| {
         (
             !docs::is_agent_file(&finding.doc),
             finding.doc.matches('/').count(),

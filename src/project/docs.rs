@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Project, Upkeep, standing, upkeep};
+use crate::base::order::Order;
 use crate::base::paths;
 use crate::base::reads::{self, Fact};
 use crate::cache::{self, Bytes, Key, Sections};
@@ -194,7 +195,7 @@ fn add_imported(project: &Project, docs: &mut Vec<DocFile>) {
             .collect();
         let is_new = |file: &&File| find(docs, &file.path).is_err();
         docs.extend(read(project, importers.iter().copied().filter(is_new)));
-        docs.sort_by(|a, b| a.path.cmp(&b.path));
+        docs.order_by(|a, b| a.path.cmp(&b.path));
         importers.retain(|file| {
             find(docs, &file.path).is_ok_and(|at| !replace(&mut docs[at].is_imported, true))
         });
@@ -212,7 +213,7 @@ fn read<'a>(project: &'a Project, wanted: impl Iterator<Item = &'a File>) -> Vec
             None => project.skip(&file.path, crate::repo::Unreadable::BadLink.to_string()),
         }
     }
-    files.sort_by_key(|file| &file.path);
+    files.order_by_key(|file| &file.path);
     files.dedup_by_key(|file| &file.path);
 
     files.iter().for_each(|file| fact(&file.path).note());

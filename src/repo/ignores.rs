@@ -3,6 +3,7 @@
 
 use gix::glob::pattern::Case;
 
+use crate::base::order::Order;
 use crate::base::paths;
 
 #[derive(Default)]
@@ -12,7 +13,7 @@ impl Ignores {
     /// Takes the paths and texts of the ignore files.
     pub fn new(mut files: Vec<(&str, String)>) -> Self {
         // The list added last wins, and the deepest file must.
-        files.sort_by_key(|(path, _)| path.len());
+        files.order_by_key(|(path, _)| path.len());
         let mut search = gix::ignore::Search::default();
         for (path, text) in files {
             // It fails only for a path that is not valid on this system.

@@ -30,6 +30,7 @@ pub use reflog::Move;
 pub use snapshot::{File, FileKind, Snapshot};
 pub use trees::Change;
 
+use crate::base::order::Order;
 use crate::base::text;
 use crate::cache::Key;
 
@@ -222,7 +223,7 @@ fn promised_packs(common_dir: &Path) -> Vec<PathBuf> {
         .map(|entry| PathBuf::from(entry.file_name()))
         .filter(|name| name.extension().is_some_and(|ending| ending == "promisor"))
         .collect();
-    packs.sort();
+    packs.order();
     packs
 }
 

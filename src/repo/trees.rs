@@ -8,6 +8,7 @@ use gix::objs::tree::{EntryKind, EntryRef};
 use serde::{Deserialize, Serialize};
 
 use super::{File, FileKind, Id, Repo};
+use crate::base::order::Order;
 use crate::cache::{Bytes, Cache, Key};
 
 /// A few trees that hold each other many times over can name billions of paths.
@@ -97,7 +98,7 @@ impl Repo {
                 }
             }
         }
-        changes.sort_by(|a, b| a.path.cmp(&b.path));
+        changes.order_by(|a, b| a.path.cmp(&b.path));
         Some(changes)
     }
 }

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use owo_colors::OwoColorize;
 
 use super::{coverage, human, invocation};
+use crate::base::order::Order;
 use crate::base::text::{counted, inert};
 use crate::context::prose::clipped;
 use crate::docs;
@@ -44,7 +45,7 @@ fn tally<'a>(names: impl Iterator<Item = &'a String>, most: usize, noun: &str) -
     let mut counts = BTreeMap::<_, usize>::new();
     names.for_each(|name| *counts.entry(name).or_default() += 1);
     let mut counts: Vec<_> = counts.into_iter().collect();
-    counts.sort_by_key(|(_, count)| Reverse(*count));
+    counts.order_by_key(|(_, count)| Reverse(*count));
     let rest = counts.split_off(most.min(counts.len()));
     let mut parts: Vec<_> = (counts.iter())
         .map(|(name, count)| format!("{name} {count}"))
@@ -60,7 +61,7 @@ fn tally<'a>(names: impl Iterator<Item = &'a String>, most: usize, noun: &str) -
 /// One finding for each of a few causes, from the docs that are read most.
 fn foremost(findings: &[Finding]) -> Vec<&Finding> {
     let mut ranked: Vec<_> = findings.iter().collect();
-    ranked.sort_by_key(|it| {
+    ranked.order_by_key(|it| {
         let is_front = docs::is_readme(&it.doc) || docs::is_agent_file(&it.doc);
         (it.doc.matches('/').count(), !is_front)
     });

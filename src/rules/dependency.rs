@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Rule, managers, rule};
 use crate::base::names::fold;
+use crate::base::order::Order;
 use crate::base::paths::{self, Role};
 use crate::base::phrases::{Phrases, phrases};
 use crate::base::text::{self, listed};
@@ -376,7 +377,7 @@ fn dropped_package(project: &Project, name: &str) -> Option<Edit> {
         );
         manifests.extend(crate::code::manifests::is_manifest(&edit.path).then_some(edit.path));
     }
-    manifests.sort();
+    manifests.order();
     manifests.dedup();
     let losses = manifests
         .iter()

@@ -7,6 +7,7 @@ use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::base::order::Order;
 use crate::code::SourceFile;
 
 /// A closed list holds at least this many of the documented names for each one that it lacks.
@@ -50,6 +51,6 @@ pub fn homes<'f>(holders: impl Iterator<Item = &'f SourceFile>) -> Vec<(usize, &
         counts.entry(&file.path).or_insert((0, file)).0 += 1;
     }
     let mut homes: Vec<_> = counts.into_values().collect();
-    homes.sort_by_key(|(count, _)| usize::MAX - count);
+    homes.order_by_key(|(count, _)| usize::MAX - count);
     homes
 }

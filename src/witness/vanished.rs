@@ -11,6 +11,7 @@ use super::neighbours::is_closed;
 use super::{Evidence, Reason, Refutation, Removal, Tracer, departure, joined};
 use crate::base::memo::Memo;
 use crate::base::names::{parts, shared_parts};
+use crate::base::order::Order;
 use crate::base::paths::{self, Role};
 use crate::cache::Sections;
 use crate::code::declared::{Declarations, Declared};
@@ -248,7 +249,7 @@ impl<'a> OwnNames<'a> {
         const MOST_HOLDERS: usize = 16;
         let mut files = self.project.code().mentioning(name);
         files.retain(|file| file.role == Role::Product);
-        files.sort_by_key(|file| file.presence(name) < Presence::Literal);
+        files.order_by_key(|file| file.presence(name) < Presence::Literal);
         files.into_iter().take(MOST_HOLDERS).find_map(|file| {
             let all = self.versions.declared(&file.path, file.id())?;
             let now = all

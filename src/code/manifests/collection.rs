@@ -5,6 +5,7 @@ use std::ops::Deref;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 use super::{Defined, Dependency, Item, Kind, Manifest};
+use crate::base::order::Order;
 use crate::base::paths::{self, Role};
 use crate::base::text;
 
@@ -79,7 +80,7 @@ pub struct Manifests {
 
 impl Manifests {
     pub fn new(mut files: Vec<ManifestFile>, broken: Vec<String>) -> Self {
-        files.sort_by(|a, b| (a.folder(), a.kind, &a.path).cmp(&(b.folder(), b.kind, &b.path)));
+        files.order_by(|a, b| (a.folder(), a.kind, &a.path).cmp(&(b.folder(), b.kind, &b.path)));
         Self { files, broken }
     }
 
@@ -162,7 +163,7 @@ impl Manifests {
             .chain(addresses)
             .chain(project.map(|it| it.name.as_str()));
         let mut names: Vec<_> = names.map(str::to_lowercase).collect();
-        names.sort();
+        names.order();
         names.dedup();
         names
     }
@@ -211,7 +212,7 @@ impl Manifests {
         };
         members.extend(self.product().filter(is_package).filter(is_outermost));
         members.retain(|file| file.role == Role::Product);
-        members.sort_by_key(|file| (file.folder(), file.kind));
+        members.order_by_key(|file| (file.folder(), file.kind));
         members.dedup_by_key(|file| file.folder());
         members
     }

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::order::Order;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Runtime {
     Node,
@@ -85,7 +87,7 @@ impl Runtime {
         let lowest = floors.iter().min().cloned();
         floors.extend(resumed.filter(|version| lowest.as_ref().is_some_and(|it| it < version)));
         floors.retain(|floor| !excluded.iter().any(|series| floor.0.starts_with(&series.0)));
-        floors.sort();
+        floors.order();
         floors.into_iter().map(|it| self.normalise(it)).collect()
     }
 
@@ -128,7 +130,7 @@ impl Version {
             .map(|alternative| Some(lower_bound(alternative)?.1))
             .collect::<Option<_>>()
             .unwrap_or_default();
-        floors.sort();
+        floors.order();
         floors
     }
 

@@ -3,6 +3,7 @@
 use super::reader::Reader;
 use super::{Exposure, Port, Value};
 use crate::base::names::fold;
+use crate::base::order::Order;
 use crate::base::paths;
 use crate::base::text::listed;
 use crate::code::syntax::{Language, Tok, TokenKind};
@@ -62,7 +63,7 @@ pub(super) fn read(reader: &mut Reader) {
             in_config(reader, text.trim(), line, &mut ports);
         }
     }
-    ports.sort_by_key(|port| (port.exposure, port.number, port.line));
+    ports.order_by_key(|port| (port.exposure, port.number, port.line));
     ports.dedup_by_key(|port| (port.exposure, port.number));
     ports.truncate(MAX_PORTS);
     reader.found.ports = ports;

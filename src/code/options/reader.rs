@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::model::Variable;
 use super::{Command, Flag, Options, Origin, Setting, Usage, Value, is_flag, is_word};
+use crate::base::order::Order;
 use crate::code::syntax::{Call, Source, Span, Tok};
 
 pub(super) struct Reader<'a> {
@@ -69,7 +70,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn finish(mut self) -> Options {
-        self.found.affixes.sort();
+        self.found.affixes.order();
         self.found.affixes.dedup();
         self.found
     }
@@ -109,7 +110,7 @@ impl<'a> Reader<'a> {
             is_negatable,
         } = draft;
         names.retain(|name| is_flag(name));
-        names.sort_by_key(|name| name.len() == 2);
+        names.order_by_key(|name| name.len() == 2);
         for name in variables {
             self.variable(&name, Usage::Read, default.clone(), line);
         }

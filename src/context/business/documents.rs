@@ -7,6 +7,7 @@ use super::model::{Answer, Origin, Source};
 use super::values::values_in;
 use crate::base::data::{self, Format};
 use crate::base::names::fold;
+use crate::base::order::Order;
 use crate::base::phrases::phrases;
 use crate::base::{paths, text};
 use crate::cache::Key;
@@ -198,7 +199,7 @@ fn identity(project: &Project) -> Vec<(Facet, Answer)> {
         .iter()
         .filter(|source| source.rank < Rank::Docs || is_overview(&source.path))
         .collect();
-    sources.sort_by_key(|source| source.rank != Rank::Readme);
+    sources.order_by_key(|source| source.rank != Rank::Readme);
     let mut answers = Vec::new();
     for source in sources {
         let (identity, readers) = (&source.digest.identity, &source.digest.readers);

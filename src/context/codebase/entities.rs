@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tables::{self, Table};
 use super::{Cited, Entity, Relation, RelationKind, nearness, relations};
+use crate::base::order::Order;
 use crate::code::app::{Model, Orm, Schema, Standing, names};
 
 use crate::base::paths;
@@ -52,7 +53,7 @@ pub fn join(files: &[(&str, Schema)]) -> Vec<Entity> {
     if entities.len() * 2 < unclaimed.len() && by_convention.count() < 2 || entities.is_empty() {
         entities.extend(unclaimed.into_iter().map(of_table));
     }
-    entities.sort_by(|a, b| (&a.name, &a.path).cmp(&(&b.name, &b.path)));
+    entities.order_by(|a, b| (&a.name, &a.path).cmp(&(&b.name, &b.path)));
     relations::resolve(&mut entities);
     entities
 }
@@ -262,9 +263,7 @@ fn drop_second_views(entities: &mut Vec<Entity>) {
             .as_ref()
             .is_some_and(|table| names::noun(table) == names::noun(&entity.name))
     };
-    entities.sort_by_cached_key(|entity| {
-        (!is_namesake(entity), std::cmp::Reverse(entity.fields.len()))
-    });
+    entities.order_by_key(|entity| (!is_namesake(entity), std::cmp::Reverse(entity.fields.len())));
     let mut seen = FxHashSet::default();
     entities.retain(|entity| {
         // Classes that share a table are kinds of thing; structs that do are views of one.

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Cited;
+use crate::base::order::Order;
 use crate::base::paths;
 use crate::base::text::listed;
 use crate::code::app::{are_countries, is_locale, is_other_code, is_served_script, names};
@@ -49,7 +50,7 @@ pub fn of_paths<'a>(product: impl Iterator<Item = &'a str>) -> Vec<Cited> {
     drop_borrowed(&mut catalogues, &all_english);
     drop_extras_of_widgets(&mut catalogues);
     let mut catalogues: Vec<_> = catalogues.into_iter().collect();
-    catalogues.sort_by_key(|(folder, codes)| {
+    catalogues.order_by_key(|(folder, codes)| {
         (
             is_of_widget(folder),
             codes.len() == 1,
@@ -181,7 +182,7 @@ fn holds_locales(folder: &str) -> bool {
 /// One entry for each locale, however many catalogues have it and however they spell it.
 pub fn distinct(mut locales: Vec<Cited>, keys: Vec<Cited>) -> Vec<Cited> {
     locales.extend(keys);
-    locales.sort_by_cached_key(|locale| names::fold(&locale.name));
+    locales.order_by_key(|locale| names::fold(&locale.name));
     locales.dedup_by_key(|locale| names::fold(&locale.name));
     locales
 }

@@ -40,6 +40,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::base::order::Order;
 use crate::base::paths::Role;
 use crate::base::reads;
 use crate::cache::{self, Key};
@@ -203,7 +204,7 @@ fn coverage(project: &Project, by_path: Coverage) -> Coverage {
 
 /// Sorted by name, with the first place of each.
 fn distinct(mut list: Vec<Cited>) -> Vec<Cited> {
-    list.sort();
+    list.order();
     list.dedup_by(|later, first| later.name == first.name);
     list
 }

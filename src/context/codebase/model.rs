@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::order::Order;
 use crate::code::app::names;
 pub use crate::code::app::{Charge, Relation, RelationKind, Topic};
 
@@ -79,13 +80,13 @@ impl Codebase {
     /// that is described rather than named, such as "seeded rows", may span files.
     pub fn role_sets(&self) -> Vec<Vec<&Actor>> {
         let mut roles: Vec<_> = self.roles.iter().collect();
-        roles.sort_by_key(|role| (&role.set, &role.path, role.line));
+        roles.order_by_key(|role| (&role.set, &role.path, role.line));
         let mut sets: Vec<_> = roles
             .chunk_by(|a, b| a.set == b.set && (a.path == b.path || a.set.contains(' ')))
             .map(<[_]>::to_vec)
             .collect();
         let has_admin = |set: &[&Actor]| set.iter().any(|role| names::holds(&role.name, "admin"));
-        sets.sort_by_key(|set| (set.len() == 1, !has_admin(set)));
+        sets.order_by_key(|set| (set.len() == 1, !has_admin(set)));
         sets
     }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::keys::{Graph, Keys, USER};
 use super::{Actor, Cited, nearness, top};
+use crate::base::order::Order;
 use crate::base::paths;
 use crate::base::text::listed;
 use crate::code::app::{self, Orm, Schema, names};
@@ -225,7 +226,7 @@ pub fn join(sets: &[Candidate], checked: &BTreeSet<String>, storage: &Storage) -
         .filter_map(|set| Some((proof(set, sets, checked, storage)?, set)))
         .collect();
     // The current schema beats a migration, and a later migration an earlier one.
-    proven.sort_by_cached_key(|(proof, set)| {
+    proven.order_by_key(|(proof, set)| {
         let path = &set.entries[0].path;
         let migration =
             app::is_migration(path).then(|| std::cmp::Reverse(super::tables::natural(path)));
@@ -308,7 +309,7 @@ pub fn join(sets: &[Candidate], checked: &BTreeSet<String>, storage: &Storage) -
         .filter(is_used)
         .filter(|flag| seen.insert(names::fold(&flag.name)));
     roles.extend(flags.cloned());
-    roles.sort_by(|a, b| (&a.set, &a.name).cmp(&(&b.set, &b.name)));
+    roles.order_by(|a, b| (&a.set, &a.name).cmp(&(&b.set, &b.name)));
     roles
 }
 

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Cited, RouteGroup, UsualGuard};
+use crate::base::order::Order;
 use crate::base::text::listed;
 use crate::code::app::{ALL_ROUTES, Routes, names};
 use crate::code::syntax::Language;
@@ -125,7 +126,7 @@ fn promote_wrappers(files: &mut [(&str, Vec<Routes>)]) {
             let wrappers = std::mem::take(&mut group.wrappers).into_iter();
             let guards = wrappers.filter(|name| refusing.contains(&(language, name.clone())));
             group.guards.extend(guards);
-            group.guards.sort();
+            group.guards.order();
             group.guards.dedup();
         }
     }
@@ -191,7 +192,7 @@ pub fn usual_guards(groups: &[RouteGroup]) -> Vec<UsualGuard> {
             usual.filter(|(routes, guard)| *routes >= 2 && routes * 20 >= total && is_news(guard));
         found.extend(usual);
     }
-    found.sort_by_key(|(routes, _)| std::cmp::Reverse(*routes));
+    found.order_by_key(|(routes, _)| std::cmp::Reverse(*routes));
     found.into_iter().map(|(_, guard)| guard).collect()
 }
 

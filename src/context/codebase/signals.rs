@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::roles::{self, Candidate};
 use super::{Charge, Cited, Payment, Topic, distinct};
+use crate::base::order::Order;
 use crate::base::paths;
 use crate::code::app::{self, Signal, SignalKind, names};
 use crate::code::manifests::Kind;
@@ -73,7 +74,7 @@ pub fn join(files: &[(&str, Vec<Signal>)]) -> Signals {
     keep_entry_points(&mut all.libraries);
     keep_entry_points(&mut all.charges);
     // A flag is cited where it is listed, and not where it is asked for.
-    all.flags.sort_by_cached_key(|flag| {
+    all.flags.order_by_key(|flag| {
         (
             names::fold(&flag.name),
             !flag.path.to_lowercase().contains("flag"),
@@ -115,7 +116,7 @@ fn topic(kind: &SignalKind) -> Option<Topic> {
 /// Of the files that show one thing, keeps the one named after it, or else the one with the
 /// shortest path. That is mostly where it is set up, and new files seldom displace it.
 fn keep_entry_points<T: Copy + Ord>(uses: &mut Vec<(T, Cited)>) {
-    uses.sort_by_cached_key(|(kind, cited)| {
+    uses.order_by_key(|(kind, cited)| {
         let is_named = names::fold(&cited.path).contains(&names::fold(&cited.name));
         (*kind, cited.name.clone(), !is_named, cited.path.len())
     });
@@ -189,7 +190,7 @@ impl Signals {
             });
             let names = more.iter().map(|it| it.name.clone()).collect();
             jobs.extend(more);
-            jobs.sort();
+            jobs.order();
             names
         };
         let likely = add(if has_queue { &self.likely_jobs } else { &[] });

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::technologies::technologies;
 use super::{Command, Purpose};
+use crate::base::order::Order;
 use crate::base::paths::{self, Role};
 use crate::base::text::listed;
 use crate::code::manifests::{Kind, ManifestFile, Requirement, Runtime};
@@ -61,7 +62,7 @@ pub fn stack(project: &Project) -> Vec<String> {
 
 /// `lint` before `lint:styles`, whichever file or line has them.
 fn plainest(mut commands: Vec<&Command>) -> Vec<&Command> {
-    commands.sort_by_key(|it| (it.name.matches([':', '-', '_']).count(), &it.name));
+    commands.order_by_key(|it| (it.name.matches([':', '-', '_']).count(), &it.name));
     commands
 }
 
@@ -178,7 +179,7 @@ fn runtimes(project: &Project) -> Vec<String> {
         .flat_map(|file| file.requirements.iter().map(move |stated| (file, stated)))
         .collect();
     let main = project.manifests().root().map(ManifestFile::folder);
-    stated.sort_by_key(|(file, stated)| {
+    stated.order_by_key(|(file, stated)| {
         (
             stated.runtime,
             !file.folder().is_empty(),

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Cited;
+use crate::base::order::Order;
 use crate::base::{paths, text};
 use crate::code::app::{self, Change, Schema, Step};
 
@@ -24,7 +25,7 @@ pub fn replay(files: &[(&str, Schema)]) -> BTreeMap<String, Table> {
         .iter()
         .filter(|(_, schema)| !schema.changes.is_empty())
         .collect();
-    files.sort_by_cached_key(|(path, _)| (stage(path), natural(path)));
+    files.order_by_key(|(path, _)| (stage(path), natural(path)));
     let stale = stale_dump(&files);
     files.retain(|(path, _)| Some(*path) != stale);
     // Each database has its own history, and one's first steps would undo another's last.

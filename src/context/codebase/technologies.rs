@@ -3,6 +3,7 @@
 
 use super::Cited;
 use crate::base::data::{self, Format};
+use crate::base::order::Order;
 use crate::base::paths::{self, Role};
 use crate::base::text::listed;
 use crate::code::manifests::technologies::{GROUPS, LIBRARY_GROUPS};
@@ -56,7 +57,7 @@ fn find(project: &Project) -> Vec<Technology> {
     };
     // Sorted by name, so that a prefix is a range.
     let mut declared: Vec<_> = project.manifests().dependencies().collect();
-    declared.sort_by_key(|(_, dependency)| &dependency.name);
+    declared.order_by_key(|(_, dependency)| &dependency.name);
     let mut technologies = Vec::new();
     for (label, counts_dev, table) in GROUPS.into_iter().chain(LIBRARY_GROUPS) {
         for (name, packages) in table {
@@ -81,7 +82,7 @@ fn find(project: &Project) -> Vec<Technology> {
                 })
                 .collect();
             // A container's image yields to a driver, and an exported list to the manifest.
-            found.sort_by_key(|it| {
+            found.order_by_key(|it| {
                 let kind = it.file.kind;
                 (
                     kind == Kind::Compose,

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::keys::{Graph, Keys, USER, noun_of};
 use super::{Cited, RelationKind, TenantKey};
+use crate::base::order::Order;
 use crate::code::app::names;
 
 /// An identity provider may keep the members of these, so none need be in the schema.
@@ -74,7 +75,7 @@ pub fn keys(graph: &Graph) -> Vec<TenantKey> {
     let mut found: Vec<_> = all
         .flat_map(|(noun, is_partial)| columns(graph, noun, is_partial))
         .collect();
-    found.sort_by(|a, b| (a.is_partial, &a.name).cmp(&(b.is_partial, &b.name)));
+    found.order_by(|a, b| (a.is_partial, &a.name).cmp(&(b.is_partial, &b.name)));
     found
 }
 
@@ -185,7 +186,7 @@ fn columns(graph: &Graph, noun: &str, is_partial: bool) -> Vec<TenantKey> {
     let tenant = entity(graph, noun).map(|keys| keys.entity);
     let mut carriers: Vec<_> = graph.children(noun).collect();
     // The user's or the membership's column is cited, since new entities do not displace it.
-    carriers.sort_by_key(|keys| {
+    carriers.order_by_key(|keys| {
         (
             !keys.is_user(),
             !keys.is_membership(),

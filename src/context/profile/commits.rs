@@ -3,6 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
+use crate::base::order::Order;
 use crate::base::paths::{self, Role};
 use crate::base::text;
 use crate::context::prose::{capitalized, clipped, tidy};
@@ -79,7 +80,7 @@ pub fn summary(
         .map(|commit| change(repo, commit, keywords));
     let (mut user_facing_changes, internal_changes): (Vec<_>, _) =
         changes.partition(|change| change.impact_score > f64::from(USER_FACING) / 100.0);
-    user_facing_changes.sort_by(|a, b| b.impact_score.total_cmp(&a.impact_score));
+    user_facing_changes.order_by(|a, b| b.impact_score.total_cmp(&a.impact_score));
     let themes = KINDS.iter().map(|kind| kind.3).chain([UNTYPED.1]);
     let recommended_emphasis = themes
         .filter(|theme| {

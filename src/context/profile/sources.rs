@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::config::{self, Config};
 use super::digest::Digest;
+use crate::base::order::Order;
 use crate::base::{log, paths, text};
 use crate::docs;
 use crate::project::Project;
@@ -55,7 +56,7 @@ pub fn load(project: &Project, config: &Config, warnings: &mut Vec<String>) -> V
             !project.settings.exclude.matches(&file.path)
                 && (config.sources.is_some() || docs::is_checked_by_default(file))
         });
-        files.sort_by_key(|file| (file.path.matches('/').count(), !is_overview(&file.path)));
+        files.order_by_key(|file| (file.path.matches('/').count(), !is_overview(&file.path)));
         let is_manual = files.len() > FEW_PAGES;
         chosen.extend(files.into_iter().map(|file| match rank(&file.path) {
             Rank::Docs if is_manual && !is_overview(&file.path) => {
@@ -76,7 +77,7 @@ pub fn load(project: &Project, config: &Config, warnings: &mut Vec<String>) -> V
             (rank, file.path.clone(), file)
         }));
     }
-    chosen.sort_by_key(|(rank, ..)| *rank);
+    chosen.order_by_key(|(rank, ..)| *rank);
     let mut seen = FxHashSet::default();
     chosen.retain_mut(|(_, _, file)| {
         *file = project.tree.real_file(&file.path).unwrap_or(file);

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::Change;
 use crate::base::data::{self, Format, Node};
+use crate::base::order::Order;
 
 pub fn same_facts(one: &str, other: &str) -> bool {
     let parse = |text: &str| serde_json::from_str::<Value>(text).ok();
@@ -105,7 +106,7 @@ pub fn mend(stored: &str, fresh: &str) -> Option<String> {
         0,
         &mut edits,
     );
-    edits.sort_by_key(|(place, _)| std::cmp::Reverse(place.start));
+    edits.order_by_key(|(place, _)| std::cmp::Reverse(place.start));
     let mut mended = stored.to_owned();
     for (place, value) in edits {
         mended.replace_range(place, &value);

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use rustc_hash::FxHashMap;
 
 use super::{Change, Keep};
+use crate::base::order::Order;
 use crate::context::markdown::{APPROXIMATE, GENERATED, MINOR, MORE, SPARE};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -81,7 +82,7 @@ pub fn changes(old: &str, new: &str) -> Vec<Change> {
         }
     }
     let headings: Vec<_> = new.lines().filter(|line| line.starts_with('#')).collect();
-    changes.sort_by_cached_key(|it| headings.iter().position(|line| line.ends_with(&it.place)));
+    changes.order_by_key(|it| headings.iter().position(|line| line.ends_with(&it.place)));
     changes
 }
 
@@ -130,7 +131,7 @@ fn restore_order(stored: &str, lines: &mut [(Identity, &str)]) {
             .filter(|at| places.contains_key(&lines[*at].0))
             .collect();
         let mut old: Vec<_> = slots.iter().map(|at| lines[*at].clone()).collect();
-        old.sort_by_key(|(identity, _)| places[identity]);
+        old.order_by_key(|(identity, _)| places[identity]);
         for (at, line) in slots.into_iter().zip(old) {
             lines[at] = line;
         }

@@ -3,6 +3,7 @@
 
 use super::entities::is_subject;
 use super::guides;
+use crate::base::order::Order;
 use crate::base::paths;
 use crate::base::text::listed;
 use crate::code::app;
@@ -173,7 +174,7 @@ pub fn searched(search: &Search) -> Searched {
     let mut not_analysed: Vec<_> = best
         .map(|file| format!(".{}", paths::extension(search.path(*file))))
         .collect();
-    not_analysed.sort();
+    not_analysed.order();
     not_analysed.dedup();
     Searched {
         files,

@@ -15,6 +15,7 @@ pub use patterns::patterns;
 pub use related::related;
 pub use similar::similar;
 
+use crate::base::order::Order;
 use crate::context::markdown::{code, plain};
 
 /// Joins the first few items, and says how many more there are.
@@ -39,6 +40,6 @@ fn quoted(text: &str) -> String {
 /// The items with the highest scores, best first. Ties keep their order.
 fn best<T>(scored: impl IntoIterator<Item = (f64, T)>, most: usize) -> Vec<T> {
     let mut scored: Vec<_> = scored.into_iter().collect();
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    scored.order_by(|a, b| b.0.total_cmp(&a.0));
     scored.into_iter().take(most).map(|(_, it)| it).collect()
 }

@@ -4,6 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{best, names, quoted};
+use crate::base::order::Order;
 use crate::base::{paths, text};
 use crate::code::syntax::ItemKind;
 use crate::context::Models;
@@ -106,7 +107,7 @@ fn commits(search: &Search) -> Vec<Statement> {
         let is_related = |file: &usize| search.related.contains(file);
         let mut files = commit.files.clone();
         files.retain(|file| search.corpus.files[*file].kind.is_product());
-        files.sort_by_key(|file| (!is_related(file), !commit.added.contains(file)));
+        files.order_by_key(|file| (!is_related(file), !commit.added.contains(file)));
         let worth = if files.first().is_some_and(is_related) {
             1.5
         } else {

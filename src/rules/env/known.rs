@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::names::fold;
+use crate::base::order::Order;
 use crate::base::text;
 use crate::code::options::{Affix, Located, Usage, Variable};
 use crate::project::Project;
@@ -45,7 +46,7 @@ impl<'a> Known<'a> {
             }
         }
         let mut affixes: Vec<_> = interface.affixes().map(|affix| affix.fact).collect();
-        affixes.sort();
+        affixes.order();
         affixes.dedup();
         let binds_flags = interface.files().any(|file| file.binds_flags);
         let flags = interface

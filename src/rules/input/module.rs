@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashMap;
 
 use crate::base::names::fold;
+use crate::base::order::Order;
 use crate::base::paths;
 use crate::code::manifests::{self, Defined, Definition, Kind, ManifestFile};
 use crate::history::Edit;
@@ -159,7 +160,7 @@ impl<'a> Module<'a> {
             .map(|edit| edit.path)
             .filter(|path| self.owns(path))
             .collect();
-        files.sort();
+        files.order();
         files.dedup();
         let statement = Statement::Defines(what, name.clone());
         let losses = files

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::invocation::OwnPrograms;
 use super::{Rule, rule};
+use crate::base::order::Order;
 use crate::base::text::listed;
 use crate::code::Placed;
 use crate::code::SourceFile;
@@ -50,7 +51,7 @@ impl Rule for Port {
 
     fn judge(project: &Project, claims: &[Claim<Kind>]) -> Vec<Verdict> {
         let mut ports: Vec<_> = project.interface().ports().collect();
-        ports.sort_by_key(|port| port.exposure);
+        ports.order_by_key(|port| port.exposure);
         let mut by_number = FxHashMap::default();
         for port in &ports {
             by_number.entry(port.number.to_string()).or_insert(*port);

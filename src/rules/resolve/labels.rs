@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::headings::anchors_of;
 use super::links::LocalLink;
 use super::references;
+use crate::base::order::Order;
 use crate::base::paths::{self, Role};
 use crate::base::text::listed;
 use crate::docs::{self, Anchors, Claim, LinkKind, Slugs};
@@ -268,7 +269,7 @@ impl Labels {
             .iter()
             .flat_map(|page| history.edits_of(page).take(EDITS_OF_A_PAGE));
         let mut edits: Vec<_> = latest.collect();
-        edits.sort_by_key(|edit| edit.depth);
+        edits.order_by_key(|edit| edit.depth);
         edits.truncate(EDITS_SEARCHED);
         // Deleted pages are found through the commits of these edits, since deleting a page also
         // edits a table of contents.

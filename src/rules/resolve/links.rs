@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::may_exist;
 use super::routes::{Routes, route_of};
+use crate::base::order::Order;
 use crate::base::paths;
 use crate::base::text::listed;
 use crate::docs::{self, BlockKind, Claim, Doc, LinkKind, Standing};
@@ -114,7 +115,7 @@ pub fn local_links(doc: &Doc) -> Vec<Claim<LocalLink>> {
         })
         .collect();
     // Reference links share their definition.
-    links.sort_by_key(|link| (link.span.line, link.span.column));
+    links.order_by_key(|link| (link.span.line, link.span.column));
     links.dedup_by(|a, b| a.span == b.span);
     links
 }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::claims::{Form, Mention, claim};
 use crate::base::data::Node;
+use crate::base::order::Order;
 use crate::base::phrases::phrases;
 use crate::code::offers::Offer;
 use crate::code::symbols::is_name;
@@ -109,7 +110,7 @@ impl<'a> Tools<'a> {
                 .first()
                 .and_then(|_| self.project.text(&file.path)?.ok());
             let mut lines: Vec<_> = text.iter().flat_map(|it| it.lines()).collect();
-            tools.sort_by_key(|(_, line)| *line);
+            tools.order_by_key(|(_, line)| *line);
             for (name, line) in tools.into_iter().rev() {
                 let text = lines
                     .split_off(lines.len().min(line as usize - 1))

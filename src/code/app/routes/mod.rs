@@ -13,6 +13,7 @@ mod wraps;
 use serde::{Deserialize, Serialize};
 
 use super::{File, names};
+use crate::base::order::Order;
 use crate::code::syntax::{Language, Span, Tok};
 use guards::is_guard;
 
@@ -84,7 +85,7 @@ pub(super) fn read(file: &File) -> Vec<Routes> {
     let mut groups: Vec<_> = readers.iter().flat_map(|read| read(file)).collect();
     for group in &mut groups {
         group.routes.retain(|route| route.line < file.tests_from);
-        group.guards.sort();
+        group.guards.order();
         group.guards.dedup();
         group.guards.truncate(MOST_GUARDS);
         group.skipped.truncate(MOST_GUARDS);
@@ -196,10 +197,10 @@ impl Routes {
         }
         self.reach.extend(sums);
         self.reach
-            .sort_by_key(|(_, routes)| std::cmp::Reverse(*routes));
+            .order_by_key(|(_, routes)| std::cmp::Reverse(*routes));
         self.reach.truncate(MOST_GUARDS * 2);
         self.places
-            .sort_by(|a, b| (&a.0, b.2, a.1).cmp(&(&b.0, a.2, b.1)));
+            .order_by(|a, b| (&a.0, b.2, a.1).cmp(&(&b.0, a.2, b.1)));
         self.places.dedup_by(|later, first| later.0 == first.0);
         self.places
             .retain(|(name, ..)| self.reach.iter().any(|(it, _)| it == name));

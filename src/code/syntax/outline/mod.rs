@@ -13,6 +13,7 @@ pub(super) mod typed;
 use serde::{Deserialize, Serialize};
 
 use super::{Language, Source, Span, Tok};
+use crate::base::order::Order;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum ItemKind {
@@ -346,7 +347,7 @@ impl<'a> Builder<'a> {
     /// Puts the nodes in the order of the text, and tells each its members.
     fn finish(self) -> Vec<Node> {
         let mut numbered: Vec<_> = self.nodes.into_iter().enumerate().collect();
-        numbered.sort_by_key(|(_, node)| node.name);
+        numbered.order_by_key(|(_, node)| node.name);
         let mut places = vec![0; numbered.len()];
         for (place, (index, _)) in numbered.iter().enumerate() {
             places[*index] = place;

@@ -11,6 +11,7 @@ pub use judge::judge;
 pub use read::read;
 
 use super::documents;
+use crate::base::order::Order;
 use crate::context::profile::readable;
 use crate::docs::Span;
 use crate::project::Project;
@@ -73,7 +74,7 @@ pub fn contradictions(project: &Project) -> Vec<Contradiction> {
         });
         found.extend(heard.filter_map(|(span, says)| judge(project, &file.path, &span, &says)));
     }
-    found.sort_by_key(|row| row.facet);
+    found.order_by_key(|row| row.facet);
     found.dedup_by_key(|row| row.facet);
     found
 }

@@ -7,6 +7,7 @@ mod practice;
 use std::collections::BTreeSet;
 
 use super::{Command, Purpose, stack};
+use crate::base::order::Order;
 use crate::base::paths;
 use crate::base::text::listed;
 use crate::code::app::names;
@@ -63,7 +64,7 @@ pub fn find(project: &Project, has_tests: &dyn Fn(&str) -> bool) -> Vec<Command>
             }
         }
         own.retain(|command| folder.is_empty() || command.purpose != Purpose::Other);
-        own.sort_by_key(|command| (command.purpose, !command.is_built_in));
+        own.order_by_key(|command| (command.purpose, !command.is_built_in));
         commands.extend(own);
     }
     commands

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::base::order::Order;
 use crate::base::paths;
 use crate::code::app::names;
 use crate::context::codebase::Pattern;
@@ -54,7 +55,7 @@ const FEWEST_FEATURES: usize = 3;
 
 pub fn of(member: &str, files: &[&str]) -> Vec<Pattern> {
     let mut folders = Vec::from_iter(super::folders(member, files));
-    folders.sort_by_cached_key(|folder| folder.matches('/').count());
+    folders.order_by_key(|folder| folder.matches('/').count());
     let lower: Vec<_> = folders
         .iter()
         .map(|folder| paths::name(folder).to_lowercase())

@@ -1,6 +1,7 @@
 //! The Cross-cutting concerns section.
 
 use super::capped;
+use crate::base::order::Order;
 use crate::code::app::names;
 use crate::context::codebase::concerns::TOPICS;
 use crate::context::codebase::{Charge, Cited, Codebase, Concern, Topic};
@@ -103,8 +104,8 @@ fn locales(codebase: &Codebase) -> Option<String> {
 /// specific, so they displace these less often than they would the first of the alphabet.
 fn plainest(jobs: &[Cited]) -> Vec<&Cited> {
     let mut jobs: Vec<_> = jobs.iter().collect();
-    jobs.sort_by_key(|job| job.name.len());
+    jobs.order_by_key(|job| job.name.len());
     let shown = jobs.len().min(MOST_JOBS);
-    jobs[..shown].sort();
+    jobs[..shown].order();
     jobs
 }

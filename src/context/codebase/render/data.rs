@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::capped;
+use crate::base::order::Order;
 use crate::context::codebase::{Actor, Codebase, Entity, MarkerKind, RelationKind, TenantKey};
 use crate::context::markdown::{code, found, inferred, plain};
 use crate::context::prose::enumerated;
@@ -97,7 +98,7 @@ pub fn listing(set: &[&Actor]) -> String {
         code(&set[0].set)
     };
     let mut names: Vec<_> = set.iter().map(|role| code(&role.name)).collect();
-    names.sort();
+    names.order();
     match set[0].set.as_str() {
         // Rows are data, so there may be others.
         crate::code::app::SEEDED_ROLES => format!("Roles include {}", enumerated(&names)),
@@ -119,7 +120,7 @@ pub fn core_first(entities: &[Entity]) -> Vec<&Entity> {
     }
     referrers.retain(|_, count| *count >= FEWEST_REFERRERS);
     let mut sorted: Vec<_> = entities.iter().collect();
-    sorted.sort_by_key(|entity| std::cmp::Reverse(referrers.get(entity.name.as_str())));
+    sorted.order_by_key(|entity| std::cmp::Reverse(referrers.get(entity.name.as_str())));
     sorted
 }
 

@@ -2,6 +2,7 @@
 
 use super::bands::band;
 use super::capped;
+use crate::base::order::Order;
 use crate::context::codebase::layout::is_entry;
 use crate::context::codebase::{Codebase, Pattern};
 use crate::context::markdown::{approximate, code, found, inferred, minor, plain};
@@ -106,7 +107,7 @@ pub fn modules(codebase: &Codebase) -> Vec<String> {
 
 pub fn base_classes(codebase: &Codebase) -> Vec<String> {
     let mut classes: Vec<_> = codebase.base_classes.iter().collect();
-    classes.sort_by_key(|class| std::cmp::Reverse(class.subclasses));
+    classes.order_by_key(|class| std::cmp::Reverse(class.subclasses));
     let lines = classes.iter().map(|class| {
         minor(&format!(
             "- {} {}",
