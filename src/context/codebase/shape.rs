@@ -10,6 +10,7 @@ use crate::repo::File;
 
 /// How many members are listed.
 const MAX_MEMBERS: usize = 40;
+const PLATFORMS: &str = "android ios macos linux windows";
 
 /// The bullet lines of the section. A `workspace` declares its members to one tool; a `monorepo`
 /// holds several packages that no single workspace covers; anything else is `single`.
@@ -95,7 +96,7 @@ fn is_shell(project: &Project, folder: &str) -> bool {
     let beside = || project.manifests().in_folder(paths::parent(folder)).iter();
     match paths::name(folder) {
         "gen" => beside().any(|file| file.dependency("tauri").is_some()),
-        name => listed("android ios macos linux windows", name) && beside().any(is_app),
+        name => listed(PLATFORMS, name) && beside().any(is_app),
     }
 }
 
@@ -106,7 +107,7 @@ pub fn is_in_shell(project: &Project, path: &str) -> bool {
 /// The shells beside each manifest.
 pub fn shells(project: &Project) -> Vec<String> {
     let places = project.manifests().iter().flat_map(|file| {
-        let names = "android ios macos linux windows gen".split(' ');
+        let names = PLATFORMS.split(' ').chain(["gen"]);
         names.filter_map(|name| paths::join(file.folder(), name))
     });
     places.filter(|it| is_shell(project, it)).collect()

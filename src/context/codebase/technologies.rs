@@ -150,8 +150,7 @@ impl Declared<'_> {
             "Database extension" | "Protocol" | "Query library"
         );
         if needs_import && self.file.kind == Kind::PackageJson {
-            let words = self.dependency.name.split(|c: char| !c.is_alphanumeric());
-            let word = words.max_by_key(|it| it.len()).unwrap_or_default();
+            let word = telling_word(&self.dependency.name);
             let mut naming = project.code().mentioning(word).into_iter();
             return !is_dev
                 && naming.any(|it| Language::of(&it.path).is_some_and(|it| it.is_program()));
@@ -190,8 +189,7 @@ impl Declared<'_> {
             "sequelize typeorm knex @mikro-orm/core @adonisjs/lucid @strapi/strapi";
         let is_script = |path: &str| Language::of(path) == Some(Language::JavaScript);
         let is_named = |package: &str| {
-            let words = package.split(|c: char| !c.is_alphanumeric());
-            let word = words.rev().max_by_key(|it| it.len()).unwrap_or_default();
+            let word = telling_word(package);
             // A word as short as `pg` proves nothing by its absence.
             word.len() < 4
                 || project
@@ -267,4 +265,10 @@ fn python_imports(path: &str, text: &str) -> Result<Vec<String>, String> {
         all.push(import.module);
     }
     Ok(all)
+}
+
+/// The word that code which imports a package is sure to have: `sqlite3` for `node-sqlite3`.
+fn telling_word(package: &str) -> &str {
+    let words = package.split(|c: char| !c.is_alphanumeric());
+    words.rev().max_by_key(|it| it.len()).unwrap_or_default()
 }

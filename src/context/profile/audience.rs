@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::features::{self, Entry};
+use super::entries::{Entry, listed_in};
 use super::model::Persona;
 use super::nature::Nature;
 use super::opening::{explains_a_term, opening};
@@ -350,7 +350,7 @@ fn portraits(page: &Page) -> Vec<Portrait> {
             let is_person =
                 |entry: &Entry| !entry.passage.is_navigation() && names_people(&entry.name);
             portraits.extend(
-                features::listed_in(page, &[body])
+                listed_in(page, &[body])
                     .iter()
                     .filter(|entry| is_person(entry))
                     .map(listed_portrait),

@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::audience::{self, Readers};
+use super::feature_sections::sections;
 use super::features::{self, Listed};
 use super::identity::Identity;
 use super::opening::opening;
@@ -108,7 +109,7 @@ fn cut(page: &mut Page, budget: usize) -> bool {
             .map(|body| body.start.saturating_sub(1)..body.end)
     };
     let by_priority = labelled(lead)
-        .chain(labelled(features::sections(page)))
+        .chain(labelled(sections(page)))
         .chain(labelled(opening))
         .chain(labelled(about_people))
         .chain([all]);

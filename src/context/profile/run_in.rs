@@ -1,6 +1,6 @@
 //! Features that a sentence lists: "It comes with a dashboard, an API, reports and alerts."
 
-use super::features::Entry;
+use super::entries::Entry;
 use super::opening::opening;
 use crate::base::phrases::{Phrases, phrases};
 use crate::context::prose::{Kind, Page, Passage, capitalized, sentences, tidy, word_count};

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::entries::listed_in;
 use super::identity::Identity;
 use super::model::Feature;
 use super::{benefits, features};
@@ -59,7 +60,7 @@ impl Structure {
     pub fn of(doc: &Doc, page: &Page, identity: &Identity) -> Self {
         let mut structure = Self::default();
         let is_short = |label: &str| word_count(label) <= 3 && !label.starts_with("why");
-        for entry in features::listed_in(
+        for entry in listed_in(
             page,
             &page.sections(|label| is_short(label) && ARCHITECTURE.occur_in(label)),
         )
@@ -83,7 +84,7 @@ impl Structure {
                 structure.components.push(clipped(&entry.name, 80));
             }
         }
-        let internals = features::listed_in(
+        let internals = listed_in(
             page,
             &page.sections(|label| is_short(label) && INTERNALS.occur_in(label)),
         );

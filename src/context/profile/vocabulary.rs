@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::entries::listed_in;
 use super::features::{self, Listed};
 use super::opening::opening;
 use crate::base::names::fold;
@@ -60,7 +61,7 @@ pub struct Vocabulary {
 
 impl Vocabulary {
     pub fn of(page: &Page, listed: &Listed) -> Self {
-        let glossary = features::listed_in(
+        let glossary = listed_in(
             page,
             &page.sections(|label| word_count(label) <= 3 && GLOSSARIES.occur_in(label)),
         );
