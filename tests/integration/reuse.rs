@@ -24,6 +24,9 @@ const PIECES: &[(&str, &[&str])] = &[
     ("kiln/cli.py", &["parser.add_argument('--mode', choices=['slow', 'fast'])\n", "parser.add_argument('--mode', choices=['slow', 'quick'])\n"]),
     ("kiln/cli.py", &["os.getenv('KILN_DOOR_CODE')\n", "os.getenv('KILN_DOOR_PIN')\n"]),
     ("kiln/files.py", &["open('firing.toml')\n", "open('schedule.toml')\n"]),
+    ("kiln/models.py", &["", "\n"]),
+    ("kiln/models.py", &["from django.db import models\nclass Pot(models.Model):\n    height = models.IntegerField()\n"]),
+    ("kiln/models.py", &["", "class Shelf(models.Model):\n    pot = models.ForeignKey(Pot)\n"]),
     ("kiln/web.py", &["from flask import Flask\napp = Flask(__name__)\n"]),
     ("kiln/web.py", &["@app.get('/api/firings')\ndef all(): pass\n", "@app.get('/api/batches')\ndef all(): pass\n"]),
     ("kiln/__init__.py", &[""]),
@@ -99,7 +102,7 @@ fn random_edits_give_the_results_of_cold_runs() {
     }
 
     let (repo, ids) = import(&commits);
-    let (mut reports, mut reused) = (BTreeSet::new(), 0);
+    let (mut reports, mut reused, mut models_reused) = (BTreeSet::new(), 0, 0);
     for (number, id) in ids.iter().enumerate() {
         // Now and then, the next edit is also checked before it is committed.
         if number % 8 == 1 {
@@ -109,6 +112,10 @@ fn random_edits_give_the_results_of_cold_runs() {
         }
         let (report, log) = checked(&repo, &["--rev", id]);
         reports.insert(report);
+        let context = |option| repo.truedoc(&["context", "--format", "json", "--rev", id, option]);
+        let (warm, cold) = (context("--verbose"), context("--no-cache"));
+        assert_eq!(warm.stdout, cold.stdout);
+        models_reused += usize::from(warm.stderr.contains("codebase: 1 reused"));
         reused += log.matches("verdicts of symbol: 1 reused").count();
     }
     assert!(
@@ -116,6 +123,7 @@ fn random_edits_give_the_results_of_cold_runs() {
         "most edits change the report"
     );
     assert!(reused > ids.len() / 8, "many edits leave a rule alone");
+    assert!(models_reused > ids.len() / 4, "and the codebase's model");
 }
 
 #[test]
@@ -144,6 +152,77 @@ fn an_edit_that_nothing_read_judges_nothing() {
     let log = log_after(&[("kiln.py", "def light_kiln(): pass\n")]);
     assert!(log.contains("verdicts of symbol: 0 reused"), "{log}");
     assert!(log.contains("verdicts of command: 1 reused"), "{log}");
+}
+
+#[test]
+fn an_edit_of_one_doc_judges_no_other() {
+    let repo = Repo::with(&[
+        ("README.md", "# Kiln\n\nCall `fire_kiln()`.\n"),
+        ("docs/guide.md", "# Guide\n\nCall `fire_kilm()`.\n"),
+        ("docs/shelves.md", "# Shelves\n\nSee `kiln.py`.\n"),
+        ("kiln.py", "def fire_kiln(): pass\n"),
+    ]);
+    checked(&repo, &["--rev", "HEAD"]);
+    repo.commit(&[(
+        "README.md",
+        "# Kiln\n\nFirst of all:\n\nCall `fire_kiln()`.\n",
+    )]);
+    let (report, log) = checked(&repo, &["--rev", "HEAD"]);
+    assert!(report.contains("fire_kilm"), "{report}");
+    assert!(log.contains("verdicts of path: 1 reused"), "{log}");
+    let per_doc = log.split("verdicts of a rule on a doc: ").nth(1).unwrap();
+    let counts = Vec::from_iter(per_doc.split(' ').filter_map(|it| it.parse::<usize>().ok()));
+    assert!(counts[1] > 0 && counts[0] >= counts[1], "{log}");
+
+    // What the kept verdicts read still counts.
+    repo.commit(&[("kiln.py", "def fire_kiln(): pass\ndef fire_kilm(): pass\n")]);
+    assert!(!checked(&repo, &["--rev", "HEAD"]).0.contains("fire_kilm"));
+}
+
+/// One doc gains and loses a text that decides a verdict in another, which is edited in between.
+#[test]
+fn a_doc_that_is_judged_alone_still_learns_from_the_others() {
+    let argparse = "import argparse\nparser = argparse.ArgumentParser(prog='kiln')\nparser.add_argument('--glaze')\n";
+    let manifest = "[project]\nname = 'kiln'\nscripts = { kiln = 'kiln:main' }\nurls = { Repository = 'https://github.com/potters/kiln' }\n";
+    let addresses = ["kiln.py", "pyproject.toml", "README.md"]
+        .map(|it| format!("See <https://github.com/potters/kiln/blob/main/{it}>.\n\n"));
+    let step = |inputs: &str| {
+        format!("```yaml\nsteps:\n  - uses: friends/oven@v1\n    with:\n{inputs}```\n")
+    };
+    #[rustfmt::skip]
+    let lessons = [
+        ("flag", ("kiln.py", argparse), "```sh\nkiln --glaze ash\n```\n", "```sh\nkiln --sprinkle\n```\n"),
+        ("env", ("kiln.py", "import os\nos.getenv('KILN_DOOR')\nos.getenv('KILN_FUEL')\nos.getenv('KILN_CONE')\n"),
+            "Set the variables `KILN_DOOR` and `KILN_FUEL`.\n", "Set the variable `KILN_SPRINKLER`.\n"),
+        ("default", ("kiln.py", "class Settings:\n    def __init__(self, shelf_weight=40): pass\n"),
+            "`shelf_weight` defaults to `40`.\n", "`shelf_weight` defaults to `25`.\n"),
+        ("symbol", ("kiln.py", "def measure_temperature(): pass\n"),
+            "```py\nfrom probes import measure_temprature\n```\n", "Call `measure_temprature()`.\n"),
+        ("path", ("kiln.py", ""), &addresses.concat(), "See <https://github.com/potters/kiln/blob/main/shelf.py>.\n"),
+        ("input", ("action.yml", "name: Firing\ninputs:\n  door_code: {}\n  fuel: {}\n  cone: {}\n  glaze: {}\nruns: {using: composite, steps: []}\n"),
+            &step("      door_code: a\n      fuel: b\n      cone: c\n      glaze: d\n"), &step("      sprinkler: on\n")),
+    ];
+    for (rule, (path, code), lesson, claim) in lessons {
+        let files = |(has_lesson, lead): (bool, &str)| {
+            let lesson = if has_lesson { lesson } else { "" };
+            Files::from([
+                (path, code.to_owned()),
+                ("pyproject.toml", manifest.to_owned()),
+                ("README.md", format!("# Kiln\n\n{lead}{claim}")),
+                ("docs/guide.md", format!("# Guide\n\n{lesson}")),
+            ])
+        };
+        let lead = "It fires pots.\n\n";
+        let states = [(false, ""), (true, ""), (true, lead), (false, lead)];
+        let (repo, ids) = import(&states.map(files));
+        let is_refuted = |id: &String| {
+            let (report, _) = checked(&repo, &["--rev", id]);
+            report.contains(&format!("\"rule\": \"{rule}\""))
+        };
+        let found = Vec::from_iter(ids.iter().map(is_refuted));
+        assert_eq!(found[1], found[2], "{rule}");
+        assert_ne!(found[0], found[1], "{rule}: the other doc decides");
+    }
 }
 
 /// Each history has two commits, and then empty ones up to the length at which the report changes.
