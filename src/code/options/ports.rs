@@ -5,7 +5,7 @@ use super::{Exposure, Port, Value};
 use crate::base::names::fold;
 use crate::base::order::Order;
 use crate::base::paths;
-use crate::base::text::listed;
+use crate::base::text::{listed, offset};
 use crate::code::syntax::{Language, Tok, TokenKind};
 
 const LISTENERS: &str = "listen Listen ListenAndServe ListenAndServeTLS bind Run Start serve run";
@@ -168,13 +168,11 @@ fn in_config(reader: &Reader, text: &str, line: u32, ports: &mut Vec<Port>) {
         return;
     }
     let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '.');
-    for (index, number) in words
-        .filter_map(|word| word.parse::<u16>().ok())
-        .filter(|number| *number >= 80)
-        .enumerate()
-    {
-        // In `8080:80`, only the first is the host's.
-        let exposure = if exposure == Exposure::Published && index > 0 {
+    let numbers = words.filter_map(|word| Some((offset(text, word), word.parse::<u16>().ok()?)));
+    for (index, (at, number)) in numbers.filter(|(_, number)| *number >= 80).enumerate() {
+        // In `8080:80`, only the first is the host's, and in `${PORT}:80` none is.
+        let is_the_hosts = index == 0 && text[at..].contains(':');
+        let exposure = if exposure == Exposure::Published && !is_the_hosts {
             Exposure::Mentioned
         } else {
             exposure
