@@ -61,6 +61,7 @@ reasons! {
     WrittenLater = "it was written after the code had lost the name, so it may mean something else",
     ReadElsewhere = "the code no longer reads it, but a library or a tool that it still uses may",
     AnothersName = "it may belong to another program or library",
+    Outside = "it leads out of the repository",
     CommonName = "many things have such a name",
     MadeAtRunTime = "the code may put it together when it runs",
     MayHaveMoved = "the commit may only have moved it to where it cannot be seen",

@@ -159,7 +159,7 @@ impl<'a> Resolver<'a> {
             _ => (paths::parent(doc), ""),
         };
         // From the root, `../../issues` leads to the forge's own pages.
-        let path = paths::join(base, &link.path[mount.len()..]).ok_or(Reason::AnothersName)?;
+        let path = paths::join(base, &link.path[mount.len()..]).ok_or(Reason::Outside)?;
         if let Some(found) = self.page(&path, site.is_some()) {
             return Ok(Destination::Found(found));
         }

@@ -130,7 +130,7 @@ fn sought<'a>(
     let rest = &written[coordinates.len()..];
     let is_page = kind == LinkKind::Page;
     Reason::MayExist.when(is_page && listed(generator.own_pages(), paths::name(rest)))?;
-    let mut path = paths::join(&base, rest).ok_or(Reason::AnothersName)?;
+    let mut path = paths::join(&base, rest).ok_or(Reason::Outside)?;
     let has_no_ending = is_page && !docs::is_doc(rest) && project.tree.file(&path).is_none()
         || is_page && paths::extension(rest).is_empty();
     if has_no_ending {
