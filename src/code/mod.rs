@@ -34,7 +34,7 @@ const MAX_SOURCE_BYTES: usize = 1 << 20;
 const MINIFIED_LINE_BYTES: usize = 500;
 
 /// Searching all files for so many words, one by one, costs less than an index of all that are wanted.
-const FEW_SEARCHES: usize = 24;
+const FEW_SEARCHES: usize = 6;
 
 /// The endings of docs, data and media. Any other file may hold code, in whatever language.
 const NOT_CODE: &str = "md mdx markdown mdc rst adoc asciidoc txt tex man po pot mo xlf xliff arb strings stringsdict resx ftl \

@@ -11,6 +11,7 @@ use crate::base::phrases::phrases;
 use crate::base::text;
 use crate::code::offers::Offer;
 use crate::code::syntax::Language;
+use crate::code::{self, SourceFile};
 use crate::docs::{self, Doc, Place};
 use crate::project::{DocFile, Project, Upkeep};
 use crate::repo::Id;
@@ -63,7 +64,11 @@ fn since(base: &Checkout, tip: &Checkout) -> Result<Vec<Note>> {
     let project = tip.project()?;
     let version = |path: &str, id: Option<Id>| project.code_at(path, id?);
     let versions: Vec<_> = (changes.iter())
-        .map(|it| (version(&it.path, it.old), project.code().file(&it.path)))
+        .map(|it| {
+            let is_source = project.tree.file(&it.path).is_some_and(code::is_source);
+            let new = it.new.filter(|_| is_source);
+            (version(&it.path, it.old), version(&it.path, new))
+        })
         .collect();
     let mut notes = Vec::new();
     for kind in KINDS {
@@ -73,7 +78,7 @@ fn since(base: &Checkout, tip: &Checkout) -> Result<Vec<Note>> {
             .map(|file| (file.path.as_str(), names(file).map(|it| it.0).collect()))
             .collect();
         let known: FxHashSet<_> = old.values().flatten().cloned().collect();
-        let files = versions.iter().filter_map(|(_, new)| *new);
+        let files = versions.iter().filter_map(|(_, new)| new.as_ref());
         let added = files.flat_map(|file| names(file).map(move |it| (file.path.as_str(), it)));
         let mut added: Vec<_> = added
             .filter(|(_, (name, _))| !known.contains(name))
@@ -106,10 +111,7 @@ fn since(base: &Checkout, tip: &Checkout) -> Result<Vec<Note>> {
 }
 
 /// Nobody documents `--help`, `HOME`, or what a script reads for its own ends.
-fn public_names(
-    kind: Offer,
-    file: &crate::code::SourceFile,
-) -> impl Iterator<Item = (String, u32)> + use<> {
+fn public_names(kind: Offer, file: &SourceFile) -> impl Iterator<Item = (String, u32)> + use<> {
     let is_aid = file.path.starts_with('.')
         || phrases!("scripts script hack").start(&file.path)
         || paths::is_template(&file.path);

@@ -1,11 +1,29 @@
 //! What one more step changes of the answers that history gives. It brings its own marks and swaps,
-//! and pushes an older commit over each horizon.
+//! and may push older commits over each horizon.
+
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::marks::{self, Mark};
+use super::steps::Step;
 use super::{Depth, Edit, FRESH_COMMITS, History, Swap, UNDONE_COMMITS, steps};
 use crate::base::reads::Fact;
 use crate::cache;
 use crate::repo::{Change, Id};
+
+/// One commit in so many is a landmark, by its id.
+const LANDMARK_SPACING: u64 = 16;
+
+/// How many steps a search covers that may take at most so many. It ends up to an eighth sooner, at
+/// a landmark, so that its end stays where it is for most new commits, and voids no verdict.
+pub(super) fn reach(steps: &[Step], most: usize) -> usize {
+    if steps.len() <= most {
+        return steps.len();
+    }
+    let is_landmark = |id: Id| xxh3_64(id.short().as_bytes()).is_multiple_of(LANDMARK_SPACING);
+    let mut depths = most - most / 8..=most;
+    let landmark = depths.rfind(|depth| steps[*depth].commit.is_some_and(is_landmark));
+    landmark.unwrap_or(most)
+}
 
 /// How far back one kind of question looks.
 #[derive(Clone, Copy, Hash)]
@@ -62,12 +80,15 @@ impl History {
         }
 
         let lines = self.steps_with_lines(&self.steps)..=self.steps_with_lines(before);
+        let undone = reach(&self.steps, UNDONE_COMMITS)..=reach(before, UNDONE_COMMITS);
         let crossings = [
-            (Horizon::Fresh, FRESH_COMMITS),
-            (Horizon::Undone, UNDONE_COMMITS),
+            (Horizon::Fresh, FRESH_COMMITS..=FRESH_COMMITS),
+            (Horizon::Undone, undone),
+            (Horizon::Lines, lines),
         ];
-        for (horizon, depth) in lines.map(|it| (Horizon::Lines, it)).chain(crossings) {
-            facts.extend(self.steps.get(depth).map(|step| horizon.holds(step.commit)));
+        for (horizon, depths) in crossings {
+            let passed = depths.filter_map(|depth| self.steps.get(depth));
+            facts.extend(passed.map(|step| horizon.holds(step.commit)));
         }
         facts.extend(
             self.steps

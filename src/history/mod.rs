@@ -188,14 +188,16 @@ impl History {
     /// For how many of these steps the lines are searched.
     fn steps_with_lines(&self, steps: &[Step]) -> usize {
         let mut files = 0;
-        let within = |step: &&Step| {
-            // When most of the code leaves at once, its names live on in another repository.
-            let is_exodus = step.shrinkage() >= self.product_files.max(SMALLEST_EXODUS);
-            let has_room = files < WORD_FILES && !is_exodus;
+        let has_room = |step: &&Step| {
+            let has_room = files < WORD_FILES;
             files += step.sources();
             has_room
         };
-        steps.iter().take(WORD_COMMITS).take_while(within).count()
+        let most = steps.iter().take(WORD_COMMITS).take_while(has_room).count();
+        // When most of the code leaves at once, its names live on in another repository.
+        let stays = |step: &&Step| step.shrinkage() < self.product_files.max(SMALLEST_EXODUS);
+        let searched = &steps[..ageing::reach(steps, most)];
+        searched.iter().take_while(stays).count()
     }
 
     /// The newest deletion of this file, or of a file in this folder.
@@ -224,8 +226,8 @@ impl History {
         is_wanted: impl Fn(&Change) -> bool + 'a,
     ) -> impl Iterator<Item = Vec<(&'a Change, Edit)>> {
         (edited.iter()).for_each(|path| Horizon::Paths.mark(Mark::changed(path)).note());
-        let steps = self.steps.iter().take(UNDONE_COMMITS).enumerate();
-        steps.map(move |(depth, step)| {
+        let steps = &self.steps[..ageing::reach(&self.steps, UNDONE_COMMITS)];
+        steps.iter().enumerate().map(move |(depth, step)| {
             let changes = step.changes().iter().filter(|it| {
                 edited.contains(it.path.as_str()) || it.old.and(it.new).is_none() && is_wanted(it)
             });

@@ -225,7 +225,7 @@ fn a_doc_that_is_judged_alone_still_learns_from_the_others() {
     }
 }
 
-/// Each history has two commits, and then empty ones up to the length at which the report changes.
+/// Each history has two commits, and then empty ones up to the length by which the report has changed.
 #[test]
 fn a_commit_that_touches_nothing_still_ages_the_others() {
     let commands = |names: &str| {
@@ -264,8 +264,15 @@ fn a_commit_that_touches_nothing_still_ages_the_others() {
         let mut commits = vec![files(new); length];
         commits[0] = files(Some(old));
         let (repo, ids) = import(&commits);
+        let cold = |id: &String| {
+            let run = repo.truedoc(&["check", "--format", "json", "--no-cache", "--rev", id]);
+            run.json()["findings"].clone()
+        };
+        // A search ends up to an eighth before its limit.
+        let (earliest, last) = (length - length / 8 - 2, cold(&ids[length - 1]));
+        let end = earliest + ids[earliest..].partition_point(|id| cold(id) != last);
         let [_, (before, log), (after, _)] =
-            [3, 2, 1].map(|back| checked(&repo, &["--rev", &ids[length - back]]));
+            [2, 1, 0].map(|back| checked(&repo, &["--rev", &ids[end - back]]));
         assert!(
             what.contains("short") || log.contains("sum of verdicts: 1 reused"),
             "{what}: {log}"
@@ -275,6 +282,24 @@ fn a_commit_that_touches_nothing_still_ages_the_others() {
             "the last commit ends the time in which {what}"
         );
     }
+}
+
+#[test]
+fn most_commits_push_no_other_out_of_sight() {
+    let mut commits = Vec::new();
+    for number in 0..1040 {
+        // Every commit of the history has a swap, and none of the last 32.
+        let code = format!("MAX_SHELF_WEIGHT = {}\n", number.min(1007));
+        let readme = "# Kiln\n\nIt has a max shelf weight.\n".to_owned();
+        commits.push(Files::from([("kiln.py", code), ("README.md", readme)]));
+    }
+    let (repo, ids) = import(&commits);
+    let is_reused = |id: &&String| {
+        let run = repo.truedoc(&["check", "--verbose", "--rev", id]);
+        run.stderr.contains("verdicts of swaps: 1 reused")
+    };
+    let reused = ids[1008..].iter().filter(is_reused).count();
+    assert!(reused >= 22, "{reused} of 32");
 }
 
 #[test]
