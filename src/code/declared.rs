@@ -175,12 +175,23 @@ pub fn of(path: &str, text: &str) -> Result<Vec<Declared>, String> {
         .tokens()
         .filter(|tok| tok.is("override") || tok.is_any(&["Override", "@Override"]));
     let lines: FxHashSet<_> = overriding
-        .flat_map(|tok| [tok.line(), tok.ahead(2).line()])
+        .flat_map(|tok| [tok.line(), past_annotations(tok.next()).next().line()])
         .collect();
     found.retain(|it| it.kind != Kind::Member || !lines.contains(&it.line));
     let mut seen = FxHashSet::default();
     found.retain(|it| seen.insert((it.name.clone(), it.owner.clone(), it.kind)));
     Ok(found)
+}
+
+/// The first token from this one on that is no part of an annotation, such as `@Deprecated`.
+fn past_annotations(mut tok: Tok) -> Tok {
+    while tok.text().starts_with('@') {
+        tok = tok.ahead(1 + usize::from(tok.is("@")));
+        if tok.is("(") {
+            tok = tok.partner().next();
+        }
+    }
+    tok
 }
 
 /// `tsconfig.json` and the files in hidden folders fill in the keys of other tools.

@@ -242,10 +242,11 @@ pub fn is_migration(path: &str) -> bool {
             .any(|mark| path.contains(mark))
 }
 
-/// A migration has a number, or lies in a folder of them. `migration_builder.py` is live code.
+/// A migration has a number, or lies in a folder that has one. `migration_builder.py` and
+/// `safe_migrations/config.rb` are live code.
 pub fn is_a_past_migration(path: &str) -> bool {
-    let (folder, name) = path.split_at(path.len() - paths::name(path).len());
-    is_migration(folder) || is_migration(path) && name.contains(|c: char| c.is_ascii_digit())
+    let is_numbered = |part: &str| part.contains(|c: char| c.is_ascii_digit());
+    is_migration(path) && path.rsplit('/').take(2).any(is_numbered)
 }
 
 /// Scripts that are served as they are tend to be copies of libraries.
