@@ -130,6 +130,7 @@ impl Doc<'_> {
             anchors
                 .included
                 .extend(includes.map(|it| it.target.clone()));
+            anchors.included.extend_from_slice(&self.vague_includes);
             anchors.is_open = self.has_includes;
             return anchors;
         }

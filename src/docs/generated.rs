@@ -56,7 +56,12 @@ impl Doc<'_> {
             NOTICES.start(text) || PASSIVES.find(text).any(is_of_itself)
         };
         let mut ends = opening.chain(self.blocks.last());
-        let mut remarks = self.front_matter.lines().filter(|it| it.starts_with('#'));
+        // A remark further down is about the key that follows it.
+        let lines = self
+            .front_matter
+            .lines()
+            .filter(|it| !it.trim_matches('-').is_empty());
+        let mut remarks = lines.take_while(|it| it.starts_with('#'));
         if ends.any(|block| is_notice(&block.plain)) || remarks.any(|it| MARKS.occur_in(it)) {
             return vec![1..=u32::MAX];
         }

@@ -113,6 +113,8 @@ pub struct Doc<'a> {
     /// The other names by which Antora knows the page.
     aliases: Vec<String>,
     has_includes: bool,
+    /// The includes whose paths only the build knows, as they are written.
+    vague_includes: Vec<String>,
     layouts: Vec<layout::Layout>,
     lines: Lines,
     standing: OnceCell<Standing>,
@@ -262,6 +264,7 @@ impl<'a> Doc<'a> {
             labels: Vec::new(),
             aliases: Vec::new(),
             has_includes: false,
+            vague_includes: Vec::new(),
             layouts: Vec::new(),
             lines: Lines::new(text),
             standing: OnceCell::new(),

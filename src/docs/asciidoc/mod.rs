@@ -289,6 +289,9 @@ impl<'a> Reader<'_, 'a> {
         let target = self.expanded(path).filter(|_| !is_optional);
         self.out.aside();
         self.out.doc.has_includes = true;
+        if target.is_none() {
+            self.out.doc.vague_includes.push(path.to_owned());
+        }
         self.out.reference(path, target.clone(), LinkKind::Include);
         let tags = attributes.named("tag").or(attributes.named("tags"));
         for tag in tags.unwrap_or_default().split([';', ',']).map(str::trim) {
