@@ -14,7 +14,7 @@ pub mod neighbours;
 pub mod policy;
 mod removal;
 pub mod slip;
-mod stated;
+pub mod stated;
 pub mod swapped;
 mod vanished;
 mod verdict;

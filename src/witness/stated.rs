@@ -47,7 +47,7 @@ pub fn is_dated(before: &str) -> bool {
     let is_near = |(place, _): (Place, _)| name_tokens(&before[place.end..]).count() <= 2;
     cues.find(before).any(is_near)
         // "Starting from v0.10, it needs Terraform 0.12" is true of that release.
-        || phrases!("since starting_from starting_with as_of").start(before) && values(before).next().is_some()
+        || phrases!("since from starting_from starting_with as_of").start(before) && values(before).next().is_some()
         || phrases!("copyright").occur_in(before)
         || phrases!("from")
             .find(before)

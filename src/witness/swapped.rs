@@ -162,8 +162,12 @@ impl<'s> Keys<'s> {
             let tie = self.tie(doc, block, &place)?;
             Some((place, tie))
         };
+        // `True` is the value `true`, but in a sentence "Kiln" is a name and not the string `kiln`.
+        let is_the_value = |place: &Place| {
+            doc.slice(place) == old || is_value(old) || doc.literal_at(place.start).is_some()
+        };
         places
-            .filter(|place| is_whole(doc, place))
+            .filter(|place| is_whole(doc, place) && is_the_value(place))
             .filter_map(tied)
             .collect()
     }

@@ -168,7 +168,9 @@ fn fallback<'a>(reader: &mut Reader<'a>, operator: Tok<'a>) {
     let holder = key.behind(2).text();
     let is_setting = speaks_of(holder, SETTINGS) || matches!(holder, "opts" | "argv" | "cfg");
     if is_setting && key.prev().is_any(&[".", "?.", "["]) {
+        let known = reader.found.defaults.len();
         set(reader, key, operator.next().expression());
+        (reader.found.defaults[known..].iter_mut()).for_each(|it| it.is_fallback = true);
     }
 }
 

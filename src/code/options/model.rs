@@ -101,6 +101,8 @@ pub struct Setting {
     pub key: String,
     pub origin: Origin,
     pub value: Value,
+    /// It is given where the setting is used, as in `options.retries ?? 3`.
+    pub is_fallback: bool,
     pub(in crate::code) line: u32,
 }
 

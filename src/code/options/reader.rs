@@ -187,6 +187,7 @@ impl<'a> Reader<'a> {
 
     pub fn default(&mut self, key: &str, origin: Origin, value: Value, line: u32) {
         self.found.defaults.push(Setting {
+            is_fallback: false,
             key: key.to_owned(),
             origin,
             value,

@@ -25,8 +25,8 @@ rule! {
     /// ```
     ///
     /// It is reported only if the number was right when the doc gave it. One that never was may
-    /// count something else, and is left alone. So are estimates ("over 20", "20+") and a doc that
-    /// gives several counts of one kind.
+    /// count something else, and is left alone. So are estimates ("over 20", "20+"), a doc that
+    /// gives several counts of one kind, and things that are spread over several packages.
     Counted = "count"
 }
 
@@ -229,6 +229,13 @@ impl List {
                 first.get_or_insert(file.path.as_str());
             }
         }
+        // Each package may be a program of its own, and a doc may count any of them.
+        let package_of = |path: &&str| {
+            let mut above = project.manifests().above(paths::parent(path));
+            above.find(|it| it.kind.is_package()).map(|it| it.folder())
+        };
+        let packages: FxHashSet<_> = homes.iter().map(package_of).collect();
+        (packages.len() <= 1).then_some(())?;
         let evidence = match self {
             Self::Entries(folder, _) => Evidence::path(first.and(Some(folder))?),
             _ => Evidence::path(first?),

@@ -10,7 +10,7 @@ use crate::code::options::{Located, Origin, Setting, Value, is_shouted};
 use crate::code::syntax::Language;
 use crate::code::{SourceFile, manifests};
 use crate::docs::{self, Claim};
-use crate::history::Edit;
+use crate::history::{self, Edit};
 use crate::project::Project;
 use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
 
@@ -41,6 +41,15 @@ fn index_key(key: &str) -> String {
         .or(folded.strip_suffix("default"))
         .filter(|bare| !bare.is_empty());
     bare.map(str::to_owned).unwrap_or(folded)
+}
+
+/// "Platform-specific" begins a sentence, and is no value where the code's is `config.yml`.
+fn is_a_description(documented: &str, value: &str) -> bool {
+    let mut letters = documented.chars();
+    letters.next().is_some_and(char::is_uppercase)
+        && letters.all(|c| c.is_lowercase() || c == '-')
+        && !history::is_value(&documented.to_lowercase())
+        && !value.starts_with(char::is_uppercase)
 }
 
 pub fn verdicts(project: &Project, claims: &[Claim<Keyed>]) -> Vec<Verdict> {
@@ -141,6 +150,9 @@ impl<'a> Judge<'a> {
         if changed.is_none() {
             // The doc names the variable from which the default comes.
             Reason::NotComparable.when(is_shouted(documented) && documented.contains('_'))?;
+            Reason::NotComparable.when(is_a_description(documented, value))?;
+            Reason::Partial
+                .when(setting.is_fallback && self.may_be_filled_in(key, setting.path))?;
             // Every service has a `PORT`.
             Reason::CommonName
                 .when(setting.origin == Origin::Variable && !key.contains('_') && !is_described)?;
@@ -181,6 +193,13 @@ impl<'a> Judge<'a> {
             .suggest(text.filter(|_| distinct.len() == 1))
             .sure_if(is_sure == Some(true) && is_same_setting)
             .into()
+    }
+
+    /// A fallback is the default only if the setting reaches it unset. Another file that knows the
+    /// key may fill it in first, and the `size` that it reads may be another table's than `oven.size`.
+    fn may_be_filled_in(&self, key: &str, path: &str) -> bool {
+        let files = self.project.code().mentioning(last_part(key));
+        key.contains('.') || (files.iter()).any(|it| it.role == Role::Product && it.path != path)
     }
 
     /// `app-qa.yml`, beside `app.yml`, has the values of one deployment.

@@ -250,6 +250,7 @@ fn judge(project: &Project, swap: &Swap, keys: &Keys, tie: Tie, edit: &Edit) -> 
     let is_of_one_line =
         tie == Tie::InStep || tie == Tie::Copy && swap.old().starts_with(char::is_numeric);
     Reason::Partial.when(!is_of_one_line && is_set_elsewhere(project, swap, keys, &edit.path))?;
+    Reason::Partial.when(tie == Tie::Copy && stays_in_a_sibling(project, swap, &edit.path))?;
     let message = format!("the code has `{value}` here, not `{}`", swap.old());
     let text = match history::is_value(value) && !swap.old().contains('_') {
         true => value.replace('_', ""),
@@ -271,6 +272,20 @@ fn judge(project: &Project, swap: &Swap, keys: &Keys, tie: Tie, edit: &Edit) -> 
         .sure_if(is_sure)
         .if_mentioned_before()
         .into()
+}
+
+/// Does a file beside the changed one still have the old line? The doc may have copied that one.
+fn stays_in_a_sibling(project: &Project, swap: &Swap, changed: &str) -> bool {
+    const MOST_SIBLINGS: usize = 40;
+    let is_a_sibling =
+        |it: &&str| *it != changed && paths::extension(it) == paths::extension(changed);
+    let siblings = project.tree.children(paths::parent(changed));
+    let mut texts = (siblings.filter(is_a_sibling).take(MOST_SIBLINGS))
+        .filter_map(|path| project.text(path)?.ok());
+    texts.any(|text| {
+        text.lines()
+            .any(|line| swap.value_in(line) == Some(swap.old()))
+    })
 }
 
 /// Does the product still give the key the old value, or so many that it has none of its own?

@@ -170,7 +170,13 @@ impl<'a> Judge<'a> {
             })
         };
         let search = || self.slip(it, &hints.files_near(name), is_likely);
-        (self.misspellings).get(&(name.to_owned(), it.claim.is_called), search)
+        let slip = (self.misspellings).get(&(name.to_owned(), it.claim.is_called), search)?;
+        // `core.hooksPath` is another program's key, unless the file with `hookPath` knows of `core`.
+        let is_a_key = !it.claim.is_called && matches!(it.claim.form, Form::Named { .. });
+        let outer = (it.owner).filter(|owner| is_a_key && owner.starts_with(char::is_lowercase));
+        let home = self.project.code().file(&slip.evidence[0].path);
+        let is_ours = outer.is_none_or(|outer| home.is_some_and(|file| file.mentions(outer)));
+        is_ours.then_some(slip)
     }
 
     /// The one name in these files that is a single slip from the doc's.

@@ -10,7 +10,7 @@ use crate::code::manifests::{
 use crate::docs;
 use crate::history::Edit;
 use crate::project::{DocFile, Project, Statement};
-use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
+use crate::witness::{Evidence, Reason, Refutation, Verdict, holds, stated};
 
 type Stated<'a> = (&'a ManifestFile, &'a Requirement);
 
@@ -165,7 +165,8 @@ fn against_pin(project: &Project, written: &str, claim: &Need, pins: &[Stated]) 
     }) {
         return holds(Evidence::line(&file.path, pin.line));
     }
-    Reason::NotComparable.unless(claim.form == Form::Plain)?;
+    let is_a_floor = stated::is_minimum(&claim.sentence, "");
+    Reason::NotComparable.unless(claim.form == Form::Plain && !is_a_floor)?;
     let cites = |(file, _): &&Stated| {
         file.kind == Kind::Pins
             && claim

@@ -232,7 +232,10 @@ pub fn judge(project: &Project, doc: &str, written: &str, claim: &Release) -> Ve
         &change.edit,
         Evidence::line(&home.path, stated.line),
     );
+    // A snippet that has missed a whole major release may need more than a new number.
+    let major = |version: &Version| version.0.first().copied().unwrap_or_default();
     refutation
         .suggest(Some(actual.truncated(claim.version.0.len()).to_string()))
+        .sure_if(major(&actual) - major(&claim.version) <= 1)
         .into()
 }
