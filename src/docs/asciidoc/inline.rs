@@ -103,6 +103,8 @@ impl Reader<'_, '_> {
                     Some(id) if name == "xref" => cross_reference(id, whole.starts_with('<')),
                     address => (address, LinkKind::Address),
                 };
+                // Under `ifdef::site-gen-antora[]`, the pages are those of one build.
+                let known = known.filter(|_| self.conditions == 0 || kind != LinkKind::Page);
                 self.out.close_link(target, known, kind);
             }
             _ => {}

@@ -64,12 +64,20 @@ pub fn go_package(project: &Project, locator: &Locator, claim: &Claim<Call>) -> 
         )?);
     }
     if base != module.text && !names_major {
+        let meant = paths::join(&module.text, rest);
+        // A doc that also gives the command for today's major version offers the old one on purpose.
+        let fetches_it = |line: &str| {
+            let mut words = line.split([' ', '@', '`']);
+            words.any(|word| word == "go") && words.any(|word| Some(word) == meant.as_deref())
+        };
+        let text = project.text(&claim.doc).and_then(Result::ok);
+        Reason::Past.when(text.is_some_and(|text| text.lines().any(fetches_it)))?;
         let refutation =
             Refutation::unlisted(format!("the module's path is `{}`", module.text), cited);
         return refuted(
             refutation
                 .label("this fetches an old major version")
-                .suggest(paths::join(&module.text, rest)),
+                .suggest(meant),
         );
     }
     if claim.proof == Proof::Absence

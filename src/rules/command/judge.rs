@@ -329,8 +329,11 @@ impl<'a> Judge<'a> {
             (_, Some(_)) => format!("`{}` no longer has the {noun} `{written}`", edit.path),
             (_, None) => format!("the {noun} `{written}` no longer exists"),
         };
-        let is_sure =
-            (removal.successor.iter()).all(|heir| self.still_does_the_same(missing, edit, heir));
+        // A package under another scope is someone else's, as a fork's is.
+        let scope = |name: &str| Some(name.strip_prefix('@')?.split_once('/')?.0.to_owned());
+        let keeps_its_scope = |heir: &str| scope(name).is_none_or(|old| scope(heir) == Some(old));
+        let is_sure = (removal.successor.iter())
+            .all(|heir| keeps_its_scope(heir) && self.still_does_the_same(missing, edit, heir));
         let heir = removal.successor.and_then(|heir| {
             let listed = definitions.named(&claim.list.normalise(&heir)).map(cite);
             let evidence = listed.or(removal.moved_to.as_deref().map(Evidence::path))?;

@@ -330,7 +330,8 @@ fn requests(doc: &Doc, claims: &mut Vec<Claim<Mention>>) {
             let address = address.strip_prefix("http://").unwrap_or(address);
             let (host, path) = address.split_at(address.find('/')?);
             let is_local = listed("localhost 127.0.0.1 0.0.0.0", host.split(':').next()?);
-            path.split('?').next().filter(|_| is_local)
+            // A shell may escape the `?`.
+            path.split(['?', '\\']).next().filter(|_| is_local)
         });
         let verb = verb.to_owned();
         claims.extend(path.map(|path| claim(doc, path, Form::Route { verb }, false, None)));

@@ -42,10 +42,12 @@ pub fn installer(tool: &str, words: &[Word]) -> Vec<Use> {
             .for_each(|word| requirement(word, &mut uses)),
         "install" | "sync" | "export" => {
             uses.extend(extras(arguments.values("-E --extra --extras")));
-            uses.extend(groups(
-                tool,
-                arguments.values("--group --only-group --with --only -G"),
-            ));
+            // For uv, `--with` adds a package.
+            let options = match tool {
+                "uv" => "--group --only-group",
+                _ => "--group --with --only -G",
+            };
+            uses.extend(groups(tool, arguments.values(options)));
         }
         "run" => {
             uses.extend(extras(arguments.values_before("--extra", verb + 1)));
