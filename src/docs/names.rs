@@ -283,11 +283,14 @@ fn has_a_counter(name: &str) -> bool {
     })
 }
 
-/// `module-a.js` stands for any file.
+/// `module-a.js` and `notify_X.sh` stand for any file.
 fn is_lettered(path: &str) -> bool {
     let stem = crate::base::paths::stem(path);
     let is_a_file = stem.len() < crate::base::paths::name(path).len();
-    is_a_file && ["-a", "-b", "_a", "_b"].iter().any(|it| stem.ends_with(it))
+    is_a_file
+        && ["-a", "-b", "_a", "_b", "-X", "_X"]
+            .iter()
+            .any(|it| stem.ends_with(it))
 }
 
 /// `providers/PROVIDER_NAME.js` and the task `deploy:ENV`: nothing real is named so.

@@ -181,6 +181,7 @@ fn settle_mends(project: &Project, in_doc: &mut [Judged]) {
         mend::settle(project, &span.text, refutation);
         if subject_of(it.rule) == Subject::Name && refutation.mend.text().is_some() {
             mend::doubt_a_rival(&span.text, line(span.line), refutation);
+            mend::doubt_a_linked_name(&span.text, line(span.line), refutation);
         }
         // An example may show another program's name, which only looks like ours.
         if refutation.witness == Witness::NearMiss && it.claim.framing.mood == Mood::Example {

@@ -210,3 +210,17 @@ impl Version {
         above.chain([own]).chain(below)
     }
 }
+
+/// In `[kiln](https://example.org/kiln)` the name is also that page's, which an edit leaves as it is.
+pub fn doubt_a_linked_name(written: &str, line: &str, refutation: &mut Refutation) {
+    let links_to_it = |(at, _): (usize, &str)| {
+        let after = line[at + written.len()..].trim_start_matches('`');
+        let address = after
+            .strip_prefix("](http")
+            .and_then(|it| it.split(')').next());
+        address.is_some_and(|it| it.contains(written))
+    };
+    if line.match_indices(written).any(links_to_it) {
+        refutation.mend.doubt();
+    }
+}
