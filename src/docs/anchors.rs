@@ -130,8 +130,8 @@ impl Doc<'_> {
             anchors
                 .included
                 .extend(includes.map(|it| it.target.clone()));
-            anchors.included.extend_from_slice(&self.vague_includes);
-            anchors.is_open = self.has_includes;
+            anchors.included.extend_from_slice(&self.includes);
+            anchors.is_open = !self.includes.is_empty();
             return anchors;
         }
         // A container such as `:::tip` is closed, and a directive that pulls in an API is not.

@@ -412,7 +412,7 @@ impl Doc<'_> {
 }
 
 /// The web address of the link in whose text a name stands, given what follows the name.
-fn address_after(after: &str) -> Option<&str> {
+pub fn address_after(after: &str) -> Option<&str> {
     let (label, rest) = after.split_once("](")?;
     let address = rest.split(')').next()?;
     (!label.contains('[') && address.starts_with("http")).then_some(address)

@@ -42,7 +42,7 @@ use serde::{Deserialize, Serialize};
 pub use agents::{PERSONAL_INSTRUCTIONS, follows_imports, is_agent_file, is_loaded};
 pub use anchors::Anchors;
 pub use claim::Claim;
-pub use framing::{Framing, Mood, Owner, Time};
+pub use framing::{Framing, Mood, Owner, Time, address_after};
 pub use html::unescape;
 pub use ignores::InlineIgnores;
 pub use layout::Replacement;
@@ -112,9 +112,8 @@ pub struct Doc<'a> {
     labels: Vec<anchors::Title>,
     /// The other names by which Antora knows the page.
     aliases: Vec<String>,
-    has_includes: bool,
-    /// The includes whose paths only the build knows, as they are written.
-    vague_includes: Vec<String>,
+    /// The docs that it pulls in. A path that only the build knows is as it is written.
+    includes: Vec<String>,
     layouts: Vec<layout::Layout>,
     lines: Lines,
     standing: OnceCell<Standing>,
@@ -263,8 +262,7 @@ impl<'a> Doc<'a> {
             ids: Vec::new(),
             labels: Vec::new(),
             aliases: Vec::new(),
-            has_includes: false,
-            vague_includes: Vec::new(),
+            includes: Vec::new(),
             layouts: Vec::new(),
             lines: Lines::new(text),
             standing: OnceCell::new(),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Evidence, Refutation, Witness, slip};
 use crate::base::names::parts;
 use crate::cache::Key;
-use crate::docs::name_tokens;
+use crate::docs::{address_after, name_tokens};
 use crate::history::Edit;
 use crate::project::Project;
 use crate::repo::Id;
@@ -215,10 +215,7 @@ impl Version {
 pub fn doubt_a_linked_name(written: &str, line: &str, refutation: &mut Refutation) {
     let links_to_it = |(at, _): (usize, &str)| {
         let after = line[at + written.len()..].trim_start_matches('`');
-        let address = after
-            .strip_prefix("](http")
-            .and_then(|it| it.split(')').next());
-        address.is_some_and(|it| it.contains(written))
+        after.starts_with("](") && address_after(after).is_some_and(|it| it.contains(written))
     };
     if line.match_indices(written).any(links_to_it) {
         refutation.mend.doubt();

@@ -288,10 +288,8 @@ impl<'a> Reader<'_, 'a> {
         let is_optional = is_conditional || attributes.has_option("optional");
         let target = self.expanded(path).filter(|_| !is_optional);
         self.out.aside();
-        self.out.doc.has_includes = true;
-        if target.is_none() {
-            self.out.doc.vague_includes.push(path.to_owned());
-        }
+        let included = target.as_deref().unwrap_or(path);
+        self.out.doc.includes.push(included.to_owned());
         self.out.reference(path, target.clone(), LinkKind::Include);
         let tags = attributes.named("tag").or(attributes.named("tags"));
         for tag in tags.unwrap_or_default().split([';', ',']).map(str::trim) {

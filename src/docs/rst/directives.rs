@@ -189,7 +189,7 @@ impl<'a> Reader<'_, 'a> {
             return;
         }
         self.out.aside();
-        self.out.doc.has_includes = true;
+        self.out.doc.includes.push(path.to_owned());
         (self.out).reference(path, Some(path.to_owned()), LinkKind::Include);
         for option in ["start-after", "start-at", "end-before", "end-at"] {
             if let Some(mark) = it.option(option).filter(|mark| !mark.is_empty()) {

@@ -198,8 +198,8 @@ impl<'a> Judge<'a> {
     /// A fallback is the default only if the setting reaches it unset. Another file that knows the
     /// key may fill it in first, and the `size` that it reads may be another table's than `oven.size`.
     fn may_be_filled_in(&self, key: &str, path: &str) -> bool {
-        let files = self.project.code().mentioning(last_part(key));
-        key.contains('.') || (files.iter()).any(|it| it.role == Role::Product && it.path != path)
+        let files = || self.project.code().mentioning(last_part(key));
+        key.contains('.') || (files().iter()).any(|it| it.role == Role::Product && it.path != path)
     }
 
     /// `app-qa.yml`, beside `app.yml`, has the values of one deployment.
