@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use std::thread::{self, Scope};
 
 use super::order::Order;
-use super::reads::{self, Fact};
+use super::reads;
 
 /// Each task's result, in the order of the tasks.
 pub fn map<T: Send, R: Send>(tasks: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
@@ -45,7 +45,7 @@ fn start<'s, R: Send + 's>(
     let thread = scope.spawn(|| reads::record(task));
     || {
         let (result, reads) = thread.join().unwrap_or_else(|panic| resume_unwind(panic));
-        reads.into_iter().for_each(Fact::note);
+        reads.note();
         result
     }
 }

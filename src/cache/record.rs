@@ -65,10 +65,14 @@ const OFFSET: usize = size_of::<u32>();
 impl Sections {
     pub fn pack(sections: impl IntoIterator<Item = Vec<u8>>) -> Vec<u8> {
         let sections: Vec<_> = sections.into_iter().collect();
+        Self::pack_slices(&Vec::from_iter(sections.iter().map(Vec::as_slice)))
+    }
+
+    pub fn pack_slices(sections: &[&[u8]]) -> Vec<u8> {
         let mut offset = (sections.len() + 1) * OFFSET;
         let mut packed =
-            Vec::with_capacity(offset + sections.iter().map(Vec::len).sum::<usize>() + 1);
-        for length in sections.iter().map(Vec::len).chain([0]) {
+            Vec::with_capacity(offset + sections.iter().map(|it| it.len()).sum::<usize>() + 1);
+        for length in sections.iter().map(|it| it.len()).chain([0]) {
             packed.extend((offset as u32).to_le_bytes());
             offset += length;
         }

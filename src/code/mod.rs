@@ -12,17 +12,15 @@ mod placed;
 pub mod signatures;
 pub mod symbols;
 pub mod syntax;
+mod whole;
 pub mod words;
 
-use std::sync::{Mutex, OnceLock, PoisonError};
-
-use rustc_hash::FxHashMap;
-
 pub use placed::Placed;
+pub use whole::{Code, Expected};
 pub use words::{Word, words};
 
 use crate::base::paths::{self, Role};
-use crate::base::reads::{self, Fact};
+use crate::base::reads::Fact;
 use crate::base::text::listed;
 use crate::cache::{self, Sections};
 use crate::repo::{File, FileKind, Id};
@@ -32,9 +30,6 @@ use syntax::{Language, Source};
 const MAX_SOURCE_BYTES: usize = 1 << 20;
 /// Code whose lines are longer than this on average is minified.
 const MINIFIED_LINE_BYTES: usize = 500;
-
-/// Searching all files for so many words, one by one, costs less than an index of all that are wanted.
-const FEW_SEARCHES: usize = 6;
 
 /// The endings of docs, data and media. Any other file may hold code, in whatever language.
 const NOT_CODE: &str = "md mdx markdown mdc rst adoc asciidoc txt tex man po pot mo xlf xliff arb strings stringsdict resx ftl \
@@ -81,7 +76,7 @@ fn extract_sections(
     let source = parse(path, text)?;
     let extractors: [fn(&Source) -> Vec<u8>; EVIDENCE] = [
         words::pack,
-        |source| cache::encode(&options::extract(source)),
+        |source| options::extract(source).map_or(Vec::new(), |it| cache::encode(&Some(it))),
         options::Literals::pack,
         symbols::extract,
         |source| cache::encode(&file_names::extract(source)),
@@ -167,19 +162,28 @@ impl SourceFile {
         self.id
     }
 
-    /// What differs from an older version's facts. Most edits keep nearly all words, so these count
-    /// one by one.
-    pub fn changes_from(&self, old: &Self) -> Vec<Fact> {
-        let options = |file: &Self| file.options().map(options::Options::without_lines);
-        let differing = (0..self.sections.count()).filter(|&index| match index {
-            OPTIONS => options(self) != options(old),
-            SYMBOLS => !self.has_definitions_of(old),
-            _ => self.sections.raw(index) != old.sections.raw(index),
+    /// What differs between the old and the new record of a file. Most edits keep nearly all words,
+    /// so these count one by one.
+    pub fn changes(file: &File, records: [Result<Sections, String>; 2]) -> Vec<Fact> {
+        let came_or_went = records[0].is_ok() != records[1].is_ok();
+        let [old, new] = records.map(|record| Self {
+            content: Some(File::content_at(&file.path)),
+            ..Self::new(file, record.unwrap_or(Sections(Vec::new().into())))
         });
-        let words = words::differing(old.sections.raw(WORDS), self.sections.raw(WORDS));
-        (differing.flat_map(|index| self.fact(index).into_iter().chain([any_files(index)])))
+        let options = |file: &Self| file.options().map(options::Options::without_lines);
+        let count = old.sections.count().max(new.sections.count());
+        let differing = (0..count).filter(|&index| match index {
+            OPTIONS => options(&new) != options(&old),
+            SYMBOLS => !new.has_definitions_of(&old),
+            _ => new.sections.raw(index) != old.sections.raw(index),
+        });
+        let in_all = |index| whole::any_files(index, file.role == Role::Product);
+        let words = words::differing(old.sections.raw(WORDS), new.sections.raw(WORDS));
+        let presence = came_or_went.then(|| whole::presence_facts(&file.path));
+        (differing.flat_map(|index| new.fact(index).into_iter().chain([in_all(index)])))
             .chain(words.map(symbols::word_fact))
-            .chain(self.symbol_changes_from(old))
+            .chain(new.symbol_changes_from(&old))
+            .chain(presence.into_iter().flatten())
             .chain([placed::any_line()])
             .collect()
     }
@@ -220,97 +224,5 @@ impl SourceFile {
         let name = name.into();
         self.note(symbols::word_fact(name));
         words::holds(self.sections.raw(WORDS), name)
-    }
-}
-
-/// One section of all files, so that reading them all is noted once.
-fn any_files(section: usize) -> Fact {
-    Fact::new("source section", section)
-}
-
-/// The facts of a whole snapshot.
-pub struct Code {
-    files: Vec<SourceFile>,
-    by_name: OnceLock<FxHashMap<String, usize>>,
-    wanted: OnceLock<Vec<Word>>,
-    mentions: OnceLock<FxHashMap<Word, Vec<usize>>>,
-    /// The same for the words that were asked for although no rule listed them.
-    unlisted: Mutex<FxHashMap<Word, Vec<usize>>>,
-}
-
-impl Code {
-    pub fn new(files: Vec<SourceFile>) -> Self {
-        Self {
-            files,
-            by_name: OnceLock::new(),
-            wanted: OnceLock::new(),
-            mentions: OnceLock::new(),
-            unlisted: Mutex::default(),
-        }
-    }
-
-    /// Lists the words that `mentioning` will be asked for. That changes none of its answers.
-    pub fn expect(&self, wanted: impl FnOnce() -> Vec<Word>) {
-        self.wanted.get_or_init(|| reads::unrecorded(wanted));
-    }
-
-    /// Sorted by path.
-    pub fn files(&self) -> &[SourceFile] {
-        &self.files
-    }
-
-    pub fn file(&self, path: &str) -> Option<&SourceFile> {
-        self.files.get(
-            self.files
-                .binary_search_by(|file| file.path.as_str().cmp(path))
-                .ok()?,
-        )
-    }
-
-    /// One part of the evidence, with the path of each file that has any.
-    pub fn evidence(&self, part: app::Part) -> impl Iterator<Item = (&str, &[u8])> {
-        let section = EVIDENCE + part as usize;
-        any_files(section).note();
-        let all = (self.files.iter()).map(move |file| (&*file.path, file.sections.raw(section)));
-        all.filter(|(_, bytes)| !bytes.is_empty())
-    }
-
-    /// The first file of this name, in any folder.
-    pub fn named(&self, name: &str) -> Option<&SourceFile> {
-        let by_name = self.by_name.get_or_init(|| {
-            let files = self.files.iter().enumerate().rev();
-            files
-                .map(|(at, file)| (paths::name(&file.path).to_owned(), at))
-                .collect()
-        });
-        Some(&self.files[*by_name.get(name)?])
-    }
-
-    /// The files in which the name occurs outside comments, in any spelling. This is instant for
-    /// a name that a rule listed in `Rule::words`, and searches every file, once, for any other.
-    pub fn mentioning(&self, name: impl Into<Word>) -> Vec<&SourceFile> {
-        let name = name.into();
-        symbols::word_fact(name).note();
-        let packed = self.files.iter().map(|file| file.sections.raw(WORDS));
-        let at = |found: &Vec<usize>| found.iter().map(|index| &self.files[*index]).collect();
-        let unlisted = || self.unlisted.lock().unwrap_or_else(PoisonError::into_inner);
-        let index = self.mentions.get().or_else(|| {
-            let wanted = self
-                .wanted
-                .get()
-                .filter(|_| unlisted().len() >= FEW_SEARCHES)?;
-            Some((self.mentions).get_or_init(|| words::index(packed.clone(), wanted)))
-        });
-        if let Some(found) = index.and_then(|it| it.get(&name)) {
-            return at(found);
-        }
-        if let Some(found) = unlisted().get(&name) {
-            return at(found);
-        }
-        let found = packed
-            .zip(0..)
-            .filter(|(words, _)| words::holds(words, name));
-        let found = found.map(|(_, index)| index).collect();
-        at(unlisted().entry(name).or_insert(found))
     }
 }

@@ -3,7 +3,7 @@
 use super::app::{Part, Routes, Signal, SignalKind};
 use super::options::Usage;
 use super::symbols::Kind;
-use super::{EVIDENCE, OPTIONS, SYMBOLS, SourceFile, extract_sections};
+use super::{Code, EVIDENCE, OPTIONS, SYMBOLS, SourceFile, extract_sections};
 use crate::base::paths::{self, Role};
 use crate::base::reads::Fact;
 use crate::cache::{self, Sections};
@@ -31,6 +31,16 @@ impl Offer {
             Self::Input => "input",
             Self::Route => "route",
         }
+    }
+
+    /// The files that may offer any.
+    pub fn homes(self, code: &Code) -> impl Iterator<Item = &SourceFile> {
+        code.having(match self {
+            Self::Flag | Self::Variable | Self::Subcommand => OPTIONS,
+            Self::Tool => EVIDENCE + Part::Signals as usize,
+            Self::Route => EVIDENCE + Part::Routes as usize,
+            Self::Input => SYMBOLS,
+        })
     }
 
     /// The names that a file of the product offers, each with its line.

@@ -136,32 +136,68 @@ pub fn differing<'a>(one: &'a [u8], other: &'a [u8]) -> impl Iterator<Item = Wor
     only_in(one, other).chain(only_in(other, one))
 }
 
+/// Looks for many words at once, in lists that [`sorted`] made.
+pub struct Finder {
+    /// Most words are ruled out by their bit in this.
+    filter: Vec<u64>,
+    /// Each word above its position among the wanted, sorted.
+    wanted: Vec<u64>,
+}
+
+impl Finder {
+    pub fn new(wanted: &[Word]) -> Self {
+        let numbered = wanted.iter().zip(0..);
+        let mut numbered = Vec::from_iter(numbered.map(|(it, at)| u64::from(it.0) << 32 | at));
+        numbered.sort_unstable();
+        Self {
+            filter: filter(wanted),
+            wanted: numbered,
+        }
+    }
+
+    /// The positions of the wanted words that the list has, in order.
+    pub fn found_in(&self, packed: &[u8]) -> Vec<usize> {
+        let mut found = Vec::new();
+        for word in passing(packed, &self.filter).map(|it| u64::from(it.0)) {
+            let rest = &self.wanted[self.wanted.partition_point(|it| it >> 32 < word)..];
+            let same = rest.iter().take_while(|it| *it >> 32 == word);
+            found.extend(same.map(|it| *it as u32 as usize));
+        }
+        found.sort_unstable();
+        found
+    }
+}
+
 /// For each wanted word, the positions of the files that hold it.
 pub fn index<'a>(
     files: impl Iterator<Item = &'a [u8]>,
     wanted: &[Word],
 ) -> FxHashMap<Word, Vec<usize>> {
-    let bit = |word: Word| (word.0 as usize % FILTER_BITS / 64, 1u64 << (word.0 % 64));
-    let mut filter = vec![0; FILTER_BITS / 64];
+    let filter = filter(wanted);
     let mut index: FxHashMap<_, Vec<_>> = wanted.iter().map(|word| (*word, Vec::new())).collect();
-    wanted
-        .iter()
-        .map(|word| bit(*word))
-        .for_each(|(slot, bit)| filter[slot] |= bit);
     for (position, packed) in files.enumerate() {
-        for word in packed
-            .as_chunks()
-            .0
-            .iter()
-            .map(|bytes| Word(u32::from_le_bytes(*bytes)))
-        {
-            let (slot, bit) = bit(word);
-            if filter[slot] & bit != 0
-                && let Some(found) = index.get_mut(&word)
-            {
-                found.push(position);
-            }
+        for word in passing(packed, &filter) {
+            index
+                .get_mut(&word)
+                .into_iter()
+                .for_each(|it| it.push(position));
         }
     }
     index
+}
+
+fn bit(word: Word) -> (usize, u64) {
+    (word.0 as usize % FILTER_BITS / 64, 1 << (word.0 % 64))
+}
+
+fn filter(wanted: &[Word]) -> Vec<u64> {
+    let mut filter = vec![0; FILTER_BITS / 64];
+    (wanted.iter().map(|word| bit(*word))).for_each(|(slot, bit)| filter[slot] |= bit);
+    filter
+}
+
+fn passing(packed: &[u8], filter: &[u64]) -> impl Iterator<Item = Word> {
+    let words = packed.as_chunks().0.iter();
+    let words = words.map(|bytes| Word(u32::from_le_bytes(*bytes)));
+    words.filter(|word| filter[bit(*word).0] & bit(*word).1 != 0)
 }

@@ -2,6 +2,7 @@
 
 mod brief;
 pub mod business;
+mod circumstances;
 pub mod codebase;
 pub mod markdown;
 pub mod profile;
@@ -13,12 +14,16 @@ use serde_json::{Value, json};
 
 use crate::project::Project;
 use crate::settings::Settings;
+use circumstances::Circumstances;
 
 /// Goes up when a release renders different facts from the same repository.
 pub const REVISION: u64 = 4;
 
 /// Makes git merge the Markdown files line by line, so that two branches' new facts never conflict.
 pub const MERGE_RULES: &str = ".claude/.gitattributes";
+
+/// All that the context takes from git's own settings.
+const ORIGIN: &str = "remote.origin.url";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum ContextFile {
@@ -51,7 +56,25 @@ impl ContextFile {
 
     /// The file's facts, for `stored::settled`; nothing where the project asks for none. JSON
     /// carries `"truedoc": {"revision": REVISION}`, and Markdown carries `markdown::mark()`.
-    pub fn render(self, project: &Project) -> Option<String> {
+    /// An earlier commit's text may be reused within one `period` of the cache, if there is one.
+    pub fn render(self, project: &Project, period: Option<u128>) -> Option<String> {
+        let text = match period {
+            Some(period) => {
+                Circumstances::of(project);
+                let inputs = (self, period, project.tree.repo.config(ORIGIN));
+                project.recall("context text", inputs, || self.undated(project))
+            }
+            None => self.undated(project),
+        }?;
+        Some(match self {
+            Self::Codebase | Self::Business => {
+                text.replacen(markdown::GENERATED, &markdown::generated(project), 1)
+            }
+            Self::Project | Self::Brief => text,
+        })
+    }
+
+    fn undated(self, project: &Project) -> Option<String> {
         match self {
             Self::Project => project.profile().render(),
             Self::Codebase => Some(codebase::render(project)),

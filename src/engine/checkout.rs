@@ -9,16 +9,16 @@ use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::conceal::conceal;
+use super::outcome::{Counts, outcomes};
 use super::{Baseline, Note, Selection, Unread, notes, unread};
 use crate::base::{log, paths, secrets};
 use crate::cache::{self, Cache, Key};
 use crate::context::ContextFile;
 use crate::context::profile::config::{self, Config};
 use crate::context::stored::Comparison;
-use crate::project::{Project, Skipped};
+use crate::project::{DocFile, Project, Skipped};
 use crate::repo::{Commit, File, FileKind, Id, Repo, Snapshot, Unreadable};
-use crate::rules::{self, Counts, Finding, Judged};
+use crate::rules::{self, Finding};
 use crate::settings::{self, Settings};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,6 +35,31 @@ pub struct Checked {
     pub skipped: Vec<Skipped>,
     pub unread: Vec<Unread>,
     pub counts: Counts,
+}
+
+impl Checked {
+    fn of(project: &Project, selection: &Selection) -> Self {
+        let outcomes = outcomes(project);
+        let mut notes = notes::unused_ignores(project, &outcomes);
+        notes.retain(|note| selection.has_doc(&note.doc) && selection.has_rule(&note.rule));
+        let is_selected = |doc: &&DocFile| selection.has_doc(&doc.path);
+        let (mut findings, mut counts) = (Vec::new(), Counts::default());
+        counts.docs = project.docs().iter().filter(is_selected).count();
+        for (_, outcome) in (project.docs().iter().zip(outcomes)).filter(|it| is_selected(&it.0)) {
+            counts.add(&outcome, selection);
+            findings.extend(outcome.findings);
+        }
+        findings.retain(|it| selection.has_rule(&it.rule));
+        let mut skipped = project.skipped();
+        skipped.retain(|file| selection.has_doc(&file.path));
+        Self {
+            findings,
+            notes,
+            skipped,
+            unread: project.recall("unread", selection, || unread::find(project, selection)),
+            counts,
+        }
+    }
 }
 
 pub struct Checkout {
@@ -177,31 +202,16 @@ impl Checkout {
         let selection = &self.selection;
         self.remember("findings", selection, || {
             let project = self.project()?;
-            Ok(rules::sum_up(project, selection, |mut judged| {
-                let mut notes = notes::unused_ignores(project, &judged);
-                notes.retain(|note| selection.has_doc(&note.doc) && selection.has_rule(&note.rule));
-                judged.retain(|it| selection.has_doc(&it.claim.doc) && selection.has_rule(it.rule));
-                let mut findings: Vec<_> = judged.iter().filter_map(Judged::finding).collect();
-                conceal(project, &mut findings);
-                let mut skipped = project.skipped();
-                skipped.retain(|file| selection.has_doc(&file.path));
-                let docs = project.docs().iter();
-                let docs = docs.filter(|doc| selection.has_doc(&doc.path)).count();
-                Checked {
-                    findings,
-                    notes,
-                    skipped,
-                    unread: unread::find(project, selection),
-                    counts: Counts::of(docs, &judged),
-                }
+            Ok(project.recall("sum of verdicts", selection, || {
+                Checked::of(project, selection)
             }))
         })
     }
 
     /// A context file as it would be written afresh.
     pub fn fresh(&self, file: ContextFile) -> Result<Option<String>> {
-        self.remember_context("context file", file, || {
-            Ok(file.render(self.tracked_project()?))
+        self.remember_context("context file", file, |period| {
+            Ok(file.render(self.tracked_project()?, period))
         })
     }
 
@@ -216,7 +226,7 @@ impl Checkout {
         if ContextFile::kept(&self.settings).next().is_none() {
             return Ok(Vec::new());
         }
-        self.remember_context("context state", (), || {
+        self.remember_context("context state", (), |_| {
             let compare = |file| Comparison::new(file, self.stored(file)?, || self.fresh(file));
             ContextFile::kept(&self.settings).map(compare).collect()
         })
@@ -263,15 +273,15 @@ impl Checkout {
         &self,
         table: &str,
         part: impl Hash,
-        work: impl FnOnce() -> Result<T>,
+        work: impl FnOnce(Option<u128>) -> Result<T>,
     ) -> Result<T> {
         let text = self
             .read(config::FILE)?
             .and_then(Result::ok)
             .unwrap_or_default();
         match Config::parse(&text).cache_period(std::time::SystemTime::now()) {
-            Some(period) => self.remember(table, (part, period), work),
-            None => work(),
+            Some(period) => self.remember(table, (part, period), || work(Some(period))),
+            None => work(None),
         }
     }
 

@@ -1,35 +1,49 @@
 //! Taking secrets out of findings. Every finding passes through here, so no rule has to think of it.
 
-use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
+use crate::base::memo::Memo;
 use crate::base::{secrets, text};
 use crate::project::Project;
-use crate::rules::Finding;
+use crate::witness::{Evidence, Finding};
 
 /// Stands for a value in a message, and does not tell its length.
 const HIDDEN: &str = "***";
 /// What docs write where the reader's own secret goes.
 const PLACEHOLDERS: [&str; 6] = ["change", "your", "example", "xxx", "todo", "replace"];
 
-pub fn conceal(project: &Project, findings: &mut [Finding]) {
-    let mut files = FxHashMap::default();
-    let mut lines = FxHashMap::<_, Vec<String>>::default();
-    for finding in findings {
+pub struct Concealer<'a> {
+    project: &'a Project,
+    files: Memo<String, Rc<secrets::Excerpts>>,
+    lines: Memo<(String, u32), Vec<String>>,
+}
+
+impl<'a> Concealer<'a> {
+    pub fn new(project: &'a Project) -> Self {
+        Self {
+            project,
+            files: Memo::default(),
+            lines: Memo::default(),
+        }
+    }
+
+    pub fn conceal(&self, finding: &mut Finding) {
         let mut known = owned(secrets::values(&finding.message));
         known.extend(owned(secrets::values(&finding.label)));
-        for evidence in &finding.evidence {
-            let Some(line) = evidence.line else { continue };
-            let values = lines.entry((evidence.path.clone(), line));
-            known.extend_from_slice(values.or_insert_with(|| {
-                let file = files.entry(evidence.path.clone()).or_insert_with(|| {
-                    let file = project.tree.file(&evidence.path);
-                    let text = file.and_then(|file| project.tree.text(file).ok());
-                    secrets::Excerpts::of(text.unwrap_or_default())
-                });
-                owned(file.values_at(line))
-            }));
+        for Evidence { path, line, .. } in &finding.evidence {
+            let Some(line) = *line else { continue };
+            known.extend((self.lines).get(&(path.clone(), line), || self.secrets_at(path, line)));
         }
         conceal_in(finding, &known);
+    }
+
+    fn secrets_at(&self, path: &str, line: u32) -> Vec<String> {
+        let tree = &self.project.tree;
+        let file = self.files.get(path, || {
+            let text = tree.file(path).and_then(|file| tree.text(file).ok());
+            secrets::Excerpts::of(text.unwrap_or_default()).into()
+        });
+        owned(file.values_at(line))
     }
 }
 

@@ -8,7 +8,7 @@ use crate::base::order::Order;
 use crate::base::{rewrite, text};
 use crate::docs::{Doc, Replacement, Span};
 use crate::project::Project;
-use crate::rules::{self, Finding, Judged};
+use crate::rules::{self, Finding};
 
 pub struct Edits {
     /// Each has its text as its `suggestion`. They are in the order of their places.
@@ -72,12 +72,8 @@ pub fn realigned(old: &[u8], new: Vec<u8>, edits: &[Finding]) -> Option<Vec<u8>>
 }
 
 fn findings_of(project: &Project) -> Vec<Finding> {
-    let mut findings: Vec<_> = rules::judge(project)
-        .iter()
-        .filter_map(Judged::finding)
-        .collect();
-    super::conceal::conceal(project, &mut findings);
-    findings
+    let outcomes = super::outcome::outcomes(project).into_iter();
+    outcomes.flat_map(|it| it.findings).collect()
 }
 
 /// Is the new finding about the edit's own text, or a link to a heading that it rewrote?

@@ -10,6 +10,7 @@ mod ignoring;
 mod notes;
 mod novelty;
 mod omissions;
+mod outcome;
 mod report;
 mod selection;
 mod session;

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use super::outcome::Outcome;
 use crate::base::secrets;
 use crate::base::text::Lines;
 use crate::project::Project;
-use crate::rules::Judged;
 use crate::settings;
 use crate::witness::Evidence;
 
@@ -21,12 +21,12 @@ pub struct Note {
 }
 
 /// The `ignore` entries that cover no finding. A clone without its history cannot tell.
-pub fn unused_ignores(project: &Project, judged: &[Judged]) -> Vec<Note> {
+pub fn unused_ignores(project: &Project, outcomes: &[Outcome]) -> Vec<Note> {
     let settings = &project.settings;
     if project.tree.repo.lacks_history() {
         return Vec::new();
     }
-    let used: FxHashSet<_> = judged.iter().flat_map(|it| &it.ignored_by).collect();
+    let used: FxHashSet<_> = outcomes.iter().flat_map(|it| &it.used_ignores).collect();
     let lines = Lines::new(&settings.source);
     let unused = settings.ignore.iter().enumerate().filter(|(at, entry)| {
         !used.contains(at)

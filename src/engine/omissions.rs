@@ -86,12 +86,7 @@ fn since(base: &Checkout, tip: &Checkout) -> Result<Vec<Note>> {
         if added.is_empty() {
             continue;
         }
-        for file in project
-            .code()
-            .files()
-            .iter()
-            .filter(|it| delta.change(&it.path).is_none())
-        {
+        for file in (kind.homes(project.code())).filter(|it| delta.change(&it.path).is_none()) {
             old.insert(&file.path, names(file).map(|it| it.0).collect());
         }
         let all: Names = old.values().flatten().cloned().collect();

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
+use super::outcome::Counts;
 use super::{Baseline, Cause, novelty};
 use crate::base::order::Order;
 use crate::base::{log, parallel};
@@ -11,7 +12,7 @@ use crate::docs;
 use crate::engine::{Checkout, Note, Target, Unread};
 use crate::project::Skipped;
 use crate::repo::Id;
-use crate::rules::{Counts, Finding};
+use crate::rules::Finding;
 use crate::settings::{Omissions, Settings, Staleness, UNDOCUMENTED};
 
 /// What there is to say about a checkout.

@@ -5,10 +5,10 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::Checkout;
-use super::conceal::conceal;
+use super::conceal::Concealer;
 use crate::code::{Word, words};
 use crate::project::Project;
-use crate::rules::{self, Finding, Judged};
+use crate::rules::{Finding, Judged, Trial};
 use crate::witness::{Evidence, Reason, Ruling};
 
 #[derive(Serialize)]
@@ -32,14 +32,14 @@ impl Checkout {
         if let Some(reason) = self.why_unchecked(doc)? {
             bail!(reason);
         }
-        let mut judged = rules::judge(project);
-        judged.retain(|it| {
-            *it.claim.doc == *doc && line.is_none_or(|line| it.claim.span.line == line)
-        });
+        let judged = project.doc(doc).map(|it| Trial::new(project).explained(it));
+        let mut judged = judged.unwrap_or_default();
+        judged.retain(|it| line.is_none_or(|line| it.claim.span.line == line));
+        let concealer = Concealer::new(project);
         let mut first_lines = FxHashMap::default();
         let mut explained = Vec::new();
         for it in &judged {
-            let mut one = self.explain(project, it);
+            let mut one = self.explain(&concealer, it);
             // Rules cite only the file where finding the line would cost every check a search.
             for evidence in one.evidence.iter_mut().filter(|at| {
                 one.verdict == "holds" && at.line.is_none() && !matches!(it.rule, "link" | "path")
@@ -78,10 +78,10 @@ impl Checkout {
         }))
     }
 
-    fn explain(&self, project: &Project, it: &Judged) -> Explained {
+    fn explain(&self, concealer: &Concealer, it: &Judged) -> Explained {
         let (doc, span) = (&it.claim.doc, &it.claim.span);
         let mut finding = it.finding();
-        conceal(project, finding.as_mut_slice());
+        finding.iter_mut().for_each(|it| concealer.conceal(it));
         // The line is masked as a whole, since only its key may tell that a value is a secret.
         let masked = self.line(doc, span.line).unwrap_or_default();
         let claim = masked

@@ -5,7 +5,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::marks::{self, Mark};
 use super::steps::Step;
-use super::{Depth, Edit, FRESH_COMMITS, History, Swap, UNDONE_COMMITS, steps};
+use super::{Depth, Edit, FRESH_COMMITS, History, Swap, UNDONE_COMMITS, steps, steps_with_lines};
+use crate::base::paths::Role;
 use crate::base::reads::Fact;
 use crate::cache;
 use crate::repo::{Change, Id};
@@ -66,11 +67,10 @@ impl History {
         Some((step.parent()?, step.changes()))
     }
 
-    /// The facts of history that were otherwise before the last step.
-    pub fn touched_by_last_step(&self) -> Vec<Fact> {
-        let Some((last, before)) = self.steps.split_first() else {
-            return Vec::new();
-        };
+    /// The facts of history that were otherwise before the last step. Nothing, if it brought older
+    /// commits back into sight.
+    pub fn touched_by_last_step(&self) -> Option<Vec<Fact>> {
+        let (last, before) = self.steps.split_first()?;
         let mut facts = vec![length()];
         facts.extend(marks::of(&last.path_marks()).map(|it| Horizon::Paths.mark(it)));
         for (dropped, swapped) in steps::changed_lines(&self.tree, &self.cache, &self.steps[..1]) {
@@ -79,7 +79,13 @@ impl History {
             facts.extend(swapped.first().map(|_| swaps()));
         }
 
-        let lines = self.steps_with_lines(&self.steps)..=self.steps_with_lines(before);
+        let product = (last.changes().iter()).filter(|it| Role::of(&it.path) == Role::Product);
+        let files_before = product.fold(self.product_files, |files, it| {
+            (files + usize::from(it.old.is_some())).saturating_sub(usize::from(it.new.is_some()))
+        });
+        let lines = steps_with_lines(&self.steps, self.product_files)
+            ..=steps_with_lines(before, files_before);
+        (*lines.start() <= lines.end() + 1).then_some(())?;
         let undone = reach(&self.steps, UNDONE_COMMITS)..=reach(before, UNDONE_COMMITS);
         let crossings = [
             (Horizon::Fresh, FRESH_COMMITS..=FRESH_COMMITS),
@@ -95,7 +101,7 @@ impl History {
                 .last()
                 .map(|oldest| Horizon::Paths.holds(oldest.parent())),
         );
-        facts
+        Some(facts)
     }
 
     /// Gives an edit that was stored its depth again.

@@ -127,6 +127,14 @@ impl History {
         is_enough
     }
 
+    /// The commit that the line of first parents starts with, if it is among the latest so many.
+    pub fn first_commit(&self, most: usize) -> Option<Id> {
+        ageing::length().note();
+        let committed = self.steps.iter().filter(|it| it.commit.is_some());
+        let oldest = committed.take(most).last()?;
+        oldest.commit.filter(|_| oldest.parent().is_none())
+    }
+
     /// The edits and deletions of a file, newest first.
     pub fn edits_of(&self, path: &str) -> impl Iterator<Item = Edit> {
         self.touching(Mark::changed(path))
@@ -175,7 +183,7 @@ impl History {
 
     fn lines(&self) -> &Lines {
         self.lines.get_or_init(|| {
-            let steps = self.steps_with_lines(&self.steps);
+            let steps = steps_with_lines(&self.steps, self.product_files);
             let records = steps::changed_lines(&self.tree, &self.cache, &self.steps[..steps]);
             let (marks, swaps) = records.into_iter().unzip();
             Lines {
@@ -183,21 +191,6 @@ impl History {
                 swaps,
             }
         })
-    }
-
-    /// For how many of these steps the lines are searched.
-    fn steps_with_lines(&self, steps: &[Step]) -> usize {
-        let mut files = 0;
-        let has_room = |step: &&Step| {
-            let has_room = files < WORD_FILES;
-            files += step.sources();
-            has_room
-        };
-        let most = steps.iter().take(WORD_COMMITS).take_while(has_room).count();
-        // When most of the code leaves at once, its names live on in another repository.
-        let stays = |step: &&Step| step.shrinkage() < self.product_files.max(SMALLEST_EXODUS);
-        let searched = &steps[..ageing::reach(steps, most)];
-        searched.iter().take_while(stays).count()
     }
 
     /// The newest deletion of this file, or of a file in this folder.
@@ -219,17 +212,22 @@ impl History {
     }
 
     /// For each of the latest steps, newest first: its edits of some files, and those of its additions
-    /// and deletions that are wanted. A new file has no old content, and is cited with its new one.
+    /// and deletions in some folders that are wanted. A new file has no old content, and is cited with
+    /// its new one.
     pub fn changes_of<'a>(
         &'a self,
         edited: &'a FxHashSet<&str>,
+        folders: &'a FxHashSet<&str>,
         is_wanted: impl Fn(&Change) -> bool + 'a,
     ) -> impl Iterator<Item = Vec<(&'a Change, Edit)>> {
         (edited.iter()).for_each(|path| Horizon::Paths.mark(Mark::changed(path)).note());
+        (folders.iter()).for_each(|folder| Snapshot::folder_fact(folder).note());
         let steps = &self.steps[..ageing::reach(&self.steps, UNDONE_COMMITS)];
         steps.iter().enumerate().map(move |(depth, step)| {
             let changes = step.changes().iter().filter(|it| {
-                edited.contains(it.path.as_str()) || it.old.and(it.new).is_none() && is_wanted(it)
+                let is_inside = || paths::ancestors(&it.path).any(|it| folders.contains(it));
+                edited.contains(it.path.as_str())
+                    || it.old.and(it.new).is_none() && is_inside() && is_wanted(it)
             });
             let cited = |change: &'a Change| {
                 Horizon::Undone.holds(step.commit).note();
@@ -285,4 +283,19 @@ impl History {
             depth: Depth(depth),
         })
     }
+}
+
+/// For how many of these steps the lines are searched.
+fn steps_with_lines(steps: &[Step], product_files: usize) -> usize {
+    let mut files = 0;
+    let has_room = |step: &&Step| {
+        let has_room = files < WORD_FILES;
+        files += step.sources();
+        has_room
+    };
+    let most = steps.iter().take(WORD_COMMITS).take_while(has_room).count();
+    // When most of the code leaves at once, its names live on in another repository.
+    let stays = |step: &&Step| step.shrinkage() < product_files.max(SMALLEST_EXODUS);
+    let searched = &steps[..ageing::reach(steps, most)];
+    searched.iter().take_while(stays).count()
 }

@@ -1,23 +1,23 @@
-//! The docs that are checked, as the cache holds them: parsed once, for all rules.
+//! A doc as the cache holds it: parsed once, for all rules.
 
 use std::hash::{BuildHasher, Hash};
-use std::mem::replace;
 use std::ops::RangeInclusive;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Project, Upkeep, standing, upkeep};
-use crate::base::order::Order;
+use super::scan::scan;
+use super::{Project, Upkeep, standing};
 use crate::base::paths;
-use crate::base::reads::{self, Fact};
-use crate::cache::{self, Bytes, Key, Sections};
+use crate::base::reads::{self, Fact, unique_hash};
+use crate::cache::{self, Bytes, Cache, Sections};
 use crate::code::{Word, words};
 use crate::docs::{self, Anchors, Claim, Doc, InlineIgnores, Standing};
 use crate::history;
-use crate::repo::{File, FileKind};
+use crate::repo::{File, Snapshot};
 
 /// Gives each rule's claims of a doc, encoded, and the words that they will look for in the code.
 pub type ClaimReader = fn(&Doc) -> (Vec<EncodedClaims>, Vec<Word>);
@@ -37,18 +37,20 @@ pub struct EncodedClaims([Vec<u8>; 2]);
 
 impl EncodedClaims {
     pub fn new<T: Serialize>(claims: Vec<Claim<T>>, share: fn(&Claim<T>) -> Option<Share>) -> Self {
+        if claims.is_empty() {
+            return Self(Default::default());
+        }
         // A claim that is reworded to be of the past, say, is no longer heard.
-        let framed = |claim: &Claim<T>| Some(Share::of((share(claim)?, claim.framing)).0);
-        let mut shares: Vec<_> = claims.iter().filter_map(framed).collect();
-        shares.sort_unstable();
-        shares.dedup();
+        let framed = |claim: &Claim<T>| Some((share(claim)?, claim.framing));
+        let shares: Vec<_> = claims.iter().filter_map(framed).collect();
+        let digest = shares.first().map(|_| unique_hash(&shares).to_le_bytes());
         let mut whats = Vec::new();
         let bare = claims
             .into_iter()
             .map(|claim| claim.map(|what| whats.push(what)));
         Self([
             cache::encode(&(bare.collect::<Vec<_>>(), whats)),
-            shares.into_iter().flat_map(u64::to_le_bytes).collect(),
+            digest.map(Vec::from).unwrap_or_default(),
         ])
     }
 }
@@ -61,11 +63,13 @@ const VOCABULARY: usize = 4;
 const GENERATED: usize = 5;
 const PROFILE: usize = 6;
 const IMPORTS: usize = 7;
-/// Each rule has two: its claims, and their shares.
+/// Each rule has two: its claims, and a digest of their shares.
 const FIRST_RULE: usize = 8;
 
-/// Claude Code follows the imports of imported files this far.
-const IMPORT_HOPS: usize = 4;
+const FEW_DOCS: usize = 16;
+
+/// What the list of docs knows of one: its path, its standing, whether it is imported, and its upkeep.
+pub(super) type Entry = (String, Option<Standing>, bool, Upkeep);
 
 pub struct DocFile {
     pub path: String,
@@ -74,13 +78,58 @@ pub struct DocFile {
     /// An agent file imports it, so an agent follows its own imports too.
     pub is_imported: bool,
     pub upkeep: Upkeep,
-    sections: Sections,
+    /// Most commits need the records of few docs.
+    record: OnceLock<Sections>,
+    reader: Arc<DocReader>,
+    is_expected: AtomicBool,
 }
 
 impl DocFile {
+    pub(super) fn listed(
+        (path, standing, is_imported, upkeep): Entry,
+        reader: &Arc<DocReader>,
+    ) -> Self {
+        Self {
+            path,
+            standing,
+            is_imported,
+            upkeep,
+            record: OnceLock::new(),
+            reader: reader.clone(),
+            is_expected: AtomicBool::new(false),
+        }
+    }
+
+    pub(super) fn read(file: &File, record: Sections, reader: &Arc<DocReader>) -> Self {
+        Self {
+            record: record.into(),
+            ..Self::listed((file.path.clone(), None, false, Upkeep::Kept), reader)
+        }
+    }
+
+    pub(super) fn entry(&self) -> Entry {
+        (
+            self.path.clone(),
+            self.standing,
+            self.is_imported,
+            self.upkeep,
+        )
+    }
+
+    fn record(&self) -> &Sections {
+        let load = || {
+            self.reader
+                .scan(&[self.reader.tree.file(&self.path)?])
+                .pop()?
+                .ok()
+        };
+        (self.record)
+            .get_or_init(|| Sections(reads::unrecorded(load).unwrap_or_else(|| Vec::new().into())))
+    }
+
     fn section(&self, index: usize) -> &[u8] {
         section_fact(&self.path, index).note();
-        self.sections.raw(index)
+        self.record().raw(index)
     }
 
     fn decoded<T: DeserializeOwned + Default>(&self, index: usize) -> T {
@@ -103,13 +152,13 @@ impl DocFile {
         self.decoded(PROFILE)
     }
 
-    fn imports(&self) -> impl Iterator<Item = String> {
+    pub(super) fn imports(&self) -> impl Iterator<Item = String> {
         let written = self.decoded::<Vec<String>>(IMPORTS).into_iter();
         written.filter_map(|path| paths::join(paths::parent(&self.path), &path))
     }
 
     /// The words that the rules will look for in the code.
-    pub fn words(&self) -> Vec<Word> {
+    fn words(&self) -> Vec<Word> {
         [self.decoded::<Vec<_>>(WORDS), self.names()].concat()
     }
 
@@ -118,17 +167,16 @@ impl DocFile {
         self.decoded(NAMES)
     }
 
-    /// For each of the words, the positions of the docs that have it.
-    pub fn holders(docs: &[Self], wanted: &[Word]) -> FxHashMap<Word, Vec<usize>> {
-        wanted.iter().for_each(|word| word_fact(*word).note());
-        words::index(docs.iter().map(|doc| doc.sections.raw(VOCABULARY)), wanted)
+    /// The positions of those of the words that it has.
+    pub fn among(&self, wanted: &words::Finder) -> Vec<usize> {
+        wanted.found_in(self.section(VOCABULARY))
     }
 
     /// Is it among its words, parts of names and values?
     pub fn has(&self, word: impl Into<Word>) -> bool {
         let word = word.into();
-        word_fact(word).note();
-        words::holds(self.sections.raw(VOCABULARY), word)
+        word_fact(&self.path, word).note();
+        words::holds(self.record().raw(VOCABULARY), word)
     }
 
     /// `T` may also be `()`, and then what the rule knows besides is not decoded.
@@ -141,7 +189,11 @@ impl DocFile {
         self.adopt(whole.collect())
     }
 
-    pub fn encoded_claims(&self, rule: usize) -> &[u8] {
+    pub fn has_claims(&self, rule: usize) -> bool {
+        !self.encoded_claims(rule).is_empty()
+    }
+
+    fn encoded_claims(&self, rule: usize) -> &[u8] {
         self.section(FIRST_RULE + 2 * rule)
     }
 
@@ -153,6 +205,9 @@ impl DocFile {
 
     /// Gives claims from the cache what their blob does not know: the doc's path and standing.
     pub fn adopt<T>(&self, mut claims: Vec<Claim<T>>) -> Vec<Claim<T>> {
+        if claims.is_empty() {
+            return claims;
+        }
         let path = Arc::<str>::from(self.path.as_str());
         for claim in &mut claims {
             claim.doc = path.clone();
@@ -162,101 +217,52 @@ impl DocFile {
     }
 }
 
-pub(super) fn load(project: &Project) -> Vec<DocFile> {
-    let Project { tree, settings, .. } = project;
-    let is_wanted = |file: &&File| {
-        let is_readable = docs::is_doc(&file.path) || paths::sample_format(&file.path).is_some();
-        is_readable
-            && (standing::is_checked(project, file)
-                || docs::is_checked_sample(file)
-                || settings.docs.matches(&file.path))
-            || (is_readable || file.path.ends_with(".txt")) && project.sites().is_checked_page(file)
-    };
-    let mut docs = read(project, tree.files().iter().filter(is_wanted));
-    add_imported(project, &mut docs);
-    standing::assign(project, &mut docs);
-    upkeep::assign(project, &mut docs);
-    docs
+/// Gives the records of a snapshot's docs.
+pub(super) struct DocReader {
+    tree: Snapshot,
+    cache: Cache,
+    read_claims: ClaimReader,
 }
 
-fn add_imported(project: &Project, docs: &mut Vec<DocFile>) {
-    let find = |docs: &[DocFile], path: &str| docs.binary_search_by(|it| (*it.path).cmp(path));
-    // `CLAUDE.md` is often a link to the file that is read.
-    let named = (project.tree.files().iter()).filter(|file| docs::follows_imports(&file.path));
-    let mut importers: Vec<_> = named
-        .filter_map(|file| project.tree.real_file(&file.path))
-        .collect();
-    for _ in 0..IMPORT_HOPS {
-        let read_ones = importers.iter().filter_map(|it| find(docs, &it.path).ok());
-        let imports = read_ones.flat_map(|at| docs[at].imports());
-        importers = imports
-            .filter_map(|path| project.tree.real_file(&path))
-            .filter(|file| docs::is_doc(&file.path) || file.path.ends_with(".txt"))
-            .collect();
-        let is_new = |file: &&File| find(docs, &file.path).is_err();
-        docs.extend(read(project, importers.iter().copied().filter(is_new)));
-        docs.order_by(|a, b| a.path.cmp(&b.path));
-        importers.retain(|file| {
-            find(docs, &file.path).is_ok_and(|at| !replace(&mut docs[at].is_imported, true))
+impl DocReader {
+    pub fn scan(&self, files: &[&File]) -> Vec<Result<Bytes, String>> {
+        let extract = |path: &str, text: &str| extract(path, text, self.read_claims);
+        scan(&self.tree, &self.cache, "doc", files, &extract)
+    }
+}
+
+impl Project {
+    pub(super) fn doc_reader(&self) -> DocReader {
+        DocReader {
+            tree: self.tree.clone(),
+            cache: self.cache.clone(),
+            read_claims: self.read_claims,
+        }
+    }
+
+    /// Readies the code for the many words that these docs' claims will look for.
+    pub fn expect_words_of(&self, docs: &[&DocFile]) {
+        reads::unrecorded(|| {
+            let all = self.docs();
+            // Each batch costs a pass over the code, and the other docs are likely to follow.
+            let rest = all
+                .iter()
+                .filter(|_| docs.len() * 4 > all.len().max(FEW_DOCS));
+            let docs = docs.iter().copied().chain(rest);
+            let new = docs.filter(|doc| !doc.is_expected.swap(true, Ordering::Relaxed));
+            self.expected.add(new.flat_map(DocFile::words));
         });
     }
 }
 
-/// Sorted by path.
-fn read<'a>(project: &'a Project, wanted: impl Iterator<Item = &'a File>) -> Vec<DocFile> {
-    let is_excluded = |file: &File| project.settings.exclude.matches(&file.path);
-    let mut files = Vec::new();
-    for file in wanted.filter(|file| file.kind != FileKind::Submodule && !is_excluded(file)) {
-        match project.tree.real_file(&file.path) {
-            Some(real) if is_excluded(real) => {}
-            Some(real) => files.push(real),
-            None => project.skip(&file.path, crate::repo::Unreadable::BadLink.to_string()),
-        }
-    }
-    files.order_by_key(|file| &file.path);
-    files.dedup_by_key(|file| &file.path);
+/// The name of the table of the docs that are checked.
+pub(super) const LIST: &str = "list of docs";
 
-    files.iter().for_each(|file| fact(&file.path).note());
-    let scanned = reads::unrecorded(|| scan(project, &files))
-        .into_iter()
-        .zip(files);
-    let docs = scanned.filter_map(|(result, file)| {
-        let sections = Sections(
-            result
-                .map_err(|reason| project.skip(&file.path, reason))
-                .ok()?,
-        );
-        Some(DocFile {
-            path: file.path.clone(),
-            standing: None,
-            is_imported: false,
-            upkeep: Upkeep::Kept,
-            sections,
-        })
-    });
-    docs.collect()
-}
-
-pub(super) fn scan(project: &Project, files: &[&File]) -> Vec<Result<Bytes, String>> {
-    project.scan("doc", files, |path, text| {
-        extract(path, text, project.read_claims)
-    })
-}
-
-/// Which docs are checked, and how they stand.
 pub(super) fn list() -> Fact {
-    Fact::new("docs", ())
+    Fact::result(LIST, ())
 }
 
-/// Stands for all of the docs but their content, of which each read is noted by itself.
-pub(super) fn digest(docs: &[DocFile]) -> Vec<u8> {
-    let bare = docs
-        .iter()
-        .map(|it| (&it.path, it.standing, it.is_imported, it.upkeep));
-    cache::encode(&Key::new("docs", bare.collect::<Vec<_>>()))
-}
-
-/// That a file is read as a doc.
+/// That a file can be read as a doc, or why not.
 pub(super) fn fact(path: &str) -> Fact {
     Fact::new("doc", path)
 }
@@ -265,17 +271,23 @@ fn section_fact(path: &str, index: usize) -> Fact {
     Fact::new("doc section", (path, index))
 }
 
-fn word_fact(word: Word) -> Fact {
-    Fact::new("doc word", word)
+fn word_fact(path: &str, word: Word) -> Fact {
+    Fact::new("doc word", (path, word))
 }
 
 /// What differs between the records of two versions of a doc.
-pub(super) fn changes(path: &str, old: &Sections, new: &Sections) -> Vec<Fact> {
-    let sections = (0..new.count()).filter(|index| old.raw(*index) != new.raw(*index));
-    let words = words::differing(old.raw(VOCABULARY), new.raw(VOCABULARY));
-    (sections.map(|index| section_fact(path, index)))
-        .chain(words.map(word_fact))
-        .collect()
+pub(super) fn changes(path: &str, records: [Result<Sections, String>; 2]) -> Vec<Fact> {
+    match &records {
+        [Ok(old), Ok(new)] => {
+            let sections = (0..new.count()).filter(|index| old.raw(*index) != new.raw(*index));
+            let words = words::differing(old.raw(VOCABULARY), new.raw(VOCABULARY));
+            (sections.map(|index| section_fact(path, index)))
+                .chain(words.map(|word| word_fact(path, word)))
+                .collect()
+        }
+        // The list changes, and nobody gets at a doc but through the list.
+        _ => vec![fact(path)],
+    }
 }
 
 fn extract(path: &str, text: &str, read_claims: ClaimReader) -> Result<Vec<u8>, String> {

@@ -3,12 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::Project;
+use super::{FileSet, Project, Skipped};
 use crate::base::paths::Role;
 use crate::cache::Key;
 use crate::code::manifests::{self, Defined, Manifest, ManifestFile, Manifests, Runtime};
 use crate::history::{Edit, Exchange};
-use crate::repo::{FileKind, Id};
+use crate::repo::Id;
 
 /// How many of a manifest's edits are searched.
 const MAX_EDITS: usize = 300;
@@ -29,12 +29,9 @@ pub struct Loss {
     pub edit: Edit,
 }
 
-pub(super) fn load(project: &Project) -> Manifests {
-    let files: Vec<_> = (project.tree.files().iter())
-        .filter(|file| file.role != Role::Vendored && file.kind != FileKind::Submodule)
-        .filter(|file| manifests::is_manifest(&file.path))
-        .collect();
-    let (mut parsed, mut broken) = (Vec::new(), Vec::new());
+pub(super) fn load(project: &Project) -> (Manifests, Vec<Skipped>) {
+    let files: Vec<_> = project.files_of(FileSet::Manifests).collect();
+    let (mut parsed, mut skipped) = (Vec::new(), Vec::new());
     for (file, result) in files
         .iter()
         .zip(project.per_file("manifest", &files, manifests::parse))
@@ -43,13 +40,11 @@ pub(super) fn load(project: &Project) -> Manifests {
             Ok(manifest) => parsed.push(ManifestFile::new(&file.path, manifest)),
             // Fixtures are broken on purpose.
             Err(_) if file.role == Role::Test => {}
-            Err(reason) => {
-                project.skip(&file.path, reason);
-                broken.push(file.path.clone());
-            }
+            Err(reason) => skipped.push(Skipped::new(file, reason)),
         }
     }
-    Manifests::new(parsed, broken)
+    let broken = skipped.iter().map(|it| it.path.clone()).collect();
+    (Manifests::new(parsed, broken), skipped)
 }
 
 impl Project {

@@ -1,35 +1,44 @@
 //! Everything that is known about one snapshot, each part worked out when it is first wanted.
 //! Rules and the context read the repository only through this.
 
+mod doc_list;
 mod docs;
+mod each_doc;
+mod ledger;
 mod manifests;
 mod parts;
 mod reuse;
 mod scan;
+mod sets;
 pub mod sites;
 mod standing;
+mod table;
+mod touched;
 mod upkeep;
 
-use std::any::TypeId;
 use std::collections::BTreeSet;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
 pub use docs::{ClaimReader, DocFile, EncodedClaims, Share};
+pub use each_doc::EachDoc;
 pub use manifests::{Loss, Statement};
 pub use reuse::Recalled;
+pub use sets::FileSet;
+pub use table::{Rows, Table};
 pub use upkeep::Upkeep;
 
-use crate::base::paths;
-use crate::base::reads::{self, Fact};
+use doc_list::DocList;
+
+use crate::base::reads::{self, Reads};
 use crate::cache::{Cache, Sections};
 use crate::code::manifests::Manifests;
 use crate::code::offers::Offer;
 use crate::code::options::{Interface, Options};
-use crate::code::{self, Code, SourceFile};
+use crate::code::{self, Code, Expected, SourceFile};
 use crate::history::History;
-use crate::repo::{Id, Ignores, Snapshot};
+use crate::repo::{File, Id, Ignores, Snapshot};
 use crate::settings::Settings;
 
 /// A file that could not be read or parsed, and so causes no finding.
@@ -39,6 +48,13 @@ pub struct Skipped {
     pub reason: String,
 }
 
+impl Skipped {
+    fn new(file: &File, reason: String) -> Self {
+        let path = file.path.clone();
+        Self { path, reason }
+    }
+}
+
 pub struct Project {
     pub tree: Snapshot,
     pub settings: Settings,
@@ -46,9 +62,9 @@ pub struct Project {
     code: OnceLock<Code>,
     read_claims: ClaimReader,
     parts: parts::Parts,
-    ledger: reuse::Ledger,
+    ledger: OnceLock<ledger::Ledger>,
     history: OnceLock<History>,
-    skipped: Mutex<BTreeSet<Skipped>>,
+    expected: Expected,
 }
 
 impl Project {
@@ -60,30 +76,27 @@ impl Project {
             code: OnceLock::new(),
             read_claims,
             parts: parts::Parts::default(),
-            ledger: reuse::Ledger::default(),
+            ledger: OnceLock::new(),
             history: OnceLock::new(),
-            skipped: Mutex::default(),
+            expected: Expected::default(),
         }
     }
 
     /// The docs that are checked, sorted by path.
     pub fn docs(&self) -> &[DocFile] {
-        docs::list().note();
-        let load =
-            || (self.ledger).record(docs::list(), || docs::load(self), |it| docs::digest(it));
-        self.parts.get_or_init::<Vec<_>>(load)
-    }
-
-    pub fn manifests(&self) -> &Manifests {
-        self.part(manifests::load)
+        self.doc_list().whole().0
     }
 
     pub fn doc(&self, path: &str) -> Option<&DocFile> {
-        let docs = self.docs();
-        docs.get(
-            docs.binary_search_by(|doc| doc.path.as_str().cmp(path))
-                .ok()?,
-        )
+        self.doc_list().get(path)
+    }
+
+    fn doc_list(&self) -> &DocList {
+        (self.parts).get_or_init(|| reads::unrecorded(|| DocList::of(self)))
+    }
+
+    pub fn manifests(&self) -> &Manifests {
+        &self.part(manifests::load).0
     }
 
     /// The facts of every source and config file.
@@ -101,14 +114,9 @@ impl Project {
                 .zip(files);
             let sources = scanned
                 .filter_map(|(facts, file)| Some(SourceFile::new(file, Sections(facts.ok()?))));
-            Code::new(sources.collect())
+            Code::new(sources.collect(), self.expected.clone())
         };
         self.code.get_or_init(|| reads::unrecorded(load))
-    }
-
-    /// Readies the code for the many words that the docs' claims will look for.
-    pub fn expect_claims(&self) {
-        (self.code()).expect(|| self.docs().iter().flat_map(DocFile::words).collect());
     }
 
     /// The flags, subcommands, variables, defaults and ports of the product's code.
@@ -152,10 +160,12 @@ impl Project {
     /// Something that a higher layer works out from the project, once. Its type is its name. It
     /// must not read the project later, since only the first to ask would be known to depend on that.
     pub fn part<T: Send + Sync + 'static>(&self, build: impl FnOnce(&Self) -> T) -> &T {
-        let name = Fact::new("part", TypeId::of::<T>());
-        name.note();
-        self.parts
-            .get_or_init(|| self.ledger.record(name, || build(self), |_| Vec::new()))
+        let (part, reads): &(T, Reads) = self.parts.get_or_init(|| {
+            let (part, reads) = reads::record(|| build(self));
+            (part, reads.compact())
+        });
+        reads.note();
+        part
     }
 
     /// The text of a small file, through the cache, if the file exists.
@@ -174,10 +184,7 @@ impl Project {
     /// Do the repository's ignore files cover this path?
     pub fn is_ignored(&self, path: &str) -> bool {
         let load = |_: &Self| {
-            let files = self.tree.files().iter();
-            let files: Vec<_> = files
-                .filter(|file| paths::name(&file.path) == ".gitignore")
-                .collect();
+            let files: Vec<_> = self.tree.files_named(".gitignore").collect();
             let texts = self.per_file("ignore file", &files, |_, text| Ok(text.to_owned()));
             let named = files.iter().zip(texts);
             Ignores::new(
@@ -189,20 +196,11 @@ impl Project {
         self.part(load).covers(path)
     }
 
-    /// Lists a file under `skipped`.
-    pub fn skip(&self, path: &str, reason: impl Into<String>) {
-        let mut skipped = self.skipped.lock().unwrap_or_else(PoisonError::into_inner);
-        skipped.insert(Skipped {
-            path: path.to_owned(),
-            reason: reason.into(),
-        });
-    }
-
+    /// The docs and manifests that could not be read.
     pub fn skipped(&self) -> Vec<Skipped> {
-        // The list must not depend on which rules happened to read these.
-        self.docs();
-        self.manifests();
-        let skipped = self.skipped.lock().unwrap_or_else(PoisonError::into_inner);
-        skipped.iter().cloned().collect()
+        let broken = || self.part(manifests::load).1.clone();
+        let broken = self.recall("broken manifests", (), broken);
+        let all = self.doc_list().whole().1.iter().cloned().chain(broken);
+        BTreeSet::from_iter(all).into_iter().collect()
     }
 }

@@ -1,6 +1,6 @@
 //! Documentation sites: where each keeps its pages, and what its config says about them.
 
-use super::Project;
+use super::{FileSet, Project};
 use crate::base::paths::{self, Role};
 use crate::base::text::listed;
 use crate::docs::{self, Slugs};
@@ -163,9 +163,8 @@ impl Project {
 impl Sites {
     fn find(project: &Project) -> Self {
         let tree = &project.tree;
-        let files =
-            (tree.files().iter()).filter(|file| matches!(file.role, Role::Product | Role::Docs));
-        let (files, found): (Vec<_>, Vec<_>) = files
+        let (files, found): (Vec<_>, Vec<_>) = project
+            .files_of(FileSet::SiteConfigs)
             .filter_map(|file| Some((file, config_of(file, tree)?)))
             .unzip();
         let texts = project.per_file("site config", &files, |path, text| {
@@ -224,21 +223,32 @@ impl Sites {
     }
 }
 
+pub(super) fn may_be_config(path: &str) -> bool {
+    let name = paths::name(path);
+    match name.starts_with("config.") || name.starts_with("index.") {
+        true => listed(PLAIN_CONFIGS, name) || hidden_config(path).is_some(),
+        false => Generator::configured_by(name).is_some(),
+    }
+}
+
+/// The site's home and generator, for a config such as `.vitepress/config.ts`.
+fn hidden_config(path: &str) -> Option<(&str, Generator)> {
+    let depth = 1 + usize::from(!paths::name(path).starts_with("config."));
+    paths::ancestors(path).take(depth).find_map(|folder| {
+        let (_, generator) = CONFIG_FOLDERS
+            .iter()
+            .find(|(known, _)| *known == paths::name(folder))?;
+        Some((paths::parent(folder), *generator))
+    })
+}
+
 /// The site's home and generator, if the file is a site's config.
 fn config_of<'a>(file: &'a File, tree: &Snapshot) -> Option<(&'a str, Generator)> {
     let (folder, name) = (paths::parent(&file.path), paths::name(&file.path));
     if name.starts_with("config.") || name.starts_with("index.") {
-        let mut folders =
-            paths::ancestors(&file.path).take(if name.starts_with("config.") { 1 } else { 2 });
-        let hidden = folders.find_map(|folder| {
-            let (_, generator) = CONFIG_FOLDERS
-                .iter()
-                .find(|(known, _)| *known == paths::name(folder))?;
-            Some((paths::parent(folder), *generator))
-        });
         let home = home_of(folder);
         let has_content = || paths::join(home, "content").is_some_and(|it| tree.is_folder(&it));
-        return hidden.or_else(|| {
+        return hidden_config(&file.path).or_else(|| {
             (listed(PLAIN_CONFIGS, name) && has_content()).then_some((home, Generator::Other))
         });
     }

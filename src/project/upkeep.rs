@@ -34,7 +34,7 @@ static CITATIONS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
     .map(|pattern| Regex::new(pattern).expect("the patterns are valid"))
 });
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Upkeep {
     Kept,
     /// One of many: neither a site nor a front page leads to it, and people do not come back to it.

@@ -5,6 +5,7 @@ mod editable;
 mod id;
 mod ignores;
 mod index;
+mod listing;
 mod mailmap;
 mod reflog;
 mod refs;
@@ -84,7 +85,7 @@ struct Shared {
     shallow: Vec<Id>,
     promised_packs: Vec<PathBuf>,
     /// The tree that was last listed. Several parts of one run compare the work tree with HEAD.
-    last_listing: Mutex<Option<(Id, Arc<Vec<File>>)>>,
+    last_listing: Mutex<Option<(Id, Arc<listing::Listing>)>>,
 }
 
 impl Repo {

@@ -6,6 +6,7 @@ use std::sync::{Arc, PoisonError};
 use anyhow::{Context, Result};
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::listing::Listing;
 use super::trees::paired;
 use super::work_tree::OnDisk;
 use super::{Change, Id, Repo, Unreadable};
@@ -79,7 +80,7 @@ pub struct Snapshot {
     head: Option<Id>,
     /// Is this `head` itself, and not the index or the work tree?
     pub is_commit: bool,
-    files: Arc<Vec<File>>,
+    pub(super) listing: Arc<Listing>,
 }
 
 impl Snapshot {
@@ -88,16 +89,16 @@ impl Snapshot {
             .commit(id)
             .with_context(|| format!("this clone lacks the commit {id}"))?;
         let mut last = (repo.0.last_listing.lock()).unwrap_or_else(PoisonError::into_inner);
-        let files = match last.take().filter(|(tree, _)| *tree == commit.tree) {
-            Some((_, files)) => files,
+        let listing = match last.take().filter(|(tree, _)| *tree == commit.tree) {
+            Some((_, listing)) => listing,
             None => sorted(repo.list(cache, commit.tree, String::new())?),
         };
-        *last = Some((commit.tree, files.clone()));
+        *last = Some((commit.tree, listing.clone()));
         Ok(Self {
             repo: repo.clone(),
             head: Some(id),
             is_commit: true,
-            files,
+            listing,
         })
     }
 
@@ -106,7 +107,7 @@ impl Snapshot {
             repo: repo.clone(),
             head,
             is_commit,
-            files: sorted(files),
+            listing: sorted(files),
         }
     }
 
@@ -120,15 +121,22 @@ impl Snapshot {
         Fact::new("head", ())
     }
 
-    /// Stands for all files and their contents, as they were before these edits of regular files.
-    pub fn digest_before(&self, edits: &[Change]) -> u128 {
-        let mut edits = edits.iter().peekable();
+    /// Stands for all files and their contents, as they were before these changes, if the files that
+    /// were edited or deleted were regular and tracked.
+    pub fn digest_before(&self, changes: &[Change]) -> u128 {
         let mut hasher = Xxh3Default::new();
-        for file in self.files.iter() {
-            let edit = edits.next_if(|edit| edit.path == file.path);
-            let old = edit.filter(|_| file.kind == FileKind::Regular);
-            let id = old.map_or(Some(file.id), |edit| edit.old);
-            (&file.path, file.kind, file.tracked, id).hash(&mut hasher);
+        let mut add =
+            |path: &str, kind, tracked, id: Id| (path, kind, tracked, id).hash(&mut hasher);
+        let mut changes = changes.iter().peekable();
+        for file in self.listing.files.iter().map(Some).chain([None]) {
+            let mut unchanged = file;
+            while let Some(change) =
+                changes.next_if(|it| file.is_none_or(|file| it.path <= file.path))
+            {
+                unchanged.take_if(|file| file.path == change.path);
+                (change.old).inspect(|id| add(&change.path, FileKind::Regular, true, *id));
+            }
+            unchanged.inspect(|file| add(&file.path, file.kind, file.tracked, file.id));
         }
         hasher.digest128()
     }
@@ -136,7 +144,7 @@ impl Snapshot {
     /// The same snapshot with fewer files.
     pub fn filtered(&self, keep: impl Fn(&File) -> bool) -> Self {
         let files = self
-            .files
+            .files()
             .iter()
             .filter(|file| keep(file))
             .cloned()
@@ -147,7 +155,7 @@ impl Snapshot {
     /// The same snapshot with other contents in some of its files, as if they had been saved so.
     /// A path that it lacks becomes an untracked file.
     pub fn with_contents<'a>(&self, contents: impl Iterator<Item = (&'a str, Vec<u8>)>) -> Self {
-        let mut files = self.files.to_vec();
+        let mut files = self.files().to_vec();
         for (path, content) in contents {
             let found = files.binary_search_by(|file| file.path.as_str().cmp(path));
             let at = found.unwrap_or_else(|at| {
@@ -165,57 +173,6 @@ impl Snapshot {
             files[at].hold(content);
         }
         Self::new(&self.repo, self.head, false, files)
-    }
-
-    /// Every file, sorted by path.
-    pub fn files(&self) -> &[File] {
-        &self.files
-    }
-
-    pub fn file(&self, path: &str) -> Option<&File> {
-        let at = self
-            .files
-            .binary_search_by(|file| file.path.as_str().cmp(path));
-        self.files.get(at.ok()?)
-    }
-
-    /// The files in a folder, at any depth.
-    pub fn under(&self, folder: &str) -> &[File] {
-        if folder.is_empty() {
-            return &self.files;
-        }
-        let prefix = [folder, "/"].concat();
-        let rest = &self.files[self.files.partition_point(|file| file.path < prefix)..];
-        &rest[..rest.partition_point(|file| file.path.starts_with(&prefix))]
-    }
-
-    pub fn is_folder(&self, path: &str) -> bool {
-        !self.under(path).is_empty()
-    }
-
-    /// Is there a file or a folder at exactly this path?
-    pub fn contains(&self, path: &str) -> bool {
-        self.file(path).is_some() || self.is_folder(path)
-    }
-
-    /// The paths of the files and folders directly in a folder.
-    pub fn children(&self, folder: &str) -> impl Iterator<Item = &str> {
-        let skip = if folder.is_empty() {
-            0
-        } else {
-            folder.len() + 1
-        };
-        let mut rest = self.under(folder);
-        std::iter::from_fn(move || {
-            let path = &rest.first()?.path;
-            let Some(slash) = path[skip..].find('/') else {
-                rest = &rest[1..];
-                return Some(path.as_str());
-            };
-            let prefix = &path[..=skip + slash];
-            rest = &rest[rest.partition_point(|file| file.path.starts_with(prefix))..];
-            Some(&path[..skip + slash])
-        })
     }
 
     /// The path with its symlinks followed. It is unknown where one loops or leaves the
@@ -266,7 +223,7 @@ impl Snapshot {
 
     /// A file as it was, or is, with this content.
     pub fn version(&self, path: &str, id: Id) -> File {
-        let current = self.file(path).filter(|file| file.id == id);
+        let current = self.listing.file(path).filter(|file| file.id == id);
         let other = || File::new(path.to_owned(), id, FileKind::Regular);
         File {
             is_listed: false,
@@ -275,7 +232,7 @@ impl Snapshot {
     }
 
     pub fn changes_from(&self, old: &Self) -> Vec<Change> {
-        let pairs = paired(old.files.iter(), self.files.iter(), |a, b| {
+        let pairs = paired(old.files().iter(), self.files().iter(), |a, b| {
             a.path.cmp(&b.path)
         });
         let change = |(before, after): (Option<&File>, Option<&File>)| {
@@ -291,12 +248,12 @@ impl Snapshot {
     }
 }
 
-fn sorted(mut files: Vec<File>) -> Arc<Vec<File>> {
+fn sorted(mut files: Vec<File>) -> Arc<Listing> {
     files.sort_by(|a, b| a.path.cmp(&b.path));
     tell_apart(&mut files);
     files.dedup_by(|a, b| a.path == b.path);
     files.iter_mut().for_each(|file| file.is_listed = true);
-    files.into()
+    Listing::new(files).into()
 }
 
 /// Names that are not UTF-8 may differ only in the bytes that U+FFFD stands for. Each later one of

@@ -1,11 +1,12 @@
-use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::resolve::headings::{Page, anchors_of};
 use super::resolve::labels;
 use super::resolve::links::{Destination, LocalLink, Resolver, local_links};
-use super::{Rule, rule};
+use super::{Docket, Rule, Verdicts, rule};
+use crate::base::memo::{Lazy, Memo};
 use crate::base::{paths, rewrite, text};
 use crate::docs::{self, Claim, Doc, LinkKind, Slugs};
 use crate::history::{Depth, Edit, Exchange};
@@ -69,9 +70,9 @@ impl Rule for Anchor {
         Vec::new()
     }
 
-    fn judge(project: &Project, claims: &[Claim<LocalLink>]) -> Vec<Verdict> {
-        let mut pages = Pages::new(project);
-        claims.iter().map(|link| pages.judge(link)).collect()
+    fn judge(project: &Project, docket: &Docket<LocalLink>) -> Verdicts {
+        let pages = Pages::new(project);
+        docket.each(|link| pages.judge(link))
     }
 }
 
@@ -93,11 +94,10 @@ pub fn following(project: &Project, fixes: &[Finding]) -> Vec<Finding> {
         let mended = String::from_utf8_lossy(&mended);
         renamed.extend(Doc::parse(path, &mended).map(|doc| (path, doc.anchors())));
     }
-    let mut pages = Pages::new(project);
+    let pages = Pages::new(project);
     let mut new_ids = FxHashMap::default();
     let mut follow = |link: Claim<LocalLink>| {
-        let path = pages.read(&link).ok()?;
-        let page = &pages.known[&path];
+        let page = pages.read(&link).ok()?;
         let (line, mended) = (
             page.line_of(&link.fragment)?,
             renamed.get(page.path.as_str())?,
@@ -134,10 +134,10 @@ type Gains = FxHashMap<String, Vec<Evidence>>;
 struct Pages<'a> {
     project: &'a Project,
     resolver: Resolver<'a>,
-    known: FxHashMap<String, Page>,
-    labels: OnceCell<FxHashMap<String, &'a str>>,
+    known: Memo<(String, Slugs), Result<Rc<Page>, Reason>>,
+    labels: Lazy<FxHashMap<String, &'a str>>,
     /// By how far back a commit lies.
-    gains: RefCell<FxHashMap<(Depth, Slugs), Gains>>,
+    gains: Memo<(Depth, Slugs), Rc<Gains>>,
 }
 
 impl<'a> Pages<'a> {
@@ -145,50 +145,47 @@ impl<'a> Pages<'a> {
         Self {
             project,
             resolver: Resolver::new(project),
-            known: FxHashMap::default(),
-            labels: OnceCell::new(),
-            gains: RefCell::default(),
+            known: Memo::default(),
+            labels: Lazy::default(),
+            gains: Memo::default(),
         }
     }
 
-    /// Reads the page that a link leads to, and gives its path. If there is none, that is for the
-    /// `link` rule to say.
-    fn read(&mut self, link: &Claim<LocalLink>) -> Result<String, Reason> {
+    /// The page that a link leads to. If there is none, that is for the `link` rule to say.
+    fn read(&self, link: &Claim<LocalLink>) -> Result<Rc<Page>, Reason> {
         let project = self.project;
         let Destination::Found(path) = self.resolver.resolve(&link.doc, link)? else {
             return Err(Reason::NoWitness);
         };
-        if !self.known.contains_key(&path) {
+        // GitLab's rule has changed between its versions.
+        let is_on_gitlab =
+            || project.tree.contains(".gitlab-ci.yml") && !project.tree.contains(".github");
+        let rule = match project.sites().of(&path) {
+            Some(site) => site.slugs(),
+            None if link.in_page || is_on_gitlab() => Slugs::Loose,
+            None => Slugs::GitHub,
+        };
+        self.known.get(&(path.clone(), rule), || {
             let file = (project.tree.file(&path))
                 .filter(|file| docs::is_markdown(&file.path))
                 .ok_or(Reason::OpenList)?;
             let anchors = (project.doc(&path).map(DocFile::anchors))
                 .or_else(|| anchors_of(project, file))
                 .ok_or(Reason::Unreadable)?;
-            // GitLab's rule has changed between its versions.
-            let is_on_gitlab =
-                project.tree.contains(".gitlab-ci.yml") && !project.tree.contains(".github");
-            let rule = match project.sites().of(&path) {
-                Some(site) => site.slugs(),
-                None if link.in_page || is_on_gitlab => Slugs::Loose,
-                None => Slugs::GitHub,
-            };
-            self.known
-                .insert(path.clone(), Page::new(&path, anchors, rule));
-        }
-        Ok(path)
+            Ok(Page::new(&path, anchors, rule).into())
+        })
     }
 
-    fn judge(&mut self, link: &Claim<LocalLink>) -> Verdict {
+    fn judge(&self, link: &Claim<LocalLink>) -> Verdict {
         if link.kind != LinkKind::Address {
             return labels::judge(self.project, link);
         }
-        let path = self.read(link)?;
-        let (page, fragment) = (&self.known[&path], &link.fragment);
+        let page = &*self.read(link)?;
+        let (path, fragment) = (&page.path, &link.fragment);
         if let Some(line) = page.line_of(fragment) {
-            return holds(Evidence::line(&path, line));
+            return holds(Evidence::line(path, line));
         }
-        let generator = self.project.sites().of(&path).map(|site| site.generator);
+        let generator = self.project.sites().of(path).map(|site| site.generator);
         Reason::OpenList.when(
             may_be_added(page, generator, fragment)
                 || link.path.is_empty() && self.resolver.is_piece(&link.doc, link),
@@ -204,7 +201,7 @@ impl<'a> Pages<'a> {
 
     /// The doc that declares a label.
     fn label_home(&self, label: &str) -> Option<&'a str> {
-        let labels = self.labels.get_or_init(|| {
+        let labels = self.labels.get(|| {
             let declared = |doc: &'a DocFile| {
                 let anchors = doc.anchors();
                 (anchors.ids.into_iter())
@@ -266,10 +263,9 @@ impl<'a> Pages<'a> {
 
     /// The heading in the one other doc that got it from the same commit.
     fn new_home(&self, page: &Page, edit: &Edit, fragment: &str) -> Option<Evidence> {
-        let mut gains = self.gains.borrow_mut();
         let rule = page.rule.spelling();
-        let gained = (gains.entry((edit.depth, rule)))
-            .or_insert_with(|| gains_beside(self.project, edit, rule));
+        let find = || gains_beside(self.project, edit, rule).into();
+        let gained = self.gains.get(&(edit.depth, rule), find);
         let others = gained.get(&fragment.to_lowercase())?.iter();
         slip::only(others.filter(|at| at.path != page.path)).cloned()
     }

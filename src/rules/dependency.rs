@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Rule, managers, rule};
+use super::{Docket, Rule, Verdicts, managers, rule};
 use crate::base::names::fold;
 use crate::base::order::Order;
 use crate::base::paths::{self, Role};
@@ -78,8 +78,8 @@ impl Rule for Dependency {
             .collect()
     }
 
-    fn judge(project: &Project, claims: &[Claim<Use>]) -> Vec<Verdict> {
-        claims.iter().map(|claim| judge(project, claim)).collect()
+    fn judge(project: &Project, docket: &Docket<Use>) -> Verdicts {
+        docket.each(|claim| judge(project, claim))
     }
 }
 
@@ -414,11 +414,5 @@ fn dropped_tool(project: &Project, name: &str) -> Option<Edit> {
     let (_, path) = CONFIGURED
         .iter()
         .find(|(tool, path)| tool.eq_ignore_ascii_case(name) && !project.tree.contains(path))?;
-    project.history().deletion(path).filter(|_| {
-        !project
-            .tree
-            .files()
-            .iter()
-            .any(|file| paths::name(&file.path) == *path)
-    })
+    (project.history().deletion(path)).filter(|_| project.tree.files_named(path).next().is_none())
 }

@@ -1,13 +1,7 @@
 //! Applies the policy and the user's ignores, and leaves one verdict for each place.
 
-use std::cell::OnceCell;
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
-use serde::{Deserialize, Serialize};
-
 use super::subject_of;
-use super::sweep::{self, Swapped};
+use crate::base::memo::Lazy;
 use crate::docs::{Claim, Mood};
 use crate::project::{DocFile, Project};
 use crate::repo::File;
@@ -38,6 +32,11 @@ impl Judged {
             verdict =
                 policy::is_enough(project, &claim.doc, &claim.span, how, refutation).and(verdict);
         }
+        Self::as_given(rule, claim, verdict)
+    }
+
+    /// For a verdict that has been through the policy.
+    pub(super) fn as_given(rule: &'static str, claim: Claim<()>, verdict: Verdict) -> Self {
         Self {
             rule,
             claim,
@@ -60,40 +59,9 @@ impl Judged {
         )
     }
 
-    /// The doc comes last, since it is the slowest to compare.
-    pub(super) fn place(&self) -> (u32, u32, &str) {
-        (
-            self.claim.span.line,
-            self.claim.span.column,
-            &self.claim.doc,
-        )
-    }
-}
-
-/// How much was checked.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Counts {
-    pub docs: usize,
-    pub claims: usize,
-    held: usize,
-    pub unjudged: BTreeMap<Reason, usize>,
-}
-
-impl Counts {
-    pub fn of(docs: usize, judged: &[Judged]) -> Self {
-        let mut counts = Self {
-            docs,
-            claims: judged.len(),
-            ..Self::default()
-        };
-        for it in judged {
-            match it.verdict {
-                Ok(Ruling::Holds(_)) => counts.held += 1,
-                Ok(Ruling::Refuted(_)) => {}
-                Err(reason) => *counts.unjudged.entry(reason).or_default() += 1,
-            }
-        }
-        counts
+    /// Its line and column.
+    pub(super) fn place(&self) -> (u32, u32) {
+        (self.claim.span.line, self.claim.span.column)
     }
 }
 
@@ -105,25 +73,8 @@ pub(super) fn note_citations(verdict: &Verdict) {
     }
 }
 
-/// Adds what the sweeps find (any mention of a removed name or a changed value) to the rules'
-/// verdicts, and gives all in the order of the docs.
-pub(super) fn settle(
-    project: &Project,
-    by_rule: Vec<Vec<Judged>>,
-    swapped: Vec<Swapped>,
-) -> Vec<Judged> {
-    let mut judged = Vec::with_capacity(by_rule.iter().map(Vec::len).sum());
-    judged.extend(
-        by_rule
-            .into_iter()
-            .flatten()
-            .filter(|it| !it.claim.text().is_empty()),
-    );
-    project.expect_claims();
-    let names = sweep::names(project, &judged);
-    let values = sweep::unjudged_values(project, swapped, &judged);
-    judged.extend((names.into_iter().chain(values)).filter(|it| project.settings.is_on(it.rule)));
-
+/// Puts one doc's verdicts in order.
+pub(super) fn settle(project: &Project, doc: &DocFile, mut judged: Vec<Judged>) -> Vec<Judged> {
     // Of several verdicts on one place, only the one with the lowest rank is kept.
     let rank = |it: &Judged| match it.verdict {
         Ok(Ruling::Refuted(_)) => 0u8,
@@ -131,31 +82,18 @@ pub(super) fn settle(
         Err(Reason::NoWitness) => 3,
         Err(_) => 2,
     };
-    let mut last = (Arc::default(), 0);
-    judged.sort_by_cached_key(|it| {
-        if last.0 != it.claim.doc {
-            let position = project
-                .docs()
-                .partition_point(|doc| *doc.path < *it.claim.doc);
-            last = (it.claim.doc.clone(), position as u32);
-        }
-        (last.1, it.claim.span.line, it.claim.span.column, rank(it))
-    });
+    judged.sort_by_cached_key(|it| (it.place(), rank(it)));
     judged.dedup_by(|later, first| later.place() == first.place());
     drop_overlaps(&mut judged);
-
-    for in_doc in judged.chunk_by_mut(|a, b| a.claim.doc == b.claim.doc) {
-        if in_doc.iter().any(|it| it.refutation().is_some()) {
-            apply_ignores(project, in_doc);
-            settle_mends(project, in_doc);
-        }
+    if judged.iter().any(|it| it.refutation().is_some()) {
+        apply_ignores(project, doc, &mut judged);
+        settle_mends(project, doc, &mut judged);
     }
     judged
 }
 
-fn apply_ignores(project: &Project, in_doc: &mut [Judged]) {
-    let doc = project.doc(&in_doc[0].claim.doc);
-    let comments = doc.map(DocFile::ignores).unwrap_or_default();
+fn apply_ignores(project: &Project, doc: &DocFile, in_doc: &mut [Judged]) {
+    let comments = doc.ignores();
     for it in in_doc.iter_mut().filter(|it| it.refutation().is_some()) {
         let Claim { doc, span, .. } = &it.claim;
         it.ignored_by = project.settings.ignores_covering(it.rule, doc, &span.text);
@@ -165,13 +103,17 @@ fn apply_ignores(project: &Project, in_doc: &mut [Judged]) {
     }
 }
 
-fn settle_mends(project: &Project, in_doc: &mut [Judged]) {
-    let path = in_doc[0].claim.doc.clone();
-    let generated = project.doc(&path).map(DocFile::generated_lines);
-    let lines = OnceCell::new();
+fn settle_mends(project: &Project, doc: &DocFile, in_doc: &mut [Judged]) {
+    let generated = doc.generated_lines();
+    let lines = Lazy::default();
     let line = |number: u32| {
-        let text = || project.text(&path).and_then(Result::ok).unwrap_or_default();
-        let lines: &Vec<_> = lines.get_or_init(|| text().lines().map(str::to_owned).collect());
+        let text = || {
+            project
+                .text(&doc.path)
+                .and_then(Result::ok)
+                .unwrap_or_default()
+        };
+        let lines: &Vec<_> = lines.get(|| text().lines().map(str::to_owned).collect());
         lines.get(number as usize - 1).map_or("", String::as_str)
     };
     for it in in_doc {
@@ -187,7 +129,7 @@ fn settle_mends(project: &Project, in_doc: &mut [Judged]) {
         if refutation.witness == Witness::NearMiss && it.claim.framing.mood == Mood::Example {
             refutation.mend.doubt();
         }
-        if generated.iter().flatten().any(|it| it.contains(&span.line)) {
+        if generated.iter().any(|it| it.contains(&span.line)) {
             refutation.mend = Mend::Regenerate;
         }
     }
@@ -197,16 +139,10 @@ fn settle_mends(project: &Project, in_doc: &mut [Judged]) {
 fn drop_overlaps(judged: &mut Vec<Judged>) {
     let mut covered = None;
     judged.retain(|it| {
-        let Claim { doc, span, .. } = &it.claim;
-        let is_covered = covered.as_ref().is_some_and(|(other, line, end)| {
-            other == doc && *line == span.line && span.column < *end
-        });
+        let span = &it.claim.span;
+        let is_covered = covered.is_some_and(|(line, end)| line == span.line && span.column < end);
         if it.refutation().is_some() && !is_covered {
-            covered = Some((
-                doc.clone(),
-                span.line,
-                span.column + span.text.chars().count() as u32,
-            ));
+            covered = Some((span.line, span.column + span.text.chars().count() as u32));
         }
         !is_covered || it.refutation().is_none()
     });

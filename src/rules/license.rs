@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Rule, badges, rule};
+use super::{Docket, Rule, Verdicts, badges, rule};
 use crate::base::paths::{self, Role};
 use crate::base::phrases::Phrases;
 use crate::base::text;
@@ -101,8 +101,8 @@ impl Rule for License {
             .collect()
     }
 
-    fn judge(project: &Project, claims: &[Claim<Named>]) -> Vec<Verdict> {
-        claims.iter().map(|claim| judge(project, claim)).collect()
+    fn judge(project: &Project, docket: &Docket<Named>) -> Verdicts {
+        docket.each(|claim| judge(project, claim))
     }
 }
 

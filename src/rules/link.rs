@@ -1,6 +1,6 @@
 use super::resolve::links::{Destination, LocalLink, Resolver, local_links};
 use super::resolve::{Absence, respelt};
-use super::{Rule, rule};
+use super::{Docket, Rule, Verdicts, rule};
 use crate::base::paths;
 use crate::docs::{self, Claim, Doc};
 use crate::project::Project;
@@ -48,12 +48,9 @@ impl Rule for Link {
         Vec::new()
     }
 
-    fn judge(project: &Project, claims: &[Claim<LocalLink>]) -> Vec<Verdict> {
+    fn judge(project: &Project, docket: &Docket<LocalLink>) -> Verdicts {
         let resolver = Resolver::new(project);
-        claims
-            .iter()
-            .map(|link| judge(project, &resolver, link))
-            .collect()
+        docket.each(|link| judge(project, &resolver, link))
     }
 }
 

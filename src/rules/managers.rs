@@ -27,9 +27,8 @@ pub fn verdict(project: &Project, folder: &str, written: &str) -> Verdict {
             .filter(|(_, name, _)| name.eq_ignore_ascii_case(written))
     };
     let (_, manager, manifest) = *own().next().ok_or(Reason::NoWitness)?;
-    let mut files = tree.files().iter();
-    if let Some(lock) = files.find(|file| own().any(|(lock, ..)| paths::name(&file.path) == *lock))
-    {
+    let locks = own().flat_map(|(lock, ..)| tree.files_named(lock));
+    if let Some(lock) = locks.min_by_key(|file| &file.path) {
         return holds(Evidence::path(&lock.path));
     }
     let ecosystem = Kind::of(manifest).and_then(Kind::ecosystem);

@@ -6,6 +6,7 @@ mod command;
 mod count;
 mod default;
 mod dependency;
+mod docket;
 mod env;
 mod flag;
 mod hearing;
@@ -21,6 +22,7 @@ mod product;
 mod resolve;
 mod sweep;
 mod symbol;
+mod trial;
 mod value;
 mod version;
 
@@ -29,15 +31,14 @@ use serde::de::DeserializeOwned;
 
 pub use crate::witness::Finding;
 pub use anchor::following;
-pub use hearing::{judge, sum_up};
-pub use judging::{Counts, Judged};
+pub use judging::Judged;
+pub use trial::Trial;
 
-use hearing::Claims;
+use docket::{Docket, Verdicts};
 
 use crate::code::Word;
 use crate::docs::{Claim, Doc};
-use crate::project::{EncodedClaims, Project, Share};
-use crate::witness::Verdict;
+use crate::project::{DocFile, EncodedClaims, Project, Rows, Share, Table};
 use crate::witness::policy::Subject;
 
 /// Where two rules speak of the same text, the earlier one is heard.
@@ -78,16 +79,20 @@ pub trait Rule: Manual {
         vec![claim.text()]
     }
 
-    /// All that `judge` may learn from a claim about the claims of other docs, without its place.
-    /// For `flag`, `kiln --cone` in one doc is a sign that `kiln --coen` in another is wrong. After
-    /// an edit of one doc, `judge` gets its claims, and of the others only one for each share.
+    /// All that `learn` may use of a claim, without its place. A doc's edit that changes no share
+    /// teaches nothing new.
     fn share(_claim: &Claim<Self::What>) -> Option<Share> {
         None
     }
 
-    /// A verdict for each claim. The claims come in the order of their docs' paths, and there is at
-    /// least one. The policy decides afterwards whether a witness is enough for a claim's framing.
-    fn judge(project: &Project, claims: &[Claim<Self::What>]) -> Vec<Verdict>;
+    /// Writes down what the claims of one doc show about those of others. For `flag`, `kiln --cone`
+    /// in one doc is a sign that `kiln --coen` in another is wrong. It gets all claims that have a
+    /// share, if there are any.
+    fn learn(_project: &Project, _claims: &[Claim<Self::What>], _lessons: &mut Rows) {}
+
+    /// A verdict for each claim. The policy decides afterwards whether a witness is enough for a
+    /// claim's framing.
+    fn judge(project: &Project, docket: &Docket<Self::What>) -> Verdicts;
 }
 
 pub trait Manual {
@@ -110,17 +115,15 @@ macro_rules! rule {
 }
 use rule;
 
-/// A rule's claims, and a verdict for each open one.
-type Answers = (Claims<()>, Vec<Verdict>);
-
 pub struct Entry {
     pub name: &'static str,
     subject: Subject,
     manual: &'static str,
     /// Encodes a doc's claims, and adds their words to the list.
     claims: fn(&Doc, &mut Vec<Word>) -> EncodedClaims,
-    /// Takes the place of the rule in `ALL`, and for each doc whether its claims are asked about.
-    judge: fn(&Project, usize, &[bool]) -> Answers,
+    /// These two take the place of the rule in `ALL`.
+    learn: fn(&Project, usize, &mut Rows),
+    ask: fn(&Project, usize, &[&DocFile], &Table) -> Verdicts,
 }
 
 impl Entry {
@@ -154,20 +157,8 @@ const fn entry<R: Rule>() -> Entry {
             words.extend(claims.iter().flat_map(R::words).map(Word::new));
             EncodedClaims::new(claims, R::share)
         },
-        judge: |project, index, are_asked| {
-            let claims = Claims::of(project, index, are_asked, R::share);
-            let mut verdicts = Vec::new();
-            if !claims.open.is_empty() {
-                project.expect_claims();
-                verdicts = R::judge(project, &claims.open);
-            }
-            assert_eq!(
-                verdicts.len(),
-                claims.open.len(),
-                "a verdict for each claim"
-            );
-            (claims.bare(), verdicts)
-        },
+        learn: hearing::learn::<R>,
+        ask: hearing::ask::<R>,
     }
 }
 

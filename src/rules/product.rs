@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Rule, rule};
+use super::{Docket, Rule, Verdicts, rule};
 use crate::base::paths;
 use crate::base::phrases::{Phrases, phrases};
 use crate::base::text::{self, listed};
@@ -99,7 +99,7 @@ impl Rule for Product {
         claims
     }
 
-    fn judge(project: &Project, claims: &[Claim<Says>]) -> Vec<Verdict> {
+    fn judge(project: &Project, docket: &Docket<Says>) -> Verdicts {
         let judge = |claim: &Claim<Says>| {
             let counter_example = match &claim.what {
                 Says::Supports { name, beside } => {
@@ -116,7 +116,7 @@ impl Rule for Product {
             };
             counter_example.ok_or(Reason::NoWitness)?.into()
         };
-        claims.iter().map(judge).collect()
+        docket.each(judge)
     }
 }
 

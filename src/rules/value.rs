@@ -1,8 +1,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::flag::{leading_flags, user_at};
+use std::rc::Rc;
+
 use super::invocation::{OwnPrograms, Program};
-use super::{Rule, rule};
+use super::{Docket, Rule, Verdicts, rule};
+use crate::base::memo::{Lazy, Memo};
 use crate::base::names::fold;
 use crate::base::paths::Role;
 use crate::code::choices::{self, Choices, Values};
@@ -101,20 +104,15 @@ impl Rule for Value {
         vec![last_part(&claim.key)]
     }
 
-    fn judge(project: &Project, claims: &[Claim<Offered>]) -> Vec<Verdict> {
-        let programs = OwnPrograms::new(project);
-        let mut known = rustc_hash::FxHashMap::default();
-        let verdicts = claims.iter().map(|claim| {
-            Reason::AnothersName
-                .when(claim.user.as_ref().is_some_and(|it| !programs.contains(it)))?;
+    fn judge(project: &Project, docket: &Docket<Offered>) -> Verdicts {
+        let (programs, known) = (Lazy::default(), Memo::default());
+        let is_ours = |user| programs.get(|| OwnPrograms::new(project)).contains(user);
+        docket.each(|claim| {
+            Reason::AnothersName.unless(claim.user.as_ref().is_none_or(is_ours))?;
             let key = claim.key.as_str();
-            verdict(
-                project,
-                claim,
-                known.entry(key).or_insert_with(|| lists_of(project, key)),
-            )
-        });
-        verdicts.collect()
+            let lists: Rc<[List]> = known.get(key, || lists_of(project, key).into());
+            verdict(project, claim, &lists)
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Code that moved out of the repository into a dependency. If a commit deletes `config.js` and
 //! adds `clay-kiln-core`, the variables that the file read may well still work.
 
-use std::cell::LazyCell;
+use crate::base::memo::Lazy;
 
 use crate::base::names::{is_compound, parts, shared_parts};
 use crate::base::paths;
@@ -45,7 +45,7 @@ pub(super) fn is_now_a_dependency(project: &Project, deletion: &Edit) -> bool {
 /// Did the commit of an edit add a library that may stand in for the edited code?
 pub(super) fn is_a_trade(project: &Project, edit: &Edit, is_a_string: bool) -> bool {
     let all = project.manifests();
-    let ours = LazyCell::new(|| all.repository_names());
+    let ours = Lazy::default();
     let changes = project.history().changes_beside(edit);
     let is_member = |name: &str| all.iter().any(|file| file.package_name() == Some(name));
     let may_replace_it = |library: &str| {
@@ -58,8 +58,14 @@ pub(super) fn is_a_trade(project: &Project, edit: &Edit, is_a_string: bool) -> b
         };
         let mut needed = (new.dependencies.iter()).filter(|it| !it.dev && !is_member(&it.name));
         needed.any(|it| match old.dependency(&it.name) {
-            Some(before) => is_a_sister(&ours, &it.name) && before.version != it.version,
-            None => is_a_sister(&ours, &it.name) || may_replace_it(&it.name),
+            Some(before) => {
+                is_a_sister(ours.get(|| all.repository_names()), &it.name)
+                    && before.version != it.version
+            }
+            None => {
+                is_a_sister(ours.get(|| all.repository_names()), &it.name)
+                    || may_replace_it(&it.name)
+            }
         })
     };
     let is_governing = |change: &&Change| {

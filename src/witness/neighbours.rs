@@ -6,12 +6,16 @@ use std::collections::BTreeMap;
 use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
 use crate::base::order::Order;
 use crate::code::SourceFile;
+use crate::project::{Rows, Table};
 
 /// A closed list holds at least this many of the documented names for each one that it lacks.
 const FOUND_PER_MISSING: usize = 4;
+/// No group needs more names than this to be closed.
+const MOST_NEEDED: usize = 12;
 
 /// Does the code have at least `least` of a list's names, and nearly all of them?
 pub fn is_closed(found: usize, missing: usize, least: usize) -> bool {
@@ -30,16 +34,47 @@ impl<'a, K: Hash + Eq> Coverage<'a, K> {
         self.0.entry(group).or_default()[usize::from(is_found)].insert(name);
     }
 
-    pub fn found(&self, group: &K) -> usize {
-        self.0.get(group).map_or(0, |[_, found]| found.len())
-    }
-
     pub fn missing(&self, group: &K) -> usize {
         self.0.get(group).map_or(0, |[missing, _]| missing.len())
     }
 
     pub fn is_closed(&self, group: &K, least: usize) -> bool {
-        is_closed(self.found(group), self.missing(group), least)
+        self.0
+            .get(group)
+            .is_some_and(|it| Extent::of(it).is_closed(least))
+    }
+
+    /// Writes down the extent of each group, for [`Extent::learnt`].
+    pub fn teach(&self, lessons: &mut Rows, topic: &str) {
+        for (group, names) in &self.0 {
+            lessons.insert((topic, group), &Extent::of(names));
+        }
+    }
+}
+
+/// How much of a group the code has. It is kept coarse, so that one more name seldom changes it.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Extent {
+    /// Up to `MOST_NEEDED`.
+    pub found: usize,
+    is_nearly_all: bool,
+}
+
+impl Extent {
+    fn of([missing, found]: &[FxHashSet<&str>; 2]) -> Self {
+        Self {
+            found: found.len().min(MOST_NEEDED),
+            is_nearly_all: is_closed(found.len(), missing.len(), 0),
+        }
+    }
+
+    pub fn learnt(lessons: &Table, topic: &str, group: impl Hash) -> Self {
+        lessons.get((topic, group)).unwrap_or_default()
+    }
+
+    pub fn is_closed(&self, least: usize) -> bool {
+        debug_assert!(least <= MOST_NEEDED);
+        self.found >= least && self.is_nearly_all
     }
 }
 

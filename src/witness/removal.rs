@@ -1,11 +1,11 @@
 //! The change as a witness: the edit that took a name's definition away, and what took its place.
 
-use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::{Evidence, Refutation, departure, slip};
+use crate::base::memo::{Lazy, Memo};
 use crate::base::reads;
 use crate::code::options::Options;
 use crate::code::{SourceFile, words};
@@ -27,7 +27,7 @@ type Question = (Depth, String, String);
 pub struct Tracer<'a> {
     project: &'a Project,
     list: Lister<'a>,
-    losses: RefCell<FxHashMap<Question, Option<Rc<Loss>>>>,
+    losses: Memo<Question, Option<Rc<Loss>>>,
 }
 
 /// What one edit did to the names of one class.
@@ -37,7 +37,7 @@ struct Loss {
     added: Vec<Definition>,
     /// Did its commit replace the code with a library? One answer for declarations, one for
     /// strings.
-    is_a_trade: [OnceCell<bool>; 2],
+    is_a_trade: [Lazy<bool>; 2],
 }
 
 #[derive(Clone)]
@@ -76,7 +76,7 @@ impl<'a> Tracer<'a> {
         Self {
             project,
             list,
-            losses: RefCell::default(),
+            losses: Memo::default(),
         }
     }
 
@@ -88,11 +88,7 @@ impl<'a> Tracer<'a> {
 
     pub fn removal_by(&self, edit: Edit, name: &str, class: &str) -> Option<Removal> {
         let question = (edit.depth, edit.path.clone(), class.to_owned());
-        let mut losses = self.losses.borrow_mut();
-        let loss = losses
-            .entry(question)
-            .or_insert_with(|| self.loss(&edit, class))
-            .clone()?;
+        let loss = self.losses.get(&question, || self.loss(&edit, class))?;
         let successor = loss.gone.get(name)?.clone();
         if edit.new.is_none() && departure::is_now_a_dependency(self.project, &edit) {
             return None;
@@ -164,7 +160,7 @@ impl Removal {
     pub fn went_to_a_library(&self, project: &Project, is_a_string: bool) -> bool {
         let is_a_trade = || departure::is_a_trade(project, &self.edit, is_a_string);
         (self.others() > 0 || self.edit.new.is_none())
-            && *self.loss.is_a_trade[usize::from(is_a_string)].get_or_init(is_a_trade)
+            && *self.loss.is_a_trade[usize::from(is_a_string)].get(is_a_trade)
     }
 
     /// How many other names of the class the edit took from its file.

@@ -1,11 +1,10 @@
 //! A slip, or typo, as a witness: no code has `reponse-time`, and ours has `response-time`.
 
-use std::cell::OnceCell;
 use std::num::Wrapping;
 
 use rustc_hash::FxHashMap;
 
-use crate::base::memo::Memo;
+use crate::base::memo::{Lazy, Memo};
 use crate::base::names::{fold, parts, singular};
 use crate::base::text::listed;
 
@@ -89,7 +88,7 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 pub struct Lexicon {
     names: Vec<String>,
     /// By what is left of a name without any one of its letters, or none.
-    index: OnceCell<Index>,
+    index: Lazy<Index>,
     /// Docs repeat their names.
     close: Memo<String, Vec<usize>>,
 }
@@ -106,7 +105,7 @@ impl Lexicon {
     pub fn new(names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self {
             names: names.into_iter().map(Into::into).collect(),
-            index: OnceCell::new(),
+            index: Lazy::default(),
             close: Memo::default(),
         }
     }
@@ -125,7 +124,7 @@ impl Lexicon {
     }
 
     fn search(&self, name: &str) -> Vec<usize> {
-        let index = self.index.get_or_init(|| {
+        let index = self.index.get(|| {
             let mut index = Index::default();
             for (position, name) in self.names.iter().enumerate() {
                 shortened(&letters(name), |rest| {

@@ -4,8 +4,6 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
-
 use super::gone::{Gone, is_borrowable, is_meant, looks_foreign};
 use super::neighbours::is_closed;
 use super::{Evidence, Reason, Refutation, Removal, Tracer, departure, joined};
@@ -18,8 +16,8 @@ use crate::code::declared::{Declarations, Declared};
 use crate::code::options::is_shouted;
 use crate::code::symbols::{Kind, Presence, is_word_list};
 use crate::code::syntax::Language;
-use crate::code::{SourceFile, Word, app, words};
-use crate::docs::{self, Setting};
+use crate::code::{SourceFile, Word, app};
+use crate::docs::Setting;
 use crate::history::Edit;
 use crate::project::Project;
 use crate::repo::Id;
@@ -40,9 +38,6 @@ pub struct OwnNames<'a> {
 
 /// What the versions of files declare, each looked up once.
 struct Versions<'a>(&'a Project, Memo<(String, Id), Option<Declarations>>);
-
-/// The words of the tree's paths, which name modules, packages and pages.
-struct PathWords(FxHashSet<Word>);
 
 impl Versions<'_> {
     fn declared(&self, path: &str, id: Id) -> Option<Declarations> {
@@ -90,32 +85,15 @@ impl<'a> OwnNames<'a> {
 
     /// Is a file or a folder called so? A doc is often named after what it describes.
     pub fn is_in_a_path(&self, name: &str) -> bool {
-        let collect = |project: &Project| {
-            let files = project
-                .tree
-                .files()
-                .iter()
-                .filter(|file| file.role != Role::Test);
-            let named = files.map(|file| {
-                if docs::is_doc(&file.path) {
-                    paths::parent(&file.path)
-                } else {
-                    &file.path
-                }
-            });
-            PathWords(named.flat_map(words).collect())
-        };
         // The task `test:unit` may be the file `test/unit`.
-        let known = &self.project.part(collect).0;
-        known.contains(&Word::new(name)) || name.contains(':') && self.is_a_path(name)
+        self.project.has_in_a_path(Word::new(name)) || name.contains(':') && self.is_a_path(name)
     }
 
     fn is_a_path(&self, task: &str) -> bool {
         let end = format!("/{}", task.replace(':', "/"));
-        let mut files = self.project.tree.files().iter();
-        files.any(|file| {
-            let mut places = paths::upwards(&file.path);
-            places.any(|place| place.strip_suffix(".sh").unwrap_or(place).ends_with(&end))
+        [end.clone(), end + ".sh"].iter().any(|end| {
+            let mut places = self.project.tree.named(paths::name(end));
+            places.any(|place| place.ends_with(end))
         })
     }
 
@@ -238,10 +216,8 @@ impl<'a> OwnNames<'a> {
 
     /// Was the file deleted, while one of its name and content is still here?
     fn was_a_copy(&self, edit: &Edit) -> bool {
-        let mut files = self.project.tree.files().iter();
-        edit.new.is_none()
-            && files
-                .any(|it| paths::name(&it.path) == paths::name(&edit.path) && it.id() == edit.old)
+        let namesakes = || self.project.tree.files_named(paths::name(&edit.path));
+        edit.new.is_none() && namesakes().any(|it| it.id() == edit.old)
     }
 
     /// Where this name is declared today, as the same class of thing as the one that went.

@@ -37,12 +37,16 @@ fn no_layer_imports_a_later_one() {
     assert_eq!(faults, [""; 0]);
 }
 
-/// A rule that filled such a cell inside a shared part would hide its reads from the next one to ask.
+/// Such a cell would hide what its value was read from, from all but the first to ask.
 #[test]
-fn what_rules_share_is_worked_out_by_the_project() {
+fn what_is_worked_out_once_notes_its_reads() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let files = ["rules", "witness", "context"].map(|layer| sources(&root.join(layer)));
-    let has_a_cell = |file: &&PathBuf| fs::read_to_string(file).unwrap().contains("OnceLock");
+    let cell = regex::Regex::new(r"\b(OnceLock|OnceCell|LazyCell|RefCell)\b").unwrap();
+    let has_a_cell = |file: &&PathBuf| cell.is_match(&fs::read_to_string(file).unwrap());
     let faults: Vec<_> = files.iter().flatten().filter(has_a_cell).collect();
-    assert!(faults.is_empty(), "use `Project::part` in {faults:?}");
+    assert!(
+        faults.is_empty(),
+        "use `Project::part`, `Lazy` or `Memo` in {faults:?}"
+    );
 }

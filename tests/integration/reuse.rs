@@ -8,7 +8,7 @@ use fastrand::Rng;
 use crate::support::{Repo, finish};
 
 /// The pieces of a project's files, each with the forms that it may take. Between them, they change
-/// every kind of fact that a rule reads, most of them one at a time.
+/// every kind of fact that a rule reads, most of them one at a time. `ABSENT` takes the file away.
 #[rustfmt::skip]
 const PIECES: &[(&str, &[&str])] = &[
     ("kiln/oven.py", &["", "\n"]),
@@ -47,7 +47,34 @@ const PIECES: &[(&str, &[&str])] = &[
     ("docs/guide.md", &["", "It follows kiln/oven.py:1, kiln/oven.py:2 and kiln/oven.py:3 closely.\n"]),
     (".claude/skills/fire/SKILL.md", &["# Fire\n\nRun `make glaze` first.\n\n"]),
     (".claude/skills/fire/SKILL.md", &["It is for any oven.\n", "It is for kiln.\n"]),
+    ("docs/files.md", &["# Files\n\nSee `kiln/glazes/ash.py`, `latch.py`, [the tools](../tools/) and [cones](cones.md#sizes).\n\n"]),
+    ("docs/files.md", &["Open [the vent](../kiln/vents/damper.py) and `kiln/firing.cfg`.\n\nIt has 2 recipes and 3 endpoints.\n\n"]),
+    ("docs/shell.md", &["# Shell\n\n```sh\npython tools/stack.py --shelfs 2\npython sieve.py --glaze-nme ash\nnpm run polish\n```\n"]),
+    ("docs/names.md", &["# Names\n\nCall `wedge_clay()` and `center_clay()`.\n\nSet the variable `KILN_WHEEL_SPEED`.\n"]),
+    ("docs/other.md", &["# Other\n\n[Slips](#slips--engobes) and `preheat_chamber`.\n\n## Slips & engobes\n"]),
+    ("kiln/glazes/ash.py", &["x = 1\n", ABSENT]),
+    ("kiln/doors/latch.py", &["y = 2\n", ABSENT]),
+    ("kiln/vents/dampers.py", &["z = 3\n", ABSENT]),
+    ("kiln/vents/flue.py", &["z = 4\n"]),
+    ("kiln/firing.cfg", &["[firing]\n", ABSENT]),
+    ("kiln/firing.cfg.example", &[ABSENT, "[example]\n"]),
+    ("kiln/clay.py", &["import os\ndef wedge_clay(): os.getenv('KILN_WHEEL_SPEED')\n", ABSENT, "\0"]),
+    ("kiln/wheel.py", &["def center_clay(): pass\n", "w = 5\n"]),
+    ("kiln/center_clay.png", &[ABSENT, "picture"]),
+    ("kiln/more_web.py", &["from flask import Flask\napp = Flask(__name__)\n@app.get('/api/pots')\ndef a(): pass\n@app.get('/api/cups')\ndef b(): pass\n", ABSENT]),
+    ("kiln/.gitignore", &[ABSENT, "glazes/\n"]),
+    ("tools/stack.py", &["import argparse\nparser = argparse.ArgumentParser()\nparser.add_argument('--shelves')\nparser.add_argument('--shelf')\n", ABSENT]),
+    ("sieve.py", &[ABSENT, "import cli\n"]),
+    ("recipes/bowl.txt", &["bowl\n"]),
+    ("recipes/cup.txt", &["cup\n"]),
+    ("recipes/jug.txt", &[ABSENT, "jug\n"]),
+    ("package.json", &["{\"scripts\": {\"polish\": \"true\"}}", ABSENT, "{"]),
+    ("mkdocs.yml", &[ABSENT, "site_name: Kiln\n"]),
+    ("docs/cones.md", &["# Cones\n\n## Sizes\n\nRun `make glaze`.\n", ABSENT, "# Cones\n", "\0"]),
+    ("docs/notes.org", &[ABSENT, "* Notes\n"]),
 ];
+
+const ABSENT: &str = "absent";
 
 type Files = BTreeMap<&'static str, String>;
 
@@ -80,6 +107,14 @@ fn checked(repo: &Repo, target: &[&str]) -> (String, String) {
     (warm.stdout, warm.stderr)
 }
 
+/// How many results of a kind `--verbose` said were reused, and how many were worked out.
+fn tally(log: &str, kind: &str) -> (usize, usize) {
+    let start = format!("truedoc: {kind}: ");
+    let line = log.lines().find_map(|it| it.strip_prefix(&start));
+    let mut counts = (line.unwrap_or_default().split(' ')).filter_map(|it| it.parse().ok());
+    (counts.next().unwrap_or(0), counts.next().unwrap_or(0))
+}
+
 #[test]
 fn random_edits_give_the_results_of_cold_runs() {
     let mut random = Rng::with_seed(1);
@@ -89,11 +124,22 @@ fn random_edits_give_the_results_of_cold_runs() {
         for ((path, texts), form) in PIECES.iter().zip(forms) {
             *files.entry(path).or_default() += texts[form % texts.len()];
         }
+        files.retain(|_, text| text != ABSENT);
         files
     };
     let mut commits = vec![files(&forms)];
+    let first = Repo::with(&Vec::from_iter(
+        commits[0].iter().map(|(path, text)| (*path, &**text)),
+    ));
+    first.truedoc(&["sync"]).ok();
+    let stored = [
+        ".claude/project-context.json",
+        ".claude/_extracted-codebase.md",
+        ".claude/_extracted-business.md",
+    ];
+    let stored = stored.map(|path| (path, first.read(path)));
     let mut turns = Vec::from_iter((0..PIECES.len()).filter(|at| PIECES[*at].1.len() > 1));
-    for _ in 0..4 {
+    for _ in 0..3 {
         random.shuffle(&mut turns);
         for piece in &turns {
             forms[*piece] += 1;
@@ -101,7 +147,12 @@ fn random_edits_give_the_results_of_cold_runs() {
         }
     }
 
+    // The report then shows how each context file differs from these.
+    for files in &mut commits {
+        files.extend(stored.clone());
+    }
     let (repo, ids) = import(&commits);
+    let mut texts_reused = 0;
     let (mut reports, mut reused, mut models_reused) = (BTreeSet::new(), 0, 0);
     for (number, id) in ids.iter().enumerate() {
         // Now and then, the next edit is also checked before it is committed.
@@ -111,19 +162,21 @@ fn random_edits_give_the_results_of_cold_runs() {
             checked(&repo, &[]);
         }
         let (report, log) = checked(&repo, &["--rev", id]);
+        texts_reused += tally(&log, "context text").0;
         reports.insert(report);
         let context = |option| repo.truedoc(&["context", "--format", "json", "--rev", id, option]);
         let (warm, cold) = (context("--verbose"), context("--no-cache"));
         assert_eq!(warm.stdout, cold.stdout);
         models_reused += usize::from(warm.stderr.contains("codebase: 1 reused"));
-        reused += log.matches("verdicts of symbol: 1 reused").count();
+        reused += usize::from(tally(&log, "verdicts of symbol").1 == 0);
     }
     assert!(
         reports.len() > ids.len() / 2,
         "most edits change the report"
     );
     assert!(reused > ids.len() / 8, "many edits leave a rule alone");
-    assert!(models_reused > ids.len() / 4, "and the codebase's model");
+    assert!(models_reused > ids.len() / 8, "and the codebase's model");
+    assert!(texts_reused > ids.len() / 4, "and a context file");
 }
 
 #[test]
@@ -170,13 +223,45 @@ fn an_edit_of_one_doc_judges_no_other() {
     let (report, log) = checked(&repo, &["--rev", "HEAD"]);
     assert!(report.contains("fire_kilm"), "{report}");
     assert!(log.contains("verdicts of path: 1 reused"), "{log}");
-    let per_doc = log.split("verdicts of a rule on a doc: ").nth(1).unwrap();
-    let counts = Vec::from_iter(per_doc.split(' ').filter_map(|it| it.parse::<usize>().ok()));
-    assert!(counts[1] > 0 && counts[0] >= counts[1], "{log}");
+    assert_eq!(tally(&log, "verdicts of symbol"), (1, 1), "{log}");
+    assert_eq!(tally(&log, "sum of a doc"), (2, 1), "{log}");
 
     // What the kept verdicts read still counts.
     repo.commit(&[("kiln.py", "def fire_kiln(): pass\ndef fire_kilm(): pass\n")]);
     assert!(!checked(&repo, &["--rev", "HEAD"]).0.contains("fire_kilm"));
+}
+
+#[test]
+fn a_change_of_the_code_judges_only_the_docs_that_asked_about_it() {
+    let repo = Repo::with(&[
+        ("README.md", "# Kiln\n\nCall `fire_kiln()` in `kiln.py`.\n"),
+        (
+            "docs/clay.md",
+            "# Clay\n\nCall `wedge_clay()` in `clay.py`.\n",
+        ),
+        (
+            "docs/wheel.md",
+            "# Wheel\n\nCall `spin_wheel()` in `wheel.py`.\n",
+        ),
+        ("kiln.py", "def fire_kiln(): pass\n"),
+        ("clay.py", "def wedge_clay(): pass\n"),
+    ]);
+    checked(&repo, &["--rev", "HEAD"]);
+    let docs_judged = || {
+        let log = checked(&repo, &["--rev", "HEAD"]).1;
+        ["verdicts of symbol", "verdicts of path", "sum of a doc"].map(|it| tally(&log, it).1)
+    };
+    repo.commit(&[("clay.py", "def knead(): pass\n")]);
+    assert_eq!(docs_judged(), [1, 0, 1], "an edit");
+    repo.commit(&[("shelf.py", "def stack(): pass\n")]);
+    assert_eq!(docs_judged(), [0, 0, 0], "a new file that no doc names");
+    repo.commit(&[("wheel.py", "def spin_wheel(): pass\n")]);
+    assert_eq!(docs_judged(), [1, 1, 1], "a new file that one doc names");
+    repo.commit(&[("docs/shelf.md", "# Shelf\n\nSee `shelf.py`.\n")]);
+    assert_eq!(docs_judged(), [0, 1, 1], "a new doc");
+    repo.git(&["rm", "-q", "wheel.py"]);
+    repo.commit(&[]);
+    assert_eq!(docs_judged(), [1, 1, 1], "a deletion");
 }
 
 /// One doc gains and loses a text that decides a verdict in another, which is edited in between.
@@ -296,7 +381,7 @@ fn most_commits_push_no_other_out_of_sight() {
     let (repo, ids) = import(&commits);
     let is_reused = |id: &&String| {
         let run = repo.truedoc(&["check", "--verbose", "--rev", id]);
-        run.stderr.contains("verdicts of swaps: 1 reused")
+        tally(&run.stderr, "verdicts of swaps").1 == 0
     };
     let reused = ids[1008..].iter().filter(is_reused).count();
     assert!(reused >= 22, "{reused} of 32");

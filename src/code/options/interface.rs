@@ -5,8 +5,8 @@ use std::ops::Deref;
 use rustc_hash::FxHashSet;
 
 use super::{Affix, Command, Flag, Leniency, Options, Port, Setting, Usage, Variable};
-use crate::base::paths::Role;
-use crate::code::Code;
+use crate::base::reads;
+use crate::code::{Code, OPTIONS};
 
 /// A fact, and the file that states it.
 pub struct Located<'a, T> {
@@ -37,11 +37,8 @@ pub struct Interface {
 
 impl Interface {
     pub fn new(code: &Code) -> Self {
-        let product = code
-            .files()
-            .iter()
-            .filter(|file| file.role == Role::Product);
-        let files = product.filter_map(|file| Some((file.options()?, file)));
+        let files = code.having(OPTIONS);
+        let files = files.filter_map(|file| Some((reads::unrecorded(|| file.options())?, file)));
         Self {
             files: files
                 .map(|(options, file)| (file.path.clone(), options))

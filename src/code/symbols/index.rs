@@ -1,6 +1,6 @@
 //! Questions about the names of a whole snapshot.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,8 +11,9 @@ use super::{Definition, HINTS, Kind, PRESENCES, Presence, hint_fact};
 use crate::base::memo::Memo;
 use crate::base::names::{fold, parts};
 use crate::base::paths::{self, Role};
+use crate::base::reads::Fact;
 use crate::code::syntax::Language;
-use crate::code::{Code, SourceFile, Word, words};
+use crate::code::{Code, SYMBOLS, SourceFile, Word, words};
 
 /// Bounds the walk up a type's ancestors.
 const MAX_ANCESTORS: usize = 32;
@@ -36,24 +37,25 @@ pub struct Symbols<'a> {
     code: &'a Code,
     /// Each file's definitions, decoded when they are first wanted.
     decoded: Vec<OnceCell<Vec<Definition<'a>>>>,
-    holders: RefCell<FxHashMap<Word, Option<&'a SourceFile>>>,
-    homes: RefCell<FxHashMap<(Word, Presence), Files<'a>>>,
+    holders: Memo<Word, Option<&'a SourceFile>>,
+    homes: Memo<(Word, Presence), Files<'a>>,
 }
 
 impl<'a> Symbols<'a> {
     pub fn new(code: &'a Code) -> Self {
         Self {
             code,
-            decoded: vec![OnceCell::new(); code.files().len()],
-            holders: RefCell::default(),
-            homes: RefCell::default(),
+            decoded: vec![OnceCell::new(); code.files.len()],
+            holders: Memo::default(),
+            homes: Memo::default(),
         }
     }
 
     pub fn in_file(&self, file: &'a SourceFile) -> impl Iterator<Item = Found<'a>> {
+        file.fact(SYMBOLS).into_iter().for_each(Fact::note);
         let position = self
             .code
-            .files()
+            .files
             .binary_search_by(|other| other.path.cmp(&file.path));
         let definitions = position.map(|position| {
             self.decoded[position]
@@ -96,20 +98,13 @@ impl<'a> Symbols<'a> {
                 )
             })
         };
-        *self
-            .holders
-            .borrow_mut()
-            .entry(Word::new(name))
-            .or_insert_with(find)
+        self.holders.get(&Word::new(name), find)
     }
 
     /// The same as [`Self::files_with`], remembered.
     pub fn homes(&self, name: &str, least: Presence) -> Files<'a> {
-        self.homes
-            .borrow_mut()
-            .entry((Word::new(name), least))
-            .or_insert_with(|| self.files_with(name, least).collect())
-            .clone()
+        let find = || self.files_with(name, least).collect();
+        self.homes.get(&(Word::new(name), least), find)
     }
 
     /// The product's files that have the name at least this firmly.
@@ -219,7 +214,7 @@ impl<'a> Symbols<'a> {
         let files = if missing.is_empty() {
             &[]
         } else {
-            self.code.files()
+            &self.code.files[..]
         };
         Hints {
             code: self.code,
@@ -242,7 +237,7 @@ impl<'a> Hints<'a> {
             .get(&word)
             .into_iter()
             .flatten()
-            .map(|&position| &self.code.files()[position])
+            .map(|&position| &self.code.files[position])
     }
 
     /// Does any file have the name at all, if only in a comment, a message or a test?

@@ -4,14 +4,14 @@ use super::domains::Nouns;
 use super::model::{Answer, Origin, Source};
 use crate::base::phrases::{Phrases, phrases};
 use crate::context::Models;
-use crate::context::codebase::{Charge, Cited, Codebase, Entity, MarkerKind, Topic, band, listing};
+use crate::context::circumstances::Circumstances;
+use crate::context::codebase::{Charge, Cited, Codebase, Entity, MarkerKind, Topic, listing};
 use crate::context::markdown::{code, plain};
 use crate::context::prose::enumerated;
 use crate::project::Project;
 
 const MAX_ROLE_SETS: usize = 3;
 const MAX_NAMES: usize = 12;
-pub const AUTHOR_BANDS: [usize; 4] = [1, 5, 15, 50];
 static RETENTION_JOBS: Phrases = Phrases::new(
     "retention purge_old purge_expired purge_deleted purge_inactive anonymi* gdpr erasure",
 );
@@ -273,7 +273,8 @@ pub fn kpis(codebase: &Codebase) -> Vec<Answer> {
         .collect()
 }
 
-pub fn constraints(codebase: &Codebase) -> Vec<Answer> {
+pub fn constraints(project: &Project) -> Vec<Answer> {
+    let codebase = project.codebase();
     let limit = |source, value: &str, shown: String| {
         Answer::inferred(
             source,
@@ -347,15 +348,13 @@ pub fn constraints(codebase: &Codebase) -> Vec<Answer> {
         .chain(i18n)
         .chain(markers)
         .chain(retention)
-        .chain(team(codebase))
+        .chain(team(project))
         .collect()
 }
 
 /// It is there with or without history, so that every clone agrees on which facets are open.
-fn team(codebase: &Codebase) -> Option<Answer> {
-    let size = codebase
-        .activity()
-        .map(|activity| band(activity.authors, &AUTHOR_BANDS));
+fn team(project: &Project) -> Option<Answer> {
+    let size = Circumstances::of(project).bands().map(|it| it.authors);
     let said = size.map_or("not measured without history".into(), |size| {
         format!("{size} in the last 12 months, counting every author of a commit")
     });
@@ -366,7 +365,7 @@ fn team(codebase: &Codebase) -> Option<Answer> {
         "the authors of commits",
     );
     answer.is_approximate = true;
-    (codebase.coverage.files > 0).then_some(answer)
+    (project.codebase().coverage.files > 0).then_some(answer)
 }
 
 /// A document's words are confirmed where they name a role that the code has.

@@ -10,10 +10,10 @@ use crate::base::names::fold;
 use crate::base::order::Order;
 use crate::base::phrases::phrases;
 use crate::base::{paths, text};
-use crate::cache::Key;
 use crate::code::manifests::RESTRICTED;
 use crate::context::ContextFile;
 use crate::context::Models;
+use crate::context::circumstances::Circumstances;
 use crate::context::markdown::{self, code, plain};
 use crate::context::profile::{Rank, front_page, is_overview};
 use crate::context::prose::{
@@ -27,8 +27,6 @@ use crate::settings::{self, Facet};
 pub const GOALS: &str = "ai/project-goals.md";
 const NOTES: [&str; 3] = ["ai/status.md", "ai/business-domain.md", GOALS];
 const BUSINESS_PAGES: &str = "pricing faq roadmap goals mission non-goals alternatives comparison";
-/// A first commit that lies further back than this is not looked for.
-const MAX_COMMITS: usize = 1000;
 
 /// The docs that speak for the whole product.
 pub fn speaks_for_product(path: &str) -> bool {
@@ -353,16 +351,7 @@ pub fn adopted(project: &Project) -> Vec<Statement> {
 
 /// The first commit's subject, where it says more than that it is the first.
 pub fn first_commit(project: &Project) -> Option<String> {
-    let (repo, head) = (&project.tree.repo, project.tree.head()?);
-    let root = project
-        .cache
-        .memo(Key::new("first commit", (head, repo.extent())), || {
-            let line = std::iter::successors(repo.commit(head), |commit| {
-                repo.commit(*commit.parents.first()?)
-            });
-            line.take(MAX_COMMITS)
-                .find(|commit| commit.parents.is_empty())
-                .map(|commit| tidy(commit.subject()))
-        })?;
+    let first = Circumstances::of(project).first_commit()?;
+    let root = tidy(project.tree.repo.commit(first)?.subject());
     (word_count(&root) >= 5).then(|| clipped(&root, 200))
 }

@@ -1,16 +1,15 @@
 //! The product's stage, from its age, authors, cadence, version, size and billing.
 
-use super::code::{AUTHOR_BANDS, names};
+use super::code::names;
 use super::model::{Answer, Source};
 use crate::base::paths::Role;
 use crate::code::app::is_migration;
 use crate::code::manifests::{Item, ManifestFile, without_major};
 use crate::context::Models;
-use crate::context::codebase::{Charge, Codebase, age, band};
+use crate::context::circumstances::Circumstances;
+use crate::context::codebase::{Charge, Codebase};
 use crate::context::markdown::{approximate, code, found, plain};
 use crate::project::Project;
-
-const YEAR: u32 = 365;
 
 /// The version of a package that has left 0.x. `1.0.0` is what generators write, so it tells nothing.
 pub fn stable_version(project: &Project) -> Option<(&ManifestFile, &Item)> {
@@ -66,19 +65,19 @@ fn years_of_migrations(project: &Project) -> u32 {
 
 pub fn stage(project: &Project) -> Option<Answer> {
     let codebase = project.codebase();
-    let activity = codebase.activity().cloned().unwrap_or_default();
+    let bands = Circumstances::of(project).bands().unwrap_or_default();
     // History may have been squashed or imported, and dated migrations are older than it then.
-    let years = (activity.age_days / YEAR).max(years_of_migrations(project));
+    let years = bands.years.max(years_of_migrations(project));
     let is_stable = stable_version(project).is_some() || has_major_in_path(project);
     let is_substantial = codebase.coverage.files >= 30
         || codebase.entities.len() >= 5
         || !codebase.decisions.is_empty();
     let stage = match () {
         () if codebase.coverage.files == 0 => return None,
-        () if years >= 2 && activity.authors > 15 && activity.commits >= 500 => "scale",
+        () if years >= 2 && bands.has_over_15_authors && bands.has_500_commits => "scale",
         () if bills(codebase) => "paying-customers",
         () if years >= 3 && (is_stable || is_substantial) => "mature",
-        () if is_stable || is_substantial || activity.commits >= 100 => "mvp",
+        () if is_stable || is_substantial || bands.has_100_commits => "mvp",
         () => "prototype",
     };
     let version = project
@@ -94,7 +93,7 @@ pub fn stage(project: &Project) -> Option<Answer> {
         _ => false,
     });
     // An application's manifest often keeps its first version, while its tags move on.
-    let is_outgrown = stage == "mvp" && (is_stable || years >= 2 || activity.authors > 15)
+    let is_outgrown = stage == "mvp" && (is_stable || years >= 2 || bands.has_over_15_authors)
         || stage == "prototype" && years >= 2;
     // Billing is a material fact, so it renames the line and `sync` rewrites it.
     let label = if bills(codebase) {
@@ -120,17 +119,13 @@ pub fn stage(project: &Project) -> Option<Answer> {
 /// The lines that follow the stage.
 pub fn evidence(project: &Project) -> Vec<String> {
     let codebase = project.codebase();
-    let history =
-        codebase
-            .activity()
-            .map_or("this clone has no history to measure".into(), |activity| {
-                let age = age(activity);
-                format!(
-                    "{age} of history; commits in the last 12 months: {}; their authors: {}",
-                    band(activity.commits, &[10, 100, 500, 2000]),
-                    band(activity.authors, &AUTHOR_BANDS)
-                )
-            });
+    let bands = Circumstances::of(project).bands();
+    let history = bands.map_or("this clone has no history to measure".into(), |it| {
+        format!(
+            "{} of history; commits in the last 12 months: {}; their authors: {}",
+            it.age, it.commits, it.authors
+        )
+    });
     let mut lines = vec![approximate(&format!("Evidence: {history}"))];
     lines.extend(stable_version(project).map(|(file, version)| {
         format!(

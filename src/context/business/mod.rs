@@ -61,7 +61,7 @@ pub fn build(project: &Project) -> Business {
             Facet::BusinessModel => code::business_model(project, &nouns),
             Facet::MaturityStage => maturity::stage(project).into_iter().collect(),
             Facet::SuccessKpis => code::kpis(codebase),
-            Facet::Constraints => code::constraints(codebase),
+            Facet::Constraints => code::constraints(project),
             Facet::Mission | Facet::AntiGoals | Facet::CompetitiveContext => Vec::new(),
         };
         if mined.iter().all(|answer| answer.is_approximate) {

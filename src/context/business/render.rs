@@ -27,7 +27,7 @@ pub fn render(project: &Project) -> String {
     let business = project.business();
     let mut lines = vec![
         "# Business Context Extracted".into(),
-        markdown::generated(project),
+        markdown::GENERATED.into(),
         format!("Consumed by: {CONSUMERS}"),
         format!("evidence_base: {}", evidence_base(project)),
         format!("code_derived_facets: {} of 8", business.code_derived()),

@@ -6,11 +6,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::{Activity, Codebase};
+use super::Activity;
 use crate::base::text;
 use crate::cache::{self, Cache, Key};
 use crate::project::Project;
-use crate::repo::{Commit, Id, Mailmap, Repo, Snapshot};
+use crate::repo::{Commit, Id, Mailmap, Repo};
 
 /// A log is stored again once this many commits lie on top of the last one.
 const CHECKPOINT: usize = 16;
@@ -53,15 +53,8 @@ struct Entry {
     author: usize,
 }
 
-impl Codebase {
-    /// Unlike the rest of the model, this changes with every commit.
-    pub fn activity(&self) -> Option<&Activity> {
-        Snapshot::head_fact().note();
-        self.activity.as_ref()
-    }
-}
-
-pub fn take(project: &Project) -> Option<Activity> {
+/// Nothing without commits, and in a shallow clone.
+pub fn activity(project: &Project) -> Option<Activity> {
     let (tree, cache) = (&project.tree, &project.cache);
     let head = tree.head()?;
     let mailmap = tree.file(".mailmap");

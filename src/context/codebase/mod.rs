@@ -28,9 +28,10 @@ mod technologies;
 mod tenancy;
 mod unread;
 
+pub use activity::activity;
 pub use locales::is_frameworks;
 pub use model::*;
-pub use render::bands::{age, band};
+pub use render::bands::band;
 pub use render::data::{core_first, listing};
 pub use render::render;
 pub use shape::members;
@@ -42,18 +43,13 @@ use serde_json::{Value, json};
 
 use crate::base::order::Order;
 use crate::base::paths::Role;
-use crate::base::reads;
 use crate::cache::{self, Key};
 use crate::code::app::Part;
 use crate::context::Models;
 use crate::project::Project;
 
 pub fn build(project: &Project) -> Codebase {
-    let joined = project.recall("codebase", (), || join(project));
-    Codebase {
-        activity: reads::unrecorded(|| activity::take(project)),
-        ..joined.into_value()
-    }
+    project.recall("codebase", (), || join(project))
 }
 
 fn join(project: &Project) -> Codebase {
@@ -115,7 +111,6 @@ fn join(project: &Project) -> Codebase {
         anti_patterns: habits.anti_patterns,
         decisions: layout.decisions,
         coverage: coverage(project, layout.coverage),
-        activity: None,
         entities,
         tenancy,
         owner_key,
@@ -144,6 +139,7 @@ pub fn to_json(project: &Project) -> Value {
         (object.as_object_mut(), json!(project.codebase()))
     {
         object.extend(model);
+        object.insert("census".into(), json!(activity(project)));
     }
     object
 }

@@ -66,9 +66,6 @@ pub struct Codebase {
     pub decisions: Vec<Cited>,
     pub coverage: Coverage,
     pub not_analysed: Vec<Unread>,
-    /// None without commits, and in a shallow clone.
-    #[serde(rename = "census")]
-    pub(super) activity: Option<Activity>,
 }
 
 impl Codebase {

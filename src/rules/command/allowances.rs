@@ -13,7 +13,6 @@ use crate::code::Word;
 use crate::code::manifests::{Defined, Ecosystem, ManifestFile, python_name};
 use crate::code::syntax::Language;
 use crate::project::Project;
-use crate::rules::resolve::starting_with;
 use crate::world::tools::{FOREIGN_PROGRAMS, MAKEFILE_SOURCES, RAKE_BUILT_IN};
 
 /// The endings that bun tries after a name.
@@ -180,7 +179,9 @@ impl Allowances<'_, '_> {
             .definitions(List::MakeTarget, &self.scope.homes);
         let stem = (self.scope.homes.first()).and_then(|home| paths::join(home.folder(), name));
         stem.is_some_and(|stem| {
-            starting_with(self.project, &format!("{stem}."))
+            self.project
+                .tree
+                .starting_with(&format!("{stem}."))
                 .any(|source| rules.named(&source[stem.len()..]).is_some())
         })
     }

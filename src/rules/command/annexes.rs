@@ -6,6 +6,7 @@ use super::lists::List;
 use super::tools::Lookup;
 use crate::base::paths;
 use crate::project::Project;
+use crate::repo::{File, Snapshot};
 
 struct Annex {
     /// Each is a file's name, or a piece of its path followed by `*`.
@@ -25,12 +26,14 @@ impl Annex {
         }
     }
 
-    fn is_at(&self, path: &str) -> bool {
+    fn files<'a>(&self, tree: &'a Snapshot) -> impl Iterator<Item = &'a File> {
         self.places
             .split(' ')
-            .any(|place| match place.strip_suffix('*') {
-                Some(piece) => path.contains(piece),
-                None => paths::name(path) == place,
+            .flat_map(|place| match place.strip_suffix('*') {
+                Some(piece) => {
+                    Vec::from_iter(tree.files().iter().filter(|it| it.path.contains(piece)))
+                }
+                None => tree.files_named(place).collect(),
             })
     }
 
@@ -75,11 +78,7 @@ pub fn may_define(project: &Project, call: &Call, name: &str) -> bool {
         _ => &[],
     };
     annexes.iter().any(|annex| {
-        let mut files = project
-            .tree
-            .files()
-            .iter()
-            .filter(|file| annex.is_at(&file.path));
+        let mut files = annex.files(&project.tree);
         files.any(|file| match project.text(&file.path) {
             Some(Ok(text)) => annex.may_define(&text, name),
             _ => true,

@@ -1,13 +1,13 @@
 //! The scripts, targets, packages and so on that the manifests define now, and those that they have
 //! lost. Each list is worked out once for all claims.
 
-use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::lists::List;
 use super::scope::{Scope, bases};
+use crate::base::memo::{Lazy, Memo};
 use crate::base::paths;
 use crate::code::manifests::{Defined, Definition, Kind, ManifestFile};
 use crate::code::words;
@@ -29,10 +29,10 @@ type Index<'a> = FxHashMap<String, Entry<'a>>;
 
 pub struct Catalog<'a> {
     project: &'a Project,
-    indexes: RefCell<FxHashMap<List, Index<'a>>>,
-    definitions: RefCell<FxHashMap<Homes<'a>, Rc<Definitions<'a>>>>,
-    losses: RefCell<FxHashMap<String, Vec<Loss>>>,
-    pasts: RefCell<FxHashMap<(List, String), Rc<Past>>>,
+    indexes: Memo<List, Rc<Index<'a>>>,
+    definitions: Memo<Homes<'a>, Rc<Definitions<'a>>>,
+    losses: Memo<String, Rc<[Loss]>>,
+    pasts: Memo<(List, String), Rc<Past>>,
 }
 
 /// The names that one manifest's list has lost, each with the newest edit that took it away.
@@ -55,7 +55,7 @@ pub struct Definitions<'a> {
     /// An included file is not in the repository.
     pub has_hole: bool,
     by_name: Index<'a>,
-    lexicon: OnceCell<Lexicon>,
+    lexicon: Lazy<Lexicon>,
 }
 
 impl<'a> Definitions<'a> {
@@ -67,7 +67,7 @@ impl<'a> Definitions<'a> {
     pub fn nearest(&self, name: &str) -> Option<Entry<'a>> {
         self.named(
             self.lexicon
-                .get_or_init(|| Lexicon::new(self.by_name.keys()))
+                .get(|| Lexicon::new(self.by_name.keys()))
                 .nearest(name)?,
         )
     }
@@ -77,10 +77,10 @@ impl<'a> Catalog<'a> {
     pub fn new(project: &'a Project) -> Self {
         Self {
             project,
-            indexes: RefCell::default(),
-            definitions: RefCell::default(),
-            losses: RefCell::default(),
-            pasts: RefCell::default(),
+            indexes: Memo::default(),
+            definitions: Memo::default(),
+            losses: Memo::default(),
+            pasts: Memo::default(),
         }
     }
 
@@ -101,23 +101,14 @@ impl<'a> Catalog<'a> {
                         .or_insert((file, found));
                 }
             }
-            index
+            Rc::new(index)
         };
-        self.indexes
-            .borrow_mut()
-            .entry(list)
-            .or_insert_with(build)
-            .get(name)
-            .copied()
+        self.indexes.get(&list, build).get(name).copied()
     }
 
     pub fn definitions(&self, list: List, homes: &[&'a ManifestFile]) -> Rc<Definitions<'a>> {
         let key = (list, homes.iter().map(|home| home.path.as_str()).collect());
-        let mut known = self.definitions.borrow_mut();
-        known
-            .entry(key)
-            .or_insert_with(|| self.collect(list, homes).into())
-            .clone()
+        (self.definitions).get(&key, || self.collect(list, homes).into())
     }
 
     fn collect(&self, list: List, homes: &[&'a ManifestFile]) -> Definitions<'a> {
@@ -271,12 +262,9 @@ impl<'a> Catalog<'a> {
     }
 
     fn past(&self, list: List, path: String) -> Rc<Past> {
-        let build = |(_, path): &(List, String)| {
+        let build = || {
             let mut past = Past::default();
-            let mut losses = self.losses.borrow_mut();
-            let losses = losses
-                .entry(path.clone())
-                .or_insert_with(|| self.project.manifest_losses(path));
+            let losses = (self.losses).get(&path, || self.project.manifest_losses(&path).into());
             for Loss {
                 statement,
                 successor,
@@ -300,11 +288,7 @@ impl<'a> Catalog<'a> {
             }
             Rc::new(past)
         };
-        self.pasts
-            .borrow_mut()
-            .entry((list, path))
-            .or_insert_with_key(build)
-            .clone()
+        self.pasts.get(&(list, path.clone()), build)
     }
 }
 

@@ -15,10 +15,9 @@ mod shell_state;
 mod snippets;
 mod tools;
 
-use super::{Rule, rule};
+use super::{Docket, Rule, Verdicts, rule};
 use crate::docs::{Claim, Doc};
 use crate::project::Project;
-use crate::witness::Verdict;
 use claim::Call;
 
 rule! {
@@ -75,11 +74,8 @@ impl Rule for Command {
         Vec::new()
     }
 
-    fn judge(project: &Project, claims: &[Claim<Call>]) -> Vec<Verdict> {
+    fn judge(project: &Project, docket: &Docket<Call>) -> Verdicts {
         let judge = judge::Judge::new(project);
-        claims
-            .chunk_by(|a, b| a.doc == b.doc)
-            .flat_map(|in_doc| judge.verdicts(in_doc))
-            .collect()
+        docket.each_doc(|claims| judge.verdicts(claims))
     }
 }

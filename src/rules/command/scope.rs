@@ -1,10 +1,9 @@
 //! Where a documented command runs, and which manifests it would consult there.
 
-use std::cell::OnceCell;
-
 use super::claim::{Audience, Call};
 use super::lists::List;
 use super::tools::Target;
+use crate::base::memo::Lazy;
 use crate::base::paths::{self, Role};
 use crate::base::text::listed;
 use crate::code::manifests::{Defined, ManifestFile};
@@ -27,16 +26,16 @@ pub struct Scope<'a> {
 
 pub struct Locator<'a> {
     project: &'a Project,
-    repository_names: OnceCell<Vec<String>>,
-    main_package: OnceCell<Option<&'a ManifestFile>>,
+    repository_names: Lazy<Vec<String>>,
+    main_package: Lazy<Option<&'a ManifestFile>>,
 }
 
 impl<'a> Locator<'a> {
     pub fn new(project: &'a Project) -> Self {
         Self {
             project,
-            repository_names: OnceCell::new(),
-            main_package: OnceCell::new(),
+            repository_names: Lazy::default(),
+            main_package: Lazy::default(),
         }
     }
 
@@ -101,11 +100,7 @@ impl<'a> Locator<'a> {
             let members = homes.first().map(|nearest| manifests.members_of(nearest));
             homes.extend(members.unwrap_or_default());
         } else if is_installed {
-            homes.extend(
-                self.main_package
-                    .get_or_init(|| manifests.root())
-                    .filter(holds),
-            );
+            homes.extend(self.main_package.get(|| manifests.root()).filter(holds));
         }
         Ok(Scope {
             folder,
@@ -260,7 +255,7 @@ impl<'a> Locator<'a> {
 
     fn names(&self) -> &[String] {
         self.repository_names
-            .get_or_init(|| self.project.manifests().repository_names())
+            .get(|| self.project.manifests().repository_names())
     }
 }
 

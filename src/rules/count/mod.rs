@@ -1,8 +1,11 @@
 mod claim;
 
+use std::rc::Rc;
+
+use crate::base::memo::Memo;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Rule, rule};
+use super::{Docket, Rule, Verdicts, rule};
 use crate::base::paths::{self, Role};
 use crate::base::text::counted;
 use crate::code::offers::Offer;
@@ -58,37 +61,42 @@ impl Rule for Counted {
         Vec::new()
     }
 
-    fn judge(project: &Project, claims: &[Claim<Count>]) -> Vec<Verdict> {
-        let folders = folders_by_name(project);
-        let mut given = FxHashMap::<_, FxHashSet<_>>::default();
-        for claim in claims {
-            if let Count::Of(count, noun) = &claim.what {
-                given.entry((&claim.doc, noun)).or_default().insert(*count);
+    fn judge(project: &Project, docket: &Docket<Count>) -> Verdicts {
+        let known = Memo::default();
+        docket.each_doc(|claims| verdicts(project, claims, &known))
+    }
+}
+
+/// Judges the counts of one doc.
+fn verdicts(
+    project: &Project,
+    claims: &[Claim<Count>],
+    known: &Memo<List, Option<Rc<Lengths>>>,
+) -> Vec<Verdict> {
+    let mut given = FxHashMap::<_, FxHashSet<_>>::default();
+    for claim in claims {
+        if let Count::Of(count, noun) = &claim.what {
+            given.entry(noun).or_default().insert(*count);
+        }
+    }
+    let verdicts = claims.iter().map(|claim| {
+        let (count, noun) = match &claim.what {
+            Count::Of(count, noun) => (*count, Some(noun)),
+            _ => (0, None),
+        };
+        let mut verdict = Err(Reason::NoWitness);
+        for list in lists(project, claim) {
+            match known.get(&list, || list.lengths(project).map(Rc::new)) {
+                Some(it) if it.now == count => return holds(it.evidence.clone()),
+                Some(it) => verdict = verdict.or_else(|_| changed(claim, count, &it)),
+                None => {}
             }
         }
-        let mut known = FxHashMap::default();
-        let verdicts = claims.iter().map(|claim| {
-            let (count, noun) = match &claim.what {
-                Count::Of(count, noun) => (*count, Some(noun)),
-                _ => (0, None),
-            };
-            let mut verdict = Err(Reason::NoWitness);
-            for list in lists(project, &folders, claim) {
-                let lengths = known
-                    .entry(list.clone())
-                    .or_insert_with(|| list.lengths(project));
-                match lengths {
-                    Some(it) if it.now == count => return holds(it.evidence.clone()),
-                    Some(it) => verdict = verdict.or_else(|_| changed(claim, count, it)),
-                    None => {}
-                }
-            }
-            // A doc that says both "4 tools" and "8 tools" is counting groups of them.
-            Reason::Partial.when(noun.is_some_and(|noun| given[&(&claim.doc, noun)].len() > 1))?;
-            verdict
-        });
-        verdicts.collect()
-    }
+        // A doc that says both "4 tools" and "8 tools" is counting groups of them.
+        Reason::Partial.when(noun.is_some_and(|noun| given[noun].len() > 1))?;
+        verdict
+    });
+    verdicts.collect()
 }
 
 fn changed(claim: &Claim<Count>, count: usize, lengths: &Lengths) -> Verdict {
@@ -115,32 +123,8 @@ fn changed(claim: &Claim<Count>, count: usize, lengths: &Lengths) -> Verdict {
         .into()
 }
 
-fn folders_by_name(project: &Project) -> FxHashMap<&str, FxHashSet<&str>> {
-    let mut folders = FxHashMap::<_, FxHashSet<_>>::default();
-    let files = project
-        .tree
-        .files()
-        .chunk_by(|a, b| paths::parent(&a.path) == paths::parent(&b.path));
-    for file in files
-        .map(|it| &it[0])
-        .filter(|it| matches!(it.role, Role::Product | Role::Example))
-    {
-        for folder in paths::ancestors(&file.path) {
-            folders
-                .entry(paths::name(folder))
-                .or_default()
-                .insert(folder);
-        }
-    }
-    folders
-}
-
 /// The lists that a claim may count.
-fn lists(
-    project: &Project,
-    folders: &FxHashMap<&str, FxHashSet<&str>>,
-    claim: &Claim<Count>,
-) -> Vec<List> {
+fn lists(project: &Project, claim: &Claim<Count>) -> Vec<List> {
     let home = Some(paths::parent(&claim.doc))
         .filter(|it| !it.starts_with('.') && Role::of(&claim.doc) != Role::Docs)
         .unwrap_or_default();
@@ -156,12 +140,16 @@ fn lists(
         "endpoints" | "routes" => Some(Offer::Route),
         _ => None,
     };
-    let named = folders.get(noun).into_iter().flatten();
+    let has_code = |folder: &&str| {
+        let mut files = project.tree.under(folder).iter();
+        files.any(|it| matches!(it.role, Role::Product | Role::Example))
+    };
+    let named = project.tree.named(noun).filter(has_code);
     let folder = crate::witness::slip::only(named.filter(|it| paths::is_within(it, home)));
     let entries = folder.map(|folder| {
         let mut children = project.tree.children(folder);
         List::Entries(
-            (*folder).to_owned(),
+            folder.to_owned(),
             children.any(|it| project.tree.is_folder(it)),
         )
     });
@@ -220,13 +208,23 @@ impl List {
             (FxHashMap::<String, isize>::default(), FxHashSet::default());
         let mut first = None;
         let is_offered = matches!(self, Self::Offered(_));
-        for file in project.tree.files() {
-            for member in self.members(&file.path, |offer| {
-                Some(offer.in_file(project.code().file(&file.path)?))
+        let (files, mut folders): (Vec<&str>, FxHashSet<&str>) = match self {
+            Self::Offered(offer) => {
+                let files = offer.homes(project.code()).map(|it| it.path.as_str());
+                (files.collect(), FxHashSet::default())
+            }
+            Self::Entries(folder, _) | Self::Files(folder, _) => {
+                let files = project.tree.under(folder).iter().map(|it| it.path.as_str());
+                (files.collect(), FxHashSet::from_iter([folder.as_str()]))
+            }
+        };
+        for path in files {
+            for member in self.members(path, |offer| {
+                Some(offer.in_file(project.code().file(path)?))
             }) {
                 *members.entry(member).or_default() += 1;
-                homes.extend(is_offered.then_some(file.path.as_str()));
-                first.get_or_insert(file.path.as_str());
+                homes.extend(is_offered.then_some(path));
+                first.get_or_insert(path);
             }
         }
         // Each package may be a program of its own, and a doc may count any of them.
@@ -243,12 +241,12 @@ impl List {
         let (now, mut earlier) = (members.len(), FxHashMap::default());
         let members_at =
             |path: &str, id| self.members(path, |offer| project.offers_at(offer, path, id));
-        let folders: FxHashSet<_> = homes.iter().map(|it| paths::parent(it)).collect();
+        folders.extend(homes.iter().map(|it| paths::parent(it)));
         let is_telling = |it: &Change| match is_offered {
             true => it.new.is_none() && folders.contains(paths::parent(&it.path)),
             false => (it.old.or(it.new)).is_some_and(|id| !members_at(&it.path, id).is_empty()),
         };
-        for changes in project.history().changes_of(&homes, is_telling) {
+        for changes in project.history().changes_of(&homes, &folders, is_telling) {
             let (after, mut cause) = (members.len(), None);
             for (change, edit) in changes {
                 let length = members.len();

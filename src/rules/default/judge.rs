@@ -11,7 +11,7 @@ use crate::code::syntax::Language;
 use crate::code::{SourceFile, manifests};
 use crate::docs::{self, Claim};
 use crate::history::{self, Edit};
-use crate::project::Project;
+use crate::project::{Project, Rows, Table};
 use crate::witness::{Evidence, Reason, Refutation, Verdict, holds};
 
 /// How many edits of a file are searched for the documented value.
@@ -20,15 +20,35 @@ const MAX_EDITS: usize = 24;
 /// How many entries on either side of a flag are read to tell which program it belongs to.
 const NEIGHBOURS: usize = 4;
 
-struct Judge<'a> {
+pub struct Judge<'a> {
     project: &'a Project,
     /// By the `fold` of the key, without a leading "default".
     by_key: FxHashMap<String, Vec<Located<'a, Setting>>>,
-    /// Each doc, with the files of which it gives some default rightly.
-    described: FxHashSet<(&'a str, &'a str)>,
-    /// The keys of which the docs give the default rightly somewhere.
-    confirmed: FxHashSet<&'a str>,
 }
+
+/// What is known of the other defaults in a claim's doc, and in all docs.
+struct Around<'a> {
+    /// The files of which the doc gives some default rightly.
+    described: &'a FxHashSet<&'a str>,
+    /// The keys of which some doc gives the default rightly.
+    confirmed: &'a Table,
+    neighbours: Vec<&'a Claim<Keyed>>,
+}
+
+impl Around<'_> {
+    /// Many things share a name such as `read_timeout`. Does the doc mean the one in this file?
+    fn is_about(&self, doc: &str, key: &str, path: &str) -> bool {
+        let has_words = last_part(key)
+            .chars()
+            .skip(1)
+            .any(|c| c.is_uppercase() || c == '_' || c == '-');
+        let is_near = paths::is_within(path, paths::parent(doc)) || self.described.contains(path);
+        has_words && is_near && !self.confirmed.has(key)
+    }
+}
+
+/// The first of a claim's keys that the code has, and its defaults.
+type Candidates<'c, 'a> = (&'c str, Vec<Located<'a, Setting>>);
 
 pub fn last_part(key: &str) -> &str {
     key.rsplit(['.', ':']).next().unwrap_or(key)
@@ -52,75 +72,81 @@ fn is_a_description(documented: &str, value: &str) -> bool {
         && !value.starts_with(char::is_uppercase)
 }
 
-pub fn verdicts(project: &Project, claims: &[Claim<Keyed>]) -> Vec<Verdict> {
-    let mut by_key: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    for setting in project.interface().defaults() {
-        by_key
-            .entry(index_key(&setting.key))
-            .or_default()
-            .push(setting);
+impl<'a> Judge<'a> {
+    pub fn new(project: &'a Project) -> Self {
+        let mut by_key: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for setting in project.interface().defaults() {
+            (by_key.entry(index_key(&setting.key)).or_default()).push(setting);
+        }
+        Self { project, by_key }
     }
-    let mut judge = Judge {
-        project,
-        by_key,
-        described: FxHashSet::default(),
-        confirmed: FxHashSet::default(),
-    };
-    let (mut verdicts, mut open) = (Vec::new(), Vec::new());
-    for (index, claim) in claims.iter().enumerate() {
-        verdicts.push(Err(Reason::NoWitness));
-        let mut keyed = claim
-            .keys
-            .iter()
-            .map(|key| (key.as_str(), judge.settings(&claim.doc, key)));
-        let Some((key, settings)) = keyed.find(|(_, settings)| !settings.is_empty()) else {
-            continue;
-        };
-        let is_same = |value| amount::compare(claim.text(), value) == Likeness::Same;
-        match settings
-            .iter()
-            .find(|setting| judge.literal(&setting.fact.value).is_some_and(is_same))
-        {
-            Some(setting) => {
-                judge.described.insert((&claim.doc, setting.path));
-                judge.confirmed.insert(key);
-                verdicts[index] = holds(Evidence::of(setting.path, setting.fact));
+
+    pub fn teach(&self, claims: &[Claim<Keyed>], confirmed: &mut Rows) {
+        for claim in claims {
+            if let Some((key, settings)) = self.candidates(claim)
+                && self.agreeing(claim, &settings).is_some()
+            {
+                confirmed.mark(key);
             }
-            None => open.push((index, key, settings)),
         }
     }
-    for (index, key, settings) in open {
-        verdicts[index] = {
-            let claim = &claims[index];
-            let is_beside =
-                |other: &&Claim<Keyed>| (&other.doc, other.section) == (&claim.doc, claim.section);
-            let before = claims[..index]
-                .iter()
-                .rev()
-                .take(NEIGHBOURS)
-                .take_while(is_beside);
-            let after = claims[index + 1..]
-                .iter()
-                .take(NEIGHBOURS)
-                .take_while(is_beside);
-            judge.differing(
-                claim,
-                key,
-                &settings,
-                &before.chain(after).collect::<Vec<_>>(),
-            )
-        };
-    }
-    verdicts
-}
 
-impl<'a> Judge<'a> {
+    /// Judges the claims of one doc.
+    pub fn verdicts(&self, claims: &[Claim<Keyed>], confirmed: &Table) -> Vec<Verdict> {
+        let (mut verdicts, mut open) = (vec![Err(Reason::NoWitness); claims.len()], Vec::new());
+        let mut described = FxHashSet::default();
+        for (index, claim) in claims.iter().enumerate() {
+            let Some((key, settings)) = self.candidates(claim) else {
+                continue;
+            };
+            match self.agreeing(claim, &settings) {
+                Some(setting) => {
+                    described.insert(setting.path);
+                    verdicts[index] = holds(Evidence::of(setting.path, setting.fact));
+                }
+                None => open.push((index, key, settings)),
+            }
+        }
+        for (index, key, settings) in open {
+            let claim = &claims[index];
+            let is_beside = |other: &&Claim<Keyed>| other.section == claim.section;
+            let before = claims[..index].iter().rev().take(NEIGHBOURS);
+            let after = claims[index + 1..].iter().take(NEIGHBOURS);
+            let around = Around {
+                described: &described,
+                confirmed,
+                neighbours: (before
+                    .take_while(is_beside)
+                    .chain(after.take_while(is_beside)))
+                .collect(),
+            };
+            verdicts[index] = self.differing(claim, key, &settings, &around);
+        }
+        verdicts
+    }
+
+    fn candidates<'c>(&self, claim: &'c Claim<Keyed>) -> Option<Candidates<'c, 'a>> {
+        let mut keyed =
+            (claim.keys.iter()).map(|key| (key.as_str(), self.settings(&claim.doc, key)));
+        keyed.find(|(_, settings)| !settings.is_empty())
+    }
+
+    fn agreeing(
+        &self,
+        claim: &Claim<Keyed>,
+        settings: &[Located<'a, Setting>],
+    ) -> Option<Located<'a, Setting>> {
+        let is_same = |value| amount::compare(claim.text(), value) == Likeness::Same;
+        let mut settings = settings.iter().copied();
+        settings.find(|setting| self.literal(&setting.fact.value).is_some_and(is_same))
+    }
+
     fn differing(
         &self,
         claim: &Claim<Keyed>,
         key: &str,
         settings: &[Located<'a, Setting>],
-        neighbours: &[&Claim<Keyed>],
+        around: &Around,
     ) -> Verdict {
         let (doc, documented) = (&*claim.doc, claim.text());
         let values = settings
@@ -141,7 +167,7 @@ impl<'a> Judge<'a> {
                 (*setting, *value)
             });
         // Several programs may each have a `--threads`.
-        let is_described = self.described.contains(&(doc, setting.path));
+        let is_described = around.described.contains(setting.path);
         Reason::AnothersName.when(
             !is_described
                 && settings.iter().any(|it| it.path != setting.path)
@@ -160,10 +186,11 @@ impl<'a> Judge<'a> {
             Reason::Example.when(Language::of(setting.path) == Some(Language::Dotenv))?;
             Reason::Partial.when(self.is_an_overlay(setting.path))?;
             Reason::AnothersName.when(
-                setting.origin == Origin::Flag && self.are_strangers(neighbours, setting.path),
+                setting.origin == Origin::Flag
+                    && self.are_strangers(&around.neighbours, setting.path),
             )?;
             Reason::CommonName
-                .when(setting.origin == Origin::Name && !self.is_about(doc, key, setting.path))?;
+                .when(setting.origin == Origin::Name && !around.is_about(doc, key, setting.path))?;
             Reason::Partial
                 .when(setting.origin != Origin::Input && self.is_assigned(claim, documented))?;
         }
@@ -230,17 +257,6 @@ impl<'a> Judge<'a> {
             .clone()
             .filter(|it| it.keys.iter().any(is_declared_there));
         flags.clone().count() > 1 && known.count() * 3 < flags.count()
-    }
-
-    /// Many things share a name such as `read_timeout`. Does the doc mean the one in this file?
-    fn is_about(&self, doc: &str, key: &str, path: &str) -> bool {
-        let has_words = last_part(key)
-            .chars()
-            .skip(1)
-            .any(|c| c.is_uppercase() || c == '_' || c == '-');
-        let is_near =
-            paths::is_within(path, paths::parent(doc)) || self.described.contains(&(doc, path));
-        has_words && is_near && !self.confirmed.contains(key)
     }
 
     /// The defaults that a key stands for: those of its own kind, or else those of the same name.

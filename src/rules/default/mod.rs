@@ -6,11 +6,11 @@ mod judge;
 mod neighbours;
 mod phrase;
 
-use super::{Rule, rule};
+use super::{Docket, Rule, Verdicts, rule};
 use crate::docs::{Claim, Doc};
-use crate::project::{Project, Share};
-use crate::witness::Verdict;
+use crate::project::{Project, Rows, Share};
 use claim::Keyed;
+use judge::Judge;
 
 rule! {
     /// Finds a documented default that differs from the one in the code.
@@ -58,9 +58,16 @@ impl Rule for DefaultValue {
         Some(Share::of((&claim.doc, claim.text(), &claim.keys)))
     }
 
-    fn judge(project: &Project, claims: &[Claim<Keyed>]) -> Vec<Verdict> {
-        let mut verdicts = judge::verdicts(project, claims);
-        neighbours::read_like_the_rest(project, claims, &mut verdicts);
-        verdicts
+    fn learn(project: &Project, claims: &[Claim<Keyed>], lessons: &mut Rows) {
+        Judge::new(project).teach(claims, lessons);
+    }
+
+    fn judge(project: &Project, docket: &Docket<Keyed>) -> Verdicts {
+        let judge = Judge::new(project);
+        docket.each_doc(|claims| {
+            let mut verdicts = judge.verdicts(claims, docket.lessons);
+            neighbours::read_like_the_rest(project, claims, &mut verdicts);
+            verdicts
+        })
     }
 }

@@ -25,7 +25,7 @@ type Values = Vec<(String, u32)>;
 
 pub fn read_like_the_rest(project: &Project, claims: &[Claim<Keyed>], verdicts: &mut [Verdict]) {
     let mut start = 0;
-    for section in claims.chunk_by(|a, b| (&a.doc, a.section) == (&b.doc, b.section)) {
+    for section in claims.chunk_by(|a, b| a.section == b.section) {
         let verdicts = &mut verdicts[start..start + section.len()];
         start += section.len();
         let is_unknown = |verdict: &Verdict| matches!(verdict, Err(Reason::NoWitness));

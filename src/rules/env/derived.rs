@@ -1,35 +1,29 @@
 //! Variables whose names the code or a settings library puts together when it runs.
 
-use super::judge::{Judge, only_sets};
+use super::judge::{JOINED, Judge, only_sets};
 use super::known::first_word;
 use crate::base::names::fold;
 use crate::base::paths::Role;
 use crate::code::SourceFile;
 use crate::code::symbols::Presence;
+use crate::project::Table;
 use crate::witness::joined;
-
-/// If the docs have `KLN_NO_AUTH`, `KLN_HTTP_PORT` and `KLN_LOG_FILE`, and the code spells each
-/// without `KLN_`, it adds that prefix when it runs. It takes so many names to show this.
-const FEWEST_JOINED: usize = 3;
 
 impl Judge<'_> {
     /// Could the code build the name? `KLN_NO_AUTH` may come from `NO_AUTH` or `--no-auth`, and
     /// `DB_PASSWORD_FILE` from `DB_PASSWORD`.
-    pub fn is_put_together(&self, name: &str) -> bool {
+    pub fn is_put_together(&self, name: &str, lessons: &Table) -> bool {
         let prefix = self.known.own_prefix(name).unwrap_or(first_word(name));
         let rest = name[prefix.len()..].trim_start_matches('_');
         let is_flag = || {
             let flags = self.project.interface().flags();
             let folded = || flags.map(|flag| fold(flag.name())).collect();
-            self.spells(prefix) && self.flags.get_or_init(folded).contains(&fold(rest))
+            self.spells(prefix) && self.flags.get(folded).contains(&fold(rest))
         };
         let is_indexed = name
             .split('_')
             .any(|part| part.parse::<u8>().is_ok_and(|index| index < 2));
-        self.joined
-            .get(first_word(name))
-            .is_some_and(|names| names.len() >= FEWEST_JOINED)
-            && self.spells(rest)
+        lessons.has((JOINED, first_word(name))) && self.spells(rest)
             || self.known.own_prefix(name).is_some()
                 && (is_flag() || self.spells(&name[..=prefix.len()]) && self.spells(rest))
             || is_indexed && self.known.own_prefix(name).is_some()

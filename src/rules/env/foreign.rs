@@ -49,7 +49,7 @@ impl Judge<'_> {
 
     /// Is it named after a library that the project uses, which may read it?
     pub fn is_of_dependency(&self, name: &str) -> bool {
-        let libraries = self.libraries.get_or_init(|| {
+        let libraries = self.libraries.get(|| {
             let dependencies = self.project.manifests().dependencies();
             let words = dependencies.flat_map(|(_, it)| text::words(&it.name));
             words.map(str::to_ascii_lowercase).collect()

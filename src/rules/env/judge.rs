@@ -1,13 +1,11 @@
 //! Finds the witness against a variable that the code does not read.
 
-use std::cell::OnceCell;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claim::Variable;
 use super::known::{Known, first_word};
 use super::slips::Names;
-use crate::base::memo::Memo;
+use crate::base::memo::{Lazy, Memo};
 use crate::base::names::shared_parts;
 use crate::base::paths::{self, Role};
 use crate::base::secrets;
@@ -16,9 +14,9 @@ use crate::code::syntax::Language;
 use crate::code::{Placed, SourceFile};
 use crate::docs::{self, Claim};
 use crate::history::Definition;
-use crate::project::Project;
+use crate::project::{Project, Rows, Table};
 use crate::witness::joined::tails;
-use crate::witness::neighbours::Coverage;
+use crate::witness::neighbours::{Coverage, Extent};
 use crate::witness::slip;
 use crate::witness::{Evidence, Reason, Refutation, Removal, Ruling, Tracer, Verdict, holds};
 use crate::world::variables::is_well_known;
@@ -28,96 +26,119 @@ use crate::world::variables::is_well_known;
 pub const FEWEST_OF_PREFIX: usize = 2;
 const FEWEST_IN_LISTING: usize = 4;
 
-#[derive(PartialEq, Eq, Hash)]
-pub enum Group<'a> {
-    Prefix(&'a str),
-    Listing(&'a str, usize),
-}
+/// If the docs have `KLN_NO_AUTH`, `KLN_HTTP_PORT` and `KLN_LOG_FILE`, and the code spells each
+/// without `KLN_`, it adds that prefix when it runs. It takes so many names to show this.
+const FEWEST_JOINED: usize = 3;
+
+/// The topics of the lessons, which are both by prefix.
+const COVERED: &str = "covered";
+pub const JOINED: &str = "joined";
 
 pub struct Judge<'a> {
     pub project: &'a Project,
     pub known: Known<'a>,
     tracer: Tracer<'a>,
     removals: Memo<String, Option<Removal>>,
-    pub coverage: Coverage<'a, Group<'a>>,
-    pub documented: FxHashSet<(&'a str, &'a str)>,
-    /// For each doc, and for each first word in it, a documented variable that the code reads.
-    siblings: FxHashMap<(&'a str, Option<&'a str>), Evidence>,
-    /// By their first word, the documented names of which the code spells only the rest.
-    pub joined: FxHashMap<&'a str, FxHashSet<&'a str>>,
-    pub names: OnceCell<Names>,
+    uses: Memo<String, Result<Option<Evidence>, Reason>>,
+    pub names: Lazy<Names>,
     pub spelled: Memo<String, bool>,
     /// The words of the dependencies' names, in lower case.
-    pub libraries: OnceCell<FxHashSet<String>>,
+    pub libraries: Lazy<FxHashSet<String>>,
     /// Folded.
-    pub flags: OnceCell<FxHashSet<String>>,
+    pub flags: Lazy<FxHashSet<String>>,
 }
 
-pub fn verdicts(project: &Project, claims: &[Claim<Variable>]) -> Vec<Verdict> {
-    let mut judge = Judge {
-        project,
-        known: Known::new(project),
-        tracer: Tracer::of_options(project, definitions),
-        removals: Memo::default(),
-        coverage: Coverage::new(),
-        documented: claims
-            .iter()
-            .map(|claim| (&*claim.doc, claim.text()))
-            .collect(),
-        siblings: FxHashMap::default(),
-        joined: FxHashMap::default(),
-        names: OnceCell::new(),
-        spelled: Memo::default(),
-        libraries: OnceCell::new(),
-        flags: OnceCell::new(),
-    };
-    let mut uses = FxHashMap::default();
-    for claim in claims {
-        let name = claim.text();
-        let (found, definition) =
-            (uses.entry(name)).or_insert_with(|| (judge.use_of(name), judge.definition(name)));
-        if !matches!(found, Ok(Some(_)))
-            && tails(name).nth(1).is_some_and(|rest| judge.spells(rest))
-        {
-            judge
-                .joined
-                .entry(first_word(name))
-                .or_default()
-                .insert(name);
-        }
-        // A list of error codes or of constants has no name that is read as a variable.
-        let is_found = definition.is_some() || claim.is_variable && matches!(found, Ok(Some(_)));
-        if (claim.is_variable || claim.listing.is_some())
-            && found.is_ok()
-            && !judge.known.is_foreign(name)
-        {
-            judge
-                .groups(claim)
-                .for_each(|(group, _)| judge.coverage.add(group, name, is_found));
-        }
-        for (word, evidence) in [None, Some(first_word(name))]
-            .into_iter()
-            .filter_map(|word| Some((word, definition.as_ref()?)))
-        {
-            judge
-                .siblings
-                .entry((&claim.doc, word))
-                .or_insert_with(|| evidence.clone());
-        }
-    }
-    let is_a_rename = |it: &Ruling| matches!(it, Ruling::Refuted(it) if it.mend.text().is_some());
-    let verdict = |claim: &'_ Claim<Variable>| match uses[claim.text()].0.clone() {
-        Ok(Some(evidence)) => holds(evidence),
-        Ok(None) => judge
-            .removed(claim)
-            .or_else(|reason| judge.never_read(claim).map_err(|other| other.min(reason))),
-        // The code might build this name at run time, but not if a commit plainly renamed it.
-        Err(reason) => judge.removed(claim).ok().filter(is_a_rename).ok_or(reason),
-    };
-    claims.iter().map(verdict).collect()
+/// What is known of the other variables in a claim's doc, and in all docs.
+pub struct Around<'a> {
+    pub listings: Coverage<'a, usize>,
+    pub documented: FxHashSet<&'a str>,
+    /// For the doc, and for each first word in it, a documented variable that the code reads.
+    siblings: FxHashMap<Option<&'a str>, Evidence>,
+    lessons: &'a Table,
 }
 
 impl<'a> Judge<'a> {
+    pub fn new(project: &'a Project) -> Self {
+        Self {
+            project,
+            known: Known::new(project),
+            tracer: Tracer::of_options(project, definitions),
+            removals: Memo::default(),
+            uses: Memo::default(),
+            names: Lazy::default(),
+            spelled: Memo::default(),
+            libraries: Lazy::default(),
+            flags: Lazy::default(),
+        }
+    }
+
+    pub fn teach(&self, claims: &[Claim<Variable>], lessons: &mut Rows) {
+        let mut coverage = Coverage::new();
+        let mut joined = FxHashMap::<_, FxHashSet<_>>::default();
+        let mut seen = FxHashSet::default();
+        for claim in claims {
+            let name = claim.text();
+            if !seen.insert((name, claim.is_variable, claim.listing.is_some())) {
+                continue;
+            }
+            if let Some(rest) = tails(name).nth(1)
+                && !matches!(self.use_of(name), Ok(Some(_)))
+                && self.spells(rest)
+            {
+                joined.entry(first_word(name)).or_default().insert(name);
+            }
+            if let Some(prefix) = self.known.own_prefix(name)
+                && let Some(is_found) = self.is_found(claim)
+            {
+                coverage.add(prefix, name, is_found);
+            }
+        }
+        coverage.teach(lessons, COVERED);
+        let joined = joined.iter().filter(|(_, it)| it.len() >= FEWEST_JOINED);
+        joined.for_each(|(prefix, _)| lessons.mark((JOINED, prefix)));
+    }
+
+    /// Judges the claims of one doc.
+    pub fn verdicts(&self, claims: &[Claim<Variable>], lessons: &Table) -> Vec<Verdict> {
+        let mut around = Around {
+            listings: Coverage::new(),
+            documented: claims.iter().map(Claim::text).collect(),
+            siblings: FxHashMap::default(),
+            lessons,
+        };
+        for claim in claims {
+            let name = claim.text();
+            if let Some((listing, is_found)) = claim.listing.zip(self.is_found(claim)) {
+                around.listings.add(listing, name, is_found);
+            }
+            if let Some(evidence) = self.definition(name) {
+                for word in [None, Some(first_word(name))] {
+                    (around.siblings.entry(word)).or_insert_with(|| evidence.clone());
+                }
+            }
+        }
+        let is_a_rename =
+            |it: &Ruling| matches!(it, Ruling::Refuted(it) if it.mend.text().is_some());
+        let verdict = |claim: &Claim<Variable>| match self.use_of(claim.text()) {
+            Ok(Some(evidence)) => holds(evidence),
+            Ok(None) => (self.removed(claim, lessons)).or_else(|reason| {
+                (self.never_read(claim, &around)).map_err(|other| other.min(reason))
+            }),
+            // The code might build this name at run time, but not if a commit plainly renamed it.
+            Err(reason) => (self.removed(claim, lessons).ok().filter(is_a_rename)).ok_or(reason),
+        };
+        claims.iter().map(verdict).collect()
+    }
+
+    /// Does the code read it? Nothing, if it does not count among the names of its prefix or list.
+    fn is_found(&self, claim: &Claim<Variable>) -> Option<bool> {
+        let name = claim.text();
+        let counts = (claim.is_variable || claim.listing.is_some()) && !self.known.is_foreign(name);
+        let found = counts.then(|| self.use_of(name))?.ok()?;
+        // A list of error codes or of constants has no name that is read as a variable.
+        Some(self.known.definition(name).is_some() || claim.is_variable && found.is_some())
+    }
+
     fn definition(&self, name: &str) -> Option<Evidence> {
         self.known
             .definition(name)
@@ -126,6 +147,10 @@ impl<'a> Judge<'a> {
 
     /// Where the code reads the name, or spells it out in a way that may be a read.
     fn use_of(&self, name: &str) -> Result<Option<Evidence>, Reason> {
+        self.uses.get(name, || self.search(name))
+    }
+
+    fn search(&self, name: &str) -> Result<Option<Evidence>, Reason> {
         let code = self.project.code();
         let may_read = |file: &&SourceFile| {
             file.role != Role::Test && !only_sets(&file.path) && file.literals().has(name)
@@ -151,22 +176,7 @@ impl<'a> Judge<'a> {
         Ok(None)
     }
 
-    /// Each group of the claim, with the fewest names that close it.
-    fn groups<'c>(
-        &self,
-        claim: &'c Claim<Variable>,
-    ) -> impl Iterator<Item = (Group<'c>, usize)> + use<'c> {
-        let prefix = self
-            .known
-            .own_prefix(claim.text())
-            .map(|prefix| (Group::Prefix(prefix), FEWEST_OF_PREFIX));
-        let listing = claim
-            .listing
-            .map(|listing| (Group::Listing(&claim.doc, listing), FEWEST_IN_LISTING));
-        prefix.into_iter().chain(listing)
-    }
-
-    fn removed(&self, claim: &Claim<Variable>) -> Verdict {
+    fn removed(&self, claim: &Claim<Variable>, lessons: &Table) -> Verdict {
         let name = claim.text();
         let search = || {
             self.known.keys(name).find_map(|key| {
@@ -212,7 +222,7 @@ impl<'a> Judge<'a> {
                 is_tabled
                     || self.is_now_a_key(name)
                     || self.is_a_field(name)
-                    || self.is_put_together(name),
+                    || self.is_put_together(name, lessons),
             )?;
             Reason::CommonName
                 .unless(name.contains('_') || claim.is_variable && docs::is_at_root(&claim.doc))?;
@@ -235,11 +245,11 @@ impl<'a> Judge<'a> {
         .into()
     }
 
-    fn never_read(&self, claim: &Claim<Variable>) -> Verdict {
+    fn never_read(&self, claim: &Claim<Variable>, around: &Around) -> Verdict {
         let name = claim.text();
         Reason::NoWitness
             .unless((claim.is_variable || claim.listing.is_some()) && name.contains('_'))?;
-        Reason::MadeAtRunTime.when(self.is_put_together(name))?;
+        Reason::MadeAtRunTime.when(self.is_put_together(name, around.lessons))?;
         let message = format!("nothing reads the variable `{name}`");
         // `.env.example` may repeat the doc's typo, so it proves nothing. Another file that has the
         // name, such as a Compose file, may pass it to another program.
@@ -249,7 +259,7 @@ impl<'a> Judge<'a> {
             file.literals().has(name) && Language::of(&file.path) != Some(Language::Dotenv)
         });
         if let Some((meant, evidence)) = self
-            .near_miss(claim)
+            .near_miss(claim, around)
             .filter(|_| !is_handed_on)
             .and_then(|meant| Some((meant, self.definition(meant)?)))
         {
@@ -262,22 +272,23 @@ impl<'a> Judge<'a> {
             is_well_known(name) || self.is_of_dependency(name) || self.is_of_a_service(name),
         )?;
         // Any spelling counts, since a library that is not understood may derive it from a field.
-        let is_closed = self
-            .groups(claim)
-            .any(|(group, least)| self.coverage.is_closed(&group, least));
+        let is_covered =
+            |prefix| Extent::learnt(around.lessons, COVERED, prefix).is_closed(FEWEST_OF_PREFIX);
+        let is_closed = self.known.own_prefix(name).is_some_and(is_covered)
+            || (claim.listing).is_some_and(|it| around.listings.is_closed(&it, FEWEST_IN_LISTING));
         Reason::OpenList.unless(holders.is_empty() && is_closed)?;
         // A table of our variables may include another program's. So the name must start like one
         // of ours, or with a word that no code has.
         let family = first_word(name);
         let is_kin = self.known.own_prefix(name).is_some()
-            || self.siblings.contains_key(&(&claim.doc, Some(family)))
+            || around.siblings.contains_key(&Some(family))
             || self.project.code().mentioning(family).is_empty()
                 && !secrets::names_credential(name);
         Reason::AnothersName.unless(is_kin)?;
         Reason::MadeAtRunTime.when(self.may_be_joined(name) || self.may_be_nested_key(name))?;
         let sibling = [Some(first_word(name)), None]
             .into_iter()
-            .find_map(|word| self.siblings.get(&(&claim.doc, word)).cloned());
+            .find_map(|word| around.siblings.get(&word).cloned());
         let any = || {
             self.project
                 .interface()

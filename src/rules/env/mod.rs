@@ -7,11 +7,12 @@ mod judge;
 mod known;
 mod slips;
 
-use super::{Rule, rule};
+use super::{Docket, Rule, Verdicts, rule};
 use crate::docs::{Claim, Doc};
-use crate::project::{Project, Share};
-use crate::witness::{Verdict, joined};
+use crate::project::{Project, Rows, Share};
+use crate::witness::joined;
 use claim::Variable;
+use judge::Judge;
 
 rule! {
     /// Finds a documented environment variable that the project does not read.
@@ -56,7 +57,12 @@ impl Rule for Env {
         Some(Share::of((claim.text(), claim.is_variable, is_listed)))
     }
 
-    fn judge(project: &Project, claims: &[Claim<Variable>]) -> Vec<Verdict> {
-        judge::verdicts(project, claims)
+    fn learn(project: &Project, claims: &[Claim<Variable>], lessons: &mut Rows) {
+        Judge::new(project).teach(claims, lessons);
+    }
+
+    fn judge(project: &Project, docket: &Docket<Variable>) -> Verdicts {
+        let judge = Judge::new(project);
+        docket.each_doc(|claims| judge.verdicts(claims, docket.lessons))
     }
 }

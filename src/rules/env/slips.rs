@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::claim::Variable;
-use super::judge::{FEWEST_OF_PREFIX, Group, Judge};
+use super::judge::{Around, FEWEST_OF_PREFIX, Judge};
 use crate::docs::Claim;
 use crate::witness::slip::{self, Lexicon};
 
@@ -18,10 +18,10 @@ pub struct Names {
 
 impl Judge<'_> {
     /// The one variable that the doc leaves out and that differs by a slip, a prefix or a last word.
-    pub fn near_miss(&self, claim: &Claim<Variable>) -> Option<&str> {
+    pub fn near_miss(&self, claim: &Claim<Variable>, around: &Around) -> Option<&str> {
         let name = claim.text();
-        let names = self.names.get_or_init(|| self.names());
-        let is_left_out = |other: &&str| !self.documented.contains(&(&claim.doc, *other));
+        let names = self.names.get(|| self.names());
+        let is_left_out = |other: &&str| !around.documented.contains(*other);
         // Two letters make another word: `MIN_SIZE`, `MAX_SIZE`.
         let slips = names
             .lexicon
@@ -42,10 +42,8 @@ impl Judge<'_> {
             };
             // In a list of our variables, `KILN_CACHE_DIR` means the `KILN_PLAN_CACHE_DIR` that the
             // list leaves out.
-            let is_listed = claim.listing.is_some_and(|listing| {
-                self.coverage
-                    .is_closed(&Group::Listing(&claim.doc, listing), FEWEST_OF_PREFIX)
-            });
+            let is_listed =
+                (claim.listing).is_some_and(|it| around.listings.is_closed(&it, FEWEST_OF_PREFIX));
             let fuller = names.without_inner_word.get(name).into_iter().flatten();
             let fuller = fuller
                 .map(String::as_str)

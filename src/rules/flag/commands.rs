@@ -10,9 +10,8 @@ use crate::code::options::{Command, Located, Options};
 use crate::code::{Placed, SourceFile};
 use crate::docs::Claim;
 use crate::history::Definition;
-use crate::project::Project;
-use crate::rules::invocation::Program;
-use crate::witness::neighbours::Coverage;
+use crate::project::{Project, Rows, Table};
+use crate::witness::neighbours::{Coverage, Extent};
 use crate::witness::slip::Lexicon;
 use crate::witness::{Evidence, Reason, Refutation, Tracer, Verdict, holds};
 use crate::world::tools::BUILT_IN_COMMANDS;
@@ -25,13 +24,13 @@ const FEWEST_IF_COMPUTED: usize = 12;
 /// that word is taken for a group.
 const FEWEST_FOR_A_GROUP: usize = 3;
 
+const TOPIC: &str = "subcommands";
+
 pub struct Commands<'a> {
     project: &'a Project,
     by_name: FxHashMap<&'a str, Vec<Located<'a, Command>>>,
     lexicon: Lexicon,
     tracer: Tracer<'a>,
-    /// By a program and the subcommands before a word.
-    coverage: Coverage<'a, (&'a Program, &'a [String])>,
     computes_names: bool,
     /// A plugin or a default command takes the words that name no subcommand.
     pub are_forwarded: bool,
@@ -42,7 +41,7 @@ pub struct Commands<'a> {
 }
 
 impl<'a> Commands<'a> {
-    pub fn new(project: &'a Project, claims: &[&'a Claim<Usage>]) -> Self {
+    pub fn new(project: &'a Project) -> Self {
         let interface = project.interface();
         let mut by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for command in interface.commands() {
@@ -51,28 +50,29 @@ impl<'a> Commands<'a> {
                 .names()
                 .for_each(|name| by_name.entry(name).or_default().push(command));
         }
-        let mut commands = Self {
+        Self {
             project,
             lexicon: Lexicon::new(by_name.keys().copied()),
             by_name,
             tracer: Tracer::of_options(project, definitions),
-            coverage: Coverage::new(),
             computes_names: interface.files().any(|file| file.computes_commands),
             are_forwarded: interface.files().any(|file| file.forwards_commands),
             has_foreign_groups: interface.has_foreign_groups(),
             take_prefixes: interface.files().any(|file| file.takes_command_prefixes),
             are_normalised: interface.normalises_names(),
-        };
-        for claim in claims.iter().filter(|claim| !claim.text().starts_with('-')) {
-            let is_found = !commands.named(claim.text()).is_empty();
-            if let Usage::Argument(run) = &claim.what
-                && (run.is_certain || is_found)
-            {
-                let position = (&run.program, &run.leading[..run.before]);
-                commands.coverage.add(position, claim.text(), is_found);
+        }
+    }
+
+    /// How many of the words exist that the docs put after each program and its subcommands.
+    pub fn teach(&self, words: &[(&str, &Run)], lessons: &mut Rows) {
+        let mut coverage = Coverage::new();
+        for (word, run) in words {
+            let is_found = !self.named(word).is_empty();
+            if run.is_certain || is_found {
+                coverage.add((&run.program, &run.leading[..run.before]), word, is_found);
             }
         }
-        commands
+        coverage.teach(lessons, TOPIC);
     }
 
     /// The subcommands that go by this name or alias, or that the parser takes it for.
@@ -121,13 +121,13 @@ impl<'a> Commands<'a> {
             .map(|command| Evidence::of(command.path, command.fact))
     }
 
-    pub fn verdict(&self, name: &str, run: &Run) -> Verdict {
+    pub fn verdict(&self, name: &str, run: &Run, lessons: &Table) -> Verdict {
         let parents = &run.leading[..run.before];
-        let position = (&run.program, parents);
         Reason::NoWitness.when(parents.iter().any(|parent| self.named(parent).is_empty()))?;
         if let Some(evidence) = self.cite(name) {
             return holds(evidence);
         }
+        let extent = Extent::learnt(lessons, TOPIC, (&run.program, parents));
         let is_group = |parent: &String| self.named(parent).iter().all(|parent| parent.is_group);
         // In `kiln exec npm install`, the words after `exec` are another program's.
         let hands_on = |parent: &String| {
@@ -143,8 +143,7 @@ impl<'a> Commands<'a> {
             })
         };
         Reason::OpenList.unless(parents.last().is_none_or(|parent| {
-            is_group(parent)
-                || self.coverage.is_closed(&position, FEWEST_FOR_A_GROUP) && !hands_on(parent)
+            is_group(parent) || extent.is_closed(FEWEST_FOR_A_GROUP) && !hands_on(parent)
         }))?;
 
         let mut holders = self.project.code().mentioning(name);
@@ -165,9 +164,7 @@ impl<'a> Commands<'a> {
         } else {
             FEWEST
         };
-        let is_closed = !self.are_forwarded
-            && !self.has_foreign_groups
-            && self.coverage.is_closed(&position, fewest);
+        let is_closed = !self.are_forwarded && !self.has_foreign_groups && extent.is_closed(fewest);
         if let Some(removal) = self.tracer.removal(name, "") {
             // An edit that adds more subcommands than it removes may have moved this one into a group.
             let heir = self
@@ -197,9 +194,7 @@ impl<'a> Commands<'a> {
             .take_while(|word| is_subcommand(word))
             .count()
             > 2;
-        Reason::OpenList.when(
-            is_prose || is_parsed || !parents.is_empty() && self.coverage.found(&position) == 0,
-        )?;
+        Reason::OpenList.when(is_prose || is_parsed || !parents.is_empty() && extent.found == 0)?;
         let message = format!("there is no subcommand `{name}`");
         let is_understood = is_closed || !self.computes_names && !self.are_forwarded;
         if let Some((meant, evidence)) = self

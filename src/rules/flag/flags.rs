@@ -1,12 +1,11 @@
 //! Judges the flags of documented command lines, of listings and of running text.
 
-use std::cell::RefCell;
-
 use rustc_hash::FxHashMap;
 
 use super::claim::{Mention, Run, Usage};
 use super::commands::Commands;
 use super::spellings::{Abbreviation, Spellings, Style, canonical, style};
+use crate::base::memo::Memo;
 use crate::base::paths::{self, Role};
 use crate::base::text::listed;
 use crate::code::options::{Flag, Located, Options};
@@ -14,9 +13,9 @@ use crate::code::syntax::Language;
 use crate::code::{Placed, SourceFile};
 use crate::docs::Claim;
 use crate::history::Definition;
-use crate::project::Project;
+use crate::project::{Project, Rows, Table};
 use crate::rules::invocation::Program;
-use crate::witness::neighbours::Coverage;
+use crate::witness::neighbours::{Coverage, Extent};
 use crate::witness::slip::Lexicon;
 use crate::witness::{Evidence, Reason, Refutation, Tracer, Verdict, holds};
 use crate::world::tools::{BUILT_IN_FLAGS, CONSOLE_BUILT_IN};
@@ -50,6 +49,11 @@ pub(super) enum Certainty {
 /// A flag, how surely it is ours, and the file of its subcommand.
 type Question<'a> = (String, Certainty, Option<&'a str>);
 
+/// How many of the flags exist in each table or list of one doc.
+type Listings<'a> = Coverage<'a, Option<usize>>;
+
+const TOPIC: &str = "flags";
+
 pub struct Flags<'a> {
     pub(super) project: &'a Project,
     pub(super) commands: &'a Commands<'a>,
@@ -60,18 +64,12 @@ pub struct Flags<'a> {
     tracer: Tracer<'a>,
     pub(super) computes_flags: bool,
     forwards_flags: bool,
-    passed: Coverage<'a, (&'a Program, Style, &'a [String])>,
-    listings: Coverage<'a, (&'a str, Option<usize>)>,
     /// Docs repeat their flags, and each is judged once.
-    verdicts: RefCell<FxHashMap<Question<'a>, Verdict>>,
+    verdicts: Memo<Question<'a>, Verdict>,
 }
 
 impl<'a> Flags<'a> {
-    pub fn new(
-        project: &'a Project,
-        commands: &'a Commands<'a>,
-        claims: &[&'a Claim<Usage>],
-    ) -> Self {
+    pub fn new(project: &'a Project, commands: &'a Commands<'a>) -> Self {
         let interface = project.interface();
         let mut by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for flag in interface.flags() {
@@ -81,7 +79,7 @@ impl<'a> Flags<'a> {
                 .for_each(|name| by_name.entry(name.as_str()).or_default().push(flag));
         }
         let declared = by_name.iter().filter(|(_, flags)| flags[0].is_declared);
-        let mut flags = Self {
+        Self {
             project,
             commands,
             lexicon: Lexicon::new(declared.filter_map(|(name, _)| name.strip_prefix("--"))),
@@ -90,32 +88,35 @@ impl<'a> Flags<'a> {
             tracer: Tracer::of_options(project, definitions),
             computes_flags: interface.files().any(|file| file.computes_flags),
             forwards_flags: interface.files().any(|file| file.forwards_flags),
-            passed: Coverage::new(),
-            listings: Coverage::new(),
-            verdicts: RefCell::default(),
-        };
-        for claim in claims
-            .iter()
-            .filter(|claim| claim.text().starts_with('-') && !listed(BUILT_IN_FLAGS, claim.text()))
-        {
-            let (name, is_found) = (claim.text(), !flags.named(claim.text()).is_empty());
-            match &claim.what {
-                // A slip or an abbreviation is no sign of flags that come from somewhere else.
-                Usage::Argument(run) => flags.passed.add(
-                    flags.group(run, name),
-                    name,
-                    is_found
-                        || flags.near_miss(name).is_some()
-                        || flags.spellings.abbreviation(name).is_some(),
-                ),
-                Usage::Mention(mention) => {
-                    flags
-                        .listings
-                        .add((&claim.doc, mention.listing), name, is_found)
-                }
+            verdicts: Memo::default(),
+        }
+    }
+
+    /// How many of the flags exist that the docs pass to each program.
+    pub fn teach(&self, passed: &[(&str, &Run)], lessons: &mut Rows) {
+        let mut coverage = Coverage::new();
+        for (name, run) in passed.iter().filter(|it| !listed(BUILT_IN_FLAGS, it.0)) {
+            // A slip or an abbreviation is no sign of flags that come from somewhere else.
+            let is_found = !self.named(name).is_empty()
+                || self.near_miss(name).is_some()
+                || self.spellings.abbreviation(name).is_some();
+            coverage.add(self.group(run, name), name, is_found);
+        }
+        coverage.teach(lessons, TOPIC);
+    }
+
+    pub fn listings<'c>(&self, in_doc: impl Iterator<Item = &'c Claim<Usage>>) -> Listings<'c> {
+        let mut listings = Coverage::new();
+        for claim in in_doc {
+            let name = claim.text();
+            if let Usage::Mention(mention) = &claim.what
+                && name.starts_with('-')
+                && !listed(BUILT_IN_FLAGS, name)
+            {
+                listings.add(mention.listing, name, !self.named(name).is_empty());
             }
         }
-        flags
+        listings
     }
 
     /// Go spells a long flag with one dash or two.
@@ -140,21 +141,18 @@ impl<'a> Flags<'a> {
             .map(|flag| Evidence::of(flag.path, flag.fact))
     }
 
-    pub fn verdict(&self, claim: &Claim<Usage>) -> Verdict {
+    pub fn verdict(&self, claim: &Claim<Usage>, listings: &Listings, lessons: &Table) -> Verdict {
         let name = claim.text();
         Reason::MadeAtRunTime.when(listed(BUILT_IN_FLAGS, name))?;
         let certainty = match &claim.what {
-            Usage::Argument(run) => self.certainty_in_line(run, name),
-            Usage::Mention(mention) => self.certainty_in_text(&claim.doc, mention, name)?,
+            Usage::Argument(run) => self.certainty_in_line(run, name, lessons),
+            Usage::Mention(mention) => self.certainty_in_text(listings, mention, name)?,
         };
         let Some(evidence) = self.cite(name) else {
             let home = self.commands.home(claim);
-            let mut verdicts = self.verdicts.borrow_mut();
-            return verdicts
-                .entry((name.to_owned(), certainty, home))
-                .or_insert_with(|| self.unknown(name, certainty, home))
-                .clone()
-                .map(|ruling| self.doubting(ruling, claim));
+            let question = (name.to_owned(), certainty, home);
+            let verdict = (self.verdicts).get(&question, || self.unknown(name, certainty, home));
+            return verdict.map(|ruling| self.doubting(ruling, claim));
         };
         let mispaired = match &claim.what {
             Usage::Argument(run) if certainty == Certainty::Closed => self.misplaced(run, name),
@@ -166,7 +164,7 @@ impl<'a> Flags<'a> {
         mispaired.map_or(holds(evidence), Verdict::from)
     }
 
-    fn certainty_in_line(&self, run: &Run, name: &str) -> Certainty {
+    fn certainty_in_line(&self, run: &Run, name: &str, lessons: &Table) -> Certainty {
         let fewest = match () {
             () if self.computes_flags || style(name) != Style::Long => FEWEST_IF_COMPUTED,
             () if self.forwards_flags => FEWEST_IF_OPEN,
@@ -178,7 +176,7 @@ impl<'a> Flags<'a> {
                 .leading
                 .iter()
                 .any(|word| self.commands.named(word).is_empty());
-        if self.passed.is_closed(&self.group(run, name), fewest)
+        if Extent::learnt(lessons, TOPIC, self.group(run, name)).is_closed(fewest)
             && !may_forward
             && self.commands.resolve(run)
         {
@@ -190,13 +188,12 @@ impl<'a> Flags<'a> {
 
     fn certainty_in_text(
         &self,
-        doc: &str,
+        listings: &Listings,
         mention: &Mention,
         name: &str,
     ) -> Result<Certainty, Reason> {
-        let group = (doc, mention.listing);
-        let is_closed =
-            |fewest| mention.listing.is_some() && self.listings.is_closed(&group, fewest);
+        let group = mention.listing;
+        let is_closed = |fewest| mention.listing.is_some() && listings.is_closed(&group, fewest);
         let fewest = if self.computes_flags {
             FEWEST_IF_COMPUTED
         } else {
@@ -206,7 +203,7 @@ impl<'a> Flags<'a> {
             // Many programs have `-v` and `-o`, so a short flag is never this surely ours.
             () if is_closed(fewest) && style(name) != Style::Short => Ok(Certainty::Listed),
             () if is_closed(FEWEST) => Ok(Certainty::Ours),
-            () if mention.listing.is_some() && self.listings.missing(&group) > MOST_STRANGERS => {
+            () if mention.listing.is_some() && listings.missing(&group) > MOST_STRANGERS => {
                 Err(Reason::OpenList)
             }
             () => Ok(Certainty::Loose),

@@ -10,11 +10,13 @@ mod spellings;
 pub(super) use claim::{follows_a_tool, leading_flags, user_at};
 
 use super::invocation::OwnPrograms;
-use super::{Rule, rule};
+use super::{Docket, Rule, Verdicts, rule};
 use crate::docs::{Claim, Doc};
-use crate::project::{Project, Share};
+use crate::project::{Project, Rows, Share, Table};
 use crate::witness::{Reason, Ruling, Verdict};
 use claim::Usage;
+use commands::Commands;
+use flags::Flags;
 
 rule! {
     /// Finds a documented flag or subcommand that the project's own program does not have.
@@ -71,33 +73,58 @@ impl Rule for Flag {
         }
     }
 
-    fn judge(project: &Project, claims: &[Claim<Usage>]) -> Vec<Verdict> {
+    fn learn(project: &Project, claims: &[Claim<Usage>], lessons: &mut Rows) {
         let own = OwnPrograms::new(project);
-        let is_ours = |claim: &&Claim<Usage>| match &claim.what {
-            Usage::Argument(run) => own.contains(&run.program),
-            Usage::Mention(mention) => mention.users.iter().all(|user| own.contains(user)),
-        };
-        let ours: Vec<_> = claims.iter().filter(is_ours).collect();
-        let commands = commands::Commands::new(project, &ours);
-        let flags = flags::Flags::new(project, &commands, &ours);
-        let mut wrong_line = None;
-        let judge = |claim: &Claim<Usage>| {
-            Reason::AnothersName.unless(is_ours(&claim))?;
-            let line = Some((claim.doc.clone(), claim.span.line));
-            match &claim.what {
-                Usage::Argument(run) if !claim.text().starts_with('-') => {
-                    let ruling =
-                        of_its_script(project, claim, commands.verdict(claim.text(), run)?)?;
-                    wrong_line = line.filter(|_| matches!(ruling, Ruling::Refuted(_)));
-                    Ok(ruling)
-                }
-                // The flags of a subcommand that does not exist are beside the point.
-                Usage::Argument(_) if line == wrong_line => Err(Reason::OpenList),
-                _ => of_its_script(project, claim, flags.verdict(claim)?),
-            }
-        };
-        claims.iter().map(judge).collect()
+        let runs = claims.iter().filter_map(|claim| match &claim.what {
+            Usage::Argument(run) if own.contains(&run.program) => Some((claim.text(), run)),
+            _ => None,
+        });
+        let (flags, words): (Vec<_>, Vec<_>) = runs.partition(|(name, _)| name.starts_with('-'));
+        let commands = Commands::new(project);
+        commands.teach(&words, lessons);
+        Flags::new(project, &commands).teach(&flags, lessons);
     }
+
+    fn judge(project: &Project, docket: &Docket<Usage>) -> Verdicts {
+        let (own, commands) = (OwnPrograms::new(project), Commands::new(project));
+        let flags = Flags::new(project, &commands);
+        docket.each_doc(|claims| verdicts(&own, &flags, claims, docket.lessons))
+    }
+}
+
+/// Judges the claims of one doc.
+fn verdicts(
+    own: &OwnPrograms,
+    flags: &Flags,
+    claims: &[Claim<Usage>],
+    lessons: &Table,
+) -> Vec<Verdict> {
+    let (project, commands) = (flags.project, flags.commands);
+    let is_ours = |claim: &&Claim<Usage>| match &claim.what {
+        Usage::Argument(run) => own.contains(&run.program),
+        Usage::Mention(mention) => mention.users.iter().all(|user| own.contains(user)),
+    };
+    let listings = flags.listings(claims.iter().filter(is_ours));
+    let mut wrong_line = None;
+    let judge = |claim: &Claim<Usage>| {
+        Reason::AnothersName.unless(is_ours(&claim))?;
+        let line = Some(claim.span.line);
+        match &claim.what {
+            Usage::Argument(run) if !claim.text().starts_with('-') => {
+                let ruling = of_its_script(
+                    project,
+                    claim,
+                    commands.verdict(claim.text(), run, lessons)?,
+                )?;
+                wrong_line = line.filter(|_| matches!(ruling, Ruling::Refuted(_)));
+                Ok(ruling)
+            }
+            // The flags of a subcommand that does not exist are beside the point.
+            Usage::Argument(_) if line == wrong_line => Err(Reason::OpenList),
+            _ => of_its_script(project, claim, flags.verdict(claim, &listings, lessons)?),
+        }
+    };
+    claims.iter().map(judge).collect()
 }
 
 /// Drops a refutation that may not apply to the script that is run. `python kiln.py glaze` is not

@@ -10,6 +10,7 @@ use crate::base::paths;
 use crate::code::manifests::Defined;
 use crate::docs::{Claim, List};
 use crate::project::Project;
+use crate::rules::{Docket, Verdicts};
 use crate::witness::neighbours::is_closed;
 use crate::witness::{Reason, Refutation, Verdict, holds};
 
@@ -34,14 +35,16 @@ struct Judge<'a> {
     beside: Vec<&'a Module<'a>>,
 }
 
-pub fn verdicts(project: &Project, claims: &[Claim<Naming>]) -> Vec<Verdict> {
+pub fn verdicts(project: &Project, docket: &Docket<Naming>) -> Verdicts {
     let modules: Modules = module::all(project);
     if modules.is_empty() {
-        return vec![Err(Reason::NoWitness); claims.len()];
+        return docket.each(|_| Err(Reason::NoWitness));
     }
-    let sources = Sources::new(project, &modules, claims);
-    let mut verdicts = Vec::new();
-    for claims in claims.chunk_by(|a, b| a.doc == b.doc) {
+    let sources = Sources {
+        modules: &modules,
+        lessons: docket.lessons,
+    };
+    docket.each_doc(|claims| {
         let folder = paths::parent(&claims[0].doc);
         let beside = Family::ALL
             .iter()
@@ -53,9 +56,8 @@ pub fn verdicts(project: &Project, claims: &[Claim<Naming>]) -> Vec<Verdict> {
             claims,
             beside: beside.collect(),
         };
-        verdicts.extend(judge.verdicts());
-    }
-    verdicts
+        judge.verdicts()
+    })
 }
 
 fn name_of(claim: &Claim<Naming>) -> String {

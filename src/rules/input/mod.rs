@@ -5,11 +5,10 @@ mod judge;
 mod module;
 mod sources;
 
-use super::{Rule, rule};
+use super::{Docket, Rule, Verdicts, rule};
 use crate::code::manifests::Defined;
 use crate::docs::{Claim, Doc};
-use crate::project::{Project, Share};
-use crate::witness::Verdict;
+use crate::project::{Project, Rows, Share};
 use claims::Naming;
 
 rule! {
@@ -62,7 +61,11 @@ impl Rule for Input {
         }
     }
 
-    fn judge(project: &Project, claims: &[Claim<Naming>]) -> Vec<Verdict> {
-        judge::verdicts(project, claims)
+    fn learn(project: &Project, claims: &[Claim<Naming>], lessons: &mut Rows) {
+        sources::learn(project, &module::all(project), claims, lessons);
+    }
+
+    fn judge(project: &Project, docket: &Docket<Naming>) -> Verdicts {
+        judge::verdicts(project, docket)
     }
 }

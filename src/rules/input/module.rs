@@ -1,9 +1,8 @@
 //! A folder that takes inputs: a Terraform module, an action or a role.
 
-use std::cell::OnceCell;
-
 use rustc_hash::FxHashMap;
 
+use crate::base::memo::Lazy;
 use crate::base::names::fold;
 use crate::base::order::Order;
 use crate::base::paths;
@@ -68,9 +67,9 @@ pub struct Module<'a> {
     pub folder: &'a str,
     pub files: Vec<&'a ManifestFile>,
     names: FxHashMap<(Defined, String), Entry<'a>>,
-    lexicon: OnceCell<Lexicon>,
+    lexicon: Lazy<Lexicon>,
     /// By their words, in alphabetical order.
-    anagrams: OnceCell<FxHashMap<String, Vec<&'a str>>>,
+    anagrams: Lazy<FxHashMap<String, Vec<&'a str>>>,
 }
 
 pub fn all(project: &Project) -> Modules<'_> {
@@ -90,8 +89,8 @@ pub fn all(project: &Project) -> Modules<'_> {
                 folder: file.folder(),
                 files: Vec::new(),
                 names: FxHashMap::default(),
-                lexicon: OnceCell::new(),
-                anagrams: OnceCell::new(),
+                lexicon: Lazy::default(),
+                anagrams: Lazy::default(),
             });
         module.files.push(file);
         for found in &file.definitions {
@@ -184,7 +183,7 @@ impl<'a> Module<'a> {
     pub fn slip(&self, what: Defined, written: &str) -> Option<Refutation> {
         let name = written.replace("\\_", "_");
         let names = || self.names.values().map(|(_, found)| found.name.as_str());
-        let anagrams = self.anagrams.get_or_init(|| {
+        let anagrams = self.anagrams.get(|| {
             let mut anagrams = FxHashMap::<_, Vec<_>>::default();
             names().for_each(|name| {
                 anagrams
@@ -199,10 +198,7 @@ impl<'a> Module<'a> {
             .into_iter()
             .flatten()
             .copied();
-        let close = self
-            .lexicon
-            .get_or_init(|| Lexicon::new(names()))
-            .close_to(&name);
+        let close = self.lexicon.get(|| Lexicon::new(names())).close_to(&name);
         let meant = slip::only(
             close
                 .into_iter()

@@ -11,7 +11,7 @@ use crate::base::names::{fold, is_compound};
 use crate::base::paths;
 use crate::code::manifests::{Defined, Version};
 use crate::docs::Claim;
-use crate::project::Project;
+use crate::project::{Project, Rows, Table};
 use crate::witness::Reason;
 use crate::witness::neighbours::is_closed;
 
@@ -92,57 +92,57 @@ struct Tally<'a> {
 }
 
 pub struct Sources<'a> {
+    pub modules: &'a Modules<'a>,
+    pub lessons: &'a Table,
+}
+
+/// For each family, the repository that is ours, with its newest line of releases in any sample.
+pub fn learn<'a>(
+    project: &Project,
     modules: &'a Modules<'a>,
-    /// For each family, the repository that is ours, and its newest line of releases in any sample.
-    ours: Vec<(Family, &'a str, Option<&'a Version>)>,
+    claims: &[Claim<Naming>],
+    lessons: &mut Rows,
+) {
+    for family in [Family::Terraform, Family::Action] {
+        let mut tallies = BTreeMap::<&str, Tally>::new();
+        for claim in claims {
+            if let Naming::Passed(address, Defined::Input) = &claim.what
+                && address.family == family
+                && !address.repository.is_empty()
+                && let Some(module) = at(modules, address, &claim.doc)
+            {
+                let tally = tallies.entry(&address.repository).or_default();
+                let is_found = module.get(Defined::Input, claim.text()).is_some();
+                let names = if is_found {
+                    &mut tally.found
+                } else {
+                    &mut tally.missing
+                };
+                names.insert((module.folder, claim.text()));
+                tally.newest = tally.newest.max(address.series.as_ref());
+            }
+        }
+        let names = if tallies.is_empty() {
+            Vec::new()
+        } else {
+            own_names(project)
+        };
+        let is_named = |repository: &str| names.contains(&fold(paths::name(repository)));
+        let best = tallies
+            .iter()
+            .max_by_key(|(repository, tally)| (is_named(repository), tally.found.len()));
+        let fits = |tally: &Tally| {
+            tally.found.len() >= FEWEST_INPUTS.max(tally.missing.len() * 2)
+                && tally.found.iter().any(|(_, name)| is_compound(name))
+        };
+        let best = best.filter(|(repository, tally)| is_named(repository) || fits(tally));
+        if let Some((repository, tally)) = best {
+            lessons.insert((family, repository), &tally.newest);
+        }
+    }
 }
 
 impl<'a> Sources<'a> {
-    pub fn new(project: &Project, modules: &'a Modules<'a>, claims: &'a [Claim<Naming>]) -> Self {
-        let mut sources = Self {
-            modules,
-            ours: Vec::new(),
-        };
-        for family in [Family::Terraform, Family::Action] {
-            let mut tallies = BTreeMap::<&str, Tally>::new();
-            for claim in claims {
-                if let Naming::Passed(address, Defined::Input) = &claim.what
-                    && address.family == family
-                    && !address.repository.is_empty()
-                    && let Some(module) = sources.at(address, &claim.doc)
-                {
-                    let tally = tallies.entry(&address.repository).or_default();
-                    let is_found = module.get(Defined::Input, claim.text()).is_some();
-                    let names = if is_found {
-                        &mut tally.found
-                    } else {
-                        &mut tally.missing
-                    };
-                    names.insert((module.folder, claim.text()));
-                    tally.newest = tally.newest.max(address.series.as_ref());
-                }
-            }
-            let names = if tallies.is_empty() {
-                Vec::new()
-            } else {
-                own_names(project)
-            };
-            let is_named = |repository: &str| names.contains(&fold(paths::name(repository)));
-            let best = tallies
-                .iter()
-                .max_by_key(|(repository, tally)| (is_named(repository), tally.found.len()));
-            let fits = |tally: &Tally| {
-                tally.found.len() >= FEWEST_INPUTS.max(tally.missing.len() * 2)
-                    && tally.found.iter().any(|(_, name)| is_compound(name))
-            };
-            let best = best.filter(|(repository, tally)| is_named(repository) || fits(tally));
-            sources
-                .ours
-                .extend(best.map(|(repository, tally)| (family, *repository, tally.newest)));
-        }
-        sources
-    }
-
     /// The module of ours that a sample calls. `fit` counts the sample's names that a module has and lacks.
     pub fn module(
         &self,
@@ -150,7 +150,7 @@ impl<'a> Sources<'a> {
         doc: &str,
         fit: impl FnOnce(&Module) -> (usize, usize),
     ) -> Result<&'a Module<'a>, Reason> {
-        let module = self.at(address, doc).ok_or(Reason::NoWitness)?;
+        let module = at(self.modules, address, doc).ok_or(Reason::NoWitness)?;
         // A relative path may be one in the reader's project.
         if address.repository.is_empty() {
             let (found, missing) = fit(module);
@@ -158,24 +158,22 @@ impl<'a> Sources<'a> {
                 .unless(is_closed(found, missing, 2))
                 .map(|()| module);
         }
-        let mut ours = self.ours.iter();
-        let ours =
-            ours.find(|(family, name, _)| *family == address.family && *name == address.repository);
-        let (.., newest) = ours.ok_or(Reason::AnothersName)?;
-        Reason::Past.when(address.series.is_some() && address.series.as_ref() < *newest)?;
+        let ours = self.lessons.get((address.family, &address.repository));
+        let newest: Option<Version> = ours.ok_or(Reason::AnothersName)?;
+        Reason::Past.when(address.series.is_some() && address.series < newest)?;
         Ok(module)
     }
+}
 
-    /// The module that the address would name if it were ours.
-    fn at(&self, address: &Address, doc: &str) -> Option<&'a Module<'a>> {
-        let is_relative = address.family == Family::Terraform && address.repository.is_empty();
-        let starts = is_relative
-            .then(|| paths::parent(doc))
-            .into_iter()
-            .chain([""]);
-        let mut folders = starts.filter_map(|start| paths::join(start, &address.folder));
-        folders.find_map(|folder| self.modules.get(&(address.family, folder)))
-    }
+/// The module that the address would name if it were ours.
+fn at<'a>(modules: &'a Modules<'a>, address: &Address, doc: &str) -> Option<&'a Module<'a>> {
+    let is_relative = address.family == Family::Terraform && address.repository.is_empty();
+    let starts = is_relative
+        .then(|| paths::parent(doc))
+        .into_iter()
+        .chain([""]);
+    let mut folders = starts.filter_map(|start| paths::join(start, &address.folder));
+    folders.find_map(|folder| modules.get(&(address.family, folder)))
 }
 
 /// What the manifests, the root's action and the title of the README call the repository.

@@ -1,8 +1,6 @@
 //! Web addresses of this repository's own files. The manifests say which repository that is, since
 //! remotes differ from clone to clone.
 
-use std::cell::OnceCell;
-
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
@@ -11,7 +9,7 @@ use crate::base::paths::{self, Role};
 use crate::base::text::listed;
 use crate::code::manifests::Kind;
 use crate::docs::{self, Claim, Doc, Framing};
-use crate::project::Project;
+use crate::project::{Project, Rows, Table};
 use crate::rules::resolve::{Absence, may_exist};
 use crate::witness::neighbours::is_closed;
 use crate::witness::{Evidence, Reason, Verdict, Witness, holds};
@@ -99,44 +97,29 @@ fn own_repository(project: &Project) -> Option<String> {
     Some(most?.0)
 }
 
-pub struct Addresses<'a> {
-    project: &'a Project,
-    claims: &'a [Claim<Mention>],
-    /// The repository, and whether nearly all of its addresses lead to this tree's files.
-    own: OnceCell<Option<(String, bool)>>,
+/// The one lesson is under our repository: whether nearly all of its addresses lead to this tree's files.
+pub fn learn(project: &Project, addresses: &[Claim<Mention>], lessons: &mut Rows) {
+    if let Some(own) = own_repository(project) {
+        let ours = addresses.iter().filter(|it| it.dir == own);
+        let (found, missing): (Vec<_>, Vec<_>) =
+            ours.partition(|it| project.tree.contains(&it.path));
+        lessons.insert(&own, &is_closed(found.len(), missing.len(), FEWEST_TRUE));
+    }
 }
 
-impl<'a> Addresses<'a> {
-    pub fn new(project: &'a Project, claims: &'a [Claim<Mention>]) -> Self {
-        Self {
-            project,
-            claims,
-            own: OnceCell::new(),
-        }
+pub fn verdict(project: &Project, lessons: &Table, claim: &Claim<Mention>) -> Verdict {
+    let is_this_tree: bool = lessons.get(&claim.dir).ok_or(Reason::AnothersName)?;
+    let path = claim.path.as_str();
+    if project.tree.contains(path) {
+        return holds(Evidence::path(path));
     }
-
-    pub fn verdict(&self, claim: &Claim<Mention>) -> Verdict {
-        let (project, path) = (self.project, claim.path.as_str());
-        let own = self.own.get_or_init(|| {
-            let own = own_repository(project)?;
-            let ours = (self.claims.iter()).filter(|it| it.form == Form::Address && it.dir == own);
-            let (found, missing): (Vec<_>, Vec<_>) =
-                ours.partition(|it| project.tree.contains(&it.path));
-            Some((own, is_closed(found.len(), missing.len(), FEWEST_TRUE)))
-        });
-        let own = own.as_ref().filter(|(own, _)| *own == claim.dir);
-        let (_, is_this_tree) = own.ok_or(Reason::AnothersName)?;
-        if project.tree.contains(path) {
-            return holds(Evidence::path(path));
-        }
-        Reason::MayExist.when(may_exist(project, path) || paths::join("", path).is_none())?;
-        let absence = Absence::of(project, path);
-        // A fork, or a repository that was split up, may still name the one that has the file.
-        Reason::OpenList.unless(absence.witness == Witness::History || *is_this_tree)?;
-        let meant = absence.meant.as_ref().map(|it| it.replace(' ', "%20"));
-        let message = format!("the address leads to `{path}`, which this repository does not have");
-        (absence.refutation(message).suggest(meant))
-            .sure_if(absence.is_sure)
-            .into()
-    }
+    Reason::MayExist.when(may_exist(project, path) || paths::join("", path).is_none())?;
+    let absence = Absence::of(project, path);
+    // A fork, or a repository that was split up, may still name the one that has the file.
+    Reason::OpenList.unless(absence.witness == Witness::History || is_this_tree)?;
+    let meant = absence.meant.as_ref().map(|it| it.replace(' ', "%20"));
+    let message = format!("the address leads to `{path}`, which this repository does not have");
+    (absence.refutation(message).suggest(meant))
+        .sure_if(absence.is_sure)
+        .into()
 }

@@ -55,7 +55,10 @@ impl Judge<'_> {
         // The reader may be meant to make such a file anew, unless ours plainly moved.
         Reason::ToBeMade.when(claim.framing.mood == Mood::ToBeMade && !has_moved)?;
         // The file that moved may be an old copy, and the doc may mean the one in use.
-        let mut namesakes = self.index.ending_with(claim.path.trim_end_matches('/'));
+        let mut namesakes = self
+            .project
+            .tree
+            .ending_with(claim.path.trim_end_matches('/'));
         let has_rival = namesakes.any(|other| Some(other) != absence.meant.as_deref());
         let refutation = refutation(claim, path, &absence, Some(base)).sure_if(!has_rival);
         // A path that was written down after its file had gone may well mean another one.

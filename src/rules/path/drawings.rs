@@ -2,18 +2,17 @@
 //! exist under some folder.
 
 use super::claims::{Mention, has_extension, is_path_character};
-use super::index::Index;
 use super::judge::refutation;
 use crate::base::paths;
 use crate::docs::{self, Claim};
 use crate::project::Project;
-use crate::rules::resolve::{Absence, may_exist, starting_with};
+use crate::rules::resolve::{Absence, may_exist};
 use crate::witness::{Evidence, Reason, Refutation, Verdict, Witness, holds};
 
 /// A name such as `src` may be drawn from any of many folders; only so many are tried.
 const MAX_BASES: usize = 40;
 
-pub fn judge(project: &Project, index: &Index, entries: &[Claim<Mention>]) -> Vec<Verdict> {
+pub fn judge(project: &Project, entries: &[Claim<Mention>]) -> Vec<Verdict> {
     let (doc, is_for_contributors) = (&*entries[0].doc, entries[0].framing.is_for_contributors());
     let top = entries[0].path.trim_end_matches('/');
     let is_titled = entries[1..]
@@ -24,7 +23,8 @@ pub fn judge(project: &Project, index: &Index, entries: &[Claim<Mention>]) -> Ve
     if is_titled {
         readings.extend(paths::ancestors(doc).map(|base| (base, top)));
     }
-    let found = index
+    let found = project
+        .tree
         .ending_with(top.trim_start_matches("./").trim_start_matches('/'))
         .take(MAX_BASES);
     readings.extend(found.map(|path| {
@@ -74,13 +74,18 @@ pub fn judge(project: &Project, index: &Index, entries: &[Claim<Mention>]) -> Ve
         // A drawing may skip a level or an extension.
         Reason::MayExist.when(
             may_exist(project, &path)
-                || starting_with(project, &format!("{path}.")).next().is_some(),
+                || project
+                    .tree
+                    .starting_with(&format!("{path}."))
+                    .next()
+                    .is_some(),
         )?;
         let absence = Absence::of(project, &path);
         // A tool's own folder holds whatever each user puts there.
         let is_name = (has_extension(&path) || entry.path.ends_with('/')) && !path.starts_with('.');
         let is_deeper = || {
-            index
+            project
+                .tree
                 .ending_with(paths::name(&path))
                 .any(|other| paths::is_within(other, drawn_in))
         };

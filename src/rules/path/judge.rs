@@ -1,12 +1,11 @@
 //! Where a doc's path may count from, and whether it is there.
 
 use super::claims::{Form, Mention, has_extension};
-use super::index::Index;
 use crate::base::paths;
 use crate::base::text::listed;
 use crate::docs::{self, Claim, Owner};
 use crate::project::Project;
-use crate::rules::resolve::{Absence, may_exist, respelt, starting_with};
+use crate::rules::resolve::{Absence, may_exist, respelt};
 use crate::witness::{Evidence, Reason, Refutation, Verdict, Witness, holds};
 
 /// Names that every project, or the reader's, may have.
@@ -16,7 +15,6 @@ const COMMON_STEMS: &str = "index main app config settings package package-lock 
 /// Judges the mentions of one doc.
 pub struct Judge<'a> {
     pub project: &'a Project,
-    pub index: &'a Index<'a>,
     /// Most of the doc's longer paths are ours, so it is about this repository.
     has_true_neighbours: bool,
 }
@@ -28,10 +26,9 @@ pub struct Reading {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(project: &'a Project, index: &'a Index, claims: &[Claim<Mention>]) -> Self {
+    pub fn new(project: &'a Project, claims: &[Claim<Mention>]) -> Self {
         let judge = Self {
             project,
-            index,
             has_true_neighbours: false,
         };
         let stated = claims.iter().filter(|it| {
@@ -67,7 +64,8 @@ impl<'a> Judge<'a> {
     }
 
     pub fn namesake<'s>(&'s self, claim: &'s Mention) -> Option<&'s str> {
-        self.index
+        self.project
+            .tree
             .ending_with(claim.path.trim_end_matches('/').trim_start_matches("../"))
             .next()
     }
@@ -107,7 +105,10 @@ impl<'a> Judge<'a> {
         // `src/util` may stand for `src/util.ts`, and `.env` for a copy of `.env.example`.
         let may_be = |path: &str| {
             may_exist(self.project, path)
-                || starting_with(self.project, &format!("{path}."))
+                || self
+                    .project
+                    .tree
+                    .starting_with(&format!("{path}."))
                     .next()
                     .is_some()
         };

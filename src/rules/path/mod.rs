@@ -4,19 +4,16 @@ mod addresses;
 mod claims;
 mod deleted;
 mod drawings;
-mod index;
 mod judge;
 mod never_there;
 mod run_time;
 mod scopes;
 
-use super::{Rule, rule};
+use super::{Docket, Rule, Verdicts, rule};
 use crate::base::paths;
 use crate::docs::{Claim, Doc};
-use crate::project::{Project, Share};
-use crate::witness::Verdict;
+use crate::project::{Project, Rows, Share};
 use claims::{Form, Mention};
-use index::Index;
 use judge::Judge;
 
 rule! {
@@ -65,40 +62,45 @@ impl Rule for Path {
         (claim.form == Form::Address).then(|| Share::of((&claim.dir, &claim.path)))
     }
 
-    fn judge(project: &Project, claims: &[Claim<Mention>]) -> Vec<Verdict> {
-        let index = Index::new(
-            &project.tree,
-            claims.iter().map(|claim| claim.path.as_str()),
-        );
+    fn learn(project: &Project, claims: &[Claim<Mention>], lessons: &mut Rows) {
+        addresses::learn(project, claims, lessons);
+    }
+
+    fn judge(project: &Project, docket: &Docket<Mention>) -> Verdicts {
         let file_names = run_time::tracer(project);
-        let addresses = addresses::Addresses::new(project, claims);
-        let mut verdicts = Vec::new();
-        for in_doc in claims.chunk_by(|a, b| a.doc == b.doc) {
-            let judge = Judge::new(project, &index, in_doc);
+        docket.each_doc(|in_doc| {
+            let mut verdicts = Vec::new();
+            let judge = Judge::new(project, in_doc);
             for group in in_doc.chunk_by(|a, b| a.form == b.form) {
                 let in_tree = match group[0].form {
-                    Form::Drawn(_) => drawings::judge(project, &index, group),
+                    Form::Drawn(_) => drawings::judge(project, group),
                     Form::Scope => {
                         verdicts.extend(scopes::judge(project, group));
                         continue;
                     }
                     Form::Address => {
-                        verdicts.extend(group.iter().map(|claim| addresses.verdict(claim)));
+                        let judge = |claim| addresses::verdict(project, docket.lessons, claim);
+                        verdicts.extend(group.iter().map(judge));
                         continue;
                     }
                     _ => group.iter().map(|claim| judge.verdict(claim)).collect(),
                 };
                 verdicts.extend(group.iter().zip(in_tree).map(|(claim, verdict)| {
-                    let is_in_no_tree =
-                        index.ending_with(paths::name(&claim.path)).next().is_none();
+                    let is_in_no_tree = || {
+                        project
+                            .tree
+                            .named(paths::name(&claim.path))
+                            .next()
+                            .is_none()
+                    };
                     verdict.or_else(|reason| {
                         run_time::judge(project, &file_names, claim)
-                            .filter(|_| is_in_no_tree)
+                            .filter(|_| is_in_no_tree())
                             .ok_or(reason)
                     })
                 }));
             }
-        }
-        verdicts
+            verdicts
+        })
     }
 }

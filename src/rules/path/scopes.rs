@@ -59,9 +59,8 @@ impl<'a> Scope<'a> {
 
     fn first_match<'p>(&self, project: &'p Project) -> Option<&'p str> {
         let tree = &project.tree;
-        let likely = tree.under(self.fixed).iter();
-        let mut paths = likely.chain(tree.files()).map(|file| file.path.as_str());
-        paths.find(|path| self.covers(path))
+        let first = |folder| (tree.under(folder).iter()).find(|file| self.covers(&file.path));
+        Some(&first(self.fixed).or_else(|| first(""))?.path)
     }
 
     fn last_deletion(&self, project: &Project) -> Option<Edit> {

@@ -2,12 +2,11 @@
 
 mod claim;
 
-use std::cell::OnceCell;
-
 use rustc_hash::FxHashMap;
 
 use super::invocation::OwnPrograms;
-use super::{Rule, rule};
+use super::{Docket, Rule, Verdicts, rule};
+use crate::base::memo::Lazy;
 use crate::base::order::Order;
 use crate::base::text::listed;
 use crate::code::Placed;
@@ -49,7 +48,7 @@ impl Rule for Port {
         claim::claims(doc)
     }
 
-    fn judge(project: &Project, claims: &[Claim<Kind>]) -> Vec<Verdict> {
+    fn judge(project: &Project, docket: &Docket<Kind>) -> Verdicts {
         let mut ports: Vec<_> = project.interface().ports().collect();
         ports.order_by_key(|port| port.exposure);
         let mut by_number = FxHashMap::default();
@@ -61,18 +60,18 @@ impl Rule for Port {
         });
         let judge = Judge {
             project,
-            programs: OnceCell::new(),
+            programs: Lazy::default(),
             tracer: Tracer::of_options(project, definitions),
             own: ports,
             by_number,
         };
-        claims.iter().map(|claim| judge.verdict(claim)).collect()
+        docket.each(|claim| judge.verdict(claim))
     }
 }
 
 struct Judge<'a> {
     project: &'a Project,
-    programs: OnceCell<OwnPrograms<'a>>,
+    programs: Lazy<OwnPrograms<'a>>,
     tracer: Tracer<'a>,
     /// The project's own ports, those that it listens on first.
     own: Vec<Located<'a, Defined>>,
@@ -90,7 +89,7 @@ impl Judge<'_> {
         if let Kind::Container(image) = &claim.what {
             Reason::AnothersName.unless(
                 self.programs
-                    .get_or_init(|| OwnPrograms::new(self.project))
+                    .get(|| OwnPrograms::new(self.project))
                     .contains(image),
             )?;
         }

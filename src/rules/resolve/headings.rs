@@ -1,11 +1,10 @@
 //! The ids that a page has, and those that it had.
 
-use std::cell::OnceCell;
-
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::base::memo::Lazy;
 use crate::base::names::{parts, shared_parts};
 use crate::cache::Key;
 use crate::docs::{Anchors, Doc, Slugs};
@@ -37,14 +36,14 @@ pub struct Page {
     /// The line of each id that is sure: the renderer's and the declared ones.
     lines: FxHashMap<String, u32>,
     /// And of those that GitHub, or the site with other settings, would give.
-    other_lines: OnceCell<FxHashMap<String, u32>>,
-    fenced: OnceCell<FxHashMap<String, u32>>,
+    other_lines: Lazy<FxHashMap<String, u32>>,
+    fenced: Lazy<FxHashMap<String, u32>>,
     lexicon: Lexicon,
     /// The suggested ids by their letters and digits.
-    respellings: OnceCell<FxHashMap<String, Vec<String>>>,
+    respellings: Lazy<FxHashMap<String, Vec<String>>>,
     /// Its latest edits, and the versions before them. Newest first.
-    edits: OnceCell<Vec<Edit>>,
-    past: OnceCell<Vec<Version>>,
+    edits: Lazy<Vec<Edit>>,
+    past: Lazy<Vec<Version>>,
 }
 
 impl Page {
@@ -57,12 +56,12 @@ impl Page {
             lines: declared
                 .chain(ids.iter().map(|(id, line)| (key(id), *line)))
                 .collect(),
-            other_lines: OnceCell::new(),
-            fenced: OnceCell::new(),
+            other_lines: Lazy::default(),
+            fenced: Lazy::default(),
             lexicon: Lexicon::new(ids.iter().map(|(id, _)| id)),
-            respellings: OnceCell::new(),
-            edits: OnceCell::new(),
-            past: OnceCell::new(),
+            respellings: Lazy::default(),
+            edits: Lazy::default(),
+            past: Lazy::default(),
             anchors,
             ids,
         }
@@ -86,7 +85,7 @@ impl Page {
 
     /// A key that starts with a space stands for any id with those letters and digits.
     fn other_lines(&self) -> &FxHashMap<String, u32> {
-        self.other_lines.get_or_init(|| {
+        self.other_lines.get(|| {
             let all = |rule| [self.anchors.slugs(rule), self.anchors.other_slugs(rule)].concat();
             let rules: &[Slugs] = match self.rule {
                 Slugs::GitHub => &[Slugs::GitHub],
@@ -117,7 +116,7 @@ impl Page {
 
     /// The line of a heading that would have the id, but that a stray fence has made code.
     pub fn fenced_line_of(&self, fragment: &str) -> Option<u32> {
-        let lines = self.fenced.get_or_init(|| {
+        let lines = self.fenced.get(|| {
             let titles = self.anchors.fenced.iter().rev();
             titles
                 .map(|(title, line)| (self.rule.slug(title), *line))
@@ -142,11 +141,11 @@ impl Page {
 
     fn edits(&self, project: &Project) -> &[Edit] {
         let edits = || project.history().edits_of(&self.path).take(EDITS_SEARCHED);
-        self.edits.get_or_init(|| edits().collect())
+        self.edits.get(|| edits().collect())
     }
 
     pub fn near_miss(&self, fragment: &str) -> Option<&str> {
-        let respellings = self.respellings.get_or_init(|| {
+        let respellings = self.respellings.get(|| {
             let mut by_letters = FxHashMap::<_, Vec<_>>::default();
             self.ids.iter().for_each(|(id, _)| {
                 by_letters
@@ -173,7 +172,7 @@ impl Page {
             Some((old, at, heirs.into_iter().collect()))
         };
         let edits = self.edits(project).iter().enumerate();
-        self.past.get_or_init(|| edits.filter_map(before).collect())
+        self.past.get(|| edits.filter_map(before).collect())
     }
 
     fn version(&self, project: &Project, id: Id) -> Option<Self> {

@@ -208,7 +208,7 @@ impl Labels {
         message: &str,
         is_it: impl Fn(&Target) -> bool,
     ) -> Option<Refutation> {
-        let losses = project.part(|project| self.find_losses(project));
+        let losses = project.part(|project| Self::of(project).find_losses(project));
         let loss = losses
             .get(&key(&link.fragment))?
             .iter()
@@ -238,8 +238,8 @@ impl Labels {
         message: &str,
         is_wanted: impl Fn(&Target) -> bool,
     ) -> Option<Refutation> {
-        let lexicon = project.part(|_| {
-            let mut keys: Vec<_> = self.targets.keys().collect();
+        let lexicon = project.part(|project| {
+            let mut keys: Vec<_> = Self::of(project).targets.keys().collect();
             keys.sort_unstable();
             Spellings(Mutex::new(Lexicon::new(keys)))
         });

@@ -1,19 +1,18 @@
 //! Where a link inside the repository leads.
 
-use std::cell::OnceCell;
-
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::may_exist;
 use super::routes::{Routes, route_of};
+use crate::base::memo::Lazy;
 use crate::base::order::Order;
 use crate::base::paths;
 use crate::base::text::listed;
 use crate::docs::{self, BlockKind, Claim, Doc, LinkKind, Standing};
-use crate::project::Project;
 use crate::project::sites::Site;
+use crate::project::{FileSet, Project};
 use crate::repo::FileKind;
 use crate::witness::Reason;
 use crate::world::sites::Generator;
@@ -135,7 +134,7 @@ pub struct Resolver<'a> {
     project: &'a Project,
     routes: Routes<'a>,
     /// For a doc, the other paths at which its text is shown: symlinks, and pages that include it.
-    hosts: OnceCell<FxHashMap<String, Vec<&'a str>>>,
+    hosts: Lazy<FxHashMap<String, Vec<&'a str>>>,
 }
 
 impl<'a> Resolver<'a> {
@@ -143,7 +142,7 @@ impl<'a> Resolver<'a> {
         Self {
             project,
             routes: Routes::new(project),
-            hosts: OnceCell::new(),
+            hosts: Lazy::default(),
         }
     }
 
@@ -293,15 +292,13 @@ impl<'a> Resolver<'a> {
     }
 
     fn hosts(&self, doc: &str) -> &[&'a str] {
-        let hosts = self.hosts.get_or_init(|| {
+        let hosts = self.hosts.get(|| {
             let tree = &self.project.tree;
             let mut hosts = FxHashMap::<_, Vec<_>>::default();
             let mut add = |doc: Option<String>, host: &'a str| {
                 hosts.entry(doc.unwrap_or_default()).or_default().push(host)
             };
-            for link in (tree.files().iter())
-                .filter(|file| file.kind == FileKind::Symlink && docs::is_doc(&file.path))
-            {
+            for link in self.project.files_of(FileSet::LinkedDocs) {
                 add(tree.real_path(&link.path), &link.path);
             }
             for page in self

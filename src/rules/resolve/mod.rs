@@ -169,9 +169,10 @@ impl Absence {
             let forms = [name.to_owned(), name.nfc().collect(), name.nfd().collect()];
             let mut exact = forms.iter().filter_map(|name| paths::join(&meant, name));
             meant = exact.find(|path| tree.contains(path)).or_else(|| {
-                let listing = listings
-                    .entry(meant.clone())
-                    .or_insert_with(|| Lexicon::new(tree.children(&meant).map(paths::name)));
+                // Each one who asks has read the folder.
+                let children = tree.children(&meant).map(paths::name);
+                let listing =
+                    (listings.entry(meant.clone())).or_insert_with(|| Lexicon::new(children));
                 // `a.config` is no typo for `b.config`: only the length of the stem counts.
                 let is_alike = |other: &&str| {
                     let (stem, other_stem) = (paths::stem(name), paths::stem(other));
@@ -218,7 +219,7 @@ impl Absence {
         let is_twin = |other: &&str| {
             !other[stem.len()..].contains(['.', '/']) && are_of_one_family(path, other)
         };
-        let twin = slip::only(starting_with(project, stem).filter(is_twin))?;
+        let twin = slip::only(project.tree.starting_with(stem).filter(is_twin))?;
         Some(Self::near(twin.to_owned()))
     }
 
@@ -288,14 +289,6 @@ fn namesake(project: &Project, deletion: &Edit) -> Option<String> {
     let added = changes.filter(|change| change.old.is_none() && paths::name(&change.path) == name);
     slip::only(added.map(|change| change.path.clone()))
         .filter(|path| !is_usual && project.tree.contains(path))
-}
-
-/// The files whose path starts with these letters.
-pub fn starting_with<'a>(project: &'a Project, start: &str) -> impl Iterator<Item = &'a str> {
-    let files = project.tree.files();
-    let rest = files[files.partition_point(|file| file.path.as_str() < start)..].iter();
-    rest.map(|file| file.path.as_str())
-        .take_while(move |path| path.starts_with(start))
 }
 
 /// A new path, written in the manner of the old one and relative to the same folder.

@@ -2,7 +2,7 @@
 
 use super::labels::Labels;
 use super::links::LocalLink;
-use super::{Absence, may_exist, respelt, starting_with};
+use super::{Absence, may_exist, respelt};
 use crate::base::paths::{self, Role};
 use crate::base::text::listed;
 use crate::docs::{self, Claim, Doc, Framing, Link, LinkKind};
@@ -65,7 +65,7 @@ pub fn judge(project: &Project, link: &Claim<LocalLink>) -> Verdict {
         Reason::Placeholder.when(docs::is_placeholder(&link.path))?;
         // It may count from a doc that includes this one, or be copied or written by a script.
         let name = paths::name(path);
-        let has_namesake = (project.tree.files().iter()).any(|it| paths::name(&it.path) == name);
+        let has_namesake = project.tree.files_named(name).next().is_some();
         let scripts = project.code().mentioning(name);
         let is_scripted = scripts.iter().any(|file| file.role != Role::Test);
         let has_no_folder = !project.tree.is_folder(paths::parent(path)) && path.contains('/');
@@ -103,7 +103,10 @@ fn found(project: &Project, sought: &Sought) -> Option<String> {
         .path
         .strip_suffix(ending)
         .filter(|_| sought.has_no_ending || ending == "*")?;
-    let mut twins = starting_with(project, stem).filter(|it| !it[stem.len()..].contains('/'));
+    let mut twins = project
+        .tree
+        .starting_with(stem)
+        .filter(|it| !it[stem.len()..].contains('/'));
     twins.next().map(str::to_owned)
 }
 

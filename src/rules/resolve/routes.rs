@@ -1,10 +1,9 @@
 //! Whether a site could serve an address for which it has no file.
 
-use std::cell::OnceCell;
-
 use rustc_hash::FxHashSet;
 
 use super::links::LocalLink;
+use crate::base::memo::Lazy;
 use crate::base::paths::{self, Role};
 use crate::base::text::listed;
 use crate::docs;
@@ -18,14 +17,14 @@ const ROUTE_KEYS: [&str; 4] = ["slug", "id", "permalink", "url"];
 pub struct Routes<'a> {
     project: &'a Project,
     /// The last part of every route that some file could have.
-    ends: OnceCell<FxHashSet<String>>,
+    ends: Lazy<FxHashSet<String>>,
 }
 
 impl<'a> Routes<'a> {
     pub fn new(project: &'a Project) -> Self {
         Self {
             project,
-            ends: OnceCell::new(),
+            ends: Lazy::default(),
         }
     }
 
@@ -130,7 +129,7 @@ impl<'a> Routes<'a> {
     }
 
     fn ends(&self) -> &FxHashSet<String> {
-        self.ends.get_or_init(|| {
+        self.ends.get(|| {
             let (files, sites) = (self.project.tree.files(), self.project.sites());
             let is_served = |path: &str| {
                 sites.of(path).is_some()

@@ -2,6 +2,8 @@
 //! to be swapped, the docs that have the word are searched for every mention of it. So no rule has
 //! to foresee where a name may stand, and a doc that has none of these words costs nothing.
 
+mod known;
+mod mentions;
 mod names;
 mod values;
 
@@ -10,21 +12,23 @@ use std::hash::Hash;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use names::names;
+pub use known::Telling;
+pub use names::{Names, Sweep};
 pub use values::{Swapped, unjudged_values, values};
 
 use crate::cache::Key;
 use crate::docs::{Claim, Doc};
-use crate::project::Project;
+use crate::project::{DocFile, Project};
 
 /// The claims that `search` finds in a doc, cached for what was `wanted`.
 fn search<T: Serialize + DeserializeOwned>(
     project: &Project,
-    path: &str,
+    doc: &DocFile,
     wanted: impl Hash,
     search: impl FnOnce(&Doc) -> Vec<Claim<T>>,
 ) -> Vec<Claim<T>> {
-    let Some((file, doc)) = project.tree.file(path).zip(project.doc(path)) else {
+    let path = doc.path.as_str();
+    let Some(file) = project.tree.file(path) else {
         return Vec::new();
     };
     let claims = project

@@ -3,15 +3,19 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use crate::base::memo::{Lazy, Memo};
 use crate::base::names::is_compound;
 use crate::base::paths::{self, Role};
 use crate::base::phrases::phrases;
+use crate::base::reads;
 use crate::base::text::listed;
 use crate::cache::Key;
 use crate::code::{SourceFile, Word, manifests, words};
 use crate::docs::{Claim, Doc, Framing, Mood, Place, Standing};
 use crate::history::{self, Edit, Swap};
-use crate::project::{DocFile, Project};
+use crate::project::{DocFile, EachDoc, Project};
+use crate::rules::hearing::restore;
+use crate::rules::judging::note_citations;
 use crate::rules::{Judged, subject_of};
 use crate::settings::RULES;
 use crate::witness::policy::Subject;
@@ -43,13 +47,17 @@ struct Candidate {
 #[derive(Serialize, Deserialize)]
 pub struct Swapped {
     rule: String,
-    doc: String,
     claim: Claim<()>,
     pub verdict: Verdict,
 }
 
 /// Leaves out the places that a rule which compares values has judged, since that knows better.
-pub fn unjudged_values(project: &Project, swapped: Vec<Swapped>, judged: &[Judged]) -> Vec<Judged> {
+pub fn unjudged_values(
+    project: &Project,
+    doc: &DocFile,
+    swapped: Vec<Swapped>,
+    judged: &[Judged],
+) -> Vec<Judged> {
     let lines: FxHashSet<_> = swapped.iter().map(|it| it.claim.span.line).collect();
     let near = judged
         .iter()
@@ -61,33 +69,17 @@ pub fn unjudged_values(project: &Project, swapped: Vec<Swapped>, judged: &[Judge
         _ => false,
     });
     let held: FxHashSet<_> = held.map(Judged::place).collect();
-    let unjudged = swapped.into_iter().filter_map(
-        |Swapped {
-             rule,
-             doc,
-             claim,
-             verdict,
-         }| {
-            let rule = RULES.into_iter().find(|it| *it == rule)?;
-            let is_held = held.contains(&(claim.span.line, claim.span.column, &doc));
-            (!is_held).then(|| {
-                Judged::new(
-                    project,
-                    rule,
-                    Claim {
-                        doc: doc.into(),
-                        ..claim
-                    },
-                    verdict,
-                )
-            })
-        },
-    );
+    let unjudged = swapped.into_iter().filter_map(|mut it| {
+        let rule = RULES.into_iter().find(|rule| *rule == it.rule)?;
+        (!held.contains(&(it.claim.span.line, it.claim.span.column))).then_some(())?;
+        restore(project, &mut it.verdict);
+        it.claim.doc = doc.path.as_str().into();
+        Some(Judged::new(project, rule, it.claim, it.verdict))
+    });
     unjudged.collect()
 }
 
-pub fn values(project: &Project) -> Vec<Swapped> {
-    let docs = project.docs();
+pub fn values(project: &Project, docs: &[&DocFile]) -> EachDoc<Vec<Swapped>> {
     let mut swaps: Vec<_> = project
         .history()
         .swaps()
@@ -105,9 +97,9 @@ pub fn values(project: &Project) -> Vec<Swapped> {
     let mut seen = FxHashSet::default();
     swaps.retain(|(_, swap, _)| seen.insert((swap.line.clone(), swap.owner.clone())));
     let wanted: Vec<_> = swaps.iter().map(|(word, ..)| *word).collect();
-    let holders = DocFile::holders(docs, &wanted);
-    swaps.retain(|(word, ..)| !holders[word].is_empty());
-    let keys: Vec<_> = swaps.iter().map(|(_, swap, _)| Keys::of(swap)).collect();
+    let wanted = words::Finder::new(&wanted);
+    let keys = Vec::from_iter(swaps.iter().map(|_| Lazy::default()));
+    let keys_of = |index: usize| keys[index].get(|| Keys::of(&swaps[index].1));
     // The edit that gave the code the old value shows whether a doc follows it.
     let origin = |swap: &Swap, edit: &dyn Fn() -> Option<Edit>| {
         let (earlier, edit) = (origins.get(&swap.line)?, edit()?);
@@ -116,34 +108,36 @@ pub fn values(project: &Project) -> Vec<Swapped> {
             .filter_map(|(value, edit)| Some((value, edit()?)));
         earlier.find(|(_, it)| it.depth > edit.depth && it.path == edit.path)
     };
-    let mut candidates = vec![Vec::new(); docs.len()];
-    for (index, (word, swap, edit)) in swaps.iter().enumerate() {
+    let candidate = |doc: &DocFile, index: usize| {
+        let (_, swap, edit) = &swaps[index];
         let origin = origin(swap, edit);
-        for &doc in &holders[word] {
-            let change = (origin.as_ref())
-                .map(|(value, it)| (value, project.history().change_beside(it, &docs[doc].path)));
-            let shapes = change.and_then(|(value, change)| {
-                Some(project.history().lines_swapping(change?, value, swap.old()))
-            });
-            let candidate = Candidate {
-                index,
-                followed: change.map(|(_, it)| it.is_some()),
-                shapes: shapes.unwrap_or_default(),
-                is_a_tools: origin
-                    .as_ref()
-                    .is_some_and(|(_, it)| it.path.starts_with('.')),
-            };
-            if !candidate.shapes.is_empty() || keys[index].may_be_in(|word| docs[doc].has(word)) {
-                candidates[doc].push(candidate);
-            }
-        }
-    }
+        let change = (origin.as_ref())
+            .map(|(value, it)| (value, project.history().change_beside(it, &doc.path)));
+        let shapes = change.and_then(|(value, change)| {
+            Some(project.history().lines_swapping(change?, value, swap.old()))
+        });
+        let candidate = Candidate {
+            index,
+            followed: change.map(|(_, it)| it.is_some()),
+            shapes: shapes.unwrap_or_default(),
+            is_a_tools: (origin.as_ref()).is_some_and(|(_, it)| it.path.starts_with('.')),
+        };
+        // The doc's whole vocabulary has been noted.
+        let has_keys = || reads::unrecorded(|| keys_of(index).may_be_in(|word| doc.has(word)));
+        (!candidate.shapes.is_empty() || has_keys()).then_some(candidate)
+    };
 
-    let mut verdicts = FxHashMap::default();
-    let mut found = Vec::new();
-    for (doc, candidates) in docs.iter().zip(candidates).filter(|(doc, candidates)| {
-        !candidates.is_empty() && paths::sample_format(&doc.path).is_none()
-    }) {
+    let verdicts = Memo::default();
+    EachDoc::new(docs, |doc| {
+        let mut found = Vec::new();
+        if paths::sample_format(&doc.path).is_some() {
+            return found;
+        }
+        let held = doc.among(&wanted).into_iter();
+        let candidates: Vec<_> = held.filter_map(|index| candidate(doc, index)).collect();
+        if candidates.is_empty() {
+            return found;
+        }
         let asked: Vec<_> = candidates
             .iter()
             .map(|it| (&swaps[it.index].1, &it.shapes, it.is_a_tools))
@@ -151,7 +145,7 @@ pub fn values(project: &Project) -> Vec<Swapped> {
         let search = |doc: &Doc| {
             let lower = doc.text.to_ascii_lowercase();
             let stale = candidates.iter().zip(0..).flat_map(|(candidate, number)| {
-                let keys = &keys[candidate.index];
+                let keys = keys_of(candidate.index);
                 let in_step = keys.places_in_step(doc, &candidate.shapes).into_iter();
                 let is_prose = |place: &Place| {
                     doc.block_at(place.start)
@@ -169,7 +163,7 @@ pub fn values(project: &Project) -> Vec<Swapped> {
             });
             stale.collect::<Vec<Claim<(usize, Tie)>>>()
         };
-        for claim in super::search(project, &doc.path, &asked, search) {
+        for claim in super::search(project, doc, &asked, search) {
             let (
                 Candidate {
                     index, followed, ..
@@ -181,10 +175,10 @@ pub fn values(project: &Project) -> Vec<Swapped> {
             let Some(edit) = edit() else {
                 continue;
             };
-            let verdict = verdicts
-                .entry((index, tie))
-                .or_insert_with(|| judge(project, swap, &keys[index], tie, &edit));
-            let is_release = keys[index].is_own_version() && manifests::is_manifest(&edit.path);
+            let verdict = verdicts.get(&(index, tie), || {
+                judge(project, swap, keys_of(index), tie, &edit)
+            });
+            let is_release = keys_of(index).is_own_version() && manifests::is_manifest(&edit.path);
             let goes_its_own_way = !policy::must_follow(&doc.path, tie, followed, is_release);
             let is_supposed =
                 tie != Tie::Pin && is_version(swap.old()) && claim.framing.mood == Mood::Example;
@@ -202,16 +196,16 @@ pub fn values(project: &Project) -> Vec<Swapped> {
                     Reason::Partial
                         .when(is_anothers || has_its_own(project, &doc.path, &edit.path)),
                 )
-                .and(verdict.clone());
+                .and(verdict);
+            note_citations(&verdict);
             found.push(Swapped {
                 rule: rule_for(swap, tie).into(),
-                doc: doc.path.clone(),
                 claim: claim.map(drop),
                 verdict,
             });
         }
-    }
-    found
+        found
+    })
 }
 
 /// Has the doc a file of that name nearer to it than the one that changed?

@@ -288,10 +288,6 @@ impl Judge<'_> {
             let mut read = (self.project).per_file("signatures", &[&version], signatures::of);
             read.pop().and_then(Result::ok).unwrap_or_default().into()
         };
-        self.signatures
-            .borrow_mut()
-            .entry(id)
-            .or_insert_with(read)
-            .clone()
+        self.signatures.get(&id, read)
     }
 }

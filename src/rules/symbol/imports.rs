@@ -1,7 +1,5 @@
 //! Imports of the project's own packages.
 
-use rustc_hash::FxHashSet;
-
 use super::claims::{Form, Mention, Module};
 use super::{Judge, NameRef};
 use crate::base::names::shared_parts;
@@ -13,45 +11,25 @@ use crate::code::syntax::Language;
 use crate::docs::Claim;
 use crate::witness::{Evidence, Reason, Refutation, Verdict, holds, is_a_sister, slip};
 
-/// What the docs' samples show to be other libraries'.
-#[derive(Default)]
-pub(super) struct Borrowed<'c> {
-    names: FxHashSet<&'c str>,
-    /// The pages about a sister package that lives elsewhere: `glazes.md`, which imports `kiln-glazes`.
-    docs: FxHashSet<&'c str>,
-}
-
-impl Borrowed<'_> {
-    pub fn covers(&self, it: NameRef) -> bool {
-        let is_from_us = matches!(
-            it.claim.form,
-            Form::Imported(_) | Form::Sample { from: Some(_) }
-        );
-        !is_from_us && (self.names.contains(it.name) || self.docs.contains(&*it.claim.doc))
-    }
-}
-
 impl<'a> Judge<'a> {
-    pub(super) fn borrowed<'c>(&self, claims: &'c [Claim<Mention>]) -> Borrowed<'c> {
-        let ours = self.project.manifests().repository_names();
-        let mut borrowed = Borrowed::default();
-        for claim in claims {
-            let Form::Imported(module) = &claim.form else {
-                continue;
-            };
-            if module.path.starts_with('.') || self.home_of(module).is_some() {
-                continue;
-            }
-            borrowed.names.insert(claim.text());
-            let topic = paths::stem(&claim.doc);
-            if is_a_sister(&ours, &module.path)
-                && shared_parts(topic, &module.path) > 0
+    /// The other library's module from which the claim imports a name.
+    pub(super) fn foreign_module<'c>(&self, claim: &'c Claim<Mention>) -> Option<&'c Module> {
+        let Form::Imported(module) = &claim.form else {
+            return None;
+        };
+        (!module.path.starts_with('.') && self.home_of(module).is_none()).then_some(module)
+    }
+
+    /// Is the doc about a sister package that lives elsewhere, as is `glazes.md`, which imports `kiln-glazes`?
+    pub(super) fn is_about_a_sister(&self, claims: &[Claim<Mention>]) -> bool {
+        let topic = paths::stem(&claims[0].doc);
+        let foreign = claims.iter().filter_map(|claim| self.foreign_module(claim));
+        let mut on_topic = foreign.filter(|module| shared_parts(topic, &module.path) > 0);
+        on_topic.any(|module| {
+            let ours = self.project.manifests().repository_names();
+            is_a_sister(&ours, &module.path)
                 && ours.iter().all(|name| shared_parts(topic, name) == 0)
-            {
-                borrowed.docs.insert(&claim.doc);
-            }
-        }
-        borrowed
+        })
     }
 
     /// The file or folder of ours that a module belongs to.

@@ -170,7 +170,8 @@ impl<'a> Judge<'a> {
             })
         };
         let search = || self.slip(it, &hints.files_near(name), is_likely);
-        let slip = (self.misspellings).get(&(name.to_owned(), it.claim.is_called), search)?;
+        let slip =
+            (self.misspellings).get(&(name.to_owned(), it.claim.is_called, is_loose), search)?;
         // `core.hooksPath` is another program's key, unless the file with `hookPath` knows of `core`.
         let is_a_key = !it.claim.is_called && matches!(it.claim.form, Form::Named { .. });
         let outer = (it.owner).filter(|owner| is_a_key && owner.starts_with(char::is_lowercase));

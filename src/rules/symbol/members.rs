@@ -26,8 +26,8 @@ const BUILT_IN: &str = "to_string to_owned try_from try_into from_str as_ref typ
 /// What a file has that writes code for other files' types.
 const MACROS: [&str; 3] = ["TokenStream", "macro_rules", "defmacro"];
 
-/// For each doc and owner, the members that the doc gives it and no code has.
-pub(super) type Unknown<'a> = FxHashMap<(&'a str, &'a str), FxHashSet<&'a str>>;
+/// For each owner, the members that the doc gives it and no code has.
+pub(super) type Unknown<'a> = FxHashMap<&'a str, FxHashSet<&'a str>>;
 
 impl Judge<'_> {
     /// `Type.name`, where the type is ours and no code has the name.
@@ -37,7 +37,7 @@ impl Judge<'_> {
             .owner
             .filter(|_| is_compound(name) && !listed(BUILT_IN, name))?;
         unknown
-            .get(&(&*it.claim.doc, owner))
+            .get(owner)
             .filter(|names| names.len() <= MOST_UNKNOWN)?;
         let declared = self
             .symbols

@@ -13,20 +13,19 @@ mod routes;
 mod samples;
 mod tools;
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 pub use samples::declared_by_samples;
 
-use super::{Rule, rule};
+use super::{Docket, Rule, Verdicts, rule};
 use crate::base::memo::Memo;
 use crate::base::text;
 use crate::code::declared::Declared;
 use crate::code::symbols::{Hints, Kind, Symbols};
 use crate::docs::{Claim, Doc, List, Setting};
-use crate::project::{Project, Share};
+use crate::project::{Project, Rows, Share, Table};
 use crate::repo::Id;
 use crate::witness::{Evidence, OwnNames, Reason, Refutation, Ruling, Verdict, Witness, holds};
 use claims::{Form, Mention};
@@ -59,7 +58,7 @@ rule! {
 /// One name of a claim.
 #[derive(Clone, Copy)]
 struct NameRef<'a> {
-    /// The claim's position among all.
+    /// The claim's position among its doc's.
     index: usize,
     claim: &'a Claim<Mention>,
     name: &'a str,
@@ -92,10 +91,9 @@ struct Judge<'a> {
     own: OwnNames<'a>,
     routes: routes::Routes<'a>,
     tools: tools::Tools<'a>,
-    signatures: RefCell<FxHashMap<Id, arguments::Signatures>>,
-    described: FxHashSet<String>,
-    /// By the name, and whether it is called.
-    misspellings: Memo<(String, bool), Option<Refutation>>,
+    signatures: Memo<Id, arguments::Signatures>,
+    /// By the name, whether it is called, and whether a sample may have made it up.
+    misspellings: Memo<(String, bool, bool), Option<Refutation>>,
 }
 
 /// What a first look at a claim's names gives.
@@ -128,60 +126,55 @@ impl Rule for Symbol {
         }
     }
 
-    fn judge(project: &Project, claims: &[Claim<Mention>]) -> Vec<Verdict> {
-        let judge = Judge {
-            project,
-            symbols: Symbols::new(project.code()),
-            own: OwnNames::new(project),
-            routes: routes::Routes::new(project),
-            tools: tools::Tools::new(project),
-            signatures: RefCell::default(),
-            described: objects::described(claims),
-            misspellings: Memo::default(),
-        };
-        let (mut verdicts, mut lacking) = (Vec::new(), Vec::new());
-        let mut groups = Groups::default();
-        for (index, claim) in claims.iter().enumerate() {
-            NameRef::all(index, claim)
-                .last()
-                .into_iter()
-                .for_each(|last| groups.add(last));
-            verdicts.push(match judge.first_look(index, claim) {
-                Look::Decided(verdict) => verdict,
-                Look::Lacking(name) => {
-                    lacking.push(name);
-                    Err(Reason::NoWitness)
+    fn learn(project: &Project, claims: &[Claim<Mention>], lessons: &mut Rows) {
+        let judge = Judge::new(project);
+        for claim in claims {
+            match objects::description(claim) {
+                Some(path) => lessons.mark(Lesson::Described(&path)),
+                None if judge.foreign_module(claim).is_some() => {
+                    lessons.mark(Lesson::Borrowed(claim.text()))
                 }
-            });
-        }
-        let borrowed = judge.borrowed(claims);
-        for it in lacking.extract_if(.., |it| borrowed.covers(*it)) {
-            verdicts[it.index] = Err(Reason::AnothersName);
-        }
-        judge.witness(&lacking, &groups, &mut verdicts);
-        for (key, refutation) in groups
-            .mappings
-            .values()
-            .flat_map(|keys| judge.stray_keys(keys))
-        {
-            if !matches!(verdicts[key.index], Ok(Ruling::Refuted(_))) {
-                verdicts[key.index] = Ok(key.refuted(refutation));
+                None => {}
             }
         }
-        verdicts
     }
+
+    fn judge(project: &Project, docket: &Docket<Mention>) -> Verdicts {
+        let judge = Judge::new(project);
+        let pending = docket.each_doc(|claims| judge.first_looks(claims, docket.lessons));
+        let lacking = pending.values().flat_map(|it| &it.lacking);
+        let hints = judge.symbols.hints(lacking.map(|it| it.name));
+        pending.then(|pending| judge.conclude(pending, &hints))
+    }
+}
+
+/// What one doc shows about the names of all.
+#[derive(Hash)]
+enum Lesson<'a> {
+    /// A doc describes this path itself. A link to it works, whatever the code has.
+    Described(&'a str),
+    /// A sample imports this name from another library.
+    Borrowed(&'a str),
+}
+
+/// One doc's claims after the first look.
+#[derive(Default)]
+struct Pending<'a> {
+    verdicts: Vec<Verdict>,
+    lacking: Vec<NameRef<'a>>,
+    groups: Groups<'a>,
 }
 
 /// The claims that stand together.
 #[derive(Default)]
 struct Groups<'a> {
-    lists: FxHashMap<(&'a str, List), Vec<&'a str>>,
-    mappings: BTreeMap<(&'a str, List, Option<&'a str>), Vec<NameRef<'a>>>,
+    lists: FxHashMap<List, Vec<&'a str>>,
+    mappings: BTreeMap<(List, Option<&'a str>), Vec<NameRef<'a>>>,
 }
 
 impl<'a> Groups<'a> {
     fn add(&mut self, last: NameRef<'a>) {
-        let (doc, Some(list)) = (&*last.claim.doc, last.claim.list) else {
+        let Some(list) = last.claim.list else {
             return;
         };
         // The rows `server.host` and `server.port` are the keys of one mapping too.
@@ -192,22 +185,76 @@ impl<'a> Groups<'a> {
         let is_in_sample = matches!(list, List::Mapping(_));
         if is_in_sample || is_dotted_key {
             self.mappings
-                .entry((doc, list, last.owner))
+                .entry((list, last.owner))
                 .or_default()
                 .push(last);
         }
         if !is_in_sample {
-            self.lists.entry((doc, list)).or_default().push(last.name);
+            self.lists.entry(list).or_default().push(last.name);
         }
     }
 }
 
 impl<'a> Judge<'a> {
+    fn new(project: &'a Project) -> Self {
+        Self {
+            project,
+            symbols: Symbols::new(project.code()),
+            own: OwnNames::new(project),
+            routes: routes::Routes::new(project),
+            tools: tools::Tools::new(project),
+            signatures: Memo::default(),
+            misspellings: Memo::default(),
+        }
+    }
+
+    fn first_looks(&self, claims: &'a [Claim<Mention>], lessons: &Table) -> Pending<'a> {
+        let mut pending = Pending::default();
+        let is_about_a_sister = self.is_about_a_sister(claims);
+        let is_borrowed = |it: NameRef| {
+            let is_from_us = matches!(
+                it.claim.form,
+                Form::Imported(_) | Form::Sample { from: Some(_) }
+            );
+            !is_from_us && (is_about_a_sister || lessons.has(Lesson::Borrowed(it.name)))
+        };
+        for (index, claim) in claims.iter().enumerate() {
+            (NameRef::all(index, claim).last().into_iter()).for_each(|it| pending.groups.add(it));
+            let verdict = match self.first_look(index, claim, lessons) {
+                Look::Decided(verdict) => verdict,
+                Look::Lacking(name) if is_borrowed(name) => Err(Reason::AnothersName),
+                Look::Lacking(name) => {
+                    pending.lacking.push(name);
+                    Err(Reason::NoWitness)
+                }
+            };
+            pending.verdicts.push(verdict);
+        }
+        pending
+    }
+
+    fn conclude(&self, pending: Pending<'a>, hints: &Hints<'a>) -> Vec<Verdict> {
+        let Pending {
+            mut verdicts,
+            lacking,
+            groups,
+        } = pending;
+        self.witness(&lacking, &groups, hints, &mut verdicts);
+        for (key, refutation) in (groups.mappings.values()).flat_map(|keys| self.stray_keys(keys)) {
+            if !matches!(verdicts[key.index], Ok(Ruling::Refuted(_))) {
+                verdicts[key.index] = Ok(key.refuted(refutation));
+            }
+        }
+        verdicts
+    }
+
     /// Follows a claim's names up to the first that the code lacks, or has in another place.
-    fn first_look(&self, index: usize, claim: &'a Claim<Mention>) -> Look<'a> {
+    fn first_look(&self, index: usize, claim: &'a Claim<Mention>, lessons: &Table) -> Look<'a> {
         let from = match &claim.form {
             Form::Module(language) => return Look::Decided(self.module(claim, *language)),
-            Form::Object(object) => return Look::Decided(self.object(index, claim, object)),
+            Form::Object(object) => {
+                return Look::Decided(self.object(index, claim, object, lessons));
+            }
             Form::Route { verb } => return Look::Decided(self.routes.verdict(claim, verb)),
             Form::Arity { module, arity } => {
                 return Look::Decided(self.arity(claim, module, *arity));
@@ -249,28 +296,33 @@ impl<'a> Judge<'a> {
     }
 
     /// Looks for a witness against each name that no code has.
-    fn witness(&self, lacking: &[NameRef<'a>], groups: &Groups, verdicts: &mut [Verdict]) {
-        let hints = self.symbols.hints(lacking.iter().map(|it| it.name));
+    fn witness(
+        &self,
+        lacking: &[NameRef<'a>],
+        groups: &Groups,
+        hints: &Hints<'a>,
+        verdicts: &mut [Verdict],
+    ) {
         let mut unknown = Unknown::default();
         for it in lacking {
             unknown
-                .entry((&it.claim.doc, it.owner.unwrap_or("")))
+                .entry(it.owner.unwrap_or(""))
                 .or_default()
                 .insert(it.name);
         }
         let mut mirrors = FxHashMap::default();
         let mut in_list = |it: NameRef<'a>| {
-            let list = (&*it.claim.doc, it.claim.list?);
+            let list = it.claim.list?;
             let mirror = mirrors
                 .entry(list)
                 .or_insert_with(|| self.mirror(groups.lists.get(&list)?));
             self.stray_entry(it, mirror.as_ref()?)
         };
         let mut judge = |it: NameRef<'a>| {
-            let refutation = self.vanished(it, &hints).or_else(|reason| {
+            let refutation = self.vanished(it, hints).or_else(|reason| {
                 reason.when(hints.is_spoken_of(it.name))?;
                 let refutation = self
-                    .never_defined(it, &unknown, &hints)
+                    .never_defined(it, &unknown, hints)
                     .or_else(|| in_list(it))
                     .ok_or(reason)?;
                 Reason::MadeAtRunTime.when(

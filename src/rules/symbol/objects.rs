@@ -1,16 +1,16 @@
 //! Python objects as Sphinx and mkdocstrings name them, such as `kiln.addons.export_config`. The
 //! path says which module must have the name, so one that moved to another module is wrong too.
 
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::claims::{Form, Mention, claim};
-use super::{Judge, NameRef};
+use super::{Judge, Lesson, NameRef};
 use crate::base::paths;
 use crate::code::SourceFile;
 use crate::code::symbols::{Found, Kind};
 use crate::code::syntax::Language;
 use crate::docs::{Binding, Claim, Doc, Framing, NameKind, is_placeholder};
+use crate::project::Table;
 use crate::witness::{Evidence, Reason, Refutation, Verdict, holds, slip};
 
 /// The words of a module that gives itself names while it runs.
@@ -54,11 +54,6 @@ pub(super) fn claims<'d>(doc: &'d Doc) -> impl Iterator<Item = Claim<Mention>> +
     })
 }
 
-/// The paths that the docs describe themselves. A link to one works, whatever the code has.
-pub(super) fn described(claims: &[Claim<Mention>]) -> FxHashSet<String> {
-    claims.iter().filter_map(description).collect()
-}
-
 pub(super) fn description(claim: &Claim<Mention>) -> Option<String> {
     match &claim.form {
         Form::Object(it) if it.binding == Binding::Described => Some(it.path(claim.text())),
@@ -72,6 +67,7 @@ impl<'a> Judge<'a> {
         index: usize,
         claim: &'a Claim<Mention>,
         object: &Object,
+        lessons: &Table,
     ) -> Verdict {
         let written = claim.text();
         // `.. class:: kiln.Oven` is whole under any `.. module::`.
@@ -113,7 +109,8 @@ impl<'a> Judge<'a> {
         };
         let is_listed = object.binding == Binding::Imported
             || object.binding == Binding::Linked
-                && !(depth..names.len()).any(|it| self.described.contains(&names[..=it].join(".")));
+                && !(depth..names.len())
+                    .any(|it| lessons.has(Lesson::Described(&names[..=it].join("."))));
         let refuted = |it: NameRef, refutation: Refutation| {
             Reason::OpenList.unless(is_listed || refutation.edit.is_some())?;
             Ok(it.refuted(refutation))

@@ -1,12 +1,11 @@
 //! HTTP routes that a commit removed, or that a doc misspells. A route that is merely not found is
 //! not reported, since routers are mounted in too many ways to list them all.
 
-use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::claims::{self, Mention};
 use super::mounts::{Mounts, is_parameter, slipped};
-use crate::base::memo::Memo;
+use crate::base::memo::{Lazy, Memo};
 use crate::base::paths::Role;
 use crate::code::SourceFile;
 use crate::code::offers::Offer;
@@ -25,7 +24,7 @@ pub struct Routes<'a> {
     project: &'a Project,
     tracer: Tracer<'a>,
     mounts: Mounts<'a>,
-    all: OnceCell<Vec<(String, Evidence)>>,
+    all: Lazy<Vec<(String, Evidence)>>,
     past: Memo<(String, Id), Rc<[Definition]>>,
 }
 
@@ -38,14 +37,18 @@ impl<'a> Routes<'a> {
                 Box::new(|path, id, _| project.offers_at(Offer::Route, path, id)),
             ),
             mounts: Mounts::new(project),
-            all: OnceCell::new(),
+            all: Lazy::default(),
             past: Memo::default(),
         }
     }
 
     fn all(&self) -> &[(String, Evidence)] {
-        self.all
-            .get_or_init(|| self.project.code().files().iter().flat_map(cited).collect())
+        self.all.get(|| {
+            Offer::Route
+                .homes(self.project.code())
+                .flat_map(cited)
+                .collect()
+        })
     }
 
     fn find(&self, is_it: impl Fn(&str) -> bool) -> Option<Evidence> {

@@ -2,12 +2,11 @@
 //! are searched for as words in the tool's code. One that is missing is reported if nearly all the
 //! others are there.
 
-use std::cell::OnceCell;
-
 use rustc_hash::FxHashMap;
 
 use super::claims::{Form, Mention, claim};
 use crate::base::data::Node;
+use crate::base::memo::Lazy;
 use crate::base::order::Order;
 use crate::base::phrases::phrases;
 use crate::code::offers::Offer;
@@ -91,20 +90,20 @@ struct Declaration {
 pub(super) struct Tools<'a> {
     project: &'a Project,
     /// Nothing for a name that several servers have.
-    by_name: OnceCell<FxHashMap<String, Option<Declaration>>>,
+    by_name: Lazy<FxHashMap<String, Option<Declaration>>>,
 }
 
 impl<'a> Tools<'a> {
     pub fn new(project: &'a Project) -> Self {
         Self {
             project,
-            by_name: OnceCell::new(),
+            by_name: Lazy::default(),
         }
     }
 
     fn declarations(&self) -> FxHashMap<String, Option<Declaration>> {
         let mut all = FxHashMap::default();
-        for file in self.project.code().files() {
+        for file in Offer::Tool.homes(self.project.code()) {
             let mut tools = Offer::Tool.in_file(file);
             let text = tools
                 .first()
@@ -125,7 +124,7 @@ impl<'a> Tools<'a> {
     }
 
     pub fn verdict(&self, name: &str, tool: &str, listed: &[String]) -> Verdict {
-        let found = self.by_name.get_or_init(|| self.declarations()).get(tool);
+        let found = self.by_name.get(|| self.declarations()).get(tool);
         let Declaration { evidence, text } =
             (found.and_then(Option::as_ref)).ok_or(Reason::NoWitness)?;
         if words(text).any(|word| word == Word::new(name)) {

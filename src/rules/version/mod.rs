@@ -9,12 +9,12 @@ mod tokens;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Rule, rule};
+use super::{Docket, Rule, Verdicts, rule};
 use crate::code::manifests;
 use crate::docs::{Claim, Doc};
 use crate::history::Edit;
 use crate::project::Project;
-use crate::witness::{Evidence, Refutation, Verdict};
+use crate::witness::{Evidence, Refutation};
 
 rule! {
     /// Finds a version in a doc that a manifest contradicts.
@@ -81,14 +81,14 @@ impl Rule for Version {
             .collect()
     }
 
-    fn judge(project: &Project, claims: &[Claim<Of>]) -> Vec<Verdict> {
+    fn judge(project: &Project, docket: &Docket<Of>) -> Verdicts {
         let judge = |claim: &Claim<Of>| match &claim.what {
             Of::Runtime(need) => minimum::judge(project, &claim.doc, claim.text(), need),
             Of::Library(used) => library::judge(project, &claim.doc, claim.text(), used),
             Of::Own(release) => own::judge(project, &claim.doc, claim.text(), release),
             Of::Provider(required) => providers::judge(project, &claim.doc, claim.text(), required),
         };
-        claims.iter().map(judge).collect()
+        docket.each(judge)
     }
 }
 

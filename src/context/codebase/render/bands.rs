@@ -1,6 +1,7 @@
 //! Counts, as bands that seldom change.
 
-use crate::context::codebase::{Activity, Codebase};
+use crate::context::circumstances::Bands;
+use crate::context::codebase::Codebase;
 use crate::context::markdown::{approximate, code, found};
 
 /// Sections whose emptiness is itself a matter of counts.
@@ -39,7 +40,7 @@ pub fn anti_patterns(codebase: &Codebase) -> Vec<String> {
         .collect()
 }
 
-pub fn activity(codebase: &Codebase) -> Vec<String> {
+pub fn activity(codebase: &Codebase, bands: Option<Bands>) -> Vec<String> {
     let mut lines = Vec::new();
     for folder in &codebase.decisions {
         lines.push(format!(
@@ -54,17 +55,17 @@ pub fn activity(codebase: &Codebase) -> Vec<String> {
                 .into(),
         );
     }
-    if let Some(activity) = &codebase.activity {
+    if let Some(bands) = bands {
         let facts = [
-            ("Age", age(activity).into(), "commit dates"),
+            ("Age", bands.age, "commit dates"),
             (
                 "Cadence in the last 12 months",
-                cadence(activity).into(),
+                bands.cadence,
                 "commits, bots left out",
             ),
             (
                 "Authors in the last 12 months",
-                band(activity.authors, &[1, 5, 15, 50]),
+                bands.authors,
                 "commits, mailmap applied and bots left out",
             ),
         ];
@@ -73,25 +74,4 @@ pub fn activity(codebase: &Codebase) -> Vec<String> {
         }));
     }
     lines
-}
-
-pub fn age(activity: &Activity) -> &'static str {
-    match activity.age_days {
-        0..90 => "under 3 months",
-        90..365 => "3–12 months",
-        365..1095 => "1–3 years",
-        1095..1826 => "3–5 years",
-        _ => "over 5 years",
-    }
-}
-
-/// A young project's commits are spread over its own life, and not over a year.
-fn cadence(activity: &Activity) -> &'static str {
-    match activity.commits * 365 / activity.age_days.clamp(30, 365) as usize {
-        0 => "no commits",
-        1..12 => "less than a commit a month",
-        12..52 => "a few commits a month",
-        52..365 => "a few commits a week",
-        _ => "a commit a day or more",
-    }
 }

@@ -11,6 +11,7 @@ mod structure;
 
 use super::{shape, stack};
 use crate::context::Models;
+use crate::context::circumstances::Circumstances;
 use crate::context::markdown::{self, capped};
 use crate::context::prose::enumerated;
 use crate::project::Project;
@@ -74,14 +75,14 @@ pub fn render(project: &Project) -> String {
         ),
         (
             "Recent activity",
-            bands::activity(codebase),
+            bands::activity(codebase, Circumstances::of(project).bands()),
             "commits and decision records",
         ),
     ];
     let mut text = format!(
         "# Codebase Extracted Overview\n\n{}\n\n{}\n\n",
         markdown::mark(),
-        markdown::generated(project)
+        markdown::GENERATED
     );
     for (title, lines, searched) in sections {
         let unread = codebase.not_analysed.iter().filter(|gap| match title {

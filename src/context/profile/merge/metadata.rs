@@ -183,7 +183,7 @@ fn remembered_name(project: &Project) -> Option<String> {
                 .ok()?
         }
         None => {
-            let origin = project.tree.repo.config("remote.origin.url")?;
+            let origin = project.tree.repo.config(crate::context::ORIGIN)?;
             let last = origin
                 .split(['?', '#'])
                 .next()?
