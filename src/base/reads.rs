@@ -52,6 +52,11 @@ impl Fact {
         Self(unique_hash((kind, subject)) | RESULT)
     }
 
+    /// The same of one file alone.
+    pub fn within(self, path: &str) -> Self {
+        Self::new(path, self)
+    }
+
     pub fn note(self) {
         UNDER_WAY.with_borrow_mut(|work| work.last_mut().map(|reads| reads.facts.insert(self)));
     }

@@ -170,19 +170,24 @@ impl SourceFile {
             content: Some(File::content_at(&file.path)),
             ..Self::new(file, record.unwrap_or(Sections(Vec::new().into())))
         });
-        let options = |file: &Self| file.options().map(options::Options::without_lines);
+        let [before, after] =
+            [&old, &new].map(|it| it.options().unwrap_or_default().without_lines());
+        let has_new_options = before != after;
+        let interface =
+            (file.role == Role::Product).then(|| options::Interface::changes(before, after));
         let count = old.sections.count().max(new.sections.count());
         let differing = (0..count).filter(|&index| match index {
-            OPTIONS => options(&new) != options(&old),
+            OPTIONS => has_new_options,
             SYMBOLS => !new.has_definitions_of(&old),
             _ => new.sections.raw(index) != old.sections.raw(index),
         });
-        let in_all = |index| whole::any_files(index, file.role == Role::Product);
         let words = words::differing(old.sections.raw(WORDS), new.sections.raw(WORDS));
+        let words = (words.map(symbols::word_fact)).chain(new.symbol_changes_from(&old));
         let presence = came_or_went.then(|| whole::presence_facts(&file.path));
-        (differing.flat_map(|index| new.fact(index).into_iter().chain([in_all(index)])))
-            .chain(words.map(symbols::word_fact))
-            .chain(new.symbol_changes_from(&old))
+        (differing.flat_map(|index| new.fact(index).into_iter().chain([whole::any_files(index)])))
+            .chain(words.flat_map(|fact| [fact, fact.within(&file.path)]))
+            .chain(offers::changes(&old, &new))
+            .chain(interface.into_iter().flatten())
             .chain(presence.into_iter().flatten())
             .chain([placed::any_line()])
             .collect()
@@ -195,11 +200,6 @@ impl SourceFile {
     fn section(&self, index: usize) -> &[u8] {
         self.fact(index).into_iter().for_each(Fact::note);
         self.sections.raw(index)
-    }
-
-    /// Notes a read that an edit changes only by adding or dropping one word.
-    fn note(&self, fact: Fact) {
-        self.content.inspect(|_| fact.note());
     }
 
     pub fn options(&self) -> Option<options::Options> {
@@ -222,7 +222,7 @@ impl SourceFile {
     /// Does the name occur outside comments, in any spelling? That alone makes it no definition.
     pub fn mentions(&self, name: impl Into<Word>) -> bool {
         let name = name.into();
-        self.note(symbols::word_fact(name));
+        (self.content).inspect(|_| symbols::word_fact(name).note());
         words::holds(self.sections.raw(WORDS), name)
     }
 }

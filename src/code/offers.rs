@@ -5,7 +5,7 @@ use super::options::Usage;
 use super::symbols::Kind;
 use super::{Code, EVIDENCE, OPTIONS, SYMBOLS, SourceFile, extract_sections};
 use crate::base::paths::{self, Role};
-use crate::base::reads::Fact;
+use crate::base::reads::{self, Fact};
 use crate::cache::{self, Sections};
 use crate::repo::File;
 
@@ -21,7 +21,23 @@ pub enum Offer {
     Route,
 }
 
+/// The kinds of name in which two versions of a file differ.
+pub(super) fn changes<'a>(old: &'a SourceFile, new: &'a SourceFile) -> impl Iterator<Item = Fact> {
+    let names = |offer: Offer, file| offer.read(file).into_iter().map(|(name, _)| name);
+    let changed = (Offer::ALL.into_iter()).filter(move |it| names(*it, old).ne(names(*it, new)));
+    changed.flat_map(|it| [it.fact(), it.fact().within(&new.path)])
+}
+
 impl Offer {
+    const ALL: [Self; 6] = [
+        Self::Flag,
+        Self::Variable,
+        Self::Subcommand,
+        Self::Tool,
+        Self::Input,
+        Self::Route,
+    ];
+
     pub fn noun(self) -> &'static str {
         match self {
             Self::Flag => "flag",
@@ -35,18 +51,30 @@ impl Offer {
 
     /// The files that may offer any.
     pub fn homes(self, code: &Code) -> impl Iterator<Item = &SourceFile> {
-        code.having(match self {
+        self.fact().note();
+        let section = match self {
             Self::Flag | Self::Variable | Self::Subcommand => OPTIONS,
             Self::Tool => EVIDENCE + Part::Signals as usize,
             Self::Route => EVIDENCE + Part::Routes as usize,
             Self::Input => SYMBOLS,
-        })
+        };
+        code.having(section)
     }
 
-    /// The names that a file of the product offers, each with its line.
+    /// The names that a file of the product offers, each with its line. That counts as read only
+    /// once a refutation cites it.
     pub fn in_file(self, file: &SourceFile) -> Vec<(String, u32)> {
+        (file.content).inspect(|_| self.fact().within(&file.path).note());
+        self.read(file)
+    }
+
+    fn fact(self) -> Fact {
+        Fact::new("offered names", self)
+    }
+
+    fn read(self, file: &SourceFile) -> Vec<(String, u32)> {
         let options = || file.options().unwrap_or_default();
-        let offered = match self {
+        reads::unrecorded(|| match self {
             _ if file.role != Role::Product => Vec::new(),
             Self::Flag => (options().flags.into_iter())
                 .filter(|flag| flag.is_declared && flag.name().len() > 2)
@@ -74,14 +102,7 @@ impl Offer {
                 .flat_map(|group| group.routes)
                 .map(|route| (route.name, route.line))
                 .collect(),
-        };
-        // Any edit of the file may move their lines.
-        offered
-            .first()
-            .and(file.content)
-            .into_iter()
-            .for_each(Fact::note);
-        offered
+        })
     }
 
     /// The same for a file whose other facts nobody needs.

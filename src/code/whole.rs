@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::{EVIDENCE, SourceFile, WORDS, Word, app, symbols, words};
 use crate::base::paths::{self, Role};
-use crate::base::reads::Fact;
+use crate::base::reads::{self, Fact};
 
 /// Searching all files for so many words, one by one, costs less than an index of all that are wanted.
-const FEW_SEARCHES: usize = 6;
+const FEW_SEARCHES: usize = 2;
 
 pub struct Code {
     pub(super) files: Vec<SourceFile>,
@@ -58,15 +58,13 @@ impl Code {
     /// One part of the evidence, with the path of each file that has any.
     pub fn evidence(&self, part: app::Part) -> impl Iterator<Item = (&str, &[u8])> {
         let section = EVIDENCE + part as usize;
-        any_files(section, true).note();
-        any_files(section, false).note();
+        any_files(section).note();
         let all = (self.files.iter()).map(move |file| (&*file.path, file.sections.raw(section)));
         all.filter(|(_, bytes)| !bytes.is_empty())
     }
 
-    /// The product's files that have anything in a section.
+    /// The product's files that have anything in a section. The caller notes what it takes from them.
     pub(super) fn having(&self, section: usize) -> impl Iterator<Item = &SourceFile> {
-        any_files(section, true).note();
         let product = self.files.iter().filter(|file| file.role == Role::Product);
         product.filter(move |file| !file.sections.raw(section).is_empty())
     }
@@ -87,6 +85,25 @@ impl Code {
     /// a name that a rule listed in `Rule::words`, and searches every file, once, for any other.
     pub fn mentioning(&self, name: impl Into<Word>) -> Vec<&SourceFile> {
         self.holding(name.into())
+    }
+
+    /// The best of the files that have the name, as `choose` tells from how each has it. The choice
+    /// may be cited, but only whether there is one may decide a verdict: it counts as a read of that
+    /// file alone, so a common name may come and go in others.
+    pub fn any_with<'a>(
+        &'a self,
+        name: Word,
+        choose: impl FnOnce(Vec<&'a SourceFile>) -> Option<&'a SourceFile>,
+    ) -> Option<&'a SourceFile> {
+        let chosen = reads::unrecorded(|| choose(self.holding(name)));
+        let fact = symbols::word_fact(name);
+        chosen.map_or(fact, |file| fact.within(&file.path)).note();
+        chosen
+    }
+
+    /// Does any file have the name outside comments?
+    pub fn has(&self, name: &str) -> bool {
+        (self.any_with(Word::new(name), |files| files.first().copied())).is_some()
     }
 
     fn holding(&self, name: Word) -> Vec<&SourceFile> {
@@ -117,9 +134,9 @@ impl Code {
     }
 }
 
-/// One section of all of the product's files, or of all others, so that reading them is noted once.
-pub(super) fn any_files(section: usize, are_product: bool) -> Fact {
-    Fact::new("source sections", (section, are_product))
+/// One section of all files, so that reading them all is noted once.
+pub(super) fn any_files(section: usize) -> Fact {
+    Fact::new("source sections", section)
 }
 
 /// What a source file touches by coming or going, besides its facts.

@@ -17,7 +17,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::base::paths;
+use crate::base::{paths, reads};
 use crate::cache::{self, Bytes, Cache};
 use crate::code::Word;
 use crate::repo::{Change, Id, Snapshot};
@@ -141,6 +141,19 @@ impl History {
             .filter(move |edit| edit.path == path)
     }
 
+    /// Do a file's edits pass a test that one more edit cannot make them fail? Once they do, a new
+    /// edit voids nothing.
+    pub fn has_edits(
+        &self,
+        path: &str,
+        test: impl FnOnce(&mut dyn Iterator<Item = Edit>) -> bool,
+    ) -> bool {
+        let mut edits = reads::unrecorded(|| self.edits_of(path));
+        let passes = test(&mut edits);
+        (!passes).then(|| Horizon::Paths.mark(Mark::changed(path)).note());
+        passes
+    }
+
     /// The edits that took away or rewrote a line holding this name, in any of its spellings (see
     /// `Word`), in the product's source and config files. Newest first. Whether the line defined
     /// the name is for the caller to judge, from the facts of `old` and `new`.
@@ -156,12 +169,14 @@ impl History {
     /// A quick test before `edits_dropping`, which finds nothing where this is false. Unlike that,
     /// it does not count as a read that the edit is still in sight, and so may be true for too long.
     pub fn may_have_dropped(&self, name: Word) -> bool {
-        Horizon::Lines.mark(name.into()).note();
-        self.lines()
+        let is_marked = self
+            .lines()
             .dropped_words
             .find(name.into())
             .next()
-            .is_some()
+            .is_some();
+        (!is_marked).then(|| Horizon::Lines.mark(name.into()).note());
+        is_marked
     }
 
     /// The values that the same edits swapped, newest first. `edit` gives the edit of one.

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::marks::{self, Mark};
 use super::moves::Additions;
@@ -309,17 +310,24 @@ fn differing_lines<'a>(old: &'a str, new: &'a str) -> (Vec<&'a str>, Vec<&'a str
         .count();
     let (old, new) = (&old[..old.len() - tail], &new[..new.len() - tail]);
     // A line counts with its neighbours, since `default = 5` may well stand elsewhere too.
-    let only_in = |one: &[&'a str], other: &[&'a str]| {
-        let kept: FxHashSet<_> = other.iter().copied().collect();
-        let pairs: FxHashSet<_> = other.windows(2).collect();
-        let is_moved = |at: usize| {
-            let mut around = one[at.saturating_sub(1)..one.len().min(at + 2)].windows(2);
-            around.len() == 2 && around.any(|pair| pairs.contains(pair))
-        };
-        let differing = (0..one.len()).filter(|&at| !kept.contains(one[at]) || !is_moved(at));
-        differing.map(|at| one[at]).collect()
+    let pairs = |lines: &[&str]| {
+        let hashes = Vec::from_iter(lines.iter().map(|line| xxh3_64(line.as_bytes())));
+        Vec::from_iter(hashes.windows(2).map(|it| it[0].rotate_left(1) ^ it[1]))
     };
-    (only_in(old, new), only_in(new, old))
+    let (old_pairs, new_pairs) = (pairs(old), pairs(new));
+    let only_in = |lines: &[&'a str], pairs: &[u64], others: &[u64]| {
+        let others: FxHashSet<_> = others.iter().copied().collect();
+        let is_moved = |at: usize| {
+            let around = at.checked_sub(1).and_then(|before| pairs.get(before..=at));
+            around.is_some_and(|it| it.iter().any(|pair| others.contains(pair)))
+        };
+        let differing = (0..lines.len()).filter(|at| !is_moved(*at));
+        differing.map(|at| lines[at]).collect()
+    };
+    (
+        only_in(old, &old_pairs, &new_pairs),
+        only_in(new, &new_pairs, &old_pairs),
+    )
 }
 
 fn lines(text: &str) -> impl Iterator<Item = &str> {

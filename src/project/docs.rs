@@ -63,8 +63,9 @@ const VOCABULARY: usize = 4;
 const GENERATED: usize = 5;
 const PROFILE: usize = 6;
 const IMPORTS: usize = 7;
+const INCLUDES: usize = 8;
 /// Each rule has two: its claims, and a digest of their shares.
-const FIRST_RULE: usize = 8;
+const FIRST_RULE: usize = 9;
 
 const FEW_DOCS: usize = 16;
 
@@ -138,6 +139,11 @@ impl DocFile {
 
     pub fn anchors(&self) -> Anchors {
         self.decoded(ANCHORS)
+    }
+
+    /// The same as in its anchors, which change whenever a heading moves.
+    pub fn included(&self) -> Vec<String> {
+        self.decoded(INCLUDES)
     }
 
     pub fn ignores(&self) -> InlineIgnores {
@@ -302,8 +308,9 @@ fn extract(path: &str, text: &str, read_claims: ClaimReader) -> Result<Vec<u8>, 
     names.sort_unstable();
     names.dedup();
     let values = history::values(text).map(|place| Word::exact(&text[place]));
+    let anchors = doc.anchors();
     let shared = [
-        cache::encode(&doc.anchors()),
+        cache::encode(&anchors),
         cache::encode(&doc.ignores()),
         cache::encode(&wanted),
         cache::encode(&names),
@@ -311,6 +318,7 @@ fn extract(path: &str, text: &str, read_claims: ClaimReader) -> Result<Vec<u8>, 
         cache::encode(&doc.generated_lines()),
         cache::encode(&standing::Profile::of(&doc)),
         cache::encode(&doc.imports().collect::<Vec<_>>()),
+        cache::encode(&anchors.included),
     ];
     Ok(Sections::pack(
         shared

@@ -3,6 +3,7 @@
 //! An inherited entry stands if no change touched a fact that it read, and each result that it used
 //! stands too, or has been worked out again and came out the same.
 
+use std::mem::take;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -39,8 +40,10 @@ pub struct Ledger {
 struct Book {
     /// For each inherited entry.
     states: Vec<State>,
-    /// Whether each stands, as far as that has been asked since a state last changed.
+    /// Whether each stands, as far as that has been asked.
     standing: Vec<Option<bool>>,
+    /// An entry was confirmed, so those that did not stand may now.
+    has_news: bool,
     fresh: FxHashMap<Fact, Sections>,
 }
 
@@ -50,6 +53,7 @@ impl Ledger {
         let inherited = Vec::from_iter((0..stored.count()).map(|at| Sections(stored.shared(at))));
         let book = Book {
             states: vec![State::Untouched; inherited.len()],
+            standing: vec![None; inherited.len()],
             ..Book::default()
         };
         Self {
@@ -76,7 +80,7 @@ impl Ledger {
                 *state = State::Void;
             }
         }
-        book.standing.clear();
+        book.standing.fill(None);
     }
 
     /// Did the inherited result read the fact by itself?
@@ -103,7 +107,7 @@ impl Ledger {
         Some(self.inherited[*self.places.get(&name)?].shared(VALUE))
     }
 
-    /// `is_as_before` says whether those who used the inherited result may go on standing.
+    /// For a result that does not stand. `is_as_before` says whether those who used the inherited result may go on standing.
     pub fn enter(&self, name: Fact, reads: Reads, value: &[u8], is_as_before: bool) -> Bytes {
         let reads = reads.bundle();
         let entry = entry(name, &reads, value, false);
@@ -120,7 +124,7 @@ impl Ledger {
                 true => State::Confirmed,
                 false => State::Void,
             };
-            book.standing.clear();
+            book.has_news |= is_as_before;
         }
         book.fresh.insert(name, entry.clone());
         entry.shared(VALUE)
@@ -151,7 +155,9 @@ impl Ledger {
         if book.states[at] != State::Untouched {
             return book.states[at] == State::Confirmed;
         }
-        book.standing.resize(self.inherited.len(), None);
+        if take(&mut book.has_news) {
+            (book.standing.iter_mut()).for_each(|it| *it = it.filter(|stands| *stands));
+        }
         if let Some(known) = book.standing[at] {
             return known;
         }

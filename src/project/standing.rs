@@ -46,10 +46,8 @@ impl Profile {
 }
 
 pub(super) fn is_checked(project: &Project, file: &File) -> bool {
-    let is_kept_up = || {
-        let mut edits = project.history().edits_of(&file.path);
-        edits.nth(FEWEST_EDITS - 1).is_some()
-    };
+    let is_kept_up =
+        || (project.history()).has_edits(&file.path, |it| it.nth(FEWEST_EDITS - 1).is_some());
     docs::is_in_a_usual_place(file) && (!docs::is_named_as_a_record(&file.path) || is_kept_up())
         || docs::is_doc(&file.path)
             && matches!(file.role, Role::Product | Role::Docs)
@@ -98,7 +96,7 @@ fn is_left_behind(project: &Project, doc: &DocFile) -> bool {
         && !paths::stem(&doc.path).eq_ignore_ascii_case("contributing")
         && !docs::is_loaded(&doc.path)
         && project.history().reaches(FEWEST_COMMITS)
-        && project.history().edits_of(&doc.path).next().is_none()
+        && !(project.history()).has_edits(&doc.path, |it| it.next().is_some())
 }
 
 /// `glazes-v1.md` or `glazes-4x.md` beside `glazes.md`, and all in `demo-v6/` beside `demo/`, are kept for an old release.

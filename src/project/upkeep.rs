@@ -76,13 +76,15 @@ impl Signs {
 
 /// Notes are edited while their work lasts. People come back to a manual.
 fn is_returned_to(project: &Project, path: &str) -> bool {
-    let mut later = None;
-    let visits = project.history().edits_of(path).filter(|edit| {
-        let is_apart = later.is_none_or(|later| edit.depth.steps_from(later) >= VISIT);
-        later = Some(edit.depth);
-        is_apart
-    });
-    visits.take(FEWEST_VISITS).count() == FEWEST_VISITS
+    project.history().has_edits(path, |edits| {
+        let mut later = None;
+        let visits = edits.filter(|edit| {
+            let is_apart = later.is_none_or(|later| edit.depth.steps_from(later) >= VISIT);
+            later = Some(edit.depth);
+            is_apart
+        });
+        visits.take(FEWEST_VISITS).count() == FEWEST_VISITS
+    })
 }
 
 /// `b/c.md` for `a/b/c.md`.

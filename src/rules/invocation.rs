@@ -149,10 +149,8 @@ impl<'a> OwnPrograms<'a> {
                 .flat_map(|folder| project.tree.children(folder))
                 .map(|path| paths::name(path).to_owned()),
         );
-        for file in project.interface().files().filter(|file| {
-            !file.flags.is_empty() || !file.commands.is_empty() || !file.programs.is_empty()
-        }) {
-            names.extend(file.programs.iter().cloned());
+        for file in project.interface().programs() {
+            names.extend(file.names.iter().cloned());
             scripts.extend([file.path, paths::name(file.path)].map(str::to_owned));
             if !file.path.contains('/') {
                 names.insert(paths::stem(file.path).to_owned());

@@ -80,7 +80,8 @@ impl<'a> OwnNames<'a> {
                 && !is_word_list(&file.path)
                 && !app::is_a_past_migration(&file.path)
         };
-        self.project.code().mentioning(word).iter().any(holds)
+        let code = self.project.code();
+        (code.any_with(word, |files| files.into_iter().find(holds))).is_some()
     }
 
     /// Is a file or a folder called so? A doc is often named after what it describes.

@@ -84,13 +84,8 @@ impl<'a> Symbols<'a> {
             };
             file.presence(name) >= least && !is_word_list(&file.path)
         };
-        let find = || {
-            let holders = self
-                .code
-                .mentioning(name)
-                .into_iter()
-                .filter(has)
-                .take(MOST_FILES);
+        let choose = |files: Vec<&'a SourceFile>| {
+            let holders = files.into_iter().filter(has).take(MOST_FILES);
             holders.min_by_key(|file| {
                 (
                     file.role != Role::Product,
@@ -98,6 +93,7 @@ impl<'a> Symbols<'a> {
                 )
             })
         };
+        let find = || self.code.any_with(Word::new(name), choose);
         self.holders.get(&Word::new(name), find)
     }
 
@@ -242,7 +238,7 @@ impl<'a> Hints<'a> {
 
     /// Does any file have the name at all, if only in a comment, a message or a test?
     pub fn is_spoken_of(&self, name: &str) -> bool {
-        self.files(Word::new(name)).next().is_some() || !self.code.mentioning(name).is_empty()
+        self.files(Word::new(name)).next().is_some() || self.code.has(name)
     }
 
     /// Does a module in the folder pass on all the names of another package?
@@ -292,10 +288,14 @@ impl<'a> Hints<'a> {
 
     fn has(&self, part: &str) -> bool {
         let word = Word::new(part);
-        self.held.get(&word, || {
-            let mut files = self.code.mentioning(word).into_iter();
-            files.any(|file| file.role == Role::Product && file.presence(word) >= Presence::Quoted)
-        })
+        let has = |file: &&SourceFile| {
+            file.role == Role::Product && file.presence(word) >= Presence::Quoted
+        };
+        let find = || {
+            self.code
+                .any_with(word, |files| files.into_iter().find(has))
+        };
+        self.held.get(&word, || find().is_some())
     }
 
     /// The product's files that have a long name which differs from this one in its last word.

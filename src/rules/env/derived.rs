@@ -16,8 +16,8 @@ impl Judge<'_> {
         let prefix = self.known.own_prefix(name).unwrap_or(first_word(name));
         let rest = name[prefix.len()..].trim_start_matches('_');
         let is_flag = || {
-            let flags = self.project.interface().flags();
-            let folded = || flags.map(|flag| fold(flag.name())).collect();
+            let flags = || self.project.interface().flags();
+            let folded = || flags().map(|flag| fold(flag.name())).collect();
             self.spells(prefix) && self.flags.get(folded).contains(&fold(rest))
         };
         let is_indexed = name

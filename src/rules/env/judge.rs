@@ -282,8 +282,7 @@ impl<'a> Judge<'a> {
         let family = first_word(name);
         let is_kin = self.known.own_prefix(name).is_some()
             || around.siblings.contains_key(&Some(family))
-            || self.project.code().mentioning(family).is_empty()
-                && !secrets::names_credential(name);
+            || !self.project.code().has(family) && !secrets::names_credential(name);
         Reason::AnothersName.unless(is_kin)?;
         Reason::MadeAtRunTime.when(self.may_be_joined(name) || self.may_be_nested_key(name))?;
         let sibling = [Some(first_word(name)), None]

@@ -48,15 +48,9 @@ impl<'a> Known<'a> {
         let mut affixes: Vec<_> = interface.affixes().map(|affix| affix.fact).collect();
         affixes.order();
         affixes.dedup();
-        let binds_flags = interface.files().any(|file| file.binds_flags);
-        let flags = interface
-            .flags()
-            .filter(|_| binds_flags)
-            .map(|flag| fold(flag.name()))
-            .collect();
-        let programs = interface
-            .files()
-            .flat_map(|file| file.fact.programs.iter().cloned());
+        let flags = interface.binds_flags().then(|| interface.flags());
+        let flags = (flags.into_iter().flatten().map(|flag| fold(flag.name()))).collect();
+        let programs = (interface.programs()).flat_map(|it| it.fact.names.iter().cloned());
         let names = project
             .manifests()
             .repository_names()

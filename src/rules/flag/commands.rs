@@ -55,10 +55,10 @@ impl<'a> Commands<'a> {
             lexicon: Lexicon::new(by_name.keys().copied()),
             by_name,
             tracer: Tracer::of_options(project, definitions),
-            computes_names: interface.files().any(|file| file.computes_commands),
-            are_forwarded: interface.files().any(|file| file.forwards_commands),
+            computes_names: interface.parsers().any(|file| file.computes_commands),
+            are_forwarded: interface.parsers().any(|file| file.forwards_commands),
             has_foreign_groups: interface.has_foreign_groups(),
-            take_prefixes: interface.files().any(|file| file.takes_command_prefixes),
+            take_prefixes: interface.parsers().any(|file| file.takes_command_prefixes),
             are_normalised: interface.normalises_names(),
         }
     }
@@ -134,7 +134,7 @@ impl<'a> Commands<'a> {
             let mut forwarding = self
                 .project
                 .interface()
-                .files()
+                .parsers()
                 .filter(|file| file.forwards_flags);
             forwarding.any(|file| {
                 self.named(parent)

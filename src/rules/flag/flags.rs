@@ -86,8 +86,8 @@ impl<'a> Flags<'a> {
             by_name,
             spellings: Spellings::new(interface),
             tracer: Tracer::of_options(project, definitions),
-            computes_flags: interface.files().any(|file| file.computes_flags),
-            forwards_flags: interface.files().any(|file| file.forwards_flags),
+            computes_flags: interface.parsers().any(|file| file.computes_flags),
+            forwards_flags: interface.parsers().any(|file| file.forwards_flags),
             verdicts: Memo::default(),
         }
     }
@@ -316,7 +316,7 @@ impl<'a> Flags<'a> {
         let declared =
             |file: &Located<'a, Options>| file.fact.flags.iter().filter(|flag| flag.is_declared);
         let parsers =
-            (self.project.interface().files()).filter(|file| declared(file).next().is_some());
+            (self.project.interface().parsers()).filter(|file| declared(file).next().is_some());
         let parser =
             parsers.max_by_key(|file| (Some(file.path) == home, declared(file).count()))?;
         Some(Evidence::of(parser.path, declared(&parser).next()?))

@@ -53,7 +53,7 @@ impl Flags<'_> {
             let mut parsers = self
                 .project
                 .interface()
-                .files()
+                .parsers()
                 .filter(|file| !file.flags.is_empty());
             let is_sure = refutation.witness != Witness::NearMiss || parsers.nth(1).is_none();
             return refutation.clone().sure_if(is_sure).into();
@@ -68,11 +68,11 @@ impl Flags<'_> {
         // If it is not known which subcommand has the flag, it must be declared in the file of the
         // one that is run, or of the program itself.
         let is_near = |path: &str| {
-            let mut files = self.project.interface().files();
+            let mut programs = self.project.interface().programs();
             refutation.witness == Witness::History
                 || invoked.is_empty()
                 || invoked.iter().any(|command| command.path == path)
-                || files.any(|file| file.path == path && !file.programs.is_empty())
+                || programs.any(|it| it.path == path && !it.names.is_empty())
         };
         let is_at_hand = meant.any(|flag| {
             flag.owner

@@ -25,7 +25,7 @@ impl<'a> Spellings<'a> {
     pub fn new(interface: &'a Interface) -> Self {
         let are_normalised = interface.normalises_names();
         let lenient = interface
-            .files()
+            .parsers()
             .filter(|file| are_normalised || file.leniency == Leniency::CamelCase);
         let names = lenient
             .flat_map(|file| &file.fact.flags)
@@ -53,7 +53,7 @@ impl<'a> Spellings<'a> {
 
     /// Argparse and OptionParser take the start of a flag for the whole.
     pub fn abbreviation(&self, start: &str) -> Option<Abbreviation<'a>> {
-        let files = || self.interface.files();
+        let files = || self.interface.parsers();
         // Clap's setting reaches the flags of every module.
         let is_rust = |file: &Located<Options>| paths::extension(file.path) == "rs";
         let reaches_rust = files().any(|file| file.takes_abbreviations && is_rust(&file));

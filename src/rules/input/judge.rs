@@ -255,7 +255,7 @@ impl<'a> Judge<'a> {
     }
 
     fn is_nowhere(&self, name: &str) -> bool {
-        self.project.code().mentioning(name).is_empty()
+        !self.project.code().has(name)
     }
 
     /// A list that has both `subnet_id` and `subnet_ids` means two things, so neither is a typo. In

@@ -307,7 +307,7 @@ impl<'a> Resolver<'a> {
                 .iter()
                 .filter(|page| self.project.sites().of(&page.path).is_some())
             {
-                for written in page.anchors().included {
+                for written in page.included() {
                     let relative = written.trim_start_matches("@site").trim_start_matches('@');
                     let mut places =
                         paths::ancestors(&page.path).filter_map(|base| paths::join(base, relative));

@@ -166,7 +166,7 @@ impl<'a> Judge<'a> {
             };
             differing.next().is_some_and(|part| {
                 is_inner_plural(part) && !is_loose
-                    || part.len() > 3 && self.project.code().mentioning(part).is_empty()
+                    || part.len() > 3 && !self.project.code().has(part)
             })
         };
         let search = || self.slip(it, &hints.files_near(name), is_likely);
