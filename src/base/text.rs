@@ -46,8 +46,31 @@ impl Lines {
 
 /// The runs of letters and digits in prose, apostrophes included.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '\'' | '’'))
-        .filter(|word| !word.is_empty())
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let start = end_of_run(text, at, false);
+        at = end_of_run(text, start, true);
+        (start < at).then(|| &text[start..at])
+    })
+}
+
+/// Where the characters end that are all in words, or all not. Reading a doc spends much of its
+/// time here, so the commonest are told without Unicode's tables.
+fn end_of_run(text: &str, mut at: usize, is_word: bool) -> usize {
+    while let Some(&byte) = text.as_bytes().get(at) {
+        let (is_in_word, length) = match byte.is_ascii() {
+            true => (byte.is_ascii_alphanumeric() || byte == b'\'', 1),
+            false => text[at..].chars().next().map_or((false, 1), |c| {
+                let is_in_word = matches!(c, '\u{4e00}'..='\u{9fa5}' | '’') || c.is_alphanumeric();
+                (is_in_word, c.len_utf8())
+            }),
+        };
+        if is_in_word != is_word {
+            break;
+        }
+        at += length;
+    }
+    at
 }
 
 /// Where a piece that was sliced from a text starts in it.

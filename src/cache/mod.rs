@@ -7,6 +7,7 @@
 mod record;
 mod segment;
 mod upkeep;
+mod volume;
 
 use std::collections::BTreeMap;
 use std::hash::Hash;
@@ -20,6 +21,7 @@ use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 pub use record::{Bytes, Sections, decode, encode, section};
 pub use segment::Segment;
+pub use volume::Volume;
 
 use crate::base::log;
 
@@ -47,6 +49,8 @@ struct Store {
     fresh: Mutex<BTreeMap<Key, Bytes>>,
     /// Large results that only the next few commits can use.
     recent: Mutex<BTreeMap<Key, Bytes>>,
+    /// The volume that this run made.
+    volume: Mutex<Option<Volume>>,
     /// The cache that a scratch reads through to.
     under: Option<Cache>,
 }
@@ -113,18 +117,38 @@ impl Cache {
         lock(&self.0.recent).insert(key, value.into());
     }
 
+    /// The latest volume, whatever it was made of.
+    pub fn volume(&self) -> Option<Volume> {
+        let stored = || match &self.0.under {
+            Some(cache) => cache.volume(),
+            None => upkeep::open_volume(self.0.folder.as_ref()?).map(Volume::stored),
+        };
+        let fresh = lock(&self.0.volume).clone();
+        fresh.or_else(stored)
+    }
+
+    /// A scratch hands it down, or each of an editor's would make it again.
+    pub fn put_volume(&self, volume: &Volume) {
+        match &self.0.under {
+            Some(cache) => cache.put_volume(volume),
+            None => *lock(&self.0.volume) = Some(volume.clone()),
+        }
+    }
+
     /// Writes what this run worked out.
     pub fn save(&self) {
         let [fresh, recent] = [&self.0.fresh, &self.0.recent].map(|it| take(&mut *lock(it)));
-        let has_news = !fresh.is_empty() || !recent.is_empty();
+        let volume = lock(&self.0.volume).take_if(|_| self.is_kept());
+        let volume = volume.and_then(|it| it.entries());
+        let has_news = !fresh.is_empty() || !recent.is_empty() || volume.is_some();
         if let Some(folder) = self.0.folder.as_ref().filter(|_| has_news)
-            && let Err(error) = upkeep::add(folder, &self.0.segments, fresh, recent)
+            && let Err(error) = upkeep::add(folder, &self.0.segments, fresh, recent, volume)
         {
             log::detail(&format!("the cache was not written: {error}"));
         }
     }
 }
 
-fn lock(entries: &Mutex<BTreeMap<Key, Bytes>>) -> MutexGuard<'_, BTreeMap<Key, Bytes>> {
+fn lock<T>(entries: &Mutex<T>) -> MutexGuard<'_, T> {
     entries.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -62,6 +62,12 @@ pub struct Sections(pub Bytes);
 
 const OFFSET: usize = size_of::<u32>();
 
+impl Default for Sections {
+    fn default() -> Self {
+        Self(Vec::new().into())
+    }
+}
+
 impl Sections {
     pub fn pack(sections: impl IntoIterator<Item = Vec<u8>>) -> Vec<u8> {
         let sections: Vec<_> = sections.into_iter().collect();

@@ -15,6 +15,7 @@ use crate::base::order::Order;
 const BUILD: &str = env!("TRUEDOC_BUILD");
 const SUFFIX: &str = ".segment";
 const RECENT: &str = ".recent";
+const VOLUME: &str = ".volume";
 const SPENT: &str = "spent";
 const MAX_SEGMENTS: usize = 8;
 /// Enough for a few branches, and for a commit that is amended.
@@ -25,12 +26,7 @@ const ABANDONED: Duration = Duration::from_secs(600);
 
 /// This build's segments, largest first, because most look-ups end there.
 pub fn open_segments(folder: &Path) -> Vec<Segment> {
-    let is_ours = |name: &str| name.starts_with(BUILD) && name.ends_with(SUFFIX);
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut segments: Vec<_> = entries
-        .filter(|entry| entry.file_name().to_str().is_some_and(is_ours))
-        .filter_map(|entry| Segment::open(entry.path()).ok())
-        .collect();
+    let mut segments: Vec<_> = ours(folder, SUFFIX).collect();
     segments.order_by_key(|segment| Reverse(segment.size()));
     segments
 }
@@ -38,6 +34,19 @@ pub fn open_segments(folder: &Path) -> Vec<Segment> {
 /// A recent result is a segment of its own, which is named after its key and never merged.
 pub fn open_recent(folder: &Path, key: Key) -> Option<Bytes> {
     Segment::open(recent_path(folder, key)).ok()?.get(key)
+}
+
+/// There are two only until the next run clears one away, and either will do.
+pub fn open_volume(folder: &Path) -> Option<Segment> {
+    ours(folder, VOLUME).next()
+}
+
+fn ours(folder: &Path, suffix: &'static str) -> impl Iterator<Item = Segment> {
+    let is_ours = move |name: &str| name.starts_with(BUILD) && name.ends_with(suffix);
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries
+        .filter(move |entry| entry.file_name().to_str().is_some_and(is_ours))
+        .filter_map(|entry| Segment::open(entry.path()).ok())
 }
 
 fn recent_path(folder: &Path, key: Key) -> PathBuf {
@@ -49,6 +58,7 @@ pub fn add(
     segments: &[Segment],
     mut entries: BTreeMap<Key, Bytes>,
     recent: BTreeMap<Key, Bytes>,
+    volume: Option<BTreeMap<Key, Bytes>>,
 ) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     if !entries.is_empty() {
@@ -56,10 +66,7 @@ pub fn add(
         for (key, value) in merged.iter().flat_map(Segment::entries) {
             entries.entry(key).or_insert(value);
         }
-        let file = written(folder, &entries)?;
-        let mut name = file.path().as_os_str().to_owned();
-        name.push(SUFFIX);
-        file.persist(name)?;
+        keep(written(folder, &entries)?, SUFFIX)?;
         for segment in merged {
             retire(&segment.path);
         }
@@ -68,7 +75,17 @@ pub fn add(
         // Where it is there already, it holds the same or less, and Windows may not replace it.
         let _ = written(folder, &[(key, value)].into())?.persist(recent_path(folder, key));
     }
+    if let Some(volume) = volume {
+        keep(written(folder, &volume)?, VOLUME)?;
+    }
     prune(folder)
+}
+
+fn keep(file: NamedTempFile, suffix: &str) -> io::Result<()> {
+    let mut name = file.path().as_os_str().to_owned();
+    name.push(suffix);
+    file.persist(name)?;
+    Ok(())
 }
 
 fn written(folder: &Path, entries: &BTreeMap<Key, Bytes>) -> io::Result<NamedTempFile> {
@@ -101,7 +118,7 @@ fn to_merge(segments: &[Segment]) -> &[Segment] {
 
 /// Keeps the folder within its size: other builds' segments go first, then the oldest.
 fn prune(folder: &Path) -> io::Result<()> {
-    let (mut segments, mut recent) = (Vec::new(), Vec::new());
+    let (mut segments, mut recent, mut volumes) = (Vec::new(), Vec::new(), Vec::new());
     for entry in fs::read_dir(folder)?.flatten() {
         let Ok(about) = entry.metadata() else {
             continue;
@@ -112,12 +129,18 @@ fn prune(folder: &Path) -> io::Result<()> {
             segments.push((!name.starts_with(BUILD), age, about.len(), entry.path()));
         } else if name.ends_with(RECENT) {
             recent.push((false, age, 0, entry.path()));
+        } else if name.ends_with(VOLUME) {
+            volumes.push((!name.starts_with(BUILD), age, 0, entry.path()));
         } else if age > ABANDONED || name.ends_with(&format!(".{SPENT}")) {
             let _ = fs::remove_file(entry.path());
         }
     }
-    recent.order();
-    (recent.iter().skip(MAX_RECENT)).for_each(|(.., path)| retire(path));
+    // A hook and a shell may take turns with different builds.
+    let (others, ours) = volumes.into_iter().partition(|(is_others, ..)| *is_others);
+    for (mut files, most) in [(recent, MAX_RECENT), (ours, 1), (others, 1)] {
+        files.order();
+        (files.iter().skip(most)).for_each(|(.., path)| retire(path));
+    }
     segments.order();
     let mut kept = 0;
     for (_, _, size, path) in segments {

@@ -3,6 +3,7 @@
 
 pub mod app;
 pub mod choices;
+mod concordance;
 pub mod declared;
 pub mod file_names;
 pub mod manifests;
@@ -15,12 +16,14 @@ pub mod syntax;
 mod whole;
 pub mod words;
 
+use std::sync::{Arc, OnceLock};
+
 pub use placed::Placed;
-pub use whole::{Code, Expected};
+pub use whole::Code;
 pub use words::{Word, words};
 
 use crate::base::paths::{self, Role};
-use crate::base::reads::Fact;
+use crate::base::reads::{self, Fact};
 use crate::base::text::listed;
 use crate::cache::{self, Sections};
 use crate::repo::{File, FileKind, Id};
@@ -143,18 +146,40 @@ pub struct SourceFile {
     pub role: Role,
     id: Id,
     content: Option<Fact>,
-    sections: Sections,
+    record: OnceLock<Sections>,
+    /// Where to get what it has not loaded, and its number in the concordance there.
+    shelved: Option<(Arc<whole::Shelf>, usize)>,
 }
 
 impl SourceFile {
-    pub fn new(file: &File, sections: Sections) -> Self {
+    pub fn new(file: &File, record: Sections) -> Self {
+        Self {
+            record: record.into(),
+            ..Self::unloaded(file)
+        }
+    }
+
+    fn unloaded(file: &File) -> Self {
         Self {
             path: file.path.clone(),
             role: file.role,
             id: file.id(),
             content: file.content(),
-            sections,
+            record: OnceLock::new(),
+            shelved: None,
         }
+    }
+
+    fn record(&self) -> &Sections {
+        let load = || (self.shelved.as_ref()?.0.load)(&[&self.path]).pop()?;
+        (self.record).get_or_init(|| reads::unrecorded(load).unwrap_or_default())
+    }
+
+    /// It notes no read.
+    fn raw(&self, section: usize) -> &[u8] {
+        let shelved = self.shelved.as_ref();
+        let cell = shelved.and_then(|(shelf, number)| shelf.concordance.cell(section, *number));
+        cell.unwrap_or_else(|| self.record().raw(section))
     }
 
     pub fn id(&self) -> Id {
@@ -168,20 +193,20 @@ impl SourceFile {
         let came_or_went = records[0].is_ok() != records[1].is_ok();
         let [old, new] = records.map(|record| Self {
             content: Some(File::content_at(&file.path)),
-            ..Self::new(file, record.unwrap_or(Sections(Vec::new().into())))
+            ..Self::new(file, record.unwrap_or_default())
         });
         let [before, after] =
             [&old, &new].map(|it| it.options().unwrap_or_default().without_lines());
         let has_new_options = before != after;
         let interface =
             (file.role == Role::Product).then(|| options::Interface::changes(before, after));
-        let count = old.sections.count().max(new.sections.count());
+        let count = old.record().count().max(new.record().count());
         let differing = (0..count).filter(|&index| match index {
             OPTIONS => has_new_options,
             SYMBOLS => !new.has_definitions_of(&old),
-            _ => new.sections.raw(index) != old.sections.raw(index),
+            _ => new.raw(index) != old.raw(index),
         });
-        let words = words::differing(old.sections.raw(WORDS), new.sections.raw(WORDS));
+        let words = words::differing(old.raw(WORDS), new.raw(WORDS));
         let words = (words.map(symbols::word_fact)).chain(new.symbol_changes_from(&old));
         let presence = came_or_went.then(|| whole::presence_facts(&file.path));
         (differing.flat_map(|index| new.fact(index).into_iter().chain([whole::any_files(index)])))
@@ -199,7 +224,7 @@ impl SourceFile {
 
     fn section(&self, index: usize) -> &[u8] {
         self.fact(index).into_iter().for_each(Fact::note);
-        self.sections.raw(index)
+        self.raw(index)
     }
 
     pub fn options(&self) -> Option<options::Options> {
@@ -223,6 +248,6 @@ impl SourceFile {
     pub fn mentions(&self, name: impl Into<Word>) -> bool {
         let name = name.into();
         (self.content).inspect(|_| symbols::word_fact(name).note());
-        words::holds(self.sections.raw(WORDS), name)
+        words::holds(self.raw(WORDS), name)
     }
 }

@@ -2,7 +2,6 @@
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::file_names;
@@ -112,7 +111,7 @@ pub(super) fn pack(source: &Source) -> Vec<u8> {
     sorted(code.flat_map(words).filter(is_new).collect())
 }
 
-/// Words in the form that [`holds`] and [`index`] search.
+/// Words in the form that [`holds`] and [`Finder`] search.
 pub fn sorted(mut found: Vec<Word>) -> Vec<u8> {
     found.sort_unstable();
     found.dedup();
@@ -149,8 +148,10 @@ impl Finder {
         let numbered = wanted.iter().zip(0..);
         let mut numbered = Vec::from_iter(numbered.map(|(it, at)| u64::from(it.0) << 32 | at));
         numbered.sort_unstable();
+        let mut filter = vec![0; FILTER_BITS / 64];
+        (wanted.iter().map(|word| bit(*word))).for_each(|(slot, bit)| filter[slot] |= bit);
         Self {
-            filter: filter(wanted),
+            filter,
             wanted: numbered,
         }
     }
@@ -158,7 +159,9 @@ impl Finder {
     /// The positions of the wanted words that the list has, in order.
     pub fn found_in(&self, packed: &[u8]) -> Vec<usize> {
         let mut found = Vec::new();
-        for word in passing(packed, &self.filter).map(|it| u64::from(it.0)) {
+        let words = (packed.as_chunks().0.iter()).map(|it| Word(u32::from_le_bytes(*it)));
+        let likely = words.filter(|word| self.filter[bit(*word).0] & bit(*word).1 != 0);
+        for word in likely.map(|it| u64::from(it.0)) {
             let rest = &self.wanted[self.wanted.partition_point(|it| it >> 32 < word)..];
             let same = rest.iter().take_while(|it| *it >> 32 == word);
             found.extend(same.map(|it| *it as u32 as usize));
@@ -168,36 +171,6 @@ impl Finder {
     }
 }
 
-/// For each wanted word, the positions of the files that hold it.
-pub fn index<'a>(
-    files: impl Iterator<Item = &'a [u8]>,
-    wanted: &[Word],
-) -> FxHashMap<Word, Vec<usize>> {
-    let filter = filter(wanted);
-    let mut index: FxHashMap<_, Vec<_>> = wanted.iter().map(|word| (*word, Vec::new())).collect();
-    for (position, packed) in files.enumerate() {
-        for word in passing(packed, &filter) {
-            index
-                .get_mut(&word)
-                .into_iter()
-                .for_each(|it| it.push(position));
-        }
-    }
-    index
-}
-
 fn bit(word: Word) -> (usize, u64) {
     (word.0 as usize % FILTER_BITS / 64, 1 << (word.0 % 64))
-}
-
-fn filter(wanted: &[Word]) -> Vec<u64> {
-    let mut filter = vec![0; FILTER_BITS / 64];
-    (wanted.iter().map(|word| bit(*word))).for_each(|(slot, bit)| filter[slot] |= bit);
-    filter
-}
-
-fn passing(packed: &[u8], filter: &[u64]) -> impl Iterator<Item = Word> {
-    let words = packed.as_chunks().0.iter();
-    let words = words.map(|bytes| Word(u32::from_le_bytes(*bytes)));
-    words.filter(|word| filter[bit(*word).0] & bit(*word).1 != 0)
 }

@@ -2,7 +2,6 @@
 
 use std::hash::{BuildHasher, Hash};
 use std::ops::RangeInclusive;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxBuildHasher;
@@ -19,8 +18,8 @@ use crate::docs::{self, Anchors, Claim, Doc, InlineIgnores, Standing};
 use crate::history;
 use crate::repo::{File, Snapshot};
 
-/// Gives each rule's claims of a doc, encoded, and the words that they will look for in the code.
-pub type ClaimReader = fn(&Doc) -> (Vec<EncodedClaims>, Vec<Word>);
+/// Gives each rule's claims of a doc.
+pub type ClaimReader = fn(&Doc) -> Vec<EncodedClaims>;
 
 /// Stands for what one claim tells a rule about the claims of other docs: see `Rule::share`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -57,17 +56,14 @@ impl EncodedClaims {
 
 const ANCHORS: usize = 0;
 const IGNORES: usize = 1;
-const WORDS: usize = 2;
-const NAMES: usize = 3;
-const VOCABULARY: usize = 4;
-const GENERATED: usize = 5;
-const PROFILE: usize = 6;
-const IMPORTS: usize = 7;
-const INCLUDES: usize = 8;
+const NAMES: usize = 2;
+const VOCABULARY: usize = 3;
+const GENERATED: usize = 4;
+const PROFILE: usize = 5;
+const IMPORTS: usize = 6;
+const INCLUDES: usize = 7;
 /// Each rule has two: its claims, and a digest of their shares.
-const FIRST_RULE: usize = 9;
-
-const FEW_DOCS: usize = 16;
+const FIRST_RULE: usize = 8;
 
 /// What the list of docs knows of one: its path, its standing, whether it is imported, and its upkeep.
 pub(super) type Entry = (String, Option<Standing>, bool, Upkeep);
@@ -82,7 +78,6 @@ pub struct DocFile {
     /// Most commits need the records of few docs.
     record: OnceLock<Sections>,
     reader: Arc<DocReader>,
-    is_expected: AtomicBool,
 }
 
 impl DocFile {
@@ -97,7 +92,6 @@ impl DocFile {
             upkeep,
             record: OnceLock::new(),
             reader: reader.clone(),
-            is_expected: AtomicBool::new(false),
         }
     }
 
@@ -124,8 +118,7 @@ impl DocFile {
                 .pop()?
                 .ok()
         };
-        (self.record)
-            .get_or_init(|| Sections(reads::unrecorded(load).unwrap_or_else(|| Vec::new().into())))
+        (self.record).get_or_init(|| reads::unrecorded(load).map(Sections).unwrap_or_default())
     }
 
     fn section(&self, index: usize) -> &[u8] {
@@ -161,11 +154,6 @@ impl DocFile {
     pub(super) fn imports(&self) -> impl Iterator<Item = String> {
         let written = self.decoded::<Vec<String>>(IMPORTS).into_iter();
         written.filter_map(|path| paths::join(paths::parent(&self.path), &path))
-    }
-
-    /// The words that the rules will look for in the code.
-    fn words(&self) -> Vec<Word> {
-        [self.decoded::<Vec<_>>(WORDS), self.names()].concat()
     }
 
     /// Its names that cannot be words of the prose.
@@ -245,20 +233,6 @@ impl Project {
             read_claims: self.read_claims,
         }
     }
-
-    /// Readies the code for the many words that these docs' claims will look for.
-    pub fn expect_words_of(&self, docs: &[&DocFile]) {
-        reads::unrecorded(|| {
-            let all = self.docs();
-            // Each batch costs a pass over the code, and the other docs are likely to follow.
-            let rest = all
-                .iter()
-                .filter(|_| docs.len() * 4 > all.len().max(FEW_DOCS));
-            let docs = docs.iter().copied().chain(rest);
-            let new = docs.filter(|doc| !doc.is_expected.swap(true, Ordering::Relaxed));
-            self.expected.add(new.flat_map(DocFile::words));
-        });
-    }
 }
 
 /// The name of the table of the docs that are checked.
@@ -298,9 +272,7 @@ pub(super) fn changes(path: &str, records: [Result<Sections, String>; 2]) -> Vec
 
 fn extract(path: &str, text: &str, read_claims: ClaimReader) -> Result<Vec<u8>, String> {
     let doc = Doc::parse(path, text)?;
-    let (claims, mut wanted) = read_claims(&doc);
-    wanted.sort_unstable();
-    wanted.dedup();
+    let claims = read_claims(&doc);
     let mut names: Vec<_> = docs::name_tokens(text)
         .filter(|name| docs::is_distinct(name))
         .map(Word::new)
@@ -312,7 +284,6 @@ fn extract(path: &str, text: &str, read_claims: ClaimReader) -> Result<Vec<u8>, 
     let shared = [
         cache::encode(&anchors),
         cache::encode(&doc.ignores()),
-        cache::encode(&wanted),
         cache::encode(&names),
         words::sorted(words::vocabulary(text).chain(values).collect()),
         cache::encode(&doc.generated_lines()),

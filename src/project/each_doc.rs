@@ -49,9 +49,4 @@ impl<T> EachDoc<T> {
             value
         })
     }
-
-    /// For preparing work in bulk. No doc's result may depend on another's.
-    pub fn values(&self) -> impl Iterator<Item = &T> {
-        self.0.iter().map(|(value, _)| value)
-    }
 }

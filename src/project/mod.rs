@@ -36,7 +36,7 @@ use crate::cache::{Cache, Sections};
 use crate::code::manifests::Manifests;
 use crate::code::offers::Offer;
 use crate::code::options::{Interface, Options};
-use crate::code::{self, Code, Expected, SourceFile};
+use crate::code::{self, Code, SourceFile};
 use crate::history::History;
 use crate::repo::{File, Id, Ignores, Snapshot};
 use crate::settings::Settings;
@@ -64,7 +64,6 @@ pub struct Project {
     parts: parts::Parts,
     ledger: OnceLock<ledger::Ledger>,
     history: OnceLock<History>,
-    expected: Expected,
 }
 
 impl Project {
@@ -78,7 +77,6 @@ impl Project {
             parts: parts::Parts::default(),
             ledger: OnceLock::new(),
             history: OnceLock::new(),
-            expected: Expected::default(),
         }
     }
 
@@ -102,19 +100,14 @@ impl Project {
     /// The facts of every source and config file.
     pub fn code(&self) -> &Code {
         let load = || {
-            let files: Vec<_> = self
-                .tree
-                .files()
-                .iter()
-                .filter(|file| code::is_source(file))
-                .collect();
-            let scanned = self
-                .scan("source", &files, code::extract)
-                .into_iter()
-                .zip(files);
-            let sources = scanned
-                .filter_map(|(facts, file)| Some(SourceFile::new(file, Sections(facts.ok()?))));
-            Code::new(sources.collect(), self.expected.clone())
+            let sources = self.tree.files().iter().filter(|it| code::is_source(it));
+            let (tree, cache) = (self.tree.clone(), self.cache.clone());
+            let load = move |paths: &[&str]| {
+                let files = Vec::from_iter(paths.iter().filter_map(|path| tree.file(path)));
+                let records = scan::scan(&tree, &cache, "source", &files, &code::extract);
+                (records.into_iter().map(|it| it.ok().map(Sections))).collect()
+            };
+            Code::new(&Vec::from_iter(sources), &self.cache, Box::new(load))
         };
         self.code.get_or_init(|| reads::unrecorded(load))
     }

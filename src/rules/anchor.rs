@@ -66,10 +66,6 @@ impl Rule for Anchor {
         links
     }
 
-    fn words(_: &Claim<LocalLink>) -> Vec<&str> {
-        Vec::new()
-    }
-
     fn judge(project: &Project, docket: &Docket<LocalLink>) -> Verdicts {
         let pages = Pages::new(project);
         docket.each(|link| pages.judge(link))

@@ -35,7 +35,6 @@ pub fn learn<R: Rule>(project: &Project, rule: usize, lessons: &mut Rows) {
         .filter(|it| R::share(it).is_some());
     let claims: Vec<_> = shared.collect();
     if !claims.is_empty() {
-        project.expect_words_of(&docs);
         R::learn(project, &claims, lessons);
     }
 }
@@ -109,7 +108,6 @@ impl<'a> Hearings<'a> {
 }
 
 fn hear(project: &Project, rule: usize, docs: &[&DocFile], lessons: &Table) -> EachDoc<Hearing> {
-    project.expect_words_of(docs);
     let verdicts = (ALL[rule].ask)(project, rule, docs, lessons);
     verdicts.beside(docs).then(|(verdicts, doc)| {
         let claims = open_claims::<()>(doc, rule);

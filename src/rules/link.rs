@@ -44,10 +44,6 @@ impl Rule for Link {
         links
     }
 
-    fn words(_: &Claim<LocalLink>) -> Vec<&str> {
-        Vec::new()
-    }
-
     fn judge(project: &Project, docket: &Docket<LocalLink>) -> Verdicts {
         let resolver = Resolver::new(project);
         docket.each(|link| judge(project, &resolver, link))

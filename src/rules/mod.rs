@@ -36,7 +36,6 @@ pub use trial::Trial;
 
 use docket::{Docket, Verdicts};
 
-use crate::code::Word;
 use crate::docs::{Claim, Doc};
 use crate::project::{DocFile, EncodedClaims, Project, Rows, Share, Table};
 use crate::witness::policy::Subject;
@@ -72,12 +71,6 @@ pub trait Rule: Manual {
     /// Picks this rule's claims from a doc. The result is cached per blob, so all work on the
     /// doc's text belongs here.
     fn claims(doc: &Doc) -> Vec<Claim<Self::What>>;
-
-    /// The names that `judge` will pass to `Code::mentioning` for a claim. Those of all claims are
-    /// looked up in one pass over the code.
-    fn words(claim: &Claim<Self::What>) -> Vec<&str> {
-        vec![claim.text()]
-    }
 
     /// All that `learn` may use of a claim, without its place. A doc's edit that changes no share
     /// teaches nothing new.
@@ -119,8 +112,7 @@ pub struct Entry {
     pub name: &'static str,
     subject: Subject,
     manual: &'static str,
-    /// Encodes a doc's claims, and adds their words to the list.
-    claims: fn(&Doc, &mut Vec<Word>) -> EncodedClaims,
+    claims: fn(&Doc) -> EncodedClaims,
     /// These two take the place of the rule in `ALL`.
     learn: fn(&Project, usize, &mut Rows),
     ask: fn(&Project, usize, &[&DocFile], &Table) -> Verdicts,
@@ -151,10 +143,9 @@ const fn entry<R: Rule>() -> Entry {
         name: R::NAME,
         subject: R::SUBJECT,
         manual: R::MANUAL,
-        claims: |doc, words| {
+        claims: |doc| {
             let is_read = R::READS_SAMPLES || !doc.is_sample();
             let claims = if is_read { R::claims(doc) } else { Vec::new() };
-            words.extend(claims.iter().flat_map(R::words).map(Word::new));
             EncodedClaims::new(claims, R::share)
         },
         learn: hearing::learn::<R>,
@@ -172,11 +163,9 @@ fn index_of<R: Rule>() -> usize {
     ALL.iter().take_while(|rule| rule.name != R::NAME).count()
 }
 
-/// Each rule's claims of a doc, encoded, and the words that they will look for in the code.
-pub fn claims(doc: &Doc) -> (Vec<EncodedClaims>, Vec<Word>) {
-    let mut words = Vec::new();
-    let claims = ALL.iter().map(|rule| (rule.claims)(doc, &mut words));
-    (claims.collect(), words)
+/// Each rule's claims of a doc.
+pub fn claims(doc: &Doc) -> Vec<EncodedClaims> {
+    ALL.iter().map(|rule| (rule.claims)(doc)).collect()
 }
 
 #[test]

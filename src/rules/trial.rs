@@ -8,7 +8,7 @@ use super::ALL;
 use super::hearing::Hearings;
 use super::judging::{Judged, settle};
 use super::sweep::{self, Names, Swapped};
-use crate::base::{parallel, reads};
+use crate::base::parallel;
 use crate::project::{DocFile, EachDoc, Project, Recalled};
 
 pub struct Trial<'a> {
@@ -64,7 +64,7 @@ impl<'a> Trial<'a> {
     pub fn sum_up<T: Serialize>(&self, sum: impl Fn(Vec<Judged>) -> T) -> Vec<Recalled<T>> {
         self.project
             .recall_each("sum of a doc", &self.docs, |docs| {
-                let sweep = reads::unrecorded(|| self.names.sweep(docs));
+                let sweep = self.names.sweep();
                 EachDoc::new(docs, |doc| sum(self.judged(doc, &sweep, false)))
             })
     }
@@ -73,7 +73,7 @@ impl<'a> Trial<'a> {
     pub fn explained(&self, doc: &DocFile) -> Vec<Judged> {
         match self.docs.is_empty() {
             true => Vec::new(),
-            false => self.judged(doc, &self.names.sweep(&[doc]), true),
+            false => self.judged(doc, &self.names.sweep(), true),
         }
     }
 

@@ -100,10 +100,6 @@ impl Rule for Value {
         claims
     }
 
-    fn words(claim: &Claim<Offered>) -> Vec<&str> {
-        vec![last_part(&claim.key)]
-    }
-
     fn judge(project: &Project, docket: &Docket<Offered>) -> Verdicts {
         let (programs, known) = (Lazy::default(), Memo::default());
         let is_ours = |user| programs.get(|| OwnPrograms::new(project)).contains(user);

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
+use std::fs;
 
 use fastrand::Rng;
 
@@ -266,6 +267,59 @@ fn a_change_of_the_code_judges_only_the_docs_that_asked_about_it() {
     repo.git(&["rm", "-q", "wheel.py"]);
     repo.commit(&[]);
     assert_eq!(docs_judged(), [1, 1, 1], "a deletion");
+}
+
+#[test]
+fn a_verdict_loads_only_the_files_that_have_its_name() {
+    let source = |number: usize, verb: &str| {
+        let names = (0..8).map(|it| format!("def {verb}_pot_{number}_{it}(): pass\n"));
+        (format!("pots/pot{number}.py"), names.collect::<String>())
+    };
+    let repo = Repo::with(&[("README.md", "# Kiln\n\nCall `fire_pot_7_0()`.\n")]);
+    let check_after = |files: Vec<(String, String)>| {
+        repo.commit(&Vec::from_iter(
+            files.iter().map(|(path, text)| (&**path, &**text)),
+        ));
+        checked(&repo, &["--rev", "HEAD"])
+    };
+    check_after((0..64).map(|it| source(it, "fire")).collect());
+    let (report, log) = check_after(vec![source(7, "bake")]);
+    assert!(report.contains("bake_pot_7_0"), "{report}");
+    assert_eq!(tally(&log, "concordance"), (1, 0), "{log}");
+    assert!(tally(&log, "source").0 < 8, "{log}");
+
+    // So many names are looked up in a concordance of the changed files too.
+    let names =
+        (0..64).flat_map(|pot| (0..8).map(move |it| format!("Call `fire_pot_{pot}_{it}()`.\n\n")));
+    let mut files: Vec<_> = (10..20).map(|it| source(it, "bake")).collect();
+    files.push(("README.md".into(), names.collect()));
+    files.push(("pots/a_new_one.py".into(), source(11, "fire").1));
+    let (report, log) = check_after(files);
+    assert!(
+        report.contains("bake_pot_19_7") && !report.contains("fire_pot_11_0"),
+        "{report}"
+    );
+    assert_eq!(tally(&log, "concordance"), (1, 0), "{log}");
+
+    let (_, log) = check_after((20..40).map(|it| source(it, "bake")).collect());
+    assert_eq!(tally(&log, "concordance"), (0, 1), "{log}");
+    let volumes = || {
+        let files = fs::read_dir(repo.root.join(".git/truedoc")).unwrap();
+        let files = files.map(|it| it.unwrap().path());
+        Vec::from_iter(files.filter(|it| it.extension().is_some_and(|it| it == "volume")))
+    };
+    let [volume] = &volumes()[..] else {
+        panic!("only the latest is kept");
+    };
+
+    // The shards of the words lie in its second half.
+    let mut bytes = fs::read(volume).unwrap();
+    let half = bytes.len() / 2;
+    bytes[half..].fill(0);
+    fs::write(volume, bytes).unwrap();
+    let (report, log) = check_after(vec![source(50, "bake")]);
+    assert!(report.contains("bake_pot_50_0"), "{report}");
+    assert!(tally(&log, "source").0 > 60, "{log}");
 }
 
 /// One doc gains and loses a text that decides a verdict in another, which is edited in between.

@@ -39,8 +39,10 @@ pub enum Part {
     Habits,
 }
 
+pub(super) const PARTS: usize = 5;
+
 /// Encodes the parts, in the order of [`Part`].
-pub fn extract(source: &Source) -> [Vec<u8>; 5] {
+pub fn extract(source: &Source) -> [Vec<u8>; PARTS] {
     match Role::of(source.path) {
         Role::Product if is_too_deep(source) => return Default::default(),
         Role::Product if is_served_script(source.path) => return Default::default(),

@@ -1,19 +1,16 @@
 //! Questions about the names of a whole snapshot.
 
-use std::cell::OnceCell;
 use std::rc::Rc;
-
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::name::{affix, family, halves};
 use super::presence::{self, FOREIGN_NAMES, SHORTEST_NEAR_MISS};
-use super::{Definition, HINTS, Kind, PRESENCES, Presence, hint_fact};
+use super::{Definition, Kind, PRESENCES, Presence, hint_fact};
 use crate::base::memo::Memo;
 use crate::base::names::{fold, parts};
 use crate::base::paths::{self, Role};
-use crate::base::reads::Fact;
+use crate::code::concordance::List;
 use crate::code::syntax::Language;
-use crate::code::{Code, SYMBOLS, SourceFile, Word, words};
+use crate::code::{Code, SourceFile, Word};
 
 /// Bounds the walk up a type's ancestors.
 const MAX_ANCESTORS: usize = 32;
@@ -36,7 +33,7 @@ type Files<'a> = Rc<[&'a SourceFile]>;
 pub struct Symbols<'a> {
     code: &'a Code,
     /// Each file's definitions, decoded when they are first wanted.
-    decoded: Vec<OnceCell<Vec<Definition<'a>>>>,
+    decoded: Memo<String, Rc<[Definition<'a>]>>,
     holders: Memo<Word, Option<&'a SourceFile>>,
     homes: Memo<(Word, Presence), Files<'a>>,
 }
@@ -45,27 +42,18 @@ impl<'a> Symbols<'a> {
     pub fn new(code: &'a Code) -> Self {
         Self {
             code,
-            decoded: vec![OnceCell::new(); code.files.len()],
+            decoded: Memo::default(),
             holders: Memo::default(),
             homes: Memo::default(),
         }
     }
 
     pub fn in_file(&self, file: &'a SourceFile) -> impl Iterator<Item = Found<'a>> {
-        file.fact(SYMBOLS).into_iter().for_each(Fact::note);
-        let position = self
-            .code
-            .files
-            .binary_search_by(|other| other.path.cmp(&file.path));
-        let definitions = position.map(|position| {
-            self.decoded[position]
-                .get_or_init(|| file.definitions())
-                .as_slice()
-        });
-        definitions
-            .unwrap_or_default()
-            .iter()
-            .map(move |&definition| Found { file, definition })
+        let all = (self.decoded).get(file.path.as_str(), || file.definitions().into());
+        (0..all.len()).map(move |at| Found {
+            file,
+            definition: all[at],
+        })
     }
 
     pub fn is_live(&self, name: &str) -> bool {
@@ -192,48 +180,23 @@ impl<'a> Symbols<'a> {
         }
         (members, is_closed)
     }
-
-    /// Looks up, in one pass, all that is known about names which the code lacks.
-    pub fn hints<'n>(&self, missing: impl Iterator<Item = &'n str>) -> Hints<'a> {
-        let missing: FxHashSet<_> = missing.collect();
-        let wanted: Vec<_> = missing
-            .iter()
-            .flat_map(|name| {
-                [Word::new(name)]
-                    .into_iter()
-                    .chain(affixes(name))
-                    .chain(neighbours(name))
-                    .chain(family(name))
-            })
-            .chain([FOREIGN_NAMES])
-            .collect();
-        let files = if missing.is_empty() {
-            &[]
-        } else {
-            &self.code.files[..]
-        };
-        Hints {
-            code: self.code,
-            found: words::index(files.iter().map(|file| file.symbols(HINTS)), &wanted),
-            held: Memo::default(),
-        }
-    }
 }
 
+/// What is known about names which the code lacks.
 pub struct Hints<'a> {
     code: &'a Code,
-    found: FxHashMap<Word, Vec<usize>>,
     held: Memo<Word, bool>,
 }
 
 impl<'a> Hints<'a> {
-    fn files(&self, word: Word) -> impl Iterator<Item = &'a SourceFile> {
+    pub fn new(code: &'a Code) -> Self {
+        let held = Memo::default();
+        Self { code, held }
+    }
+
+    fn files(&self, word: Word) -> impl Iterator<Item = &'a SourceFile> + use<'a> {
         hint_fact(word).note();
-        self.found
-            .get(&word)
-            .into_iter()
-            .flatten()
-            .map(|&position| &self.code.files[position])
+        self.code.listing(List::Hints, word).into_iter()
     }
 
     /// Does any file have the name at all, if only in a comment, a message or a test?
@@ -337,10 +300,6 @@ fn splits(name: &str) -> impl Iterator<Item = (&str, &str)> {
     parts(name)
         .skip(1)
         .map(move |part| name.split_at(part.as_ptr().addr() - name.as_ptr().addr()))
-}
-
-fn affixes(name: &str) -> impl Iterator<Item = Word> {
-    splits(name).flat_map(|(start, end)| [affix(start), affix(end)])
 }
 
 fn neighbours(name: &str) -> Vec<Word> {

@@ -133,7 +133,11 @@ impl SourceFile {
 
     /// It notes no read, so each user notes the word or the hint that it looks for.
     fn symbols(&self, part: usize) -> &[u8] {
-        self.sections.nested(SYMBOLS, part)
+        self.record().nested(SYMBOLS, part)
+    }
+
+    pub(super) fn hints(&self) -> &[u8] {
+        self.symbols(HINTS)
     }
 
     pub fn definitions(&self) -> Vec<Definition<'_>> {

@@ -70,10 +70,6 @@ impl Rule for Command {
         claims
     }
 
-    fn words(_: &Claim<Call>) -> Vec<&str> {
-        Vec::new()
-    }
-
     fn judge(project: &Project, docket: &Docket<Call>) -> Verdicts {
         let judge = judge::Judge::new(project);
         docket.each_doc(|claims| judge.verdicts(claims))

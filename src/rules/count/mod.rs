@@ -57,10 +57,6 @@ impl Rule for Counted {
         claim::claims(doc)
     }
 
-    fn words(_: &Claim<Count>) -> Vec<&str> {
-        Vec::new()
-    }
-
     fn judge(project: &Project, docket: &Docket<Count>) -> Verdicts {
         let known = Memo::default();
         docket.each_doc(|claims| verdicts(project, claims, &known))

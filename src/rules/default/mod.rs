@@ -50,10 +50,6 @@ impl Rule for DefaultValue {
         claim::claims(doc)
     }
 
-    fn words(claim: &Claim<Keyed>) -> Vec<&str> {
-        claim.keys.iter().map(|key| judge::last_part(key)).collect()
-    }
-
     fn share(claim: &Claim<Keyed>) -> Option<Share> {
         Some(Share::of((&claim.doc, claim.text(), &claim.keys)))
     }

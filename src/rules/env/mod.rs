@@ -10,7 +10,6 @@ mod slips;
 use super::{Docket, Rule, Verdicts, rule};
 use crate::docs::{Claim, Doc};
 use crate::project::{Project, Rows, Share};
-use crate::witness::joined;
 use claim::Variable;
 use judge::Judge;
 
@@ -46,10 +45,6 @@ impl Rule for Env {
 
     fn claims(doc: &Doc) -> Vec<Claim<Variable>> {
         claim::claims(doc)
-    }
-
-    fn words(claim: &Claim<Variable>) -> Vec<&str> {
-        joined::tails(claim.text()).collect()
     }
 
     fn share(claim: &Claim<Variable>) -> Option<Share> {

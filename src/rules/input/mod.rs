@@ -48,10 +48,6 @@ impl Rule for Input {
     }
 
     /// Few repositories have a module, and few names are missing from one.
-    fn words(_: &Claim<Naming>) -> Vec<&str> {
-        Vec::new()
-    }
-
     fn share(claim: &Claim<Naming>) -> Option<Share> {
         match &claim.what {
             Naming::Passed(address, Defined::Input) => {

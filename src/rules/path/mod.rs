@@ -51,13 +51,6 @@ impl Rule for Path {
         claims::claims(doc)
     }
 
-    fn words(claim: &Claim<Mention>) -> Vec<&str> {
-        vec![
-            paths::stem(claim.path.trim_end_matches('/')),
-            paths::name(claim.text()),
-        ]
-    }
-
     fn share(claim: &Claim<Mention>) -> Option<Share> {
         (claim.form == Form::Address).then(|| Share::of((&claim.dir, &claim.path)))
     }

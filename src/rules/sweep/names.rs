@@ -1,5 +1,7 @@
 //! The verdicts on the mentions of names that have gone.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 
 use super::known::{Known, Telling};
@@ -7,7 +9,7 @@ use super::mentions::{Mention, mentions_of};
 use crate::base::memo::{Lazy, Memo};
 use crate::base::paths;
 use crate::code::Word;
-use crate::code::symbols::{Hints, Kind, Symbols};
+use crate::code::symbols::{Hints, Kind};
 use crate::code::syntax::Language;
 use crate::docs::{self, Claim};
 use crate::project::{DocFile, EachDoc, Project, Recalled, Table};
@@ -15,8 +17,8 @@ use crate::rules::Judged;
 use crate::rules::invocation::{OwnPrograms, Program};
 use crate::witness::{OwnNames, Reason, Refutation, Ruling, Verdict, policy};
 
-/// The names that a doc mentions, each with whether it describes it, and the words that led to them.
-type Found = (Vec<(String, bool)>, Vec<Word>);
+/// Those of the names that a doc has outside its samples, and all the words to search it for.
+type Found = (Vec<String>, Vec<Word>);
 
 /// Where all docs mention names that have gone.
 pub struct Names<'a> {
@@ -40,8 +42,7 @@ impl<'a> Names<'a> {
         let described = project.table("described names", |rows| {
             // A new doc may describe one.
             project.docs();
-            let all = found.iter().flat_map(Recalled::first);
-            (all.filter(|(_, is_described)| *is_described)).for_each(|(name, _)| rows.mark(name));
+            (found.iter().flat_map(Recalled::first)).for_each(|name| rows.mark(name));
         });
         Self {
             project,
@@ -52,13 +53,10 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// Gets ready to judge the mentions in these docs.
-    pub fn sweep(&self, docs: &[&DocFile]) -> Sweep<'_> {
-        let names = docs.iter().flat_map(|doc| self.found_in(doc).first());
+    pub fn sweep(&self) -> Sweep<'_> {
         Sweep {
             names: self,
             own: OwnNames::new(self.project),
-            mentioned: names.map(|(name, _)| name).collect(),
             hints: Lazy::default(),
             programs: Lazy::default(),
             departures: Memo::default(),
@@ -71,18 +69,15 @@ impl<'a> Names<'a> {
 }
 
 fn find(project: &Project, known: &Known, docs: &[&DocFile]) -> EachDoc<Found> {
-    project.expect_words_of(docs);
     let (own, departures, refuted) = (OwnNames::new(project), Memo::default(), known.gone_words());
     EachDoc::new(docs, |doc| {
         let mut wanted = doc.names();
         wanted.retain(|word| has_left(project, &own, &departures, *word));
         wanted.extend(refuted.iter().filter(|word| doc.has(**word)));
-        let names = mentions(project, doc, &wanted).into_iter().map(|it| {
-            let is_described = !it.setting.is_in_block || it.setting.is_entry;
-            (it.span.text, is_described)
-        });
-        let mut seen = FxHashSet::default();
-        (names.filter(|it| seen.insert(it.clone())).collect(), wanted)
+        let mut found = mentions(project, doc, &wanted);
+        found.retain(|it| !it.setting.is_in_block || it.setting.is_entry);
+        let described = BTreeSet::from_iter(found.into_iter().map(|it| it.span.text));
+        (described.into_iter().collect(), wanted)
     })
 }
 
@@ -102,8 +97,6 @@ fn mentions(project: &Project, doc: &DocFile, wanted: &[Word]) -> Vec<Claim<Ment
 pub struct Sweep<'a> {
     names: &'a Names<'a>,
     own: OwnNames<'a>,
-    /// All that `hints` may be asked about.
-    mentioned: Vec<String>,
     hints: Lazy<Hints<'a>>,
     programs: Lazy<OwnPrograms<'a>>,
     departures: Memo<Word, bool>,
@@ -263,8 +256,7 @@ impl<'a> Sweep<'a> {
     }
 
     fn hints(&self) -> &Hints<'a> {
-        let names = self.mentioned.iter().map(String::as_str);
-        (self.hints).get(|| Symbols::new(self.names.project.code()).hints(names))
+        self.hints.get(|| Hints::new(self.names.project.code()))
     }
 }
 

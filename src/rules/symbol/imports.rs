@@ -6,7 +6,7 @@ use crate::base::names::shared_parts;
 use crate::base::paths;
 use crate::code::Word;
 use crate::code::manifests::{Ecosystem, ManifestFile};
-use crate::code::symbols::{Hints, Kind, Presence};
+use crate::code::symbols::{Kind, Presence};
 use crate::code::syntax::Language;
 use crate::docs::Claim;
 use crate::witness::{Evidence, Reason, Refutation, Verdict, holds, is_a_sister, slip};
@@ -206,19 +206,16 @@ impl<'a> Judge<'a> {
     }
 
     /// An imported name that no code has.
-    pub(super) fn unknown_import(
-        &self,
-        it: NameRef,
-        module: &Module,
-        hints: &Hints,
-    ) -> Option<Refutation> {
+    pub(super) fn unknown_import(&self, it: NameRef, module: &Module) -> Option<Refutation> {
         if module.language == Language::Python {
             self.python_module(&module.path)?.ok()?;
         }
         let home = self
             .home_of(module)
             // `ComponentName` stands for any.
-            .filter(|home| !hints.passes_on_foreign_names(home) && !it.name.ends_with("Name"))?;
+            .filter(|home| {
+                !self.hints.passes_on_foreign_names(home) && !it.name.ends_with("Name")
+            })?;
         let message = format!("`{}` has no `{}`", module.path, it.name);
         Some(Refutation::unlisted(message, Evidence::path(&home)).label("defined nowhere"))
     }

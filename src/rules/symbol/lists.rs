@@ -6,7 +6,7 @@ use super::claims::Form;
 use super::{Judge, NameRef};
 use crate::base::names::{are_one_noun, fold, is_compound, parts, singular};
 use crate::base::paths;
-use crate::code::symbols::{Found, Hints, Kind, Presence, is_name};
+use crate::code::symbols::{Found, Kind, Presence, is_name};
 use crate::code::{SourceFile, Word};
 use crate::docs;
 use crate::witness::neighbours::homes;
@@ -125,9 +125,10 @@ impl<'a> Judge<'a> {
 
     /// A string of four or more words that is wrong only in the last: the doc has the event
     /// `kiln_pot_fire_done`, and the code's only `kiln_pot_fire_…` is `kiln_pot_fire_ended`.
-    pub(super) fn misremembered(&self, it: NameRef, hints: &Hints<'a>) -> Option<Refutation> {
+    pub(super) fn misremembered(&self, it: NameRef) -> Option<Refutation> {
         let start = &it.name[..it.name.rfind(['_', '-'])? + 1];
-        let found = hints
+        let found = self
+            .hints
             .files_of_family(it.name)
             .flat_map(|file| self.symbols.in_file(file));
         let is_kin = |name: &str| {
@@ -151,7 +152,7 @@ impl<'a> Judge<'a> {
     }
 
     /// A misspelling of a name of ours. Another real word, as in `getName` and `setName`, is none.
-    pub(super) fn misspelt(&self, it: NameRef, hints: &Hints<'a>) -> Option<Refutation> {
+    pub(super) fn misspelt(&self, it: NameRef) -> Option<Refutation> {
         let name = it.name;
         // A sample makes up its own data and helpers.
         let is_loose = matches!(it.claim.form, Form::Sample { from: None });
@@ -169,7 +170,7 @@ impl<'a> Judge<'a> {
                     || part.len() > 3 && !self.project.code().has(part)
             })
         };
-        let search = || self.slip(it, &hints.files_near(name), is_likely);
+        let search = || self.slip(it, &self.hints.files_near(name), is_likely);
         let slip =
             (self.misspellings).get(&(name.to_owned(), it.claim.is_called, is_loose), search)?;
         // `core.hooksPath` is another program's key, unless the file with `hookPath` knows of `core`.

@@ -88,6 +88,7 @@ impl<'a> NameRef<'a> {
 struct Judge<'a> {
     project: &'a Project,
     symbols: Symbols<'a>,
+    hints: Hints<'a>,
     own: OwnNames<'a>,
     routes: routes::Routes<'a>,
     tools: tools::Tools<'a>,
@@ -109,14 +110,6 @@ impl Rule for Symbol {
 
     fn claims(doc: &Doc) -> Vec<Claim<Mention>> {
         claims::of(doc)
-    }
-
-    fn words(claim: &Claim<Mention>) -> Vec<&str> {
-        let callee = match &claim.form {
-            Form::Argument(callee) => Some(callee.name.as_str()),
-            _ => None,
-        };
-        claims::names(claim).chain(callee).collect()
     }
 
     fn share(claim: &Claim<Mention>) -> Option<Share> {
@@ -141,10 +134,7 @@ impl Rule for Symbol {
 
     fn judge(project: &Project, docket: &Docket<Mention>) -> Verdicts {
         let judge = Judge::new(project);
-        let pending = docket.each_doc(|claims| judge.first_looks(claims, docket.lessons));
-        let lacking = pending.values().flat_map(|it| &it.lacking);
-        let hints = judge.symbols.hints(lacking.map(|it| it.name));
-        pending.then(|pending| judge.conclude(pending, &hints))
+        docket.each_doc(|claims| judge.verdicts(claims, docket.lessons))
     }
 }
 
@@ -155,14 +145,6 @@ enum Lesson<'a> {
     Described(&'a str),
     /// A sample imports this name from another library.
     Borrowed(&'a str),
-}
-
-/// One doc's claims after the first look.
-#[derive(Default)]
-struct Pending<'a> {
-    verdicts: Vec<Verdict>,
-    lacking: Vec<NameRef<'a>>,
-    groups: Groups<'a>,
 }
 
 /// The claims that stand together.
@@ -200,6 +182,7 @@ impl<'a> Judge<'a> {
         Self {
             project,
             symbols: Symbols::new(project.code()),
+            hints: Hints::new(project.code()),
             own: OwnNames::new(project),
             routes: routes::Routes::new(project),
             tools: tools::Tools::new(project),
@@ -208,8 +191,9 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn first_looks(&self, claims: &'a [Claim<Mention>], lessons: &Table) -> Pending<'a> {
-        let mut pending = Pending::default();
+    /// Judges the claims of one doc.
+    fn verdicts(&self, claims: &'a [Claim<Mention>], lessons: &Table) -> Vec<Verdict> {
+        let (mut verdicts, mut lacking, mut groups) = (Vec::new(), Vec::new(), Groups::default());
         let is_about_a_sister = self.is_about_a_sister(claims);
         let is_borrowed = |it: NameRef| {
             let is_from_us = matches!(
@@ -219,27 +203,18 @@ impl<'a> Judge<'a> {
             !is_from_us && (is_about_a_sister || lessons.has(Lesson::Borrowed(it.name)))
         };
         for (index, claim) in claims.iter().enumerate() {
-            (NameRef::all(index, claim).last().into_iter()).for_each(|it| pending.groups.add(it));
+            (NameRef::all(index, claim).last().into_iter()).for_each(|it| groups.add(it));
             let verdict = match self.first_look(index, claim, lessons) {
                 Look::Decided(verdict) => verdict,
                 Look::Lacking(name) if is_borrowed(name) => Err(Reason::AnothersName),
                 Look::Lacking(name) => {
-                    pending.lacking.push(name);
+                    lacking.push(name);
                     Err(Reason::NoWitness)
                 }
             };
-            pending.verdicts.push(verdict);
+            verdicts.push(verdict);
         }
-        pending
-    }
-
-    fn conclude(&self, pending: Pending<'a>, hints: &Hints<'a>) -> Vec<Verdict> {
-        let Pending {
-            mut verdicts,
-            lacking,
-            groups,
-        } = pending;
-        self.witness(&lacking, &groups, hints, &mut verdicts);
+        self.witness(&lacking, &groups, &mut verdicts);
         for (key, refutation) in (groups.mappings.values()).flat_map(|keys| self.stray_keys(keys)) {
             if !matches!(verdicts[key.index], Ok(Ruling::Refuted(_))) {
                 verdicts[key.index] = Ok(key.refuted(refutation));
@@ -296,13 +271,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Looks for a witness against each name that no code has.
-    fn witness(
-        &self,
-        lacking: &[NameRef<'a>],
-        groups: &Groups,
-        hints: &Hints<'a>,
-        verdicts: &mut [Verdict],
-    ) {
+    fn witness(&self, lacking: &[NameRef<'a>], groups: &Groups, verdicts: &mut [Verdict]) {
         let mut unknown = Unknown::default();
         for it in lacking {
             unknown
@@ -319,16 +288,16 @@ impl<'a> Judge<'a> {
             self.stray_entry(it, mirror.as_ref()?)
         };
         let mut judge = |it: NameRef<'a>| {
-            let refutation = self.vanished(it, hints).or_else(|reason| {
-                reason.when(hints.is_spoken_of(it.name))?;
+            let refutation = self.vanished(it).or_else(|reason| {
+                reason.when(self.hints.is_spoken_of(it.name))?;
                 let refutation = self
-                    .never_defined(it, &unknown, hints)
+                    .never_defined(it, &unknown)
                     .or_else(|| in_list(it))
                     .ok_or(reason)?;
                 Reason::MadeAtRunTime.when(
-                    refutation.witness != Witness::NearMiss && hints.may_be_derived(it.name),
+                    refutation.witness != Witness::NearMiss && self.hints.may_be_derived(it.name),
                 )?;
-                Reason::MadeAtRunTime.when(!hints.builders(it.name).is_empty())?;
+                Reason::MadeAtRunTime.when(!self.hints.builders(it.name).is_empty())?;
                 Reason::MayExist
                     .when(self.own.is_in_a_path(it.name))
                     .map(|()| refutation)
@@ -340,7 +309,7 @@ impl<'a> Judge<'a> {
             .for_each(|it| verdicts[it.index] = judge(*it));
     }
 
-    fn vanished(&self, it: NameRef, hints: &Hints) -> Result<Refutation, Reason> {
+    fn vanished(&self, it: NameRef) -> Result<Refutation, Reason> {
         let claim = it.claim;
         let is_imported = matches!(
             claim.form,
@@ -372,7 +341,7 @@ impl<'a> Judge<'a> {
                 || (gone.may_be_borrowed() || gone.declared.kind == Kind::Parameter)
                     && setting.is_in_block,
         )?;
-        Reason::MadeAtRunTime.when(gone.may_be_built(self.project, hints, it.name))?;
+        Reason::MadeAtRunTime.when(gone.may_be_built(self.project, &self.hints, it.name))?;
         Ok(Refutation {
             needs_prior_mention: !is_imported && !gone.is_unmistakable(),
             ..gone.refutation_in(it.name, &setting)
@@ -390,21 +359,16 @@ impl<'a> Judge<'a> {
     }
 
     /// A name that neither the code nor its history has.
-    fn never_defined(
-        &self,
-        it: NameRef,
-        unknown: &Unknown,
-        hints: &Hints<'a>,
-    ) -> Option<Refutation> {
+    fn never_defined(&self, it: NameRef, unknown: &Unknown) -> Option<Refutation> {
         match &it.claim.form {
             Form::Imported(module) => self
-                .misspelt(it, hints)
-                .or_else(|| self.unknown_import(it, module, hints)),
-            Form::Key { .. } => self.misspelt(it, hints),
+                .misspelt(it)
+                .or_else(|| self.unknown_import(it, module)),
+            Form::Key { .. } => self.misspelt(it),
             _ => self
                 .unknown_member(it, unknown)
-                .or_else(|| self.misspelt(it, hints))
-                .or_else(|| self.misremembered(it, hints))
+                .or_else(|| self.misspelt(it))
+                .or_else(|| self.misremembered(it))
                 .or_else(|| self.not_in_file(it)),
         }
     }
