@@ -322,6 +322,39 @@ fn a_verdict_loads_only_the_files_that_have_its_name() {
     assert!(tally(&log, "source").0 > 60, "{log}");
 }
 
+/// Each doc has only the claims at stake, so that no other read gets it judged again.
+#[test]
+fn a_file_changes_a_verdict_that_read_only_one_thing_of_it() {
+    let parser = |names: &str| {
+        let commands = (names.split(' ')).map(|it| format!("commands.add_parser('{it}')\n"));
+        format!(
+            "import argparse\nparser = argparse.ArgumentParser()\ncommands = parser.add_subparsers()\nsprinkle = 1\n{}",
+            commands.collect::<String>()
+        )
+    };
+    let classes = "class Shelf:\n    def open_door(self): pass\nclass Oven:\n    def heat_up(self): pass\n";
+    let runs = "```sh\npython kiln.py ash\npython kiln.py clay\npython kiln.py sprinkle\n```\n";
+    #[rustfmt::skip]
+    let changes = [
+        ("its definitions", "Call `Oven.open_door()`.\n", ("oven.py", format!("{classes}    def open_door(self): pass\n"))),
+        ("its name", "The code is in `latch.py`.\n", ("doors/latch.py", String::new())),
+        ("a script's name", runs, ("a/kiln.py", String::new())),
+        ("what it offers", "It has 5 subcommands.\n", ("more/shelf.py", parser("glaze"))),
+    ];
+    for (what, claim, change) in changes {
+        let mut files = Files::from([
+            ("README.md", format!("# Kiln\n\n{claim}")),
+            ("oven.py", classes.to_owned()),
+            ("tools/kiln.py", parser("ash clay cone door fuel")),
+        ]);
+        let before = files.clone();
+        files.extend([change]);
+        let (repo, ids) = import(&[before, files]);
+        let [before, after] = [0, 1].map(|at| checked(&repo, &["--rev", &ids[at]]).0);
+        assert_ne!(before, after, "{what}");
+    }
+}
+
 /// One doc gains and loses a text that decides a verdict in another, which is edited in between.
 #[test]
 fn a_doc_that_is_judged_alone_still_learns_from_the_others() {
