@@ -332,11 +332,11 @@ fn a_file_changes_a_verdict_that_read_only_one_thing_of_it() {
             commands.collect::<String>()
         )
     };
-    let classes = "class Shelf:\n    def open_door(self): pass\nclass Oven:\n    def heat_up(self): pass\n";
+    let strings = "known = ['kiln_door_code']\n";
     let runs = "```sh\npython kiln.py ash\npython kiln.py clay\npython kiln.py sprinkle\n```\n";
     #[rustfmt::skip]
     let changes = [
-        ("its definitions", "Call `Oven.open_door()`.\n", ("oven.py", format!("{classes}    def open_door(self): pass\n"))),
+        ("its strings", "Set the variable `KILN_DOOR_CODE`.\n", ("oven.py", format!("{strings}known = ['KILN_DOOR_CODE']\n"))),
         ("its name", "The code is in `latch.py`.\n", ("doors/latch.py", String::new())),
         ("a script's name", runs, ("a/kiln.py", String::new())),
         ("what it offers", "It has 5 subcommands.\n", ("more/shelf.py", parser("glaze"))),
@@ -344,7 +344,7 @@ fn a_file_changes_a_verdict_that_read_only_one_thing_of_it() {
     for (what, claim, change) in changes {
         let mut files = Files::from([
             ("README.md", format!("# Kiln\n\n{claim}")),
-            ("oven.py", classes.to_owned()),
+            ("oven.py", strings.to_owned()),
             ("tools/kiln.py", parser("ash clay cone door fuel")),
         ]);
         let before = files.clone();
