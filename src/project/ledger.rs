@@ -45,6 +45,7 @@ struct Book {
     /// An entry was confirmed, so those that did not stand may now.
     has_news: bool,
     fresh: FxHashMap<Fact, Sections>,
+    was_touched: bool,
 }
 
 impl Ledger {
@@ -81,6 +82,7 @@ impl Ledger {
             }
         }
         book.standing.fill(None);
+        book.was_touched = true;
     }
 
     /// Did the inherited result read the fact by itself?
@@ -128,6 +130,12 @@ impl Ledger {
         }
         book.fresh.insert(name, entry.clone());
         entry.shared(VALUE)
+    }
+
+    /// Is it as it was stored?
+    pub fn is_unchanged(&self) -> bool {
+        let book = self.book();
+        book.fresh.is_empty() && !book.was_touched
     }
 
     /// All that is true of this snapshot, but for the bundles that nothing uses any more.

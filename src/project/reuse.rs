@@ -172,6 +172,7 @@ impl Drop for Project {
         let ledger = self.ledger.get().filter(|_| !std::thread::panicking());
         if let Some((ledger, commit)) = ledger.zip(self.tree.head())
             && self.cache.is_kept()
+            && !ledger.is_unchanged()
             && self.history().is_committed()
             // What is read from disk may have changed under this run.
             && !self.tree.files().iter().any(|file| file.is_on_disk())

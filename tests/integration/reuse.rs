@@ -336,7 +336,7 @@ fn a_file_changes_a_verdict_that_read_only_one_thing_of_it() {
     let runs = "```sh\npython kiln.py ash\npython kiln.py clay\npython kiln.py sprinkle\n```\n";
     #[rustfmt::skip]
     let changes = [
-        ("its strings", "Set the variable `KILN_DOOR_CODE`.\n", ("oven.py", format!("{strings}known = ['KILN_DOOR_CODE']\n"))),
+        ("its strings", "```sh\nexport KILN_DOOR_CODE=1\n```\n", ("oven.py", format!("{strings}known = ['KILN_DOOR_CODE']\n"))),
         ("its name", "The code is in `latch.py`.\n", ("doors/latch.py", String::new())),
         ("a script's name", runs, ("a/kiln.py", String::new())),
         ("what it offers", "It has 5 subcommands.\n", ("more/shelf.py", parser("glaze"))),
