@@ -104,7 +104,7 @@ def measure(clone: Clone, binary: str, runs: int) -> None:
     line = clone.git("rev-list", "--first-parent", f"-{REPLAYED + 1}", tip).split()[::-1]
 
     def own_commits() -> Iterator[Cost]:
-        """They often add a file, or change both code and docs, and then little is reused."""
+        """They often add a file, or change both code and docs, and then less is reused."""
         shutil.rmtree(clone.folder / ".git" / "truedoc")
         clone.cost(binary, "check", "--rev", line[0])
         return (clone.cost(binary, "check", "--rev", commit) for commit in line[1:])

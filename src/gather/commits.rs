@@ -22,7 +22,7 @@ const MAX_COMMITS: usize = 3000;
 /// A commit that touches more source files, such as a reformatting, says nothing about any of them.
 const MAX_FILES: usize = 40;
 const MAX_SUBJECT_CHARS: usize = 160;
-/// Neighbouring commits share deltas, so a thread takes a run of them.
+/// A thread takes so many commits at a time.
 const RUN: usize = 50;
 
 pub struct Past {

@@ -16,7 +16,7 @@ use crate::cache::{self, Bytes, Cache, Key, Sections};
 use crate::code;
 use crate::repo::{Change, FileKind, Id, Repo, Snapshot, Unreadable};
 
-/// Neighbouring commits share deltas, so a thread takes a run of them.
+/// A thread takes so many commits at a time. Fewer are not worth starting threads for.
 const RUN: usize = 50;
 const HEADER: usize = 0;
 const CHANGES: usize = 1;

@@ -37,11 +37,9 @@ use crate::cache::Key;
 
 /// Larger files are skipped by name.
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
-/// With the second, gix refuses a huge object before it takes the memory for it.
-const TUNING: [&str; 2] = [
-    "core.deltaBaseCacheLimit=8m",
-    "gitoxide.objects.allocLimit=32m",
-];
+/// With this, gix refuses a huge object before it takes the memory for it. Its cache of delta bases
+/// stays off: it takes 10 to 25 MB, and saves at most a fifteenth of a first run.
+const TUNING: [&str; 1] = ["gitoxide.objects.allocLimit=32m"];
 const HANDLES: usize = 64;
 
 /// Why a file gives no text.
@@ -77,7 +75,7 @@ pub struct Repo(Arc<Shared>);
 
 struct Shared {
     git: gix::ThreadSafeRepository,
-    /// A handle has its own delta cache, so each of rayon's threads keeps to one.
+    /// A handle serves one thread at a time, so each of rayon's threads keeps to its own.
     handles: Vec<Mutex<Option<Box<gix::Repository>>>>,
     git_dir: PathBuf,
     common_dir: PathBuf,

@@ -288,6 +288,6 @@ impl Judge<'_> {
             let mut read = (self.project).per_file("signatures", &[&version], signatures::of);
             read.pop().and_then(Result::ok).unwrap_or_default().into()
         };
-        self.signatures.get(&id, read)
+        self.signatures.get(&(path.to_owned(), id), read)
     }
 }

@@ -92,7 +92,7 @@ struct Judge<'a> {
     own: OwnNames<'a>,
     routes: routes::Routes<'a>,
     tools: tools::Tools<'a>,
-    signatures: Memo<Id, arguments::Signatures>,
+    signatures: Memo<(String, Id), arguments::Signatures>,
     /// By the name, whether it is called, and whether a sample may have made it up.
     misspellings: Memo<(String, bool, bool), Option<Refutation>>,
 }
