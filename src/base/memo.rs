@@ -9,15 +9,16 @@ use rustc_hash::FxHashMap;
 
 use super::reads::{self, Reads};
 
-struct Answer<T>(T, Reads);
+/// A value with the reads behind it.
+pub struct Answer<T>(T, Reads);
 
 impl<T> Answer<T> {
-    fn new(work: impl FnOnce() -> T) -> Self {
+    pub fn new(work: impl FnOnce() -> T) -> Self {
         let (value, reads) = reads::record(work);
         Self(value, reads.compact())
     }
 
-    fn read(&self) -> &T {
+    pub fn read(&self) -> &T {
         self.1.note();
         &self.0
     }

@@ -35,6 +35,28 @@ impl<T> Order<T> for [T] {
     }
 }
 
+/// Sorts items into numbered buckets, and gives them with where each bucket starts and the last one
+/// ends. Within a bucket they are in reverse.
+pub fn bucketed<T: Copy + Default>(
+    buckets: usize,
+    numbered: impl Iterator<Item = (usize, T)> + Clone,
+) -> (Vec<T>, Vec<u32>) {
+    let mut starts = vec![0u32; buckets + 1];
+    (numbered.clone()).for_each(|(bucket, _)| starts[bucket] += 1);
+    let mut total = 0;
+    for start in &mut starts {
+        total += *start;
+        *start = total;
+    }
+    // Each bucket fills from its end, which leaves `starts` at its start.
+    let mut items = vec![T::default(); total as usize];
+    numbered.for_each(|(bucket, item)| {
+        starts[bucket] -= 1;
+        items[starts[bucket] as usize] = item;
+    });
+    (items, starts)
+}
+
 /// For each place in turn, the place to swap it with.
 fn swaps(length: usize, compare: &mut dyn FnMut(usize, usize) -> Ordering) -> Vec<usize> {
     let mut places: Vec<_> = (0..length).collect();

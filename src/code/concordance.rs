@@ -4,6 +4,7 @@
 use std::sync::OnceLock;
 
 use super::{EVIDENCE, OPTIONS, SourceFile, WORDS, Word, app};
+use crate::base::order::bucketed;
 use crate::base::reads::unique_hash;
 use crate::cache::{Bytes, Sections, Volume};
 use crate::repo::Id;
@@ -105,29 +106,18 @@ fn split(word: u32, bits: u32) -> (usize, u32) {
 
 fn shards(files: &[&SourceFile], list: List) -> Vec<Bytes> {
     let bits = bits(files.len());
-    let words =
-        |file| (list.of(file).as_chunks().0.iter()).map(|it| split(u32::from_le_bytes(*it), bits));
-    let mut starts = vec![0; (1 << bits) + 1];
-    for file in files {
-        words(file).for_each(|(shard, _)| starts[shard] += 1);
-    }
-    let mut total = 0;
-    for start in &mut starts {
-        total += *start;
-        *start = total;
-    }
-    // Each shard fills from its end, which leaves `starts` at its start.
-    let mut entries = vec![[0; 4]; total];
-    for (number, file) in files.iter().enumerate().rev() {
-        for (shard, rest) in words(file) {
-            starts[shard] -= 1;
-            entries[starts[shard]] = (rest | number as u32).to_le_bytes();
-        }
-    }
-    for shard in starts.windows(2) {
-        entries[shard[0]..shard[1]].sort_unstable_by_key(|it| u32::from_le_bytes(*it));
+    let entries = files.iter().zip(0..).flat_map(|(file, number): (_, u32)| {
+        list.of(file).as_chunks().0.iter().map(move |word| {
+            let (shard, rest) = split(u32::from_le_bytes(*word), bits);
+            (shard, (rest | number).to_le_bytes())
+        })
+    });
+    let (mut entries, starts) = bucketed(1 << bits, entries);
+    let ranges = || starts.windows(2).map(|it| it[0] as usize..it[1] as usize);
+    for shard in ranges() {
+        entries[shard].sort_unstable_by_key(|it| u32::from_le_bytes(*it));
     }
     let all = Bytes::from(entries.into_flattened());
-    let shards = starts.windows(2).map(|it| all.slice(it[0] * 4..it[1] * 4));
+    let shards = ranges().map(|it| all.slice(it.start * 4..it.end * 4));
     shards.map(|it| it.expect("it was counted")).collect()
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Selection;
 use super::conceal::Concealer;
 use crate::project::{Project, Recalled};
-use crate::rules::{ALL, Finding, Judged, Trial};
+use crate::rules::{ALL, Finding, Judged, Trial, index_of};
 use crate::witness::{Reason, Ruling};
 
 #[derive(Serialize, Deserialize)]
@@ -59,12 +59,11 @@ impl Outcome {
                 None => tallies.push((it.rule, end, 1)),
             }
         }
-        let place = |rule| ALL.iter().take_while(|it| it.name != rule).count();
         let tallies = tallies.into_iter();
         Self {
             findings,
             used_ignores: (judged.iter().flat_map(|it| &it.ignored_by).copied()).collect(),
-            tallies: (tallies.map(|(rule, end, count)| (place(rule), end, count))).collect(),
+            tallies: (tallies.map(|(rule, end, count)| (index_of(rule), end, count))).collect(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::base::order::bucketed;
 use crate::cache::Bytes;
 use crate::code::Word;
 
@@ -46,7 +47,7 @@ pub fn pack(mut marks: Vec<(Mark, usize)>) -> Vec<u8> {
 }
 
 /// The marks of one step.
-pub fn of(step: &[u8]) -> impl Iterator<Item = Mark> {
+pub fn of(step: &[u8]) -> impl Iterator<Item = Mark> + Clone {
     step.as_chunks().0.iter().map(|entry| unpack(entry).0)
 }
 
@@ -65,24 +66,11 @@ pub struct Marks {
 
 impl Marks {
     pub fn new(steps: Vec<Bytes>) -> Self {
-        let mut starts = vec![0u32; (1 << BUCKET_BITS) + 1];
-        for step in &steps {
-            buckets(step).for_each(|bucket| starts[bucket] += 1);
-        }
-        let mut total = 0;
-        for start in &mut starts {
-            total += *start;
-            *start = total;
-        }
-        // Each bucket fills from its end, which leaves `starts` at its start.
-        let mut depths = vec![0; total as usize];
-        for (depth, step) in steps.iter().enumerate().rev() {
+        let marks = steps.iter().enumerate().rev().flat_map(|(depth, step)| {
             let depth = u16::try_from(depth).expect("history is searched less deeply");
-            for bucket in buckets(step) {
-                starts[bucket] -= 1;
-                depths[starts[bucket] as usize] = depth;
-            }
-        }
+            of(step).map(move |mark| (mark.bucket(), depth))
+        });
+        let (depths, starts) = bucketed(1 << BUCKET_BITS, marks);
         Self {
             steps,
             depths,
@@ -105,10 +93,6 @@ impl Marks {
             same.map(move |(_, index)| (depth, index))
         })
     }
-}
-
-fn buckets(step: &[u8]) -> impl Iterator<Item = usize> {
-    of(step).map(Mark::bucket)
 }
 
 #[test]

@@ -109,7 +109,8 @@ impl Ledger {
         Some(self.inherited[*self.places.get(&name)?].shared(VALUE))
     }
 
-    /// For a result that does not stand. `is_as_before` says whether those who used the inherited result may go on standing.
+    /// For a result that does not stand. `is_as_before` says whether those who used the inherited
+    /// result may go on standing.
     pub fn enter(&self, name: Fact, reads: Reads, value: &[u8], is_as_before: bool) -> Bytes {
         let reads = reads.bundle();
         let entry = entry(name, &reads, value, false);

@@ -31,7 +31,8 @@ pub use upkeep::Upkeep;
 
 use doc_list::DocList;
 
-use crate::base::reads::{self, Reads};
+use crate::base::memo::Answer;
+use crate::base::reads;
 use crate::cache::{Cache, Sections};
 use crate::code::manifests::Manifests;
 use crate::code::offers::Offer;
@@ -153,12 +154,7 @@ impl Project {
     /// Something that a higher layer works out from the project, once. Its type is its name. It
     /// must not read the project later, since only the first to ask would be known to depend on that.
     pub fn part<T: Send + Sync + 'static>(&self, build: impl FnOnce(&Self) -> T) -> &T {
-        let (part, reads): &(T, Reads) = self.parts.get_or_init(|| {
-            let (part, reads) = reads::record(|| build(self));
-            (part, reads.compact())
-        });
-        reads.note();
-        part
+        (self.parts.get_or_init(|| Answer::new(|| build(self)))).read()
     }
 
     /// The text of a small file, through the cache, if the file exists.

@@ -119,8 +119,7 @@ impl Snapshot {
 
     /// The files whose path starts with these letters.
     pub fn starting_with(&self, start: &str) -> impl Iterator<Item = &str> + use<'_> {
-        let folder = start.rsplit_once('/').map_or("", |(folder, _)| folder);
-        children_fact(folder).note();
+        children_fact(paths::parent(start)).note();
         let length = start.len();
         (self.listing.starting_with(start).iter()).map(move |file| {
             let end = file.path[length..].find('/');

@@ -116,7 +116,8 @@ pub fn following(project: &Project, fixes: &[Finding]) -> Vec<Finding> {
                 .finding("anchor", &link.doc, &link.span),
         )
     };
-    let links = |doc: &DocFile| doc.claims::<LocalLink>(super::index_of::<Anchor>());
+    let links =
+        |doc: &DocFile| doc.claims::<LocalLink>(super::index_of(<Anchor as super::Manual>::NAME));
     let claims = project.docs().iter().flat_map(links);
     claims.filter_map(&mut follow).collect()
 }

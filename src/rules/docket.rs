@@ -21,7 +21,7 @@ impl<'a, T> Docket<'a, T> {
         self.each_doc(|claims| claims.iter().map(&judge).collect())
     }
 
-    pub fn each_doc<U>(&self, judge: impl Fn(&'a [Claim<T>]) -> U) -> EachDoc<U> {
+    pub fn each_doc(&self, judge: impl Fn(&'a [Claim<T>]) -> Vec<Verdict>) -> Verdicts {
         EachDoc::new(self.docs.iter().map(Vec::as_slice), judge)
     }
 }

@@ -159,8 +159,8 @@ pub fn subject_of(rule: &str) -> Subject {
 }
 
 /// Where a rule stands in `ALL`, and so among a doc's cached claims.
-fn index_of<R: Rule>() -> usize {
-    ALL.iter().take_while(|rule| rule.name != R::NAME).count()
+pub fn index_of(rule: &str) -> usize {
+    ALL.iter().take_while(|entry| entry.name != rule).count()
 }
 
 /// Each rule's claims of a doc.

@@ -108,7 +108,9 @@ impl<'a> Judge<'a> {
         };
         for claim in claims {
             let name = claim.text();
-            if let Some((listing, is_found)) = claim.listing.zip(self.is_found(claim)) {
+            if let Some(listing) = claim.listing
+                && let Some(is_found) = self.is_found(claim)
+            {
                 around.listings.add(listing, name, is_found);
             }
             if let Some(evidence) = self.definition(name) {
